@@ -1,0 +1,1 @@
+"""Ways into and out of a campaign: spreadsheets, archives and recaps."""

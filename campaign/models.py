@@ -1,0 +1,122 @@
+"""A campaign, its log of entries, and the disposable projections of that log."""
+
+from typing import NoReturn
+
+from django.db import models
+
+
+class Campaign(models.Model):
+    name = models.CharField(max_length=100)
+    slug = models.SlugField(max_length=80, unique=True)
+    game = models.CharField(max_length=40)
+    created_at = models.DateTimeField(auto_now_add=True)
+    players_may_record = models.BooleanField(default=True)
+
+    # The ledger moves the rest under the campaign's lock, so save a campaign with `update_fields`.
+    head = models.PositiveIntegerField(default=0, help_text="Position of the last entry. Never shown to a player.")
+    seal = models.CharField(max_length=32, default="", help_text="Seal of the last entry.")
+    last_correction = models.PositiveIntegerField(default=0, help_text="Position of the last correction.")
+    table_version = models.PositiveIntegerField(default=0, help_text="Rises only when what players see changes.")
+    story_length = models.PositiveIntegerField(default=0, help_text="How many lines the story has.")
+    projection_version = models.PositiveSmallIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Entry(models.Model):
+    """One action as it was recorded. Triggers in the database refuse to change or delete it."""
+
+    campaign = models.ForeignKey(Campaign, models.DO_NOTHING, related_name="entries", db_index=False)
+    position = models.PositiveIntegerField()
+    uid = models.CharField(max_length=100, help_text="The action's `id`.")
+    author = models.CharField(max_length=64, help_text="An actor's id, which outlives the account.")
+    author_name = models.CharField(max_length=150)
+    recorded_at = models.DateTimeField()
+    gm_only = models.BooleanField()
+    batch = models.CharField(max_length=100, blank=True, help_text="The import that brought it in.")
+    digest = models.CharField(max_length=32, help_text="Of the request as sent, to recognise a retry.")
+    correction = models.TextField(blank=True, help_text="JSON: what it does to the story, if it is a correction.")
+    play = models.TextField(blank=True, help_text="JSON: the action, filled in, and its result.")
+    events = models.TextField(blank=True, help_text="JSON: what was decided.")
+    seal = models.CharField(max_length=32, help_text="A checksum of this entry and the seal before it.")
+
+    class Meta:
+        verbose_name_plural = "entries"
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "position"], name="entry_position"),
+            models.UniqueConstraint(fields=["campaign", "uid"], name="entry_uid"),
+        ]
+        indexes = [
+            models.Index(fields=["campaign", "position"], condition=~models.Q(correction=""), name="entry_corrections"),
+            models.Index(fields=["campaign", "author", "position"], name="entry_author"),
+        ]
+
+    def __str__(self) -> str:
+        return f"entry {self.position}"
+
+    def delete(self, *args: object, **kwargs: object) -> NoReturn:
+        raise TypeError("An entry is never deleted. Record a retraction instead.")
+
+
+class Line(models.Model):
+    """An entry's place in the story, with every correction applied. A projection."""
+
+    pk = models.CompositePrimaryKey("campaign", "order")
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="lines", db_index=False)
+    order = models.TextField(help_text="Sorts in story order. Made of log positions, so never shown to a player.")
+    uid = models.CharField(max_length=100)
+    origin = models.PositiveIntegerField(help_text="Position of the entry that began the line.")
+    version = models.PositiveIntegerField(help_text="Position of the entry whose action stands.")
+    history = models.TextField(blank=True, help_text="Positions of its corrections, oldest first.")
+    action = models.CharField(max_length=40)
+    session = models.PositiveIntegerField()
+    batch = models.CharField(max_length=100, blank=True)
+    gm_only = models.BooleanField()
+    retracted = models.BooleanField()
+    kept = models.TextField(blank=True, help_text="The verdict that the GM chose to live with.")
+    table_verdict = models.TextField(blank=True, help_text="How it would now come out for the table, if otherwise.")
+    verdict = models.TextField(blank=True, help_text="The same, with GM-only entries counted too.")
+    dispute = models.TextField(blank=True, help_text="That difference in words for the GM, until it is kept.")
+    terms = models.TextField(blank=True)
+
+    standing = models.ForeignObject(
+        Entry, models.DO_NOTHING, ["campaign", "version"], ["campaign", "position"], related_name="+"
+    )
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "uid"], name="line_uid")]
+        indexes = [
+            models.Index(fields=["campaign", "session", "order"], name="line_session"),
+            models.Index(fields=["campaign", "batch"], condition=~models.Q(batch=""), name="line_batch"),
+        ]
+
+    def __str__(self) -> str:
+        return self.uid
+
+
+class Term(models.Model):
+    """The journal's index: one id, folded word or mark that a line can be found by. A projection."""
+
+    pk = models.CompositePrimaryKey("campaign", "term", "order")
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", db_index=False)
+    term = models.BinaryField(help_text="Bytes, because they sort alike on every database and in every locale.")
+    order = models.TextField()
+
+    class Meta:
+        indexes = [models.Index(fields=["campaign", "order"], name="term_order")]
+
+    def __str__(self) -> str:
+        return bytes(self.term).decode()
+
+
+class Snapshot(models.Model):
+    """Both folds as they stood after one line of the story. A projection."""
+
+    pk = models.CompositePrimaryKey("campaign", "order")
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="snapshots", db_index=False)
+    order = models.TextField()
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"snapshot at {self.order}"

@@ -1,0 +1,1 @@
+"""The web face of Wellworn, and the settings of the site."""
