@@ -1,0 +1,1 @@
+"""The database as a whole: getting it ready, backing it up, and saying what is wrong with it."""

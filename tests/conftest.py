@@ -1,0 +1,133 @@
+"""One suite for both databases: TEST_DATABASE=postgresql repeats on PostgreSQL the tests that touch a database."""
+
+import shutil
+import threading
+
+import pytest
+from django.conf import settings
+from django.db import connections
+from django.test import Client
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from tests.support.pages import INSECURE_HOST, LAPTOP, watch
+from tests.support.processes import program, wait_until
+from tests.support.services import PostgreSQL, Redis
+from tests.support.sites import Site
+from tracker.hosting.server import Server, listen
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection_modifyitems(config, items):
+    yield
+    # Once Playwright has started, its event loop is in the way of every other test.
+    items.sort(key=lambda item: "browser" in item.fixturenames)
+    if settings.ON_POSTGRESQL:
+        config.hook.pytest_deselected(items=[item for item in items if not is_repeated_on_postgresql(item)])
+        items[:] = filter(is_repeated_on_postgresql, items)
+
+
+def is_repeated_on_postgresql(item):
+    if "browser" in item.fixturenames or item.get_closest_marker("once"):
+        return False
+    return bool(item.get_closest_marker("django_db") or {"db", "transactional_db", "site"} & {*item.fixturenames})
+
+
+@pytest.fixture(autouse=True)
+def _own_data_folder(settings, tmp_path_factory):
+    settings.DATA_DIR = tmp_path_factory.mktemp("data")
+    settings.MEDIA_ROOT = settings.DATA_DIR / "media"
+
+
+# Servers
+
+
+@pytest.fixture(scope="session")
+def postgresql():
+    with PostgreSQL() as server:
+        yield server
+
+
+@pytest.fixture
+def redis_server(tmp_path):
+    with Redis(tmp_path) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def django_db_modify_db_settings(request):
+    if settings.ON_POSTGRESQL:
+        connections["default"].settings_dict.update(HOST="127.0.0.1", PORT=request.getfixturevalue("postgresql").port)
+
+
+@pytest.fixture(scope="session")
+def _migrated_site(request, tmp_path_factory):
+    """Migrating takes longer than copying, so every site starts as a copy of this one."""
+    site = Site(tmp_path_factory.mktemp("site"))
+    if settings.ON_POSTGRESQL:
+        site.env["WELLWORN_DATABASE_URL"] = request.getfixturevalue("postgresql").create_database()
+    site.serve().stop()
+    return site
+
+
+@pytest.fixture
+def site(request, _migrated_site, tmp_path_factory):
+    """A site with no campaigns and no owner, for real processes. Its database is not that of the `db` fixture."""
+    with Site(tmp_path_factory.mktemp("site")) as site:
+        if settings.ON_POSTGRESQL:
+            template = _migrated_site.env["WELLWORN_DATABASE_URL"].rpartition("/")[2]
+            site.env["WELLWORN_DATABASE_URL"] = request.getfixturevalue("postgresql").create_database(template)
+        else:
+            site.data_dir.mkdir()
+            shutil.copy(_migrated_site.data_dir / "wellworn.sqlite3", site.data_dir)
+        yield site
+
+
+@pytest.fixture
+def live_url(transactional_db):
+    """The address of the real server, run in a thread on the test's own database."""
+    server = Server()
+    with listen("127.0.0.1", 0) as listener:
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
+        thread.start()
+        wait_until(lambda: server.started, "the server")
+        yield url
+        server.should_exit = True
+        thread.join(10)
+
+
+# Chromium
+
+
+@pytest.fixture(scope="session")
+def browser_type_launch_args(browser_type_launch_args):
+    rules = f"--host-resolver-rules=MAP {INSECURE_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    chromium = program("chromium", "chromium-browser", "google-chrome")
+    return {**browser_type_launch_args, "executable_path": chromium, "args": [rules, "--no-proxy-server"]}
+
+
+@pytest.fixture
+def page(page):
+    return watch(page)
+
+
+@pytest.fixture
+def open_page(new_context):
+    """Opens a browser of one person's own, in which `page.goto("/path")` is relative to `url`."""
+
+    def open_page(url, user=None, viewport=LAPTOP, **options):
+        context = new_context(base_url=url, viewport=viewport, reduced_motion="reduce", **options)
+        if user:
+            client = Client()
+            client.force_login(user)
+            name = settings.SESSION_COOKIE_NAME
+            context.add_cookies([{"name": name, "value": client.cookies[name].value, "url": url}])
+        return watch(context.new_page())
+
+    return open_page

@@ -1,0 +1,30 @@
+"""What must hold for every page in a browser."""
+
+from weakref import WeakKeyDictionary
+
+from axe_playwright_python.sync_playwright import Axe
+
+PHONE = {"width": 360, "height": 740}
+LAPTOP = {"width": 1280, "height": 800}
+# Chromium maps this name to loopback, and so treats it as it does a laptop on a home network: not as secure.
+INSECURE_HOST = "wellworn.test"
+
+STANDARDS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
+ERRORS = WeakKeyDictionary()
+
+
+def watch(page):
+    errors = ERRORS[page] = []
+    page.on("console", lambda message: errors.append(message.text) if message.type == "error" else None)
+    page.on("pageerror", lambda error: errors.append(str(error)))
+    return page
+
+
+def assert_sound(page, expected_errors=()):
+    """No axe violation, no sideways scroll, and no console error so far but those that contain an expected text."""
+    errors = [error for error in ERRORS[page] if not any(expected in error for expected in expected_errors)]
+    assert not errors, f"Console errors on {page.url}: {errors}"
+    overflow = page.evaluate("document.documentElement.scrollWidth - document.documentElement.clientWidth")
+    assert overflow <= 0, f"{page.url} scrolls sideways by {overflow} px"
+    results = Axe().run(page, options={"runOnly": STANDARDS, "resultTypes": ["violations"]})
+    assert not results.violations_count, f"On {page.url}: {results.generate_report()}"

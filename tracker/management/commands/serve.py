@@ -1,0 +1,51 @@
+import signal
+import socket
+from argparse import ArgumentParser, ArgumentTypeError
+from contextlib import ExitStack, suppress
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandError
+from django.db import connections
+
+from campaign.management.base import ProductCommand
+from tracker.hosting.addresses import DEFAULT_HOST, DEFAULT_PORT, is_loopback, remember_listener, site_url
+from tracker.hosting.server import Server, listen
+
+
+def port_number(text: str) -> int:
+    if not (text.isdecimal() and int(text) <= 65535):
+        raise ArgumentTypeError("a port is a number from 0 to 65535")
+    return int(text)
+
+
+class Command(ProductCommand):
+    help = "Run the whole site in this process."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default=DEFAULT_HOST, help="0.0.0.0 lets phones on your network join")
+        parser.add_argument("--port", default=DEFAULT_PORT, type=port_number, help="%(default)s; 0 takes a free one")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        with ExitStack() as running:
+            listener = running.enter_context(self.listen(options["host"], options["port"]))
+            remember_listener(*listener.getsockname()[:2])
+            server = Server()
+            url = site_url()
+            self.tell(f"Your data is in {settings.DATA_DIR}. Ctrl-C stops the server.")
+            if is_loopback(url):
+                self.tell("Only this computer can connect. For phones on your network, add --host 0.0.0.0.")
+            # Links to open come here, before the line that says that the site is up.
+            connections.close_all()
+            # uvicorn raises the signal again once it has stopped, and SIGTERM would then skip our own cleanup.
+            signal.signal(signal.SIGTERM, signal.default_int_handler)
+            with suppress(KeyboardInterrupt):
+                self.emit(f"Wellworn is running at {url}/")
+                server.run([listener])
+
+    def listen(self, host: str, port: int) -> socket.socket:
+        try:
+            return listen(host, port)
+        except (OSError, TypeError) as error:
+            reason = getattr(error, "strerror", error)
+            raise CommandError(f"Cannot listen on {host}:{port} ({reason}). Try another --port or --host.") from error
