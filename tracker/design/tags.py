@@ -1,0 +1,62 @@
+"""Template tags that every template has without loading them."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+from django import template
+from django.contrib.staticfiles import finders
+from django.template import Context, RequestContext
+from django.templatetags.static import static
+from django.urls import NoReverseMatch, reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+
+register = template.Library()
+
+ICONS: dict[str, str] = json.loads(Path(__file__).with_name("lucide.json").read_text(encoding="utf-8"))
+
+
+@register.simple_tag
+def icon(name: str, label: str = "") -> SafeString:
+    """A Lucide icon, inline. Give it a label when no words beside it say the same."""
+    meaning = format_html('role="img" aria-label="{}"', label) if label else mark_safe('aria-hidden="true"')
+    return format_html('<svg class="icon" viewBox="0 0 24 24" {}>{}</svg>', meaning, mark_safe(ICONS[name]))
+
+
+@register.simple_tag
+@cache
+def theme(game: str) -> str:
+    """The stylesheet that colours a game. A game without one wears the default colours."""
+    path = f"css/themes/{game}.css"
+    return format_html('<link rel="stylesheet" href="{}">', static(path)) if finders.find(path) else ""
+
+
+@register.simple_tag(takes_context=True)
+def game_include(context: Context, game: str, name: str) -> str:
+    """Includes the template `<game>/<name>`, if the game has one."""
+    assert context.template is not None
+    try:
+        return context.template.engine.get_template(f"{game}/{name}").render(context)
+    except template.TemplateDoesNotExist:
+        return ""
+
+
+@register.simple_tag(takes_context=True)
+def nav_link(context: RequestContext, route: str, label: str, icon_name: str, hint: str = "") -> str:
+    """A link to one of the campaign's pages, marked as current on that page and on those below it."""
+    slug = context["campaign"].slug
+    try:
+        address = reverse(route, args=[slug])
+    except NoReverseMatch:
+        return ""
+    path = context["request"].path
+    current = path == address or (route != "dashboard" and path.startswith(address))
+    return format_html(
+        '<a href="{}"{}>{}<span>{}{}</span></a>',
+        address,
+        mark_safe(' aria-current="page"') if current else "",
+        icon(icon_name),
+        label,
+        format_html("<small>{}</small>", hint) if hint else "",
+    )
