@@ -8,6 +8,7 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.db import connections
 
+from campaign.jobs.background import background
 from campaign.management.base import ProductCommand
 from tracker.hosting.addresses import DEFAULT_HOST, DEFAULT_PORT, is_loopback, remember_listener, site_url
 from tracker.hosting.server import Server, listen
@@ -36,6 +37,7 @@ class Command(ProductCommand):
             if is_loopback(url):
                 self.tell("Only this computer can connect. For phones on your network, add --host 0.0.0.0.")
             # Links to open come here, before the line that says that the site is up.
+            running.enter_context(background())
             connections.close_all()
             # uvicorn raises the signal again once it has stopped, and SIGTERM would then skip our own cleanup.
             signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -1,0 +1,1 @@
+"""A whole campaign in one file. docs/archive.md describes the format."""

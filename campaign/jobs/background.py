@@ -1,0 +1,102 @@
+"""Celery: a worker inside `serve` when there is no Redis, and a process of its own when there is."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+from uuid import UUID
+
+from celery import Celery
+from celery.worker import state
+from django.conf import settings
+from django.db import connections
+
+from campaign.jobs.poller import Poller
+from campaign.jobs.runner import run
+
+RUN_JOB = "wellworn.run-job"
+# Workers have nothing to tell each other: the table of jobs holds all that they share.
+WORKER_OPTIONS: dict[str, Any] = {
+    "pool": "solo",
+    "concurrency": 1,
+    "without_gossip": True,
+    "without_heartbeat": True,
+    "without_mingle": True,
+}
+
+
+def make_celery() -> Celery:
+    # Without Celery's Django fix-up, which would run the system checks again and close other threads' connections.
+    app = Celery("wellworn", broker=settings.REDIS_URL or "memory://", fixups=[])
+    app.conf.update(
+        broker_connection_max_retries=None,
+        broker_connection_retry_on_startup=True,
+        broker_transport_options=(
+            {"socket_connect_timeout": 2, "socket_timeout": 5, "max_retries": 0}
+            if settings.REDIS_URL
+            else {"polling_interval": 0.1}
+        ),
+        task_default_queue="wellworn",
+        task_ignore_result=True,
+        task_publish_retry=False,
+        worker_enable_remote_control=False,
+        worker_hijack_root_logger=False,
+        worker_prefetch_multiplier=1,
+        worker_redirect_stdouts=False,
+    )
+    app.task(name=RUN_JOB, shared=False)(_run_job)
+    # Other threads would otherwise fall back to Celery's own app, and its default broker.
+    app.set_default()
+    return app
+
+
+@contextmanager
+def background() -> Iterator[None]:
+    """Keeps background work moving while a server runs. A job cut short by leaving runs again at the next start."""
+    app = make_celery()
+    with _polling(app):
+        if settings.REDIS_URL:
+            yield
+        else:
+            with _embedded_worker(app):
+                yield
+
+
+def work() -> int:
+    """Runs jobs until SIGTERM or Ctrl-C, and gives the exit status."""
+    app = make_celery()
+    worker = app.Worker(quiet=True, **WORKER_OPTIONS)
+    with _polling(app):
+        worker.start()
+    return int(worker.exitcode or 0)
+
+
+def _run_job(job_id: str) -> None:
+    try:
+        run(job_id)
+    finally:
+        connections.close_all()
+
+
+@contextmanager
+def _polling(app: Celery) -> Iterator[None]:
+    def send(job_id: UUID) -> None:
+        app.tasks[RUN_JOB].delay(str(job_id))
+
+    poller = Poller(send)
+    poller.start()
+    try:
+        yield
+    finally:
+        poller.stop()
+
+
+@contextmanager
+def _embedded_worker(app: Celery) -> Iterator[None]:
+    state.should_terminate = None
+    thread = threading.Thread(target=app.WorkController(**WORKER_OPTIONS).start, name="jobs-worker", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        state.should_terminate = 0

@@ -1,0 +1,75 @@
+"""Declaring tasks and asking for them to be run. Nothing here touches the broker, so nothing here can wait on it."""
+
+import threading
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import TypeVar
+
+from django.db import transaction
+from django.utils import timezone
+
+from campaign.jobs.models import Job
+from campaign.models import Campaign
+
+Work = TypeVar("Work", bound=Callable[[Job], object])
+
+
+@dataclass(frozen=True)
+class Task:
+    work: Callable[[Job], object]
+    every: timedelta | None
+
+
+class Retry(Exception):
+    """Raised by a task to be run again later."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+
+
+tasks: dict[str, Task] = {}
+watchers: list[Callable[[], None]] = []
+new_work = threading.Event()
+
+
+def task(name: str, *, every: timedelta | None = None) -> Callable[[Work], Work]:
+    """Declares a task, in an app's `tasks.py`. It must be idempotent: if its process dies, it starts again.
+
+    With `every` it is also enqueued by itself, whenever that long has passed since the last time.
+    """
+
+    def declare(work: Work) -> Work:
+        tasks[name] = Task(work, every)
+        return work
+
+    return declare
+
+
+def watcher(look: Callable[[], None]) -> Callable[[], None]:
+    """Declares a quick look for work to enqueue, which the poller takes every second."""
+    watchers.append(look)
+    return look
+
+
+def enqueue(
+    name: str,
+    arguments: Mapping[str, object] | None = None,
+    *,
+    campaign: Campaign | None = None,
+    key: str = "",
+    delay: float = 0,
+) -> Job:
+    """Adds a job in the caller's transaction, or finds the unfinished one with this key."""
+    fields = {
+        "arguments": dict(arguments or {}),
+        "campaign": campaign,
+        "run_at": timezone.now() + timedelta(seconds=delay),
+    }
+    if key:
+        job, created = Job.objects.unfinished().get_or_create(task=name, key=key, defaults=fields)
+    else:
+        job, created = Job.objects.create(task=name, **fields), True
+    if created:
+        transaction.on_commit(new_work.set)
+    return job
