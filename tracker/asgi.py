@@ -6,9 +6,10 @@ from typing import Any
 from a2wsgi import WSGIMiddleware
 from django.core.wsgi import get_wsgi_application
 
+from tracker.hosting.bodies import WholeBodies
 from tracker.hosting.environment import THREADS
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tracker.settings")
 
 django: Any = get_wsgi_application()
-application: Any = WSGIMiddleware(django, workers=THREADS)
+application: Any = WholeBodies(WSGIMiddleware(django, workers=THREADS))

@@ -1,7 +1,3 @@
-from django.urls import path
+from django.urls import URLPattern, URLResolver
 
-from tracker.hosting.health import health
-
-urlpatterns = [
-    path("health", health, name="health"),
-]
+urlpatterns: list[URLPattern | URLResolver] = []

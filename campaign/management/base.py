@@ -9,6 +9,7 @@ from django.db import Error as DatabaseError
 from django.db import connections
 
 from campaign.rules.refusals import Refusal
+from campaign.storage.failures import StorageError, describe_outage
 from campaign.storage.schema import prepare_database
 
 
@@ -30,8 +31,8 @@ class ProductCommand(BaseCommand):
         """Writes a line for the person at the keyboard to standard error."""
         self.stderr.write(message, style_func=str)
 
-    def prepare(self) -> None:
-        prepare_database()
+    def prepare(self, options: dict[str, Any]) -> None:
+        prepare_database(self.tell)
 
     def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
         return super().create_parser(prog_name, subcommand.replace("_", "-"), **kwargs)
@@ -55,12 +56,14 @@ class ProductCommand(BaseCommand):
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
             if self._called_from_command_line:
-                self.prepare()
+                self.prepare(options)
             return super().execute(*args, **options)
         except Refusal as refusal:
             raise CommandError(refusal.message) from refusal
+        except StorageError as error:
+            raise CommandError(str(error)) from error
         except DatabaseError as error:
-            raise CommandError(f"The database failed: {error}") from error
+            raise CommandError(f"{describe_outage(error) or 'The database failed.'}\n{error}") from error
         except BrokenPipeError:
             raise
         except OSError as error:

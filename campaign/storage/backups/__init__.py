@@ -1,0 +1,1 @@
+"""A backup is one zip file: a manifest, the database, the secret key, and the maps."""

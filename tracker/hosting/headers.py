@@ -1,0 +1,30 @@
+"""How replies are compressed and cached."""
+
+from django.http import HttpRequest, HttpResponseBase
+from django.middleware.gzip import GZipMiddleware
+from django.utils.cache import patch_vary_headers
+
+from tracker.hosting.health import Handler
+
+TEXT = ("text/html", "text/css", "text/javascript", "image/svg+xml", "application/json")
+
+
+class CompressText(GZipMiddleware):
+    """Pictures, fonts and archives are compressed already."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        if response.status_code != 206 and response.get("Content-Type", "").startswith(TEXT):
+            return super().process_response(request, response)
+        return response
+
+
+def keep_private(get_response: Handler) -> Handler:
+    """A page is one person's view of this moment, and htmx gets a fragment from the same address."""
+
+    def middleware(request: HttpRequest) -> HttpResponseBase:
+        response = get_response(request)
+        response.setdefault("Cache-Control", "private, no-cache")
+        patch_vary_headers(response, ["HX-Request"])
+        return response
+
+    return middleware

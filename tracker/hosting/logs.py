@@ -1,0 +1,15 @@
+import logging
+import re
+
+# Long enough to be a token, and standing where an address or a header would carry one.
+TOKEN = re.compile(r"(?:(?<=[/=])|(?<=Bearer ))[\w:%-]{20,}(?![\w:%-]*\.(?:py|html)\b)")
+JOIN_LINK = re.compile(r"(?<=/join/)[^\s/]+")
+PASSWORD = re.compile(r"(://[^\s:/@]*:)[^\s@]+(?=@)")
+
+
+class WithoutSecrets(logging.Formatter):
+    """Masks the finished text, so that tracebacks and other libraries' messages are covered too."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        text = PASSWORD.sub(r"\1***", super().format(record))
+        return TOKEN.sub("***", JOIN_LINK.sub("***", text))
