@@ -1,5 +1,6 @@
 """Where the site can be reached, for the links that it prints and shows."""
 
+from argparse import ArgumentTypeError
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
@@ -9,6 +10,12 @@ from django.http import HttpRequest
 
 DEFAULT_HOST = "127.0.0.1"
 DEFAULT_PORT = 8000
+
+
+def port_number(text: str) -> int:
+    if not (text.isdecimal() and int(text) <= 65535):
+        raise ArgumentTypeError("a port is a number from 0 to 65535")
+    return int(text)
 
 
 def remember_listener(host: str, port: int) -> None:

@@ -1,6 +1,6 @@
 import signal
 import socket
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import ArgumentParser
 from contextlib import ExitStack, suppress
 from typing import Any
 
@@ -10,14 +10,8 @@ from django.db import connections
 
 from campaign.jobs.background import background
 from campaign.management.base import ProductCommand
-from tracker.hosting.addresses import DEFAULT_HOST, DEFAULT_PORT, is_loopback, remember_listener, site_url
+from tracker.hosting.addresses import DEFAULT_HOST, DEFAULT_PORT, is_loopback, port_number, remember_listener, site_url
 from tracker.hosting.server import Server, listen
-
-
-def port_number(text: str) -> int:
-    if not (text.isdecimal() and int(text) <= 65535):
-        raise ArgumentTypeError("a port is a number from 0 to 65535")
-    return int(text)
 
 
 class Command(ProductCommand):
