@@ -16,6 +16,8 @@ from tests.support.services import PostgreSQL, Redis
 from tests.support.sites import Site
 from tracker.hosting.server import Server, listen
 
+DATABASE_FIXTURES = {"db", "transactional_db", "site", "new_site"}
+
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
@@ -35,7 +37,7 @@ def pytest_collection_modifyitems(config, items):
 def is_repeated_on_postgresql(item):
     if "browser" in item.fixturenames or item.get_closest_marker("once"):
         return False
-    return bool(item.get_closest_marker("django_db") or {"db", "transactional_db", "site"} & {*item.fixturenames})
+    return bool(item.get_closest_marker("django_db") or DATABASE_FIXTURES & {*item.fixturenames})
 
 
 @pytest.fixture(autouse=True)
@@ -85,6 +87,15 @@ def site(request, _migrated_site, tmp_path_factory):
         else:
             site.data_dir.mkdir()
             shutil.copy(_migrated_site.data_dir / "wellworn.sqlite3", site.data_dir)
+        yield site
+
+
+@pytest.fixture
+def new_site(request, tmp_path_factory):
+    """A site that has never been started."""
+    with Site(tmp_path_factory.mktemp("site")) as site:
+        if settings.ON_POSTGRESQL:
+            site.env["WELLWORN_DATABASE_URL"] = request.getfixturevalue("postgresql").create_database()
         yield site
 
 

@@ -10,7 +10,7 @@ SCRATCH_DIR = tempfile.mkdtemp(prefix="wellworn-tests-")
 atexit.register(shutil.rmtree, SCRATCH_DIR, ignore_errors=True)
 ON_POSTGRESQL = os.environ.get("TEST_DATABASE") == "postgresql"
 
-for name in [name for name in os.environ if name.startswith("WELLWORN_")]:
+for name in [name for name in os.environ if name.startswith(("WELLWORN_", "CELERY_", "PG"))]:
     del os.environ[name]
 os.environ["WELLWORN_DATA_DIR"] = SCRATCH_DIR
 if ON_POSTGRESQL:

@@ -3,9 +3,13 @@
 import json
 import os
 import re
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
+
+import psycopg
 
 from tests.support.processes import end, wait_until
 
@@ -33,6 +37,9 @@ class Process:
             return match
 
         return wait_until(found, repr(pattern))
+
+    def wait(self):
+        return self.process.wait(120)
 
     def stop(self):
         end(self.process)
@@ -72,6 +79,16 @@ class Site:
     def record(self, campaign, *actions):
         done = self.run("record", campaign, input="".join(json.dumps(action) + "\n" for action in actions))
         return [json.loads(line) for line in done.stdout.splitlines()]
+
+    def sql(self, statement):
+        """Runs one statement behind Wellworn's back, and returns its rows."""
+        if url := self.env.get("WELLWORN_DATABASE_URL"):
+            database = psycopg.connect(url, autocommit=True)
+        else:
+            database = sqlite3.connect(self.data_dir / "wellworn.sqlite3", timeout=30, isolation_level=None)
+        with closing(database):
+            cursor = database.execute(statement)
+            return cursor.fetchall() if cursor.description else []
 
     def start(self, *arguments, **options):
         log = self.folder / f"{arguments[0]}-{len(self.processes)}.log"

@@ -1,6 +1,7 @@
 """Reads the WELLWORN_* variables, and refuses a wrong one with a message that names it."""
 
 import os
+import re
 import secrets
 from pathlib import Path
 from typing import Any
@@ -63,7 +64,7 @@ def allowed_hosts(url: str) -> list[str]:
 
 def redis_url() -> str:
     url = setting("REDIS_URL")
-    if url and not url.startswith(("redis://", "rediss://")):
+    if url and not re.fullmatch(r"rediss?://([^/]*@)?([\w.-]+|\[[\da-f:]+\])(:\d{1,5})?(/\d*)?(\?.*)?", url):
         raise ImproperlyConfigured("WELLWORN_REDIS_URL must look like redis://:PASSWORD@HOST:PORT/0.")
     return url
 
