@@ -1,1 +1,1 @@
-"""The games as pure code: no Django, clock, randomness or I/O."""
+"""The rules of play, as pure code: no Django, clock, randomness or I/O."""

@@ -1,0 +1,1 @@
+"""Les Catacombes: a Pathfinder house rule for travel beneath Isarn."""

@@ -1,0 +1,40 @@
+"""Bringing in characters and places, and moving people with no roll."""
+
+from msgspec import structs
+
+from campaign.rules.catacombs import events
+from campaign.rules.catacombs.actions import Character, Move, Place
+from campaign.rules.catacombs.state import Catacombs
+from campaign.rules.events import Event
+from campaign.rules.play import Decision
+from campaign.rules.refusals import Forbidden
+from campaign.rules.scene import Scene
+from campaign.rules.shared import given
+
+
+def describe_character(scene: Scene[Catacombs], action: Character) -> Decision:
+    who, new = scene.find_or_introduce(action.name, "character")
+    if action.at and not new and not scene.actor.is_gm and scene.state.characters[who].lost:
+        raise Forbidden("Only the GM can place someone who is Lost. Take bearings, then make a trip.", "at")
+    decided: list[Event] = [events.CharacterJoined(who, action.name)] if new else []
+    if details := {key: value for key, value in given(action).items() if key not in ("name", "at")}:
+        decided.append(events.CharacterDescribed(who, **details))
+    if action.at:
+        decided.append(events.Moved((who,), action.at))
+    return Decision(action if new else structs.replace(action, name=who), decided)
+
+
+def describe_place(scene: Scene[Catacombs], action: Place) -> Decision:
+    place, new = scene.find_or_introduce(action.name, "place")
+    by = () if scene.actor.is_gm else tuple(sorted(scene.actor.characters))
+    decided: list[Event] = [events.PlaceNamed(place, action.name, by)] if new else []
+    if action.entrance:
+        decided.append(events.EntranceSet(place, action.entrance))
+    return Decision(action if new else structs.replace(action, name=place), decided)
+
+
+def move(scene: Scene[Catacombs], action: Move) -> Decision:
+    for who in action.who:
+        if scene.state.characters[who].lost:
+            scene.object(f"{scene.name(who)} is Lost, and must take bearings and make a trip to get out.")
+    return Decision(action, [events.Moved(action.who, action.to)])

@@ -1,0 +1,219 @@
+"""What happens in the catacombs. Counts are worked out here, as each event is applied, so corrections carry through."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec import structs
+
+from campaign.rules.catacombs.state import Catacombs, Habit, Lost, Place, Traveller
+from campaign.rules.catacombs.tables import Bank, EntranceKind, Pace, RouteName, Skill
+from campaign.rules.events import Event
+
+
+def _present(state: Catacombs, who: Iterable[str]) -> Iterator[Traveller]:
+    return filter(None, map(state.characters.get, who))
+
+
+class CharacterJoined(Event, frozen=True, tag="character_joined.1"):
+    who: str
+    name: str
+
+    def apply(self, state: Catacombs) -> None:
+        if self.who not in state.characters:
+            state.characters[self.who] = Traveller()
+            state.call(self.who, self.name)
+
+
+class CharacterDescribed(Event, frozen=True, tag="character_described.1"):
+    who: str
+    speed: int | None = None
+    survival: int | None = None
+    engineering: int | None = None
+    trained: tuple[Skill, ...] | None = None
+    dweller: int | None = None
+
+    def apply(self, state: Catacombs) -> None:
+        for traveller in _present(state, [self.who]):
+            for detail, value in structs.asdict(self).items():
+                if detail != "who" and value is not None:
+                    setattr(traveller, detail, value)
+
+
+class PlaceNamed(Event, frozen=True, tag="place_named.1"):
+    place: str
+    name: str
+    by: tuple[str, ...] = ()
+    """The characters of the player who added it, from whom it cannot be a secret."""
+
+    def apply(self, state: Catacombs) -> None:
+        if not state.has(self.place):
+            state.places[self.place] = Place()
+            state.call(self.place, self.name)
+        for traveller in _present(state, self.by):
+            traveller.visited.add(state.canonical(self.place))
+
+
+def _alter_place(state: Catacombs, place: str, **changes: object) -> None:
+    if (place := state.canonical(place)) in state.places:
+        state.places[place] = structs.replace(state.places[place], **changes)
+
+
+class EntranceSet(Event, frozen=True, tag="entrance_set.1"):
+    place: str
+    entrance: EntranceKind
+
+    def apply(self, state: Catacombs) -> None:
+        _alter_place(state, self.place, entrance=self.entrance)
+
+
+class Discovered(Event, frozen=True, tag="discovered.1"):
+    who: tuple[str, ...]
+    place: str
+    associate: bool = False
+
+    def apply(self, state: Catacombs) -> None:
+        place = state.canonical(self.place)
+        for traveller in _present(state, self.who):
+            traveller.knows.add(place)
+            if self.associate:
+                traveller.associate_of.add(place)
+
+
+class Moved(Event, frozen=True, tag="moved.1"):
+    who: tuple[str, ...]
+    to: str
+
+    def apply(self, state: Catacombs) -> None:
+        for traveller in _present(state, self.who):
+            traveller.arrive(state.canonical(self.to))
+
+
+class Travelled(Event, frozen=True, tag="travelled.1"):
+    who: tuple[str, ...]
+    navigator: str
+    origin: str | None
+    """None from Lost."""
+    to: str
+    minutes: int
+    miles: float | None = None
+    river: bool | None = None
+    route: RouteName = "public"
+    pace: Pace = "walk"
+    arrived: bool = True
+    own_entrance: bool = True
+    own_exit: bool = True
+    measured: bool = False
+    """The miles came from the map, which goes on answering for this path."""
+
+    def apply(self, state: Catacombs) -> None:
+        # Most of a replay is spent here, so merges and paths are looked up once and without a call.
+        origin, to = self.origin, self.to
+        if state.merged:
+            origin, to = origin and state.canonical(origin), state.canonical(to)
+        path = None
+        if origin and origin != to:
+            path = (origin, to) if origin < to else (to, origin)
+            state.habits.pop(path, None)
+            state.habits[path] = Habit(to, self.who, self.navigator, self.route, self.pace)
+            if self.miles is not None and not self.measured:
+                state.miles[path] = self.miles
+            if self.river is not None:
+                state.rivers[path] = self.river
+        for who in self.who:
+            if (traveller := state.characters.get(who)) is None:
+                continue
+            traveller.minutes += self.minutes
+            if origin:
+                traveller.visited.add(origin)
+                if self.own_entrance:
+                    traveller.knows.add(origin)
+            if not self.arrived:
+                left = origin or (traveller.lost.origin if traveller.lost else traveller.at)
+                traveller.at, traveller.lost = None, Lost(to, left, self.miles, self.route, self.who)
+                continue
+            traveller.arrive(to)
+            if self.own_exit:
+                traveller.knows.add(to)
+            if path and (who == self.navigator or state.rulings.credit == "travellers"):
+                traveller.add_arrivals(path, 1)
+
+    def credited(self, state: Catacombs) -> Iterable[str]:
+        if not (self.arrived and self.origin):
+            return ()
+        return self.who if state.rulings.credit == "travellers" else (self.navigator,)
+
+
+class Tallied(Event, frozen=True, tag="tallied.1"):
+    who: tuple[str, ...]
+    between: tuple[str, str]
+    trips: int
+
+    def apply(self, state: Catacombs) -> None:
+        for traveller in _present(state, self.who):
+            traveller.knows.update(map(state.canonical, self.between))
+            if path := state.path(*self.between):
+                traveller.add_arrivals(path, self.trips)
+
+    def credited(self, state: Catacombs) -> Iterable[str]:
+        return self.who
+
+
+class PathChanged(Event, frozen=True, tag="path_changed.1"):
+    between: tuple[str, str]
+    who: tuple[str, ...] | None = None
+    """None for everyone."""
+
+    def apply(self, state: Catacombs) -> None:
+        if path := state.path(*self.between):
+            for traveller in _present(state, self.who or state.characters):
+                if traveller.trips.get(path, 0) >= state.rulings.trips_to_wear:
+                    traveller.owed[path] = state.rulings.trips_to_relearn
+
+
+class BearingsTaken(Event, frozen=True, tag="bearings_taken.1"):
+    who: str
+    exits: tuple[EntranceKind, ...]
+
+    def apply(self, state: Catacombs) -> None:
+        for traveller in _present(state, [self.who]):
+            if lost := traveller.lost:
+                traveller.lost = structs.replace(lost, exits=max(self.exits, lost.exits or (), key=len))
+
+
+class Pinned(Event, frozen=True, tag="pinned.1"):
+    place: str
+    at: tuple[float, float] | None
+
+    def apply(self, state: Catacombs) -> None:
+        _alter_place(state, self.place, pin=self.at)
+
+
+class BankSet(Event, frozen=True, tag="bank_set.1"):
+    place: str
+    bank: Bank | None
+
+    def apply(self, state: Catacombs) -> None:
+        _alter_place(state, self.place, bank=self.bank)
+
+
+class MapScaled(Event, frozen=True, tag="map_scaled.1"):
+    miles_per_unit: float
+
+    def apply(self, state: Catacombs) -> None:
+        state.miles_per_unit = self.miles_per_unit
+
+
+EVENTS = (
+    CharacterJoined,
+    CharacterDescribed,
+    PlaceNamed,
+    EntranceSet,
+    Discovered,
+    Moved,
+    Travelled,
+    Tallied,
+    PathChanged,
+    BearingsTaken,
+    Pinned,
+    BankSet,
+    MapScaled,
+)

@@ -1,0 +1,184 @@
+"""Each action of the catacombs as a sentence, and the arithmetic behind it."""
+
+from typing import Any
+
+from campaign.rules.catacombs import actions
+from campaign.rules.catacombs.rolls import SKILL_NAMES
+from campaign.rules.catacombs.tables import LOST
+from campaign.rules.game import Result
+from campaign.rules.play import Play, Voice
+from campaign.rules.prose import counted, duration, listed, sentences
+from campaign.rules.state import SECRET_PLACE
+
+SPEEDS = {"1/8": "one-eighth speed", "1/4": "quarter speed", "1/2": "half speed", "3/4": "three-quarter speed"}
+
+
+def character(play: Play[actions.Character], voice: Voice) -> str:
+    action = play.action
+    name = voice.name(play.introduced or action.name)
+    at = f" at {voice.name(action.at)}" if action.at else ""
+    if play.introduced:
+        return f"{name} joined the story{at}."
+    details = [
+        None if action.speed is None else f"speed {action.speed} ft",
+        None if action.survival is None else f"Survival {action.survival:+}",
+        None if action.engineering is None else f"engineering {action.engineering:+}",
+        None
+        if action.trained is None
+        else f"training in {listed(map(SKILL_NAMES.__getitem__, action.trained)) or 'neither skill'}",
+        None if action.dweller is None else f"Catacomb Dweller {action.dweller:+}",
+    ]
+    has = listed(filter(None, details))
+    return sentences(has and f"{name} now has {has}.", at and f"{name} is{at}.") or f"{name} is unchanged."
+
+
+def place(play: Play[actions.Place], voice: Voice) -> str:
+    name, kind = voice.name(play.introduced or play.action.name), play.action.entrance
+    if name == SECRET_PLACE:
+        return "A secret place was noted."
+    if play.introduced:
+        return f"{name} was added, with {_a(kind or 'public')} entrance."
+    return f"{name} now has {_a(kind)} entrance." if kind else f"{name} is unchanged."
+
+
+def discover(play: Play[actions.Discover], voice: Voice) -> str:
+    action = play.action
+    standing = f", as {'an associate' if len(action.who) == 1 else 'associates'}" if action.associate else ""
+    return f"{voice.names(action.who)} learnt the way into {voice.name(action.place)}{standing}."
+
+
+def recall(play: Play[actions.Recall], voice: Voice) -> str:
+    verb = "recalled" if play.result["recalled"] else "could not recall"
+    against = f": {play.result['total']} against DC {play.result['dc']}" if play.result["dc"] else ""
+    return f"{voice.name(play.action.who)} {verb} the way into {voice.name(play.action.place)}{against}."
+
+
+def bearings(play: Play[actions.Bearings], voice: Voice) -> str:
+    exits = [kind.title() for kind in play.result["exits"]]
+    found = f"{listed(exits)} exits" if len(exits) > 1 else f"{_a(exits[0])} exit" if exits else "no exit"
+    nearest = " A Catacomb Dweller knows it for the nearest way out." if play.result["nearest"] else ""
+    return f"{voice.name(play.action.who)} took bearings with {play.result['total']} and found {found}.{nearest}"
+
+
+def trip(play: Play[actions.Trip], voice: Voice) -> str:
+    result, detail = play.result, play.detail
+    return sentences(
+        _journey(play, voice),
+        _roll_and_time(play, voice),
+        f"They came up {result['feet']:,} ft away." if result["feet"] else None,
+        "The tunnels have changed: the path must be relearnt." if result["path_changed"] else None,
+        _milestone(voice, detail.get("worn_in"), "worn this path in"),
+        _milestone(voice, detail.get("relearnt"), "relearnt this path"),
+    )
+
+
+def _journey(play: Play[actions.Trip], voice: Voice) -> str:
+    action = play.action
+    leader, to = voice.name(action.navigator or action.who[0]), voice.name(action.to)
+    others = voice.names(who for who in action.who if who != action.navigator)
+    origin = None if action.origin in (None, LOST) else voice.name(str(action.origin))
+    way = f"by {_a(action.route)} route"
+    if play.result["outcome"] == "lost":
+        party = voice.names(action.who)
+        if origin:
+            return f"{party} got Lost between {origin} and {to}, {way.replace('by', 'on', 1)}."
+        return f"{party} tried for {to} and got Lost again."
+    if origin:
+        return f"{leader} {f'led {others}' if others else 'went'} from {origin} to {to} {way}."
+    return f"{leader} {f'led {others}' if others else 'found the way'} out to {to} {way}."
+
+
+def _roll_and_time(play: Play[actions.Trip], voice: Voice) -> str:
+    result, slowest = play.result, play.detail.get("slowest")
+    margin, time = result["margin"], ""
+    if result["minutes"] and result["outcome"] == "lost":
+        time = f"{duration(result['minutes'])} in the dark"
+    elif result["minutes"]:
+        pace = f" at {voice.name(slowest)}'s pace" if slowest else ""
+        time = f"{SPEEDS[result['speed']]}, {duration(result['minutes'])}{pace}"
+    if margin is None:
+        return time and f"{time[0].upper()}{time[1:]}."
+    dc = f"DC {result['dc']}"
+    roll = f"Beat {dc} by {margin}" if margin > 0 else f"Missed {dc} by {-margin}" if margin else f"Just met {dc}"
+    return f"{roll}: {time}." if time else f"{roll}."
+
+
+def _milestone(voice: Voice, who: list[str] | None, deed: str) -> str | None:
+    return f"{voice.names(who)} {'has' if len(who) == 1 else 'have'} {deed}." if who else None
+
+
+def move(play: Play[actions.Move], voice: Voice) -> str:
+    how = "took a short way underground" if play.action.underground else "walked"
+    return f"{voice.names(play.action.who)} {how} to {voice.name(play.action.to)}."
+
+
+def tally(play: Play[actions.Tally], voice: Voice) -> str:
+    action = play.action
+    trips = counted(action.trips, "trip")
+    return f"{voice.names(action.who)} counted {trips} between {voice.names((action.origin, action.to))}."
+
+
+def collapse(play: Play[actions.Collapse], voice: Voice) -> str:
+    action = play.action
+    whom = f" for {voice.names(action.who)}" if action.who else ""
+    return f"The tunnels between {voice.names((action.origin, action.to))} changed{whom}."
+
+
+def pin(play: Play[actions.Pin], voice: Voice) -> str:
+    action, name = play.action, voice.name(play.action.place)
+    if name == SECRET_PLACE:
+        return "The GM marked a secret place on the map."
+    if action.remove:
+        return f"{name} was taken off the map."
+    bank = f"on the {action.bank} bank of the Kantele" if action.bank else ""
+    return f"{name} is {bank}." if action.x is None else f"{name} was pinned {bank or 'on the map'}."
+
+
+def scale(play: Play[actions.Scale], voice: Voice) -> str:
+    return f"The map's scale was set from a distance of {counted(play.action.miles, 'mile')}."
+
+
+def _a(kind: str) -> str:
+    return f"{'an' if kind[0].lower() in 'aeiou' else 'a'} {kind.title()}"
+
+
+def roll_arithmetic(play: Play[Any], voice: Voice) -> list[tuple[str, str]]:
+    if play.result["total"] is None:
+        return []
+    return [*_sum(play.detail.get("roll", [])), ("Total", str(play.result["total"]))]
+
+
+def trip_arithmetic(play: Play[actions.Trip], voice: Voice) -> list[tuple[str, str]]:
+    result = play.result
+    rows = _sum([(part["label"], part["value"]) for part in result["parts"]])
+    rows += [("DC", str(result["dc"]))] if rows else []
+    rows += roll_arithmetic(play, voice)
+    if play.action.miles is not None:
+        how = f"{counted(play.action.miles, 'mile')} at {SPEEDS[result['speed']]}"
+        how += ", hustling" * (play.action.pace == "hustle") + ", Lost on the way" * (result["outcome"] == "lost")
+        rows.append((how, duration(result["minutes"])))
+    if result["feet"]:
+        rows.append((f"Exit ({result['exit_dice']} ft)" if result["exit_dice"] else "Exit", f"{result['feet']:,} ft"))
+    return rows
+
+
+def _sum(parts: list[Any]) -> list[tuple[str, str]]:
+    return [(label, f"{value:+}" if row else str(value)) for row, (label, value) in enumerate(parts)]
+
+
+def trip_dispute(was: Result, now: Result) -> str:
+    if was["outcome"] == now["outcome"]:
+        return (
+            f"The tunnels would {'now' if now['path_changed'] else 'no longer'} have changed. {roll_dispute(was, now)}"
+        )
+    return roll_dispute(was, now)
+
+
+def roll_dispute(was: Result, now: Result) -> str:
+    played = f"{was['total']} {'met' if was['total'] >= (was['dc'] or 0) else 'missed'} DC {was['dc']}"
+    changes = [
+        f"the {label} would now be {now[key]}"
+        for key, label in (("dc", "DC"), ("total", "total"))
+        if now[key] != was[key]
+    ]
+    return f"{played}; {listed(changes)}." if changes else f"{played}."

@@ -1,0 +1,90 @@
+"""The state by names, and how two states differ."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from campaign.rules.catacombs.state import Catacombs, Path, Traveller
+from campaign.rules.names import fold_name
+from campaign.rules.prose import counted, duration
+
+
+def report(state: Catacombs) -> dict[str, Any]:
+    return {
+        "characters": [_character(state, who, traveller) for who, traveller in state.characters.items()],
+        "places": [{"name": state.name(each), "entrance": place.entrance} for each, place in state.places.items()],
+    }
+
+
+def _character(state: Catacombs, who: str, traveller: Traveller) -> dict[str, Any]:
+    paths = [{"between": _names(state, path), **state.wear(who, path)._asdict()} for path in traveller.trips]
+    return {
+        "name": state.name(who),
+        "at": traveller.at and state.name(traveller.at),
+        "lost": traveller.lost is not None,
+        "heading": traveller.lost and state.name(traveller.lost.heading),
+        "minutes": traveller.minutes,
+        "retired": traveller.retired,
+        "speed": traveller.speed,
+        "survival": traveller.survival,
+        "engineering": traveller.engineering,
+        "trained": list(traveller.trained),
+        "dweller": traveller.dweller,
+        "knows": _names(state, traveller.knows),
+        "associate_of": _names(state, traveller.associate_of),
+        "paths": sorted(paths, key=lambda path: path["between"]),
+    }
+
+
+def _names(state: Catacombs, places: Path | set[str]) -> list[str]:
+    return sorted(map(state.name, places), key=lambda name: (fold_name(name), name))
+
+
+def whereabouts(state: Catacombs, who: str) -> str:
+    traveller = state.characters[who]
+    if traveller.lost:
+        return f"Lost on the way to {state.name(traveller.lost.heading)}"
+    return f"at {state.name(traveller.at)}" if traveller.at else "nowhere yet"
+
+
+def changes(before: Catacombs, after: Catacombs) -> Iterator[str]:
+    for each, place in after.places.items():
+        if (old := before.places.get(each)) and old.entrance != place.entrance:
+            yield f"The entrance of {after.name(each)} is {place.entrance.title()}, not {old.entrance.title()}."
+        if old and (old.pin, old.bank) != (place.pin, place.bank):
+            yield f"{after.name(each)} has another position on the map."
+    if before.miles_per_unit != after.miles_per_unit:
+        yield "The map has another scale."
+    for who in after.characters:
+        if who in before.characters:
+            yield from _path_changes(before, after, who)
+            yield from _character_changes(before, after, who)
+
+
+def _path_changes(before: Catacombs, after: Catacombs, who: str) -> Iterator[str]:
+    for path in after.characters[who].trips | before.characters[who].trips:
+        old, new = before.wear(who, path), after.wear(who, path)
+        ends = " and ".join(sorted((after if after.has(end) else before).name(end) for end in path))
+        status = f" It is {new.status}, not {old.status}." if new.status != old.status else ""
+        if old.trips != new.trips:
+            yield f"{after.name(who)} has {counted(new.trips, 'trip')}, not {old.trips}, between {ends}.{status}"
+        elif old != new:
+            yield f"{after.name(who)} has {new.to_go} to go, not {old.to_go}, between {ends}.{status}"
+
+
+def _character_changes(before: Catacombs, after: Catacombs, who: str) -> Iterator[str]:
+    name, old, new = after.name(who), before.characters[who], after.characters[who]
+    if (old.at, old.lost and old.lost.heading) != (new.at, new.lost and new.lost.heading):
+        yield f"{name} is {whereabouts(after, who)}, not {whereabouts(before, who)}."
+    elif old.lost and new.lost and old.lost.exits != new.lost.exits:
+        yield f"{name} has {'taken no' if new.lost.exits is None else 'other'} bearings."
+    if old.minutes != new.minutes:
+        yield f"{name} has spent {duration(new.minutes)} underground, not {duration(old.minutes)}."
+    for detail, label in (("speed", "speed"), ("survival", "Survival"), ("engineering", "engineering")):
+        if getattr(old, detail) != getattr(new, detail):
+            yield f"{name} has {label} {getattr(new, detail)}, not {getattr(old, detail)}."
+    if (set(old.trained), old.dweller) != (set(new.trained), new.dweller):
+        yield f"{name} has other training or traits."
+    yield from (f"{name} knows the way into {place}." for place in _names(after, new.knows - old.knows))
+    yield from (f"{name} no longer knows the way into {place}." for place in _names(before, old.knows - new.knows))
+    for place in _names(after, (old.associate_of ^ new.associate_of) & new.knows & old.knows):
+        yield f"{name} has another standing at {place}."

@@ -1,0 +1,157 @@
+"""Where everyone is, what they know, and how far each path is worn in."""
+
+from collections.abc import Callable, Collection
+from typing import ClassVar, Literal, NamedTuple, Self, TypeVar
+
+from msgspec import Struct, structs
+
+from campaign.rules.catacombs.tables import LOST, Bank, EntranceKind, Pace, RouteName, Rulings, Skill
+from campaign.rules.state import Character, State
+
+V = TypeVar("V")
+Path = tuple[str, str]
+Status = Literal["learning", "relearning", "well-worn"]
+
+
+def path_between(one: str, other: str) -> Path:
+    return (one, other) if one < other else (other, one)
+
+
+class Wear(NamedTuple):
+    trips: int
+    status: Status
+    to_go: int
+
+
+class Lost(Struct, frozen=True):
+    heading: str
+    origin: str | None
+    """The last place that they set out from, however often they have been Lost since."""
+    miles: float | None
+    route: RouteName
+    party: tuple[str, ...]
+    exits: tuple[EntranceKind, ...] | None = None
+    """What their bearings found. None until they have taken some."""
+
+
+class Traveller(Character, kw_only=True):
+    speed: int = 30
+    survival: int = 0
+    engineering: int = 0
+    trained: tuple[Skill, ...] = ()
+    dweller: int | None = None
+    at: str | None = None
+    lost: Lost | None = None
+    minutes: int = 0
+    knows: set[str] = set()
+    associate_of: set[str] = set()
+    visited: set[str] = set()
+    trips: dict[Path, int] = {}
+    owed: dict[Path, int] = {}
+
+    def wear(self, path: Path, rulings: Rulings) -> Wear:
+        trips = self.trips.get(path, 0)
+        if trips < rulings.trips_to_wear:
+            return Wear(trips, "learning", rulings.trips_to_wear - trips)
+        owed = self.owed.get(path, 0)
+        return Wear(trips, "relearning" if owed else "well-worn", owed)
+
+    def add_arrivals(self, path: Path, arrivals: int) -> None:
+        self.trips[path] = self.trips.get(path, 0) + arrivals
+        if self.owed and (owed := self.owed.pop(path, 0)) > arrivals:
+            self.owed[path] = owed - arrivals
+
+    def arrive(self, place: str) -> None:
+        self.at, self.lost = place, None
+        self.visited.add(place)
+
+
+class Place(Struct, frozen=True):
+    entrance: EntranceKind = "public"
+    pin: tuple[float, float] | None = None
+    bank: Bank | None = None
+
+
+class Habit(Struct, frozen=True, gc=False):
+    """How a path was last travelled, so that the usual trip needs no typing."""
+
+    to: str
+    who: tuple[str, ...]
+    navigator: str
+    route: RouteName
+    pace: Pace
+
+
+class Catacombs(State, kw_only=True):
+    RESERVED_NAMES: ClassVar[tuple[str, ...]] = (LOST.lower(),)
+
+    rulings: Rulings = Rulings()
+    characters: dict[str, Traveller] = {}
+    places: dict[str, Place] = {}
+    habits: dict[Path, Habit] = {}
+    """The most recently travelled path comes last."""
+    miles: dict[Path, float] = {}
+    rivers: dict[Path, bool] = {}
+    miles_per_unit: float | None = None
+
+    def wear(self, who: str, path: Path) -> Wear:
+        return self.characters[who].wear(path, self.rulings)
+
+    def path(self, one: str, other: str) -> Path | None:
+        """None where a merge has made the two ends one place."""
+        one, other = self.canonical(one), self.canonical(other)
+        return None if one == other else path_between(one, other)
+
+    def merge(self, duplicate: str, into: str) -> None:
+        super().merge(duplicate, into)
+        gone, kept = self.places.pop(duplicate), self.places[into]
+        self.places[into] = structs.replace(kept, pin=kept.pin or gone.pin, bank=kept.bank or gone.bank)
+        habits = {path: structs.replace(habit, to=self.canonical(habit.to)) for path, habit in self.habits.items()}
+        self.miles = self._rejoined(self._by_recency(self.miles), _later)
+        self.rivers = self._rejoined(self._by_recency(self.rivers), _later)
+        self.habits = self._rejoined(habits, _later)
+        for each in self.characters.values():
+            each.trips = self._rejoined(each.trips, int.__add__)
+            each.owed = self._rejoined(each.owed, max)
+            each.at = each.at and self.canonical(each.at)
+            for places in (each.knows, each.associate_of, each.visited):
+                if duplicate in places:
+                    places.remove(duplicate)
+                    places.add(into)
+            if lost := each.lost:
+                origin = lost.origin and self.canonical(lost.origin)
+                each.lost = structs.replace(lost, heading=self.canonical(lost.heading), origin=origin)
+
+    def _by_recency(self, by_path: dict[Path, V]) -> dict[Path, V]:
+        return {path: by_path[path] for path in self.habits if path in by_path}
+
+    def _rejoined(self, by_path: dict[Path, V], combine: Callable[[V, V], V]) -> dict[Path, V]:
+        joined: dict[Path, V] = {}
+        for ends, value in by_path.items():
+            if path := self.path(*ends):
+                joined[path] = combine(joined.pop(path), value) if path in joined else value
+        return joined
+
+    def hidden_from(self, characters: Collection[str]) -> set[str]:
+        hidden = {each for each, place in self.places.items() if place.entrance == "secret"}
+        for who in characters:
+            if traveller := self.characters.get(who):
+                hidden -= traveller.knows | traveller.visited
+        return hidden
+
+    def without(self, hidden: Collection[str]) -> Self:
+        def shown(by_path: dict[Path, V]) -> dict[Path, V]:
+            return {path: value for path, value in by_path.items() if path[0] not in hidden and path[1] not in hidden}
+
+        veiled = super().without(hidden)
+        veiled.places = {each: place for each, place in self.places.items() if each not in hidden}
+        veiled.habits, veiled.miles, veiled.rivers = shown(self.habits), shown(self.miles), shown(self.rivers)
+        for traveller in veiled.characters.values():
+            traveller.trips, traveller.owed = shown(traveller.trips), shown(traveller.owed)
+            for places in (traveller.knows, traveller.associate_of, traveller.visited):
+                places.difference_update(hidden)
+        return veiled
+
+
+def _later(earlier: V, later: V) -> V:
+    return later

@@ -1,0 +1,144 @@
+"""Deciding a trip."""
+
+from typing import Any
+
+from msgspec import structs
+
+from campaign.rules.catacombs import rolls, tables
+from campaign.rules.catacombs.actions import Trip
+from campaign.rules.catacombs.events import PathChanged, Travelled
+from campaign.rules.catacombs.navigation import Course, plot
+from campaign.rules.catacombs.state import Catacombs
+from campaign.rules.events import Event
+from campaign.rules.play import Decision
+from campaign.rules.prose import counted
+from campaign.rules.refusals import Invalid
+from campaign.rules.scene import Scene
+
+
+def travel(scene: Scene[Catacombs], trip: Trip) -> Decision:
+    course = plot(scene.state, trip)
+    if course.origin:
+        scene.use(course.origin)
+    navigator, dc = scene.state.characters[course.navigator], course.dc
+    total, margin, roll = None, None, list[rolls.Part]()
+    if rolls.has_roll(trip):
+        if course.miles is None or dc is None:
+            why = "none is known for this path yet" if course.origin else "from Lost there is no usual figure"
+            raise Invalid(f"The miles are needed: {why}.", "miles")
+        trip = rolls.rolled(trip, navigator, scene.roll)
+        total, roll = rolls.summed(trip, navigator)
+        margin = total - dc
+    elif trip.outcome is None:
+        raise Invalid("Give a total or a d20, take 10, or say what the outcome was.", "total")
+
+    for rule in broken_rules(course, trip.skill):
+        scene.object(rule)
+    by_the_dice = None if margin is None else "arrived" if margin >= 0 else "lost"
+    if by_the_dice and trip.outcome not in (None, by_the_dice):
+        scene.object(f"A total of {total} against DC {dc} {'arrives' if by_the_dice == 'arrived' else 'is Lost'}.")
+    arrived = (trip.outcome or by_the_dice) == "arrived"
+
+    minutes = course.minutes(margin, arrived=arrived) if trip.minutes is None else trip.minutes
+    feet = _feet(scene, course) if arrived else None
+    changed = not arrived and margin is not None and course.changes_path(margin)
+    travelled = _travelled(course, minutes, arrived=arrived)
+    events: list[Event] = [travelled, PathChanged(course.path, trip.who)] if changed and course.path else [travelled]
+    result = {
+        "dc": dc,
+        "parts": [part._asdict() for part in course.parts],
+        "well_worn": course.well_worn,
+        "total": total,
+        "margin": margin,
+        "outcome": "arrived" if arrived else "lost",
+        "speed": str(course.speed(margin if arrived else 0)),
+        "minutes": minutes,
+        "exit_dice": course.distance and str(course.distance),
+        "feet": feet,
+        "path_changed": changed,
+        "reminders": reminders(trip.pace, minutes),
+    }
+    filled = structs.replace(
+        trip,
+        navigator=course.navigator,
+        origin=course.origin or tables.LOST,
+        miles=course.miles,
+        river=course.river,
+        feet=trip.feet if feet is None else feet,
+    )
+    return Decision(filled, events, result, _detail(course, travelled, roll))
+
+
+def broken_rules(course: Course, skill: tables.Skill | None) -> list[str]:
+    """The objections to a course that do not wait on the dice."""
+    state, trip = course.state, course.trip
+    navigator, name = state.characters[course.navigator], state.name(course.navigator)
+    lost = {who: each for who in trip.who if (each := state.characters[who].lost)}
+    if course.origin:
+        broken = [f"{state.name(who)} is Lost, and can only set out from Lost." for who in lost]
+    else:
+        broken = [f"{state.name(who)} is not Lost, so cannot set out from Lost." for who in trip.who if who not in lost]
+        if all(each.exits is None for each in lost.values()):
+            broken.append("Those who are Lost must take bearings before they set out again.")
+    for place, kind in ((course.origin, course.entrance), (trip.to, course.exit)):
+        if place and kind == "secret" and place not in navigator.knows:
+            broken.append(
+                f"A Secret entrance must be discovered first, and {name} has not found the one at {state.name(place)}."
+            )
+    if (course.miles or 0) > tables.MILES_ACROSS:
+        broken.append(f"The catacombs are only {tables.MILES_ACROSS} miles across.")
+    untrained = skill == "engineering" and skill not in navigator.trained
+    if untrained and (course.dc or 0) > tables.UNTRAINED_ENGINEERING_DC:
+        broken.append(f"Above DC {tables.UNTRAINED_ENGINEERING_DC}, engineering needs training, and {name} has none.")
+    return broken
+
+
+def reminders(pace: tables.Pace, minutes: int) -> list[str]:
+    found = []
+    if pace == "hustle" and minutes > tables.HUSTLE_MINUTES:
+        found.append("Hustling past one hour deals nonlethal damage: 1 in the second hour, doubling each hour after.")
+    if minutes > tables.MARCH_MINUTES:
+        found.append(f"Going on past {counted(tables.MARCH_MINUTES // 60, 'hour')} is a forced march.")
+    return found
+
+
+def _feet(scene: Scene[Catacombs], course: Course) -> int:
+    if course.trip.feet is not None:
+        return course.trip.feet
+    if (distance := course.distance) is None:
+        return 0
+    return distance.feet * sum(scene.roll(6) for _ in range(distance.dice))
+
+
+def _travelled(course: Course, minutes: int, *, arrived: bool) -> Travelled:
+    state, trip = course.state, course.trip
+    river_answered = trip.river is not None or course.path in state.rivers
+    return Travelled(
+        who=trip.who,
+        navigator=course.navigator,
+        origin=course.origin,
+        to=trip.to,
+        minutes=minutes,
+        miles=course.miles,
+        river=course.river if river_answered else None,
+        route=trip.route,
+        pace=trip.pace,
+        arrived=arrived,
+        own_entrance=course.origin is None or course.entrance == state.places[course.origin].entrance,
+        own_exit=course.exit == state.places[trip.to].entrance,
+        measured=course.measured,
+    )
+
+
+def _detail(course: Course, travelled: Travelled, roll: list[rolls.Part]) -> dict[str, Any]:
+    state = course.state
+    wear = {who: state.wear(who, course.path) for who in travelled.credited(state)} if course.path else {}
+    finishing = {who: each.status for who, each in wear.items() if each.to_go == 1}
+    uneven = len({state.characters[who].speed for who in travelled.who}) > 1
+    detail = {
+        "roll": roll,
+        "slowest": course.slowest if uneven else None,
+        "worn_in": [who for who, status in finishing.items() if status == "learning"],
+        "relearnt": [who for who, status in finishing.items() if status == "relearning"],
+    }
+    return {key: value for key, value in detail.items() if value}

@@ -1,0 +1,67 @@
+"""What a game provides."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Generic, Literal, TypeVar
+
+from campaign.rules.actions import Action
+from campaign.rules.events import Event
+from campaign.rules.play import Decision, Play, Voice
+from campaign.rules.scene import Scene
+from campaign.rules.state import State
+
+A = TypeVar("A", bound=Action)
+S = TypeVar("S", bound=State)
+
+Result = dict[str, Any]
+
+
+def _no_arithmetic(play: Play[Any], voice: Voice) -> list[tuple[str, str]]:
+    return []
+
+
+@dataclass(frozen=True)
+class Rule(Generic[A]):
+    """One action: how it is decided, who may record it, and how it is told."""
+
+    action: type[A]
+    title: str
+    decide: Callable[[Scene[Any], A], Decision]
+    narrate: Callable[[Play[A], Voice], str]
+    open_to: Literal["gm", "anyone", "own", "party"] = "gm"
+    """Which players may record it: any, those who play everyone in `who`, or those who play one of them."""
+    may_be_secret: bool = True
+    for_retired: bool = False
+    arithmetic: Callable[[Play[A], Voice], list[tuple[str, str]]] = _no_arithmetic
+    decisive: tuple[str, ...] = ()
+    """The keys of its result which, if a correction would change them, leave the entry disputed."""
+    dispute: Callable[[Result, Result], str] = lambda was, now: "It would now come out otherwise."
+    """Words for that, given the result as played and as it would now be."""
+
+
+@dataclass(frozen=True)
+class Game(Generic[S]):
+    key: str
+    title: str
+    blurb: str
+    credit: str
+    state: type[S]
+    events: Sequence[type[Event]]
+    rules: Sequence[Rule[Any]]
+    """Where two are for one action the later holds, so a game can replace a shared rule."""
+    report: Callable[[S], dict[str, Any]]
+    """The state by names, as the command line and the API give it."""
+    changes: Callable[[S, S], Iterable[str]] = field(default=lambda before, after: ())
+    """How two states differ, in plain words, for the preview of a correction."""
+
+    @cached_property
+    def rule_named(self) -> dict[str, Rule[Any]]:
+        return {rule.action.name_of(): rule for rule in self.rules}
+
+    @cached_property
+    def actions(self) -> dict[str, type[Action]]:
+        return {name: rule.action for name, rule in self.rule_named.items()}
+
+    def rule_for(self, action: Action) -> Rule[Any]:
+        return self.rule_named[action.name_of()]

@@ -1,0 +1,10 @@
+"""How large things may be. Each is far above real use; past it, input is refused before any work is done."""
+
+NAME = 100
+TEXT = 20_000
+ENTRY_ID = 100
+LIST = 200
+CHARACTERS = 200
+PLACES = 5_000
+REQUEST_BYTES = 256_000
+JSON_DEPTH = 8

@@ -1,0 +1,48 @@
+"""When two spellings are one name, and the ids that stand for names in the record."""
+
+import hashlib
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Literal
+
+from rapidfuzz import fuzz, process
+
+Kind = Literal["character", "place"]
+
+# Only the marks that writers leave out at will. In Devanagari, Thai or kana a mark makes another word.
+_OPTIONAL_MARKS = re.compile(
+    "[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u0655\u0670\u1ab0-\u1aff\u1dc0-\u1dff]"
+)
+_INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufe0f\ufeff"
+_APOSTROPHES = str.maketrans(dict.fromkeys("’‘‛ʼʻ′´`＇", "'") | dict.fromkeys(_INVISIBLE, ""))
+_UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe"})
+
+
+def fold(text: str) -> str:
+    """The same text whatever its case, accents, spacing or kind of apostrophe."""
+    bare = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", text.translate(_APOSTROPHES)).casefold())
+    return " ".join(unicodedata.normalize("NFC", bare).translate(_UNACCENTED).split())
+
+
+fold_name = lru_cache(maxsize=8192)(fold)
+
+
+def near_matches(name: str, known: Iterable[str], limit: int = 3) -> list[str]:
+    """The known names that this one may be a slip for, or a part of, likeliest first."""
+    found = process.extract(name, list(known), scorer=fuzz.WRatio, processor=fold_name, score_cutoff=72, limit=limit)
+    return [match for match, _score, _index in found]
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    return "".join(f" Did you mean “{match}”?" for match in near_matches(name, known, limit=1))
+
+
+def mint(kind: Kind, entry_id: str) -> str:
+    """An id for what an entry brings in. A counter would show players how many they have not been told of."""
+    return kind[0] + hashlib.blake2b(entry_id.encode(), digest_size=6).hexdigest()
+
+
+def kind_of(subject: str) -> Kind:
+    return "character" if subject.startswith("c") else "place"

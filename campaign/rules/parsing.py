@@ -1,0 +1,102 @@
+"""From what someone sent to a typed action. Every carrier (form, API, sheet, command) comes through here."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple, TypeVar
+
+import msgspec
+
+from campaign.rules import limits
+from campaign.rules.actions import Action
+from campaign.rules.fields import EntryId, Text, fields_of
+from campaign.rules.names import did_you_mean
+from campaign.rules.refusals import Invalid
+from campaign.rules.values import UNSTORABLE, clean, quoted
+
+S = TypeVar("S", bound=msgspec.Struct)
+
+
+class Envelope(msgspec.Struct, frozen=True):
+    """The fields that every action takes."""
+
+    id: EntryId | None = None
+    note: Text = ""
+    gm_only: bool | None = None
+    overrule: Text = ""
+
+
+class Request(NamedTuple):
+    action: Action
+    envelope: Envelope
+
+
+def parse(sent: object, actions: Mapping[str, type[Action]]) -> Request:
+    if not isinstance(sent, Mapping):
+        raise Invalid('An action is one JSON object, such as {"action": "note", "text": "…"}.')
+    action_type = _action_type(sent.get("action"), actions)
+    known = [field.name for struct in (action_type, Envelope) for field in fields_of(struct)]
+    for key in sent:
+        if key != "action" and key not in known:
+            hint = did_you_mean(_searchable(key), known) or f" It takes: {', '.join(known)}."
+            raise Invalid(f"“{action_type.name_of()}” has no field {quoted(key)}.{hint}")
+    return Request(_build(action_type, sent), _build(Envelope, sent))
+
+
+def _action_type(name: object, actions: Mapping[str, type[Action]]) -> type[Action]:
+    if isinstance(name, str) and (found := actions.get(name.strip().lower())):
+        return found
+    offer = f" This game has: {', '.join(actions)}."
+    if name is None:
+        raise Invalid(f"“action” is missing.{offer}", "action")
+    raise Invalid(f"There is no action {quoted(name)}.{did_you_mean(_searchable(name), actions) or offer}", "action")
+
+
+def _searchable(value: object) -> str:
+    return UNSTORABLE.sub("", str(value)[: limits.NAME])
+
+
+def _build(struct: type[S], sent: Mapping[str, Any]) -> S:
+    values = {}
+    for field in fields_of(struct):
+        if (value := sent.get(field.name)) is not None:
+            values[field.attribute] = clean(field, value)
+        elif field.required:
+            raise Invalid(f"“{field.name}” is missing.", field.name)
+    return struct(**values)
+
+
+def read_json(raw: bytes) -> Any:
+    """One request as JSON, within the limits on size and depth."""
+    if len(raw) > limits.REQUEST_BYTES:
+        raise Invalid(f"An action may be at most {limits.REQUEST_BYTES:,} bytes long.")
+    if _depth(raw) > limits.JSON_DEPTH:
+        raise Invalid(f"An action may be nested at most {limits.JSON_DEPTH} deep.")
+    try:
+        return json.loads(raw.decode("utf-8-sig"), object_pairs_hook=_without_repeats)
+    except UnicodeDecodeError:
+        raise Invalid("This is not UTF-8 text.") from None
+    except json.JSONDecodeError as error:
+        raise Invalid(f"This is not JSON: {error.msg.removesuffix(' at')} at column {error.colno}.") from None
+    except ValueError:
+        raise Invalid("A number here has too many digits.") from None
+
+
+_STRING_OR_BRACKET = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]', re.DOTALL)
+
+
+def _depth(raw: bytes) -> int:
+    depth = deepest = 0
+    for token in _STRING_OR_BRACKET.findall(raw):
+        depth += (token in (b"[", b"{")) - (token in (b"]", b"}"))
+        deepest = max(depth, deepest)
+    return deepest
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise Invalid(f"The field {quoted(key)} is given twice.")
+        found[key] = value
+    return found

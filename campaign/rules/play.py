@@ -1,0 +1,52 @@
+"""An action once it has been decided."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import msgspec
+
+from campaign.rules.actions import Action
+from campaign.rules.events import Event
+from campaign.rules.prose import listed
+
+A = TypeVar("A", bound=Action)
+
+
+class Decision(NamedTuple):
+    """What a rule answers."""
+
+    action: Action
+    """With its defaults filled in and its dice rolled."""
+    events: Sequence[Event] = ()
+    result: dict[str, Any] = {}
+    detail: dict[str, Any] = {}
+
+
+class Play(msgspec.Struct, Generic[A], frozen=True, omit_defaults=True):
+    """What an entry stores beside its events, for the journal to tell and for a correction to decide again."""
+
+    action: A
+    result: dict[str, Any] = {}
+    """The reply to whoever recorded it. It names no character or place."""
+    detail: dict[str, Any] = {}
+    """Whatever else the telling needs. It may hold ids."""
+    note: str = ""
+    overrule: str = ""
+    names: dict[str, str] = {}
+    """Every character and place that it uses, with the name that each then had."""
+    introduced: str | None = None
+
+    def as_request(self) -> dict[str, Any]:
+        """A request that would play it again with the same dice."""
+        request: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self.action))
+        return request | {key: value for key, value in (("note", self.note), ("overrule", self.overrule)) if value}
+
+
+class Voice:
+    """Names characters and places as one reader may hear of them."""
+
+    def __init__(self, name: Callable[[str], str]) -> None:
+        self.name = name
+
+    def names(self, subjects: Iterable[str]) -> str:
+        return listed(map(self.name, subjects))

@@ -1,0 +1,107 @@
+"""Everything that a rule may consult while it decides one action."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+from campaign.rules import limits
+from campaign.rules.actor import Actor
+from campaign.rules.names import Kind, did_you_mean, fold_name, kind_of, mint
+from campaign.rules.refusals import Forbidden, Hidden, Invalid
+from campaign.rules.state import State
+
+S = TypeVar("S", bound=State)
+
+Dice = Callable[[int], int]
+"""Rolls one die of that many sides."""
+
+
+@dataclass(slots=True)
+class Scene(Generic[S]):
+    state: S
+    """As the actor may see it, so that a hidden name is exactly like an unknown one."""
+    actor: Actor
+    roll: Dice
+    entry_id: str = ""
+    secrets: State | None = None
+    """The GM's present state, when the GM acts in public."""
+    present: State | None = None
+    """When the action is put into the past, where today's names still work."""
+    reintroduces: str | None = None
+    """Who or where the entry being amended brought in."""
+
+    objections: list[str] = field(default_factory=list)
+    used: dict[str, str] = field(default_factory=dict)
+    introduced: str | None = None
+
+    def object(self, rule: str) -> None:
+        """Note a broken rule and go on, since the action may yet prove invalid, or be overruled."""
+        if rule not in self.objections:
+            self.objections.append(rule)
+
+    def name(self, subject: str) -> str:
+        return self.state.name(subject)
+
+    def use(self, subject: str) -> str:
+        """Note that the entry depends on this character or place."""
+        self.used[subject] = self.name(subject)
+        return subject
+
+    def resolve(self, name: str, kind: Kind | None, field: str) -> str:
+        found = self._find(name)
+        if found and (match := next((each for each in found if kind in (None, kind_of(each))), None)):
+            return self.use(match)
+        self._refuse_if_hidden(name, field)
+        if found:
+            raise Invalid(f"{self.name(found[0])} is a {kind_of(found[0])}, not a {kind}.", field)
+        if self.present and (later := _lookup(self.present, name)):
+            raise Invalid(f"{self.present.name(later[0])} was not yet in the story at that point.", field)
+        known = [self.name(subject) for subject in (self.state.every(kind) if kind else self.state.names)]
+        raise Invalid(f"There is no {kind or 'character or place'} called “{name}”.{did_you_mean(name, known)}", field)
+
+    def find_or_introduce(self, name: str, kind: Kind) -> tuple[str, bool]:
+        """The id of the character or place of that name, and whether it is new."""
+        if self._find(name):
+            subject = self.resolve(name, kind, "name")
+            if not self.actor.is_gm and subject not in self.actor.characters:
+                raise Forbidden(f"There is already a {kind} called {self.name(subject)}.", "name")
+            return subject, False
+        if kind == "character" and not (self.actor.is_gm or self.actor.joining):
+            raise Forbidden("Only the GM can add a character.", "name")
+        if len(self.state.every(kind)) >= (most := limits.CHARACTERS if kind == "character" else limits.PLACES):
+            raise Invalid(f"A campaign holds at most {most:,} {kind}s.", "name")
+        self.introduced = self._new_id(name, kind)
+        self.used[self.introduced] = name
+        return self.introduced, True
+
+    def claim(self, name: str, subject: str, field: str) -> None:
+        """Refuse a name that belongs to anyone or anywhere else."""
+        if fold_name(name) in self.state.RESERVED_NAMES:
+            raise Invalid(f"“{name}” has a meaning in this game, so it cannot be a name.", field)
+        for state in (self.state, self.present):
+            if state and (others := [other for other in state.named(name) if other != state.canonical(subject)]):
+                raise Invalid(f"There is already a {kind_of(others[0])} called {state.name(others[0])}.", field)
+        self._refuse_if_hidden(name, field, besides=subject)
+
+    def _new_id(self, name: str, kind: Kind) -> str:
+        # Later entries go on meaning the same one: when its first entry is amended, and when older play is added.
+        earlier_claims = [self.reintroduces, *(self.present.named(name) if self.present else ())]
+        fitting = (each for each in earlier_claims if each and kind_of(each) == kind and not self.state.has(each))
+        subject = next(fitting, None) or mint(kind, self.entry_id)
+        self.claim(name, subject, "name")
+        return subject
+
+    def _find(self, name: str) -> tuple[str, ...]:
+        if found := _lookup(self.state, name):
+            return found
+        today = self.present.named(name) if self.present else ()
+        return tuple(self.state.canonical(subject) for subject in today if self.state.has(subject))
+
+    def _refuse_if_hidden(self, name: str, field: str, besides: str | None = None) -> None:
+        for subject in _lookup(self.secrets, name) if self.secrets else ():
+            if self.secrets and subject != besides and not (self.present or self.state).has(subject):
+                raise Hidden(self.secrets.name(subject), subject, field)
+
+
+def _lookup(state: State, name_or_id: str) -> tuple[str, ...]:
+    return (state.canonical(name_or_id),) if state.has(name_or_id) else state.named(name_or_id)

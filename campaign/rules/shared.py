@@ -1,0 +1,116 @@
+"""The rules that every game has: sessions, notes, names, retiring and rulings."""
+
+from typing import Any, get_type_hints
+
+import msgspec
+from msgspec import structs
+
+from campaign.rules import events
+from campaign.rules.actions import Action, Merge, Note, Rename, Retire, Return, Session
+from campaign.rules.fields import fields_of
+from campaign.rules.game import Rule
+from campaign.rules.play import Decision, Play, Voice
+from campaign.rules.prose import listed
+from campaign.rules.refusals import Invalid
+from campaign.rules.scene import Scene
+from campaign.rules.state import SECRET_PLACE, State
+
+
+def start_session(scene: Scene[State], session: Session) -> Decision:
+    last = scene.state.session
+    number = session.number or last + 1
+    if number <= last:
+        raise Invalid(f"Session numbers must rise, and the last was {last}.", "number")
+    started = events.SessionStarted(number, session.title or "")
+    return Decision(structs.replace(session, number=number), [started], {"number": number})
+
+
+def tell_session(play: Play[Session], voice: Voice) -> str:
+    title = play.action.title
+    return f"Session {play.action.number} began: {title}" if title else f"Session {play.action.number} began."
+
+
+def rename(scene: Scene[State], action: Rename) -> Decision:
+    scene.claim(action.to, action.name, "to")
+    return Decision(action, [events.Renamed(action.name, action.to)])
+
+
+def tell_rename(play: Play[Rename], voice: Voice) -> str:
+    if voice.name(play.action.name) == SECRET_PLACE:
+        return "A secret place was renamed."
+    return f"{play.names[play.action.name]} was renamed {play.action.to}."
+
+
+def merge(scene: Scene[State], action: Merge) -> Decision:
+    if action.name == action.into:
+        # One name for both sides picks out namesakes, which no spelling could tell apart.
+        namesakes = [each for each in scene.state.named(scene.name(action.into)) if each != action.into]
+        if not namesakes or namesakes[0] in scene.state.characters:
+            raise Invalid(f"{scene.name(action.name)} cannot be merged into itself.", "into")
+        action = structs.replace(action, name=scene.use(namesakes[0]))
+    return Decision(action, [events.Merged(action.name, action.into)])
+
+
+def tell_merge(play: Play[Merge], voice: Voice) -> str:
+    into = voice.name(play.action.into)
+    if into == SECRET_PLACE:
+        return "Two names proved to be one secret place."
+    return f"{play.names[play.action.name]} proved to be {into}, and their counts were added up."
+
+
+def retire(scene: Scene[State], action: Retire) -> Decision:
+    return Decision(action, [events.Retired(who) for who in action.who])
+
+
+def tell_retire(play: Play[Retire], voice: Voice) -> str:
+    return f"{voice.names(play.action.who)} left the story."
+
+
+def bring_back(scene: Scene[State], action: Return) -> Decision:
+    for who in action.who:
+        if not scene.state.characters[who].retired:
+            raise Invalid(f"{scene.name(who)} is not retired.", "who")
+    return Decision(action, [events.Returned(who) for who in action.who])
+
+
+def tell_return(play: Play[Return], voice: Voice) -> str:
+    return f"{voice.names(play.action.who)} came back."
+
+
+def rulings_rule(rulings: type[msgspec.Struct]) -> Rule[Any]:
+    """The `rulings` action of a game, made from its struct of rulings so that each is declared once."""
+    hints = get_type_hints(rulings, include_extras=True)
+    optional = [(name, hints[name] | None, None) for name in rulings.__struct_fields__]
+    action: Any = msgspec.defstruct("Rulings", optional, bases=(Action,), frozen=True, tag="rulings", module=__name__)
+    action.__doc__ = "Change a ruling from this point in the story on."
+    return Rule(action, "Change rulings", _change_rulings, _tell_rulings, may_be_secret=False)
+
+
+def given(action: Action) -> dict[str, Any]:
+    return {name: value for name, value in structs.asdict(action).items() if value is not None}
+
+
+def _change_rulings(scene: Scene[State], action: Action) -> Decision:
+    if not given(action):
+        raise Invalid(f"Name at least one ruling: {listed(action.__struct_fields__, 'or')}.")
+    return Decision(action, [events.RulingsChanged(given(action))])
+
+
+def _tell_rulings(play: Play[Action], voice: Voice) -> str:
+    labels = {field.attribute: field.label for field in fields_of(type(play.action))}
+    changes = (f"{labels[name]}: {ruling_in_words(value)}." for name, value in given(play.action).items())
+    return f"The GM made a ruling. {' '.join(changes)}"
+
+
+def ruling_in_words(value: object) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value).replace("_", " ")
+
+
+SHARED_RULES: tuple[Rule[Any], ...] = (
+    Rule(Session, "Start a session", start_session, tell_session, may_be_secret=False),
+    Rule(Note, "Note", lambda scene, note: Decision(note), lambda play, voice: play.action.text, open_to="anyone"),
+    Rule(Rename, "Rename", rename, tell_rename, may_be_secret=False),
+    Rule(Merge, "Merge two places", merge, tell_merge, may_be_secret=False),
+    Rule(Retire, "Retire", retire, tell_retire),
+    Rule(Return, "Return to play", bring_back, tell_return, for_retired=True),
+)

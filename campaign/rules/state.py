@@ -1,0 +1,94 @@
+"""What every game keeps track of: the session, the cast and the names."""
+
+from collections.abc import Collection
+from copy import copy
+from typing import Any, ClassVar, Self
+
+from msgspec import Struct
+
+from campaign.rules.names import Kind, fold_name, kind_of
+
+SECRET_PLACE = "a secret place"
+
+
+class Character(Struct, kw_only=True):
+    retired: bool = False
+
+    def copy(self) -> Self:
+        return _copy_with_containers(self)
+
+
+class State(Struct, kw_only=True):
+    """The present, or some moment of the story. Events change it in place, so whoever keeps one folds a copy.
+
+    A game's subclass narrows `characters` and `rulings`. Whatever its dicts, lists and sets hold is immutable.
+    """
+
+    RESERVED_NAMES: ClassVar[tuple[str, ...]] = ()
+
+    session: int = 0
+    session_title: str = ""
+    rulings: Any = None
+    characters: dict[str, Any] = {}
+    names: dict[str, str] = {}
+    index: dict[str, tuple[str, ...]] = {}
+    """Ids by folded name. There are several only where a player has named a place that was hidden from them."""
+    merged: dict[str, str] = {}
+
+    def copy(self) -> Self:
+        twin = _copy_with_containers(self)
+        twin.characters = {who: character.copy() for who, character in self.characters.items()}
+        return twin
+
+    def canonical(self, subject: str) -> str:
+        return self.merged.get(subject, subject)
+
+    def has(self, subject: str) -> bool:
+        return self.canonical(subject) in self.names
+
+    def name(self, subject: str) -> str:
+        return self.names.get(self.canonical(subject), SECRET_PLACE)
+
+    def named(self, name: str) -> tuple[str, ...]:
+        return self.index.get(fold_name(name), ())
+
+    def every(self, kind: Kind) -> list[str]:
+        return [subject for subject in self.names if kind_of(subject) == kind]
+
+    def call(self, subject: str, name: str) -> None:
+        self._unindex(subject)
+        self.names[subject] = name
+        self.index[fold_name(name)] = (*self.named(name), subject)
+
+    def forget(self, subject: str) -> None:
+        self._unindex(subject)
+        self.names.pop(subject, None)
+
+    def _unindex(self, subject: str) -> None:
+        if subject in self.names:
+            key = fold_name(self.names[subject])
+            if namesakes := tuple(other for other in self.index.pop(key) if other != subject):
+                self.index[key] = namesakes
+
+    def merge(self, duplicate: str, into: str) -> None:
+        self.forget(duplicate)
+        self.merged = {old: into if new == duplicate else new for old, new in self.merged.items()} | {duplicate: into}
+
+    def hidden_from(self, characters: Collection[str]) -> set[str]:
+        """The places that may not be named to whoever plays these characters."""
+        return set()
+
+    def without(self, hidden: Collection[str]) -> Self:
+        """This state with no trace of those places, except that someone may be in one."""
+        veiled = self.copy()
+        for subject in hidden:
+            veiled.forget(subject)
+        return veiled
+
+
+def _copy_with_containers(original: Any) -> Any:
+    twin = copy(original)
+    for name in original.__struct_fields__:
+        if isinstance(value := getattr(original, name), dict | list | set):
+            setattr(twin, name, value.copy())
+    return twin

@@ -1,0 +1,136 @@
+"""Checks one value of a request against its field, in words that a GM can act on."""
+
+import datetime
+import math
+import re
+from collections.abc import Callable
+from typing import Any
+
+from campaign.rules import limits
+from campaign.rules.fields import Field
+from campaign.rules.names import did_you_mean, fold, fold_name
+from campaign.rules.prose import listed
+from campaign.rules.refusals import Invalid
+
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_UNBOUNDED = 1_000_000
+
+
+def clean(field: Field, value: object) -> Any:
+    if field.word and isinstance(value, str) and value.strip().casefold() == field.word.casefold():
+        return field.word
+    check = _CHECKS.get(field.kind, _name)
+    if not field.many:
+        return check(field, value)
+    items = value if isinstance(value, list | tuple) else [value]
+    if len(items) > field.most:
+        raise _fault(field, f"takes at most {field.most}, not {len(items):,}")
+    if field.required and not items:
+        raise _fault(field, "needs at least one")
+    return tuple(check(field, item) for item in items)
+
+
+def quoted(value: object) -> str:
+    """A value from outside, made short and safe enough to repeat in a message."""
+    text = _CONTROL.sub(" ", UNSTORABLE.sub("\ufffd", str(value)[:41]))
+    return f"“{text[:40]}…”" if len(text) > 40 else f"“{text}”"
+
+
+def _fault(field: Field, complaint: str) -> Invalid:
+    return Invalid(f"“{field.name}” {complaint}.", field.name)
+
+
+def _string(field: Field, value: object, longest: int) -> str:
+    if not isinstance(value, str):
+        raise _fault(field, f"must be text, not {'a list' if isinstance(value, list) else quoted(value)}")
+    if len(value) > longest:
+        raise _fault(field, f"is {len(value):,} characters long, and the limit is {longest:,}")
+    if UNSTORABLE.search(value):
+        raise _fault(field, "holds a character that cannot be stored (NUL, or half of a surrogate pair)")
+    return value
+
+
+def _text(field: Field, value: object) -> str:
+    text = _string(field, value, limits.TEXT).replace("\r\n", "\n")
+    if field.required and not text.strip():
+        raise _fault(field, "cannot be blank")
+    return text
+
+
+def _line(field: Field, text: str) -> str:
+    if _CONTROL.search(text):
+        raise _fault(field, "must be one line, with no control characters")
+    if not fold_name(text):
+        raise _fault(field, "cannot be blank")
+    return text
+
+
+def _name(field: Field, value: object) -> str:
+    return _line(field, _string(field, value.strip() if isinstance(value, str) else value, limits.NAME))
+
+
+def _entry(field: Field, value: object) -> str:
+    return _line(field, _string(field, str(value) if type(value) is int else value, limits.ENTRY_ID))
+
+
+def _number(field: Field, value: object) -> float:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, int | float)
+        or (value != value or value in (math.inf, -math.inf))
+    ):
+        raise _fault(field, f"must be a number{f' or “{field.word}”' if field.word else ''}, not {quoted(value)}")
+    low = -_UNBOUNDED if field.low is None else field.low
+    high = _UNBOUNDED if field.high is None else field.high
+    if not low <= value <= high:
+        raise _fault(field, f"must be from {low:,} to {high:,}")
+    return float(value)
+
+
+def _integer(field: Field, value: object) -> int:
+    number = _number(field, value)
+    if not number.is_integer():
+        raise _fault(field, f"must be a whole number, not {number}")
+    return int(number)
+
+
+def _flag(field: Field, value: object) -> bool:
+    if not isinstance(value, bool):
+        raise _fault(field, f"must be true or false, not {quoted(value)}")
+    return value
+
+
+def _choice(field: Field, value: object) -> str:
+    spelt = fold(_string(field, value, limits.NAME)).replace(" ", "_").replace("-", "_")
+    if spelt not in field.choices:
+        complaint = f"“{field.name}” must be {listed(field.choices, 'or')}, not {quoted(value)}."
+        raise Invalid(complaint + did_you_mean(spelt, field.choices), field.name)
+    return spelt
+
+
+def _date(field: Field, value: object) -> datetime.date:
+    if type(value) is datetime.date:
+        return value
+    try:
+        return datetime.date.fromisoformat(_name(field, value))
+    except ValueError:
+        raise _fault(field, f"must be a date such as 2026-03-31, not {quoted(value)}") from None
+
+
+def _action(field: Field, value: object) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise _fault(field, "must be a whole action, as a JSON object")
+    return value
+
+
+_CHECKS: dict[str, Callable[[Field, object], Any]] = {
+    "text": _text,
+    "entry": _entry,
+    "number": _number,
+    "integer": _integer,
+    "flag": _flag,
+    "choice": _choice,
+    "date": _date,
+    "action": _action,
+}
