@@ -1,0 +1,1 @@
+"""Spreadsheets in: bytes become tabs, tabs become tables, their rows become actions, and the actions one batch."""

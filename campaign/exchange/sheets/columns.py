@@ -1,0 +1,79 @@
+"""Which field each column holds, by its heading and, where a heading could mean two things, by its cells."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from msgspec import Struct
+from openpyxl.utils import get_column_letter
+
+from campaign.exchange.sheets.vocabulary import Vocabulary, split_heading, word
+from campaign.rules.refusals import Invalid
+from campaign.rules.values import quoted
+
+SAMPLES = 3
+CELLS_TO_JUDGE_BY = 30
+
+
+class Column(Struct):
+    index: int
+    label: str  # its heading, or its letter where the heading is missing or taken
+    samples: list[str]
+    unit: str = ""
+    field: str = ""  # none: it is left out
+
+
+def map_columns(
+    header: Sequence[str], rows: Sequence[Sequence[str]], vocabulary: Vocabulary, chosen: Mapping[str, str]
+) -> list[Column]:
+    """The GM's choices come first, then headings that are a field's own name, then the rest from left to right."""
+    chosen = {_key(label): field for label, field in chosen.items()}
+    columns: list[Column] = []
+    claims: list[tuple[int, int, list[str]]] = []
+    for index in range(max(map(len, [header, *rows]))):
+        heading = header[index] if index < len(header) else ""
+        cells = list(dict.fromkeys(row[index] for row in rows if index < len(row) and row[index]))
+        if not (heading or cells):
+            continue
+        label = _label(heading, index, columns)
+        if _key(label) in chosen:
+            rank, fields = 0, [_known(chosen[_key(label)], vocabulary)]
+        else:
+            fields = _likeliest_first(vocabulary.fields_headed(heading), cells[:CELLS_TO_JUDGE_BY], vocabulary)
+            rank = 3 if not cells else 1 if fields and word(fields[0]) == word(heading) else 2
+        claims.append((rank, len(columns), fields))
+        columns.append(Column(index, label, [cell[:60] for cell in cells[:SAMPLES]], split_heading(heading)[1]))
+    taken: dict[str, Column] = {}
+    for rank, position, fields in sorted(claims):
+        column = columns[position]
+        column.field = next((field for field in fields if field not in taken), "")
+        if column.field:
+            taken[column.field] = column
+        elif rank == 0 and fields[0]:
+            raise Invalid(f"{quoted(taken[fields[0]].label)} and {quoted(column.label)} cannot both be “{fields[0]}”.")
+    return columns
+
+
+def _key(label: str) -> str:
+    return " ".join(label.casefold().split())
+
+
+def _label(heading: str, index: int, earlier: list[Column]) -> str:
+    letter = get_column_letter(index + 1)
+    heading = re.sub(r"\s+", " ", heading[:80])
+    if not heading:
+        return f"Column {letter}"
+    return f"{heading} (column {letter})" if any(_key(c.label) == _key(heading) for c in earlier) else heading
+
+
+def _known(field: str, vocabulary: Vocabulary) -> str:
+    if field and field not in vocabulary.columns:
+        raise Invalid(f"No field is called {quoted(field)}. The fields are: {', '.join(vocabulary.columns)}.")
+    return field
+
+
+def _likeliest_first(fields: list[str], cells: list[str], vocabulary: Vocabulary) -> list[str]:
+    """A "Result" full of numbers holds totals, and one full of words holds outcomes."""
+    if len(fields) < 2:
+        return fields
+    readable = {field: sum(vocabulary.can_read(field, cell) for cell in cells) for field in fields}
+    return [field for field in fields if readable[field] == max(readable.values())]

@@ -1,0 +1,64 @@
+"""What importing a sheet would do. A page and the command both show this, and nothing else."""
+
+from msgspec import Struct, field
+
+from campaign.exchange.sheets.choices import Question
+from campaign.exchange.sheets.columns import Column
+
+MOST_FINDINGS = 1000
+
+
+class Findings(Struct):
+    """Rows, each with something to say of it. Past a number that anyone would read they are only counted."""
+
+    count: int = 0
+    rows: list[tuple[str, str]] = []
+
+    def add(self, row: str, message: str) -> None:
+        self.count += 1
+        if self.count <= MOST_FINDINGS:
+            self.rows.append((row, message))
+
+    @property
+    def unlisted(self) -> int:
+        return self.count - len(self.rows)
+
+
+class NewName(Struct):
+    name: str
+    kind: str  # "character", "place" or "space"
+    rows: int
+    detail: str = ""
+    alike: list[str] = []  # the names that it may be another spelling of
+
+
+class Preview(Struct, kw_only=True):
+    tabs: dict[str, bool] = {}  # whether each is imported
+    header_row: int = 0
+    columns: list[Column] = []
+    left_out: list[str] = []
+    remarks: list[str] = []
+
+    refusal: str = ""  # why the sheet cannot be read at all
+    question: Question | None = None
+    problems: Findings = field(default_factory=Findings)
+    objections: Findings = field(default_factory=Findings)
+
+    rows: int = 0  # that would be added
+    known_rows: int = 0  # that an earlier import added
+    differences: list[str] = []  # from that import, other than rows added at the end
+    sessions: int = 0
+    first_session: int | None = None  # of the campaign, if the sheet could go before it
+    before_session: int | None = None
+    new_names: list[NewName] = []
+    disputed: list[str] = []  # later entries that would now come out otherwise
+    count_headings: list[str] = []
+    counts: list[list[str]] = []
+
+    @property
+    def is_readable(self) -> bool:
+        return not (self.refusal or self.question or self.problems.count)
+
+    @property
+    def suggestions(self) -> list[NewName]:
+        return [name for name in self.new_names if name.alike]

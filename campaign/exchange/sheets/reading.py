@@ -1,0 +1,86 @@
+"""From a file to its rows, with an account of everything that was left out on the way."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from campaign.exchange.sheets.choices import Choices
+from campaign.exchange.sheets.dates import find_order
+from campaign.exchange.sheets.files import read_tabs
+from campaign.exchange.sheets.preview import Preview
+from campaign.exchange.sheets.rows import Row, RowReader
+from campaign.exchange.sheets.tables import Table, choose_tabs, find_table
+from campaign.exchange.sheets.vocabulary import Vocabulary
+from campaign.rules.prose import listed
+from campaign.rules.refusals import Invalid
+from campaign.rules.values import quoted
+
+ROWS_TO_NAME = 6
+
+
+def read_sheet(data: bytes, vocabulary: Vocabulary, choices: Choices, preview: Preview) -> list[Row]:
+    """The preview is filled in step by step, so that after a question or a refusal it shows how far reading got."""
+    tabs = read_tabs(data, vocabulary.count_headings, choices.encoding)
+    preview.tabs = {tab.name: False for tab in tabs}
+    chosen = choose_tabs(tabs, vocabulary, choices.tabs)
+    preview.tabs |= {tab.name: True for tab in chosen}
+    preview.left_out += [f"The tab {quoted(name)}." for name, taken in preview.tabs.items() if not taken]
+
+    tables = [find_table(tab, vocabulary, choices) for tab in chosen]
+    preview.header_row = tables[0].header_row
+    preview.columns = list({column.label: column for table in tables for column in table.columns}.values())
+    preview.left_out += [f"The column {quoted(c.label)}." for c in preview.columns if c.samples and not c.field]
+    for table in tables:
+        _check_table(table)
+
+    reader = RowReader(vocabulary, choices.dates or _date_order(tables, preview))
+    rows = [row for table in tables for row in reader.read(table, name_the_tab=len(tables) > 1)]
+    preview.left_out += _left_out(tables, rows)
+    if not rows:
+        raise Invalid("No row has anything to record.")
+    return rows
+
+
+def rows_in_words(labels: Sequence[str]) -> str:
+    shown = list(labels[:ROWS_TO_NAME])
+    if len(labels) > ROWS_TO_NAME:
+        shown.append(f"{len(labels) - ROWS_TO_NAME:,} more")
+    return f"{'row' if len(labels) == 1 else 'rows'} {listed(shown)}"
+
+
+def _check_table(table: Table) -> None:
+    where = f" of {quoted(table.tab.name)}" if table.tab.name else ""
+    if not any(column.field for column in table.columns):
+        raise Invalid(
+            f"No heading in row {table.header_row}{where} is one that this game knows. "
+            "Say which field each column holds, or name the columns as the example sheet does."
+        )
+    if not table.rows:
+        raise Invalid(f"There is nothing below the header in row {table.header_row}{where}.")
+
+
+def _date_order(tables: list[Table], preview: Preview) -> str:
+    order, remark = find_order(
+        cells[column.index]
+        for table in tables
+        for column in table.columns
+        if column.field == "date"
+        for cells in table.rows.values()
+        if column.index < len(cells)
+    )
+    if remark:
+        preview.remarks.append(remark)
+    return order
+
+
+def _left_out(tables: list[Table], rows: list[Row]) -> list[str]:
+    labels: dict[str, list[str]] = defaultdict(list)
+    for table in tables:
+        of_tab = f" of {table.tab.name}" if len(tables) > 1 else ""
+        for reason, numbers in table.passed_over.items():
+            labels[reason] += (f"{number}{of_tab}" for number in numbers)
+    whole_rows = [f"R{rows_in_words(each)[1:]}: {reason}." for reason, each in labels.items()]
+    labels.clear()
+    for row in rows:
+        for remark in row.unused:
+            labels[remark].append(row.label)
+    return whole_rows + [f"A cell in {rows_in_words(each)}: {remark}." for remark, each in labels.items()]

@@ -1,0 +1,148 @@
+"""A table's rows as actions, each with the session that it starts, if any."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from campaign.exchange.sheets.cells import NOTHING, Unreadable
+from campaign.exchange.sheets.columns import Column
+from campaign.exchange.sheets.dates import read_date
+from campaign.exchange.sheets.tables import Table
+from campaign.exchange.sheets.vocabulary import Vocabulary, word
+from campaign.rules.fields import Field
+from campaign.rules.refusals import Invalid, Refusal
+from campaign.rules.sheet_hints import Request
+from campaign.rules.values import quoted
+
+DITTO = {'"', "''", "“", "”", "〃", "ditto", "as above"}
+SESSION = re.compile(r"(?:session|sess\.?|s)? ?(?:no\.?|#)? ?(\d{1,6})(?:[.,]0+)?(?:(?: ?[:–—]| -) ?(\D.*)|\.)?", re.I)
+SESSION_FIELDS = ("session", "date", "title", "game_date")
+
+
+@dataclass
+class Row:
+    label: str  # "7", or "7 of Trips" where there are several tabs
+    cells: list[str]
+    session: Request | None = None  # the session that it starts
+    during: tuple[int | None, str | None] = (None, None)  # the number and date of the session that it is in
+    request: Request | None = None  # its lists of names are not split yet, since that takes the campaign's names
+    problem: str = ""
+    unused: tuple[str, ...] = ()  # remarks on filled cells that its action has no use for
+
+
+class RowReader:
+    """Reads rows in order, remembering the session, since a blank one means "as above"."""
+
+    def __init__(self, vocabulary: Vocabulary, date_order: str) -> None:
+        self.vocabulary = vocabulary
+        self.hints = vocabulary.hints
+        self.date_order = date_order
+        self.session: Request = {}
+
+    def read(self, table: Table, *, name_the_tab: bool) -> Iterator[Row]:
+        columns = {column.field: column for column in table.columns if column.field}
+        above: dict[str, str] = {}
+        for number, cells in table.rows.items():
+            row = Row(
+                f"{number} of {table.tab.name}" if name_the_tab else str(number), cells, problem=table.fault(number)
+            )
+            filled = above = _filled(cells, columns, above)
+            try:
+                if not row.problem:
+                    self._read_row(row, dict(filled), columns, table.tab.name)
+            except Refusal as refusal:
+                row.problem = refusal.message
+            row.during = self.session.get("number"), self.session.get("date")
+            if row.problem or row.session or row.request:
+                yield row
+            else:
+                table.passed_over.setdefault("nothing to record", []).append(number)
+
+    def _read_row(self, row: Row, filled: dict[str, str], columns: dict[str, Column], tab: str) -> None:
+        first, *rest = (cell for cell in row.cells if cell)
+        if not rest and word(first).startswith("session") and SESSION.fullmatch(first):
+            filled = {"session": first}  # a divider across the table
+        about_session = {name: filled.pop(name) for name in SESSION_FIELDS if name in filled}
+        action = self.vocabulary.action_named(filled["action"]) if "action" in filled else ""
+        if action == "session" and "number" in filled:
+            about_session["session"] = filled.pop("number")
+        self._follow_session(row, about_session, columns, starts=action == "session")
+        if "action" in filled:
+            action = self._read_cell(self.vocabulary.action, filled.pop("action"), columns["action"])
+        elif filled:
+            action = self._usual_action(filled, tab)
+        else:
+            return
+        request = self._request(row, action, filled, columns)
+        if action == "session" and row.session:
+            row.session.update(request)
+        else:
+            row.request = request
+
+    def _follow_session(self, row: Row, cells: dict[str, str], columns: dict[str, Column], *, starts: bool) -> None:
+        given: Request = {name: cells[name] for name in ("title", "game_date") if name in cells}
+        if "session" in cells:
+            if not (match := SESSION.fullmatch(cells["session"])):
+                raise Invalid(f"{quoted(cells['session'])} is not a session’s number.")
+            given = ({"title": match[2]} if match[2] else {}) | given | {"number": int(match[1])}
+        if "date" in cells:
+            try:
+                given["date"] = read_date(cells["date"], self.date_order).isoformat()
+            except Unreadable as error:
+                raise Invalid(f"{columns['date'].label}: {quoted(cells['date'])} {error}.") from None
+        differing = [name for name, value in given.items() if value != self.session.get(name)]
+        if starts or "number" in differing or ("date" in differing and "number" not in self.session):
+            as_above = {"date": self.session["date"]} if "date" in self.session else {}
+            following = {"number": self.session["number"] + 1} if "number" in self.session else {}
+            row.session = self.session = {"action": "session"} | as_above | following | given
+        else:
+            labels = [columns[name].label for name in differing if name in columns]
+            row.unused += tuple(f"{quoted(label)} is read only on a session’s first row" for label in labels)
+
+    def _usual_action(self, filled: dict[str, str], tab: str) -> str:
+        if filled.keys() <= {"note", "text", "gm_only"}:
+            return "note"
+        if action := self.vocabulary.listed_in(tab) or self.hints.usual_action(filled):
+            return action
+        raise Invalid("The row does not say what happened. Give it an action, in a column headed Action.")
+
+    def _request(self, row: Row, action: str, filled: dict[str, str], columns: dict[str, Column]) -> Request:
+        fields = self.vocabulary.actions[action]
+        request: Request = {"action": action}
+        sources: dict[str, Column] = {}
+        for name, tick in self.hints.ticks.items():
+            if name in columns and tick.field in fields and tick.field not in filled:
+                cell = filled.pop(name, "no")
+                ticked = word(cell) == name or self._read_cell(self.vocabulary.columns[name], cell, columns[name])
+                request[tick.field] = tick.yes if ticked else tick.no
+        for name, cell in filled.items():
+            stand_in = self.vocabulary.stand_ins[action].get(name)
+            target = stand_in if stand_in and stand_in not in filled and stand_in not in request else name
+            field = fields.get(target) or self.vocabulary.columns[target]
+            if phrase := self.vocabulary.phrase(field, cell):
+                target, cell, field = phrase, "yes", self.vocabulary.columns[phrase]
+            if field.kind == "text" or cell.casefold() not in NOTHING:
+                value = self._read_cell(field, cell, columns[name])
+                if value is not None and (value is not False or field.default is None):
+                    request[target], sources[target] = value, columns[name]
+        settled = {name: value for name, value in self.hints.settle(request).items() if name in fields}
+        unused = (column.label for name, column in sources.items() if name not in settled)
+        row.unused += tuple(f"this {action} has no use for {quoted(label)}" for label in unused)
+        return {"action": action} | settled
+
+    def _read_cell(self, field: Field, cell: str, column: Column) -> Any:
+        try:
+            return self.vocabulary.read(field, cell, column.unit)
+        except Unreadable as error:
+            raise Invalid(f"{column.label}: {quoted(cell)} {error}.") from None
+
+
+def _filled(cells: list[str], columns: dict[str, Column], above: dict[str, str]) -> dict[str, str]:
+    """The row's cells by field, with ditto marks read as the cell above."""
+    filled = {}
+    for name, column in columns.items():
+        cell = cells[column.index] if column.index < len(cells) else ""
+        if cell := above.get(name, "") if cell.casefold() in DITTO else cell:
+            filled[name] = cell
+    return filled

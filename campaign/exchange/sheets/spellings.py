@@ -1,0 +1,119 @@
+"""The names in a sheet: splitting lists of them, reading one as another, and spotting two that may be one."""
+
+import re
+from collections.abc import Container, Iterable, Iterator, Mapping
+
+from rapidfuzz import fuzz, process
+
+from campaign.exchange.sheets.choices import Ask, Question
+from campaign.exchange.sheets.limits import MAX_NAMES_IN_A_CELL
+from campaign.exchange.sheets.vocabulary import Vocabulary
+from campaign.rules.fields import REFERENCES, Field
+from campaign.rules.names import fold_name
+from campaign.rules.refusals import Invalid
+from campaign.rules.sheet_hints import Request
+
+SEPARATOR = re.compile(r"([,;&+\n，、；]|(?<!\S)and(?!\S))", re.IGNORECASE)
+MOST_PARTS_IN_A_NAME = 4
+EVERYONE = {"all", "everyone", "everybody", "party", "the party", "whole party", "the whole party", "group"}
+ALIKE = 75  # out of 100: one slip in four letters
+
+
+def split_names(cell: str, known: Container[str] = ()) -> list[str]:
+    """Split on commas, semicolons, "&", "+" and "and", except inside a known name. Those are given folded."""
+    pieces = SEPARATOR.split(cell, MAX_NAMES_IN_A_CELL)  # names at the even places, separators between
+    names, start = [], 0
+    while start < len(pieces):
+        ends = range(min(len(pieces), start + 2 * MOST_PARTS_IN_A_NAME - 1), start + 1, -2)
+        end = next((end for end in ends if fold_name("".join(pieces[start:end])) in known), start + 1)
+        names.append(" ".join("".join(pieces[start:end]).split()))
+        start = end + 1
+    return [name for name in names if name]
+
+
+class Spellings:
+    """Turns the names in a row into the campaign's."""
+
+    def __init__(self, vocabulary: Vocabulary, known: Iterable[str], merges: Mapping[str, str], party: str) -> None:
+        self.vocabulary = vocabulary
+        self.known = {fold_name(name) for name in (*known, *merges)}
+        self.merges = {fold_name(name): into for name, into in merges.items()}
+        self.party = party
+
+    def spell(self, request: Request, row: str) -> Request:
+        spelt = dict(request)
+        for name, field in self.vocabulary.actions[request["action"]].items():
+            value = request.get(name)
+            if name == "who" and self._means_the_party(field, value):
+                value = self._the_party(value, row)
+            if not isinstance(value, str) or value == field.word:
+                continue
+            if field.many:
+                spelt[name] = [self._merged(each) for each in split_names(value, self.known)]
+            elif field.kind == "character":
+                spelt[name] = self._merged(self._only_one(field, value))
+            elif self.kind_of(request["action"], field):
+                spelt[name] = self._merged(value)
+        return spelt
+
+    def mentions(self, request: Request) -> Iterator[tuple[str, str, str]]:
+        """The field, kind and name of every character, place and space in a request that has been spelt."""
+        fields = self.vocabulary.actions[request["action"]]
+        for name, value in request.items():
+            if name != "action" and (kind := self.kind_of(request["action"], fields[name])):
+                names = value if isinstance(value, list) else [value]
+                yield from ((name, kind, each) for each in names if each != fields[name].word)
+
+    def kind_of(self, action: str, field: Field) -> str:
+        if field.kind in REFERENCES:
+            return field.kind
+        if field.name == "name" and action in ("character", "place"):
+            return action
+        return "space" if field.name in self.vocabulary.hints.space_fields and action != "rename" else ""
+
+    def _means_the_party(self, field: Field, value: str | None) -> bool:
+        if value is None:
+            return field.required
+        return field.many and fold_name(value) in EVERYONE and fold_name(value) not in self.known
+
+    def _the_party(self, value: str | None, row: str) -> str:
+        if self.party:
+            return self.party
+        if value is None:
+            raise Invalid("The row does not say who.", "who")
+        raise Ask(Question("party", f"Row {row} says “{value}”. Who is that? Give their names, with commas between."))
+
+    def _only_one(self, field: Field, value: str) -> str:
+        names = split_names(value, self.known)
+        if len(names) != 1:
+            raise Invalid(f"“{field.name}” takes one character here, not {len(names)}. Give each a row.", field.name)
+        return names[0]
+
+    def _merged(self, name: str) -> str:
+        passed = set()
+        while (key := fold_name(name)) in self.merges and key not in passed:
+            passed.add(key)
+            name = self.merges[key]
+        return name
+
+
+def likely_the_same(name: str, others: Iterable[str]) -> list[str]:
+    """The names that differ from this one by a slip, or of which one has all the words of the other."""
+    found = process.extract(name, list(others), scorer=fuzz.token_set_ratio, processor=_plain, score_cutoff=50, limit=9)
+    return [other for other, _, _ in found if _alike(_plain(name), _plain(other))][:3]
+
+
+def _plain(name: str) -> str:
+    return " ".join(re.findall(r"\w+", fold_name(name).replace("'", ""))).removeprefix("the ")
+
+
+def _alike(one: str, other: str) -> bool:
+    if re.findall(r"\d+", one) != re.findall(r"\d+", other):
+        return False
+    words, other_words = set(one.split()), set(other.split())
+    if words <= other_words or other_words <= words or one.replace(" ", "") == other.replace(" ", ""):
+        return True
+    # Shared words would make "North Gate" look like "South Gate", so only the rest are compared.
+    shared = words & other_words
+    rest = (" ".join(each for each in name.split() if each not in shared) for name in (one, other))
+    return fuzz.ratio(*rest) >= ALIKE

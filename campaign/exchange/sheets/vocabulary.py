@@ -1,0 +1,166 @@
+"""The words that a game's sheets may use for its actions, their fields and their values."""
+
+import importlib
+import importlib.util
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from campaign.exchange.sheets.cells import ALL_UNITS, NO, UNITS, Unreadable, read_number, read_yes_or_no
+from campaign.rules.fields import Field, fields_of
+from campaign.rules.game import Game
+from campaign.rules.names import fold
+from campaign.rules.parsing import Envelope
+from campaign.rules.prose import listed
+from campaign.rules.sheet_hints import SheetHints
+
+HEADINGS = {
+    "action": "event, what, type, kind, activity, what happened, entry type",
+    "session": "session number, session no, session nr, sess, episode, evening, game session",
+    "date": "real date, session date, played, played on, date played, when, irl date, real world date",
+    "title": "session title, session name",
+    "game_date": "in game date, date in game, date in the game, world date, game day",
+    "who": "party, characters, character, pcs, pc, players, player, group, names, members, party members",
+    "note": "notes, comment, comments, remark, remarks, description, details",
+    "gm_only": "secret, hidden, private, gm, dm only",
+    "overrule": "overruled, override, overrule reason",
+}
+ACTION_WORDS = {"session": "new session, start session", "note": "notes, comment", "character": "pc, new character"}
+STAND_INS = {
+    "note": {"note": "text"},
+    "character": {"who": "name"},
+    "retire": {"name": "who"},
+    "return": {"name": "who"},
+}
+FILLER = {"the", "name", "type", "kind", "used", "taken", "went", "travelled", "traveled"}
+BRACKETED = re.compile(r"(.+?)\s*(?:[(\[](.*)[)\]]|\b(?:in )?(mi|km|ft|feet|miles|hours|hrs|minutes|mins))")
+LIST_SEPARATOR = re.compile(r"[,;&+/\n]|\band\b", re.IGNORECASE)
+LONGEST_HEADING = 60
+SHORTEST_MISSPELLABLE = 6
+
+
+@lru_cache(maxsize=4096)
+def word(text: str) -> str:
+    """A heading or keyword, whatever its case, spacing and punctuation."""
+    return "".join(letter for letter in fold(text[:LONGEST_HEADING]) if letter.isalnum())
+
+
+def split_heading(heading: str) -> tuple[str, str]:
+    """A heading without its unit, and that unit: "Distance (km)" is a distance, in km."""
+    if not (match := BRACKETED.fullmatch(fold(heading[:LONGEST_HEADING]))):
+        return heading, ""
+    unit = (match[2] or match[3] or "").removeprefix("in ").strip(" .")
+    return match[1], unit if unit in ALL_UNITS else ""
+
+
+def hints_for(game: Game[Any]) -> SheetHints:
+    package = game.state.__module__.rpartition(".")[0]
+    if not importlib.util.find_spec(f"{package}.sheet"):
+        return SheetHints()
+    hints: SheetHints = importlib.import_module(f"{package}.sheet").HINTS
+    return hints
+
+
+class Vocabulary:
+    def __init__(self, game: Game[Any]) -> None:
+        self.hints = hints = hints_for(game)
+        # An import gives its entries their ids, which is how it knows its rows again.
+        envelope = [field for field in fields_of(Envelope) if field.name != "id"]
+        self.actions = {
+            name: {field.name: field for field in (*fields_of(action), *envelope)}
+            for name, action in game.actions.items()
+        }
+        self.action = Field("action", "action", "Action", True, None, kind="choice", choices=tuple(self.actions))
+        self.stand_ins = {name: STAND_INS.get(name, {}) | dict(hints.stand_ins.get(name, {})) for name in self.actions}
+
+        self.columns = {"action": self.action, "session": self.actions["session"]["number"]}
+        for fields in self.actions.values():
+            self.columns |= {name: field for name, field in fields.items() if name not in self.columns}
+        self.columns |= {name: Field(name, name, name, False, None, kind="flag") for name in hints.ticks}
+
+        self._headings: dict[str, list[str]] = defaultdict(list)
+        for name, others in (*zip(self.columns, self.columns, strict=True), *hints.headings.items(), *HEADINGS.items()):
+            for heading in _words(others):
+                self._headings[heading].append(name)
+        self._values: dict[str, dict[str, str]] = defaultdict(dict)
+        for name, values in (("action", ACTION_WORDS), *hints.values.items()):
+            self._values[name] |= {other: value for value, others in values.items() for other in _words(others)}
+        self._phrases = {phrase: name for name, phrases in hints.phrases.items() for phrase in _words(phrases)}
+
+    def fields_headed(self, heading: str) -> list[str]:
+        """The fields that a heading could mean, likeliest first."""
+        bare = split_heading(heading)[0]
+        plain = "".join(each for each in fold(bare[:LONGEST_HEADING]).split() if each not in FILLER)
+        for key in map(word, (heading, bare, plain)):
+            if key in self._headings:
+                return list(self._headings[key])
+        if len(word(bare)) >= SHORTEST_MISSPELLABLE:
+            long_ones = (key for key in self._headings if len(key) >= SHORTEST_MISSPELLABLE)
+            if match := process.extractOne(word(bare), long_ones, scorer=OSA.distance, score_cutoff=1):
+                return list(self._headings[match[0]])
+        return []
+
+    def count_headings(self, cells: Sequence[str]) -> int:
+        return len({fields[0] for cell in cells if cell and (fields := self.fields_headed(cell))})
+
+    def listed_in(self, tab: str) -> str:
+        """The action of every row in a tab called "Characters" or "Places"."""
+        action = word(tab).removesuffix("s")
+        return action if action in ("character", "place") and action in self.actions else ""
+
+    def action_named(self, cell: str) -> str:
+        return self._choice(self.action, cell) or ""
+
+    def phrase(self, field: Field, cell: str) -> str:
+        """The yes-or-no field that words like "took 10" set, when they stand where a number should."""
+        return self._phrases.get(word(cell), "") if field.kind == "integer" else ""
+
+    def can_read(self, column: str, cell: str) -> bool:
+        try:
+            self.read(self.columns[column], cell)
+        except Unreadable:
+            return False
+        return True
+
+    def read(self, field: Field, cell: str, unit: str = "") -> Any:
+        """A cell as a request gives that field. A list of names is left whole."""
+        if field.word and word(cell) == word(field.word):
+            return field.word
+        if field.many and field.kind == "choice":
+            items = [] if word(cell) in NO else filter(str.strip, LIST_SEPARATOR.split(cell))
+            return [self._read_one(field, item.strip(), unit) for item in items]
+        if field.many and field.kind == "integer":
+            return [self._read_one(field, item, unit) for item in re.split(r"(?:[\s,;/&+-]|and)+", cell) if item]
+        return self._read_one(field, cell, unit)
+
+    def _read_one(self, field: Field, cell: str, unit: str) -> Any:
+        match field.kind:
+            case "flag":
+                return read_yes_or_no(cell)
+            case "integer" | "number":
+                units = UNITS.get(field.name, {})
+                return read_number(cell, whole=field.kind == "integer", units=units, heading_unit=unit if units else "")
+            case "choice":
+                if choice := self._choice(field, cell):
+                    return choice
+                if word(cell) in NO and field.default is None:
+                    return None
+                raise Unreadable(f"is not {listed(field.choices, 'or')}")
+            case "text":
+                return cell
+        return cell if field.many else " ".join(cell.split())
+
+    def _choice(self, field: Field, cell: str) -> str | None:
+        key = word(cell) or cell
+        own = next((choice for choice in field.choices if word(choice) == key), None)
+        other = self._values[field.name].get(key)
+        return own or (other if other in field.choices else None)
+
+
+def _words(others: str) -> list[str]:
+    return [word(other) or other.strip() for other in others.split(",")]

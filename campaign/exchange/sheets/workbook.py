@@ -1,0 +1,97 @@
+"""XLSX workbooks."""
+
+import datetime
+import io
+import re
+import warnings
+import zipfile
+from typing import Any
+
+import openpyxl
+from openpyxl.utils import range_boundaries
+
+from campaign.exchange.sheets.grid import Tab
+from campaign.exchange.sheets.limits import MAX_COLUMNS, MAX_ROWS, MAX_TABS, MAX_UNPACKED_BYTES, MEGABYTE
+from campaign.rules.refusals import Invalid
+
+# openpyxl's streaming reader passes over both of these, and each would turn a value into a blank.
+MERGED_RANGE = re.compile(rb'mergeCell ref="([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7})"')
+FORMULA_WITH_NO_VALUE = re.compile(
+    rb'<c r="[A-Z]{1,3}(\d{1,7})"(?: s="\d+")?(?: t="n")?><f[^<]{0,9000}</f>(?:<v ?/>|<v></v>)?</c>'
+)
+LAST_ROW_OF_EXCEL = 1_048_576
+
+
+def read_workbook(data: bytes) -> list[Tab]:
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as package, warnings.catch_warnings(action="ignore"):
+            _check_package(package)
+            workbook = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+            return _read_tabs(workbook, package)
+    except Invalid:
+        raise
+    except Exception as error:  # For a damaged file openpyxl raises whatever its parsers happen to.
+        raise Invalid("The workbook is damaged or cut off. Open it, and save it again as XLSX or CSV.") from error
+
+
+def _check_package(package: zipfile.ZipFile) -> None:
+    # zipfile never reads past the size that a member declares, so the sum can be trusted.
+    if sum(member.file_size for member in package.infolist()) > MAX_UNPACKED_BYTES:
+        raise Invalid(f"The workbook unpacks to more than {MAX_UNPACKED_BYTES // MEGABYTE} MB. Save one tab as CSV.")
+    if "xl/workbook.xml" not in package.namelist():
+        raise Invalid("This is not an XLSX workbook. Open it in your spreadsheet, and save it as XLSX or CSV.")
+
+
+def _read_tabs(workbook: openpyxl.Workbook, package: zipfile.ZipFile) -> list[Tab]:
+    if len(workbook.worksheets) > MAX_TABS:
+        raise Invalid(f"The workbook has more than {MAX_TABS} tabs. Copy the ones that you need into a new one.")
+    tabs: list[Tab] = []
+    for sheet in workbook.worksheets:
+        tabs.append(_read_tab(sheet, package))
+        if sum(len(tab.rows) for tab in tabs) > MAX_ROWS:
+            raise Invalid(f"The tabs have more than {MAX_ROWS:,} rows between them. Save each one as CSV.")
+    return tabs
+
+
+def _read_tab(sheet: Any, package: zipfile.ZipFile) -> Tab:
+    tab = Tab(sheet.title)
+    sheet.reset_dimensions()  # Some programs write the wrong size, which would cut the sheet short.
+    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
+        if number > LAST_ROW_OF_EXCEL:
+            raise Invalid(f"The sheet goes on past row {MAX_ROWS:,}. Split it, and import the parts in order.")
+        if values.count(None) < len(values):
+            tab.add(number, [_as_text(value) for value in values])
+    source = package.read(sheet._worksheet_path)
+    _fill_merged_cells(tab, source)
+    for number_text in FORMULA_WITH_NO_VALUE.findall(source):
+        tab.faults[int(number_text)] = "A formula has never been worked out. Open the workbook and save it again."
+    return tab
+
+
+def _fill_merged_cells(tab: Tab, source: bytes) -> None:
+    """A cell merged downward belongs to every row that it spans."""
+    filled_to: dict[int, int] = {}
+    ranges = {range_boundaries(reference.decode()) for reference in MERGED_RANGE.findall(source)}
+    for left, top, bottom in sorted((left or 1, top or 1, bottom or 1) for left, top, _, bottom in ranges):
+        value = tab.rows.get(top, [])[left - 1 : left]
+        if not value or left > MAX_COLUMNS or top <= filled_to.get(left, 0):
+            continue
+        filled_to[left] = bottom
+        for number in range(top + 1, min(bottom, MAX_ROWS) + 1):
+            if cells := tab.rows.get(number):
+                cells.extend([""] * (left - len(cells)))
+                cells[left - 1 : left] = value
+
+
+def _as_text(value: object) -> str:
+    match value:
+        case None:
+            return ""
+        case bool():
+            return str(value).upper()
+        case float():
+            return f"{value:.15g}"
+        case datetime.datetime() if value.time() == datetime.time():
+            return value.date().isoformat()
+        case _:
+            return str(value)

@@ -1,0 +1,125 @@
+"""How tables keep their catacomb trips in a spreadsheet."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from campaign.rules.refusals import Invalid
+from campaign.rules.sheet_hints import Request, SheetHints, Tick
+
+EXAMPLE = """\
+Session,Date,Who,From,To,Route,Miles,River,Roll,Result,Trips,Notes
+1,2026-01-16,Amiel & Brune,Market Stair,Quarry Gate,,,,,,6,Trips made before we kept count
+,,Amiel & Brune,Market Stair,Quarry Gate,Public,2.5,no,17,,,
+,,Amiel & Brune,Quarry Gate,Market Stair,,,,14,,,The miles are remembered
+2,2026-01-30,"Amiel, Brune, Colette",Market Stair,Pump-house,Illicit,1.5,yes,27,,,Colette joins them
+,,Amiel + Colette,Pump-house,Market Stair,,,,,arrived,,Nobody wrote the roll down
+3,2026-02-13,Amiel,Market Stair,Quarry Gate,,,,21,,,
+,,Amiel,Quarry Gate,Market Stair,,,,13,,,Amiel has worn this path in
+,,Brune,Pump-house,Quarry Gate,Public,4,no,9,lost,,Brune's lamp goes out
+"""
+
+ROLLS = {"total", "d20", "take10"}
+IN_A_TOTAL = {"d20", "take10", "aid", "bonus"}
+CLOSENESS = {"close": "yes, y, x, true, near, ✓", "very_close": "very, v close, very near"}
+SKILLS = {"survival": "surv", "engineering": "eng, knowledge, knowledge engineering, k engineering, kn engineering"}
+
+
+def usual_action(filled: Collection[str]) -> str:
+    return "tally" if "trips" in filled else "trip"
+
+
+def settle(request: Request) -> Request:
+    # Trips beside dice are more likely a running count, and adding those up would inflate it.
+    if request["action"] == "tally" and (request.keys() & ROLLS or request.get("outcome") == "lost"):
+        raise Invalid(
+            "The row has a count of trips, but also a roll or a Lost result. "
+            "If the count is a running total, leave that column out."
+        )
+    if "total" in request:  # A sheet often shows its working beside the total.
+        return {name: value for name, value in request.items() if name not in IN_A_TOTAL}
+    return request
+
+
+def first_details(request: Request, field: str) -> Request:
+    """Only a place whose own entrance is Secret can be entered or left by one."""
+    kind = request.get({"from": "entrance", "to": "exit"}.get(field, ""))
+    return {"entrance": "secret"} if request["action"] == "trip" and kind == "secret" else {}
+
+
+def counts(report: Mapping[str, Any]) -> list[list[str]]:
+    return [
+        [character["name"], " – ".join(path["between"]), str(path["trips"]), _status(path)]
+        for character in report["characters"]
+        for path in sorted(character["paths"], key=lambda path: -path["trips"])
+    ]
+
+
+def _status(path: Mapping[str, Any]) -> str:
+    return f"{path['status'].capitalize()}, {path['to_go']} to go" if path["to_go"] else "Well-worn"
+
+
+HINTS = SheetHints(
+    headings={
+        "who": "travellers, travelers, traveller, traveler",
+        "navigator": "guide, leader, lead, led by, nav, scout, rolled by",
+        "from": "start, origin, source, departure, starting place, starting point, start place, from place, left from",
+        "to": "destination, dest, end, target, arrival, heading, to place, end place, going to",
+        "place": "location, where",
+        "miles": "distance, dist, mi, surface miles, mileage",
+        "river": "kantele, crossed river, river crossing, under river, under kantele, cross river",
+        "outcome": "result, success, arrived, made it, pass fail",
+        "total": "roll, check, result, rolled, roll total, check total, check result, skill check, survival check, "
+        "survival roll, navigation, navigation roll, navigation check, score",
+        "d20": "die, dice, face, natural, nat, natural roll, raw roll, die roll, roll d20, d20 roll, 1d20",
+        "take10": "took 10, take ten",
+        "aid": "helpers, help, aid another, assists",
+        "bonus": "modifier, mod, other bonus",
+        "trips": "count, times, tally, number of trips, no of trips, trip count, trips made, journeys",
+        "minutes": "duration, time taken, travel time, mins, time min, time mins, time minutes, time hours, time h",
+        "feet": "exit distance, feet from exit, distance from exit, ft",
+        "close": "close exit, closeness",
+        "route": "type, kind",
+        "speed": "base speed",
+        "dweller": "catacomb dweller",
+        "lost": "got lost",
+        "hustle": "hustled, hustling",
+    },
+    values={
+        "action": {
+            "trip": "travel, journey, navigate",
+            "tally": "count, opening balance",
+            "bearings": "take bearings, took bearings, bearing",
+            "discover": "discovery, discovered",
+            "collapse": "cave in, collapsed",
+            "place": "new place, location",
+        },
+        "outcome": {
+            "arrived": "arrive, success, succeeded, successful, pass, passed, ok, made it, yes, y, true, ✓, ✔, ✅",
+            "lost": "got lost, fail, failed, failure, no, n, false, ✗, ✘, ❌",
+        },
+        "route": {"discreet": "discrete"},
+        "pace": {"walk": "walking, walked, normal", "hustle": "hustling, hustled"},
+        "close": CLOSENESS,
+        "close_entrance": CLOSENESS,
+        "skill": SKILLS,
+        "trained": SKILLS,
+    },
+    phrases={"take10": "take 10, took 10, taking 10, t10, take ten, took ten"},
+    ticks={"lost": Tick("outcome", yes="lost", no="arrived"), "hustle": Tick("pace", yes="hustle", no="walk")},
+    stand_ins={
+        "trip": {"name": "who"},
+        "tally": {"name": "who"},
+        "character": {"place": "at", "to": "at", "from": "at"},
+        "place": {"place": "name", "to": "name", "from": "name", "exit": "entrance"},
+        "discover": {"to": "place", "at": "place"},
+        "recall": {"to": "place", "at": "place"},
+        "bearings": {"navigator": "who"},
+        "move": {"place": "to"},
+    },
+    usual_action=usual_action,
+    settle=settle,
+    first_details=first_details,
+    example=EXAMPLE,
+    count_headings=("Character", "Path", "Trips", "Standing"),
+    counts=counts,
+)

@@ -1,0 +1,44 @@
+"""What a game may say about its spreadsheets, as `HINTS` in a `sheet` module of its own folder.
+
+Columns and their types come from the game's actions, so a game with no hints can be imported all the same.
+"""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+Request = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Tick:
+    """A yes-or-no column, such as "Lost?", that stands for two values of a field. A blank cell is a no."""
+
+    field: str
+    yes: str
+    no: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class SheetHints:
+    # Lists of other words are written as one string, with commas between.
+    headings: Mapping[str, str] = field(default_factory=dict)  # a field: its other names
+    values: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # a field, a listed value: other words for it
+    phrases: Mapping[str, str] = field(
+        default_factory=dict
+    )  # a yes-or-no field: words that set it from a number's cell
+    ticks: Mapping[str, Tick] = field(default_factory=dict)
+    stand_ins: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # an action, a column it lacks: its field
+
+    space_fields: Collection[str] = ()  # fields that take any name, so that a slip in one would go unnoticed
+    spaces: Collection[str] = ()  # the names that they usually hold
+
+    usual_action: Callable[[Collection[str]], str] = lambda filled: (
+        ""
+    )  # for a row that names none, by its filled fields
+    settle: Callable[[Request], Request] = dict  # drops what a row says twice, and refuses what it says both ways
+    first_details: Callable[[Request, str], Request] = lambda request, field: {}  # of a name that this field brings in
+
+    example: str = ""  # as CSV
+    count_headings: Sequence[str] = ()
+    counts: Callable[[Mapping[str, Any]], list[list[str]]] = lambda report: []  # the preview's table, from the state

@@ -1,0 +1,106 @@
+import pytest
+
+from campaign.rules.refusals import Invalid
+from tests.sheets.builders import actions, problems, read
+
+
+def fields(sheet, **choices):
+    return [column.field for column in read(sheet, **choices)[1].columns]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "who,from,to,miles,total,outcome,note",
+        "Party,Start,Destination,Distance,Roll,Result,Notes",
+        "Characters:,ORIGIN,Destinaton,Distance (mi),Check,Success?,Comments",
+        "Who went,Start place,To place,Miles travelled,Result,Outcome,Remarks",
+    ],
+)
+def test_columns_are_known_by_their_usual_other_names(header):
+    sheet = f"{header}\nAmiel,Stair,Gate,2,17,arrived,Dark"
+    assert fields(sheet) == ["who", "from", "to", "miles", "total", "outcome", "note"]
+
+
+def test_a_heading_with_two_meanings_is_settled_by_its_cells():
+    assert fields("Type,Result\nIllicit,17") == ["route", "total"]
+    assert fields("Type,Result\nTrip,Lost") == ["action", "outcome"]
+
+
+def test_every_column_that_is_left_out_is_named():
+    _, preview = read("Who;To;Weather;Trip #;Roll;Total;;Unused\nAmiel;Gate;Wet;1;12;17;stray;")
+    assert preview.left_out == [f"The column “{label}”." for label in ("Weather", "Trip #", "Roll", "Column G")]
+
+
+def test_the_gm_can_change_the_mapping():
+    sheet = "Who,Whither,Roll,Notes\nAmiel,Gate,12,Dark"
+    assert actions(sheet, columns={"whither": "to", "Roll": "d20", "Notes": ""}) == [
+        {"action": "trip", "who": "Amiel", "to": "Gate", "d20": 12}
+    ]
+    with pytest.raises(Invalid, match="cannot both be"):
+        read(sheet, columns={"Whither": "to", "Notes": "to"})
+
+
+def test_a_row_is_a_trip_or_with_a_count_of_trips_a_tally():
+    assert [each["action"] for each in actions("Who,From,To,Trips\nA,B,C,\nA,B,C,7")] == ["trip", "tally"]
+
+
+def test_a_running_count_beside_the_dice_is_not_added_up():
+    assert "running total" in problems("Who,From,To,Roll,Trips\nA,B,C,17,4")["2"]
+
+
+def test_a_total_already_includes_the_working_beside_it():
+    rows, preview = read("Who,To,d20,Bonus,Total\nA,B,12,5,17")
+    assert rows[0].request == {"action": "trip", "who": "A", "to": "B", "total": 17}
+    assert "A cell in row 2: this trip has no use for “Bonus”." in preview.left_out
+
+
+def test_taking_10_may_be_written_in_the_roll_column():
+    assert actions("Who,To,Roll\nA,B,Took 10") == [{"action": "trip", "who": "A", "to": "B", "take10": True}]
+
+
+def test_a_lost_column_is_ticked_for_the_trips_that_failed():
+    assert [each["outcome"] for each in actions("Who,To,Lost?\nA,B,\nA,C,x")] == ["arrived", "lost"]
+
+
+def test_a_bad_cell_is_named_with_its_row_as_the_spreadsheet_numbers_it():
+    found = problems('Our trips\n\nWho,To,Roll,Route,Notes\nA,B,17,,"two\nlines"\nA,B,Nat20,,\n\nA,B,9,Scenic,')
+    assert found.keys() == {"5", "7"}
+    assert found["5"].startswith("Roll: “Nat20” is the face of a die")
+    assert found["7"] == "Route: “Scenic” is not public, illicit or discreet."
+
+
+def starts(sheet):
+    return [row.session and (row.session.get("number"), row.session.get("date")) for row in read(sheet)[0]]
+
+
+def test_a_new_session_number_starts_a_session_and_a_blank_means_as_above():
+    sheet = "Session,Date,Who\n1,2026-01-16,A\n,,A\n1,2026-01-16,A\nSession 2,,A\n#4,2026-02-13,A"
+    assert starts(sheet) == [(1, "2026-01-16"), None, None, (2, "2026-01-16"), (4, "2026-02-13")]
+
+
+def test_with_no_numbers_a_new_date_starts_a_session():
+    sheet = "Date,Who\n2026-01-16,A\n,A\n16 Jan 2026,A\n2026-01-30,A"
+    assert starts(sheet) == [(None, "2026-01-16"), None, None, (None, "2026-01-30")]
+
+
+def test_a_divider_across_the_table_starts_a_session():
+    assert actions("Who,To\nSession 3: Into the dark,\nA,B")[0] == {
+        "action": "session",
+        "number": 3,
+        "title": "Into the dark",
+    }
+
+
+def test_a_ditto_mark_repeats_the_cell_above():
+    assert [each["who"] for each in actions("Who,To\nAmiel,B\nditto,C\n〃,B")] == ["Amiel"] * 3
+
+
+def test_other_actions_borrow_the_columns_that_the_sheet_has():
+    sheet = "Action,Who,To,Notes\nCharacter,Amiel,Gate,\nnote,,,It rained\ndiscover,Amiel,Haven,\nSession,,,Short one"
+    assert actions(sheet) == [
+        {"action": "character", "name": "Amiel", "at": "Gate"},
+        {"action": "note", "text": "It rained"},
+        {"action": "discover", "who": "Amiel", "place": "Haven"},
+        {"action": "session", "note": "Short one"},
+    ]
