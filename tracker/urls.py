@@ -1,3 +1,12 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import include, path
 
-urlpatterns: list[URLPattern | URLResolver] = []
+urlpatterns = [
+    path("", include("tracker.accounts.urls")),
+    path("", include("tracker.campaigns.urls")),
+    path("", include("tracker.members.urls")),
+]
+
+handler400 = "tracker.errors.bad_request"
+handler403 = "tracker.errors.forbidden"
+handler404 = "tracker.errors.not_found"
+handler500 = "tracker.errors.server_error"

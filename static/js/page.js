@@ -1,6 +1,7 @@
 // What every page can do: toasts, copying a field, printing, and saying so when a request is turned away.
 
 const TOAST_MILLISECONDS = 8000;
+const SECOND_TAP_MILLISECONDS = 4000;
 
 function fade(toast) {
   if (!toast.matches(".error")) setTimeout(() => toast.remove(), TOAST_MILLISECONDS);
@@ -37,4 +38,12 @@ document.addEventListener("htmx:responseError", (event) => {
   if (event.defaultPrevented) return;
   const page = new DOMParser().parseFromString(event.detail.xhr.responseText, "text/html");
   showToast(page.getElementById("reason")?.textContent ?? "That did not go through. Try again.", "error");
+});
+
+// A second tap would abandon the first reply, and with it the cookie that a one-time link had just been spent on.
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (!form.matches("[data-once]")) return;
+  if (Date.now() - Number(form.dataset.once) < SECOND_TAP_MILLISECONDS) event.preventDefault();
+  else form.dataset.once = Date.now();
 });

@@ -10,6 +10,7 @@ from django.db import connections
 
 from campaign.jobs.background import background
 from campaign.management.base import ProductCommand
+from tracker.accounts.links import owner_link
 from tracker.hosting.addresses import DEFAULT_HOST, DEFAULT_PORT, is_loopback, port_number, remember_listener, site_url
 from tracker.hosting.server import Server, listen
 
@@ -31,6 +32,8 @@ class Command(ProductCommand):
             if is_loopback(url):
                 self.tell("Only this computer can connect. For phones on your network, add --host 0.0.0.0.")
             # Links to open come here, before the line that says that the site is up.
+            if path := owner_link():
+                self.emit(f"To become the site's owner, open {url}{path}")
             running.enter_context(background())
             connections.close_all()
             # uvicorn raises the signal again once it has stopped, and SIGTERM would then skip our own cleanup.

@@ -1,0 +1,147 @@
+"""Who may open a page. Strangers are sent to sign in, and a campaign does not exist for anyone outside it."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import TYPE_CHECKING, Any, Concatenate, cast
+from urllib.parse import urlsplit
+
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.utils.cache import patch_cache_control, patch_vary_headers
+from django.utils.functional import SimpleLazyObject
+from django_htmx.http import HttpResponseClientRedirect
+from django_htmx.middleware import HtmxDetails
+
+from campaign.models import Campaign
+from campaign.rules.actor import Actor
+from tracker.accounts.models import Member, Role, User
+from tracker.accounts.seats import adopt_campaigns
+from tracker.accounts.sessions import stay_signed_in
+
+if TYPE_CHECKING:
+    from campaign.viewer import Viewer
+
+
+class UserRequest(HttpRequest):
+    user: User
+    htmx: HtmxDetails
+
+
+class CampaignRequest(UserRequest):
+    campaign: Campaign
+    member: Member
+    actor: Actor
+    viewer: "Viewer"
+    onlooker: Member | None
+    """The GM who is really there, while `member` is the player whom they are viewing as."""
+
+
+View = Callable[..., HttpResponseBase]
+UserView = Callable[Concatenate[UserRequest, ...], HttpResponseBase]
+CampaignView = Callable[Concatenate[CampaignRequest, ...], HttpResponseBase]
+
+
+def user_view(view: UserView) -> View:
+    """For anyone who is signed in."""
+
+    @wraps(view)
+    def guarded(request: UserRequest, **route: Any) -> HttpResponseBase:
+        if request.user.is_authenticated:
+            stay_signed_in(request)
+            response = view(request, **route)
+        else:
+            response = _ask_to_sign_in(request)
+        if not response.has_header("Cache-Control"):
+            patch_cache_control(response, private=True, no_store=True)
+        patch_vary_headers(response, ["HX-Request"])
+        return response
+
+    return guarded
+
+
+def host_view(view: UserView) -> View:
+    """For those who may start campaigns."""
+
+    @wraps(view)
+    def guarded(request: UserRequest, **route: Any) -> HttpResponseBase:
+        if not request.user.may_host:
+            raise PermissionDenied("To start campaigns here, ask the site’s owner for a GM’s invitation.")
+        return view(request, **route)
+
+    return user_view(guarded)
+
+
+def member_view(view: CampaignView) -> View:
+    """For the members of the campaign that the route's `slug` names."""
+
+    @wraps(view)
+    def guarded(signed_in: UserRequest, slug: str, **route: Any) -> HttpResponseBase:
+        request = cast(CampaignRequest, signed_in)
+        seat = find_seat(request.user, slug)
+        player = _viewed_player(request, seat)
+        request.campaign = seat.campaign
+        request.member = player or seat
+        request.onlooker = seat if player else None
+        request.actor = request.member.actor
+        request.viewer = cast("Viewer", SimpleLazyObject(lambda: _viewer(request)))
+        if player and request.method not in ("GET", "HEAD"):
+            raise PermissionDenied(f"You are viewing as {player.name}, which is read-only. Go back to your own view.")
+        return view(request, **route)
+
+    return user_view(guarded)
+
+
+def gm_view(view: CampaignView) -> View:
+    """For the campaign's GMs."""
+
+    @wraps(view)
+    def guarded(request: CampaignRequest, **route: Any) -> HttpResponseBase:
+        if not request.member.is_gm:
+            raise PermissionDenied("That page is behind the GM’s screen.")
+        return view(request, **route)
+
+    return member_view(guarded)
+
+
+def find_seat(user: User, slug: str) -> Member:
+    seats = Member.objects.select_related("campaign").filter(user=user, campaign__slug=slug)
+    if not seats and user.is_owner:
+        adopt_campaigns()
+        seats = seats.all()
+    if not seats:
+        raise Http404
+    return seats[0]
+
+
+def view_as_key(campaign: Campaign) -> str:
+    return f"view-as-{campaign.pk}"
+
+
+def campaign_context(request: HttpRequest) -> dict[str, object]:
+    """Gives every template of a campaign's page its `campaign`, `member`, `actor` and `viewer`."""
+    return {
+        name: getattr(request, name) for name in ("campaign", "member", "actor", "viewer") if hasattr(request, name)
+    }
+
+
+def _viewer(request: CampaignRequest) -> "Viewer":
+    from campaign.viewer import Viewer
+
+    return Viewer.of(request.campaign, request.actor)
+
+
+def _viewed_player(request: HttpRequest, seat: Member) -> Member | None:
+    if seat.is_gm and (chosen := request.session.get(view_as_key(seat.campaign))):
+        return seat.campaign.members.filter(pk=chosen, role=Role.PLAYER).first()
+    return None
+
+
+def _ask_to_sign_in(request: UserRequest) -> HttpResponseBase:
+    if not request.htmx:
+        return redirect_to_login(request.get_full_path())
+    # htmx would swap the sign-in page into a corner of the old one. Come back to the page, not its fragment.
+    page = urlsplit(request.htmx.current_url_abs_path or "/").path
+    response = HttpResponseClientRedirect(redirect_to_login(page).url)
+    response.status_code = 401
+    return response

@@ -1,0 +1,39 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import CommandError
+
+from campaign.management.base import ProductCommand
+from tracker.accounts.links import make_link, owner_link
+from tracker.accounts.models import Grant, User
+from tracker.hosting.addresses import site_url
+
+
+class Command(ProductCommand):
+    help = "Print a link that recovers an account."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("user", nargs="?", metavar="USER", help="a username or a name; the site's owner if absent")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if options["user"] is None and (path := owner_link()):
+            self.tell("The site has no owner yet. This link makes one.")
+        else:
+            account = User.objects.get(is_owner=True) if options["user"] is None else find_account(options["user"])
+            path = make_link(Grant.ACCOUNT, account=account)
+            self.tell(f"This link signs {account.username} in. It works once, within a day.")
+        self.emit(site_url() + path)
+
+
+def find_account(wanted: str) -> User:
+    """By username, or else by name. SQLite ignores case only in ASCII, so the comparison is made here."""
+    folded = User.normalize_username(wanted.strip())
+    accounts = list(User.objects.all())
+    found = [user for user in accounts if user.username == folded] or [
+        user for user in accounts if User.normalize_username(user.name) == folded
+    ]
+    if not found:
+        raise CommandError(f"No account has the username or the name {wanted!r}.")
+    if len(found) > 1:
+        raise CommandError(f"Several people have that name. Give a username: {', '.join(u.username for u in found)}.")
+    return found[0]

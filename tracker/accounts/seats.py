@@ -1,0 +1,93 @@
+"""Who sits at a campaign's table. A change holds the campaign's lock, so its checks stay true until it commits."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+
+from campaign.models import Campaign
+from campaign.rules.refusals import Invalid
+from tracker.accounts.models import Member, Role, User
+
+MAX_MEMBERS = 200
+
+
+@contextmanager
+def holding_the_table(campaign: Campaign) -> Iterator[None]:
+    with transaction.atomic():
+        Campaign.objects.select_for_update().get(pk=campaign.pk)
+        yield
+
+
+def seat_gm(campaign: Campaign, user: User) -> Member:
+    """Call this in the transaction that makes the campaign, or the site's owner may adopt it first."""
+    seat, _ = Member.objects.update_or_create(
+        campaign=campaign, user=user, defaults={"role": Role.GM}, create_defaults={"role": Role.GM, "name": user.name}
+    )
+    return seat
+
+
+def seat_player(campaign: Campaign, user: User) -> Member:
+    """Someone who already has a seat keeps it, and their role."""
+    if seat := campaign.members.filter(user=user).first():
+        return seat
+    if campaign.members.count() >= MAX_MEMBERS:
+        raise Invalid(f"This table is full: a campaign holds {MAX_MEMBERS} members.")
+    return campaign.members.create(user=user, name=user.name)
+
+
+def adopt_campaigns() -> None:
+    """Gives the site's owner every campaign that nobody sits at, as those made on the command line are."""
+    if owner := User.objects.filter(is_owner=True).first():
+        for campaign in Campaign.objects.filter(members=None):
+            seat_gm(campaign, owner)
+
+
+def played_characters(campaign: Campaign) -> set[str]:
+    """A GM's own characters count too: they are not free for a newcomer to pick."""
+    return {character for played in campaign.members.values_list("characters", flat=True) for character in played}
+
+
+def give_character(seat: Member, character: str) -> None:
+    with holding_the_table(seat.campaign):
+        seat.refresh_from_db(fields=["characters"])
+        seat.characters = sorted({*seat.characters, character})
+        seat.save(update_fields=["characters"])
+
+
+def claim_character(seat: Member, character: str, among: Collection[str]) -> None:
+    with holding_the_table(seat.campaign):
+        if character not in among or character in played_characters(seat.campaign):
+            raise Invalid("That character is no longer free. Choose another.")
+        give_character(seat, character)
+
+
+def change_seat(seat: Member, name: str, role: str, characters: Collection[str]) -> None:
+    with holding_the_table(seat.campaign):
+        if role != Role.GM:
+            _keep_a_gm(seat)
+            # Otherwise a GM could keep a way back in.
+            seat.links.all().delete()
+        if role != seat.role:
+            seat.handovers.all().delete()
+        Member.objects.filter(pk=seat.pk).update(name=name, role=role, characters=sorted(characters))
+
+
+def remove_seat(seat: Member) -> None:
+    with holding_the_table(seat.campaign):
+        _keep_a_gm(seat)
+        seat.delete()
+
+
+def hand_over(seat: Member, user: User) -> Member:
+    """Seats another account in this place. The row is new, so the old holder's tokens and streams end with the old."""
+    seat.refresh_from_db()
+    seat.delete()
+    return seat.campaign.members.create(
+        user=user, actor_id=seat.actor_id, name=seat.name, role=seat.role, characters=seat.characters
+    )
+
+
+def _keep_a_gm(leaving: Member) -> None:
+    if list(leaving.campaign.members.filter(role=Role.GM)) == [leaving]:
+        raise Invalid(f"{leaving.name} is the only GM, and a campaign always keeps one. Make someone else a GM first.")

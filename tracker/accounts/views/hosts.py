@@ -1,0 +1,48 @@
+"""The owner's page for the GMs who may start campaigns on this site."""
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from tracker.access import UserRequest, user_view
+from tracker.accounts.links import make_link
+from tracker.accounts.models import Grant, Link, User
+from tracker.accounts.sharing import share
+
+
+@user_view
+def hosts(request: UserRequest) -> HttpResponse:
+    _require_owner(request)
+    context = {
+        "shared": share(request, make_link(Grant.HOST)) if request.method == "POST" else None,
+        "hosts": User.objects.filter(may_host=True).order_by("-is_owner", "name"),
+        "links": Link.objects.open().filter(grant=Grant.HOST).order_by("expires_at"),
+    }
+    return render(request, "accounts/hosts.html", context)
+
+
+@user_view
+@require_POST
+def revoke_invitation(request: UserRequest, link_id: int) -> HttpResponse:
+    _require_owner(request)
+    Link.objects.filter(grant=Grant.HOST, pk=link_id).delete()
+    messages.success(request, "That link no longer works.")
+    return redirect("hosts")
+
+
+@user_view
+@require_POST
+def dismiss(request: UserRequest, user_id: int) -> HttpResponse:
+    _require_owner(request)
+    host = get_object_or_404(User, pk=user_id, is_owner=False)
+    host.may_host = False
+    host.save(update_fields=["may_host"])
+    messages.success(request, f"{host.name} keeps their campaigns, but cannot start more.")
+    return redirect("hosts")
+
+
+def _require_owner(request: UserRequest) -> None:
+    if not request.user.is_owner:
+        raise PermissionDenied("Only the site’s owner can invite GMs to it.")

@@ -1,0 +1,52 @@
+"""The page behind every link. Chat apps fetch links to preview them, so only its button changes anything."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
+
+from campaign.rules.games import get_game
+from campaign.rules.refusals import Invalid
+from tracker.accounts.forms import JoinForm
+from tracker.accounts.joining import accept, seat_already_held
+from tracker.accounts.links import find_link
+from tracker.accounts.models import Grant, Link, User
+from tracker.accounts.sessions import sign_in
+from tracker.members.characters import table_characters
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def join(request: HttpRequest, token: str) -> HttpResponse:
+    link = find_link(token)
+    if link is None:
+        return render(request, "accounts/link_gone.html", status=404)
+    visitor = request.user if isinstance(request.user, User) else None
+    held = seat_already_held(link, visitor)
+    form = JoinForm(
+        request.POST if request.method == "POST" else None,
+        ask_name=not (visitor or link.seat or link.account),
+        offer_password=bool(link.account) or not (visitor or link.campaign),
+    )
+    if not held and form.is_valid():
+        try:
+            user = accept(link, visitor, **form.cleaned_data)
+        except Invalid as refusal:
+            form.add_error(refusal.field, refusal.message)
+        else:
+            sign_in(request, user)
+            if form.cleaned_data.get("password"):
+                messages.success(request, f"On other devices, sign in as {user.username}.")
+            return _first_page(link)
+    context: dict[str, object] = {"link": link, "form": form, "held": held}
+    if link.campaign:
+        characters = table_characters(link.campaign) if link.character else {}
+        context |= {"game": get_game(link.campaign.game), "character": characters.get(link.character)}
+    return render(request, "accounts/join.html", context, status=422 if form.errors else 200)
+
+
+def _first_page(link: Link) -> HttpResponse:
+    if link.campaign is None:
+        return redirect("campaigns")
+    return redirect("choose-character" if link.grant == Grant.PLAYER else "dashboard", link.campaign.slug)

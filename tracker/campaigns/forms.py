@@ -1,0 +1,39 @@
+"""The forms for starting a campaign, changing its settings and deleting it."""
+
+from django import forms
+
+from campaign.models import Campaign
+from campaign.rules.games import all_games
+from campaign.rules.names import fold
+from tracker.accounts.forms import NameField
+
+NAME_LENGTH = 100
+
+
+class NewCampaignForm(forms.Form):
+    name = NameField(label="Name of the campaign", max_length=NAME_LENGTH)
+    game = forms.ChoiceField(
+        choices=lambda: [(game.key, game.title) for game in all_games()],
+        error_messages={"required": "Choose a game.", "invalid_choice": "Choose one of these games."},
+    )
+
+
+class SettingsForm(forms.Form):
+    name = NameField(max_length=NAME_LENGTH, help_text="Its address stays the same, so bookmarks keep working.")
+    players_may_record = forms.BooleanField(
+        required=False,
+        label="Players may record for their own characters",
+        help_text="Untick it, and players can only look on.",
+    )
+
+
+class DeleteForm(forms.Form):
+    confirmation = NameField(label="Type the campaign’s name to confirm", max_length=NAME_LENGTH)
+
+    def __init__(self, data: object, campaign: Campaign) -> None:
+        super().__init__(data)  # type: ignore[arg-type]
+        self.campaign = campaign
+
+    def clean_confirmation(self) -> None:
+        if fold(self.cleaned_data["confirmation"]) != fold(self.campaign.name):
+            raise forms.ValidationError(f"That is not its name. Type “{self.campaign.name}”.")

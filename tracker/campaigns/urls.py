@@ -1,0 +1,10 @@
+from django.urls import path
+
+from tracker.campaigns import settings_page, views
+
+urlpatterns = [
+    path("", views.campaigns, name="campaigns"),
+    path("new/", views.new_campaign, name="new-campaign"),
+    path("c/<slug:slug>/more/", views.more, name="more"),
+    path("c/<slug:slug>/settings/", settings_page.campaign_settings, name="campaign-settings"),
+]

@@ -1,0 +1,1 @@
+"""The pages on which a GM seats the table, and a player picks a character."""

@@ -1,0 +1,55 @@
+"""The forms for seating the table."""
+
+from typing import Any
+
+from django import forms
+
+from tracker.accounts.forms import NameField
+from tracker.accounts.models import Grant, Member, Role
+
+
+class InviteForm(forms.Form):
+    guest = forms.ChoiceField(label="Who is it for?", error_messages={"invalid_choice": "That character is gone."})
+
+    def __init__(self, data: Any, characters: dict[str, str]) -> None:
+        super().__init__(data)
+        self.fields["guest"].choices = [  # type: ignore[attr-defined]
+            (Grant.PLAYER, "Any number of players"),
+            *((f"{Grant.CHARACTER}:{character}", f"{name}’s player") for character, name in characters.items()),
+            (Grant.GM, "A co-GM"),
+        ]
+
+    def invitation(self) -> tuple[Grant, str]:
+        """What the link grants, and the id of its character if it has one."""
+        grant, _, character = self.cleaned_data["guest"].partition(":")
+        return Grant(grant), character
+
+
+class SeatForm(forms.Form):
+    name = NameField(label="Name at this table")
+    role = forms.ChoiceField(
+        choices=Role.choices,
+        widget=forms.RadioSelect(attrs={"class": "segmented"}),
+        help_text="A GM sees every secret, and can change or delete the campaign.",
+    )
+    characters = forms.MultipleChoiceField(
+        label="Plays",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        error_messages={"invalid_choice": "One of those characters is gone."},
+    )
+
+    def __init__(self, data: Any, seat: Member, characters: dict[str, str]) -> None:
+        super().__init__(data, initial={"name": seat.name, "role": seat.role, "characters": seat.characters})
+        self.unlisted = [character for character in seat.characters if character not in characters]
+        self.fields["characters"].choices = list(characters.items())  # type: ignore[attr-defined]
+        if not characters:
+            self.fields["characters"].help_text = "The campaign has no characters yet."
+
+    def clean_characters(self) -> set[str]:
+        """A character who is hidden or struck out for now is still theirs when it comes back."""
+        return {*self.cleaned_data["characters"], *self.unlisted}
+
+
+class NewCharacterForm(forms.Form):
+    name = NameField(label="Character’s name", max_length=100)

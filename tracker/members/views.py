@@ -1,0 +1,93 @@
+"""The members page, and what a GM can do to a seat."""
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from campaign.rules.refusals import Invalid
+from tracker.access import CampaignRequest, gm_view
+from tracker.accounts.links import make_link
+from tracker.accounts.models import Grant, Link, Member
+from tracker.accounts.seats import change_seat, remove_seat
+from tracker.accounts.sharing import share
+from tracker.hosting.addresses import phone_url
+from tracker.members.characters import table_characters
+from tracker.members.forms import InviteForm, SeatForm
+
+
+@gm_view
+def members(request: CampaignRequest) -> HttpResponse:
+    campaign = request.campaign
+    names = table_characters(campaign)
+    form = InviteForm(request.POST if request.method == "POST" else None, table_characters(campaign, retired=False))
+    context: dict[str, object] = {"form": form, "reachable": phone_url(request)}
+    if form.is_valid():
+        grant, character = form.invitation()
+        path = make_link(grant, campaign=campaign, character=character, made_by=request.member)
+        link = Link(grant=grant, character=character)
+        context |= {"shared": share(request, path), "link": link, "guest": _guest(link, names)}
+    seats = campaign.members.order_by("role", "name")
+    links = Link.objects.open().filter(campaign=campaign).select_related("seat").order_by("-expires_at")
+    context["seats"] = [(seat, [names[each] for each in seat.characters if each in names]) for seat in seats]
+    context["links"] = [(link, _guest(link, names)) for link in links]
+    return render(request, "members/members.html", context, status=422 if form.errors else 200)
+
+
+@gm_view
+@require_POST
+def revoke(request: CampaignRequest, link_id: int) -> HttpResponse:
+    request.campaign.links.filter(pk=link_id).delete()
+    messages.success(request, "That link no longer works.")
+    return redirect("members", request.campaign.slug)
+
+
+@gm_view
+def edit(request: CampaignRequest, seat_id: int) -> HttpResponse:
+    seat = _seat(request, seat_id)
+    form = SeatForm(request.POST if request.method == "POST" else None, seat, table_characters(request.campaign))
+    if form.is_valid():
+        try:
+            change_seat(seat, **form.cleaned_data)
+        except Invalid as refusal:
+            form.add_error("role", refusal.message)
+        else:
+            messages.success(request, f"{form.cleaned_data['name']}’s seat is saved.")
+            stepped_down = seat == request.member and form.cleaned_data["role"] != seat.role
+            return redirect("dashboard" if stepped_down else "members", request.campaign.slug)
+    return render(request, "members/seat.html", {"seat": seat, "form": form}, status=422 if form.errors else 200)
+
+
+@gm_view
+@require_POST
+def hand_over(request: CampaignRequest, seat_id: int) -> HttpResponse:
+    seat = _seat(request, seat_id)
+    seat.handovers.all().delete()
+    path = make_link(Grant.SEAT, campaign=request.campaign, seat=seat, made_by=request.member)
+    return render(request, "members/handover.html", {"seat": seat, "shared": share(request, path)})
+
+
+@gm_view
+@require_POST
+def remove(request: CampaignRequest, seat_id: int) -> HttpResponse:
+    seat = _seat(request, seat_id)
+    leaving = seat == request.member
+    try:
+        remove_seat(seat)
+    except Invalid as refusal:
+        messages.error(request, refusal.message)
+        return redirect("member", request.campaign.slug, seat_id)
+    messages.success(request, f"{seat.name} has left the table. What they recorded stays.")
+    return redirect("campaigns") if leaving else redirect("members", request.campaign.slug)
+
+
+def _seat(request: CampaignRequest, seat_id: int) -> Member:
+    return get_object_or_404(request.campaign.members.all(), pk=seat_id)
+
+
+def _guest(link: Link, names: dict[str, str]) -> str:
+    if link.seat:
+        return f"{link.seat.name}’s new device"
+    if link.character:
+        return f"{names.get(link.character, 'a character')}’s player"
+    return "a co-GM" if link.grant == Grant.GM else "players"
