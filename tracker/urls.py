@@ -9,4 +9,4 @@ urlpatterns = [
 handler400 = "tracker.errors.bad_request"
 handler403 = "tracker.errors.forbidden"
 handler404 = "tracker.errors.not_found"
-handler500 = "tracker.errors.server_error"
+handler500 = "tracker.hosting.guards.server_error"

@@ -1,5 +1,8 @@
 import logging
 import re
+from typing import Any
+
+from campaign.storage.failures import describe_outage
 
 # Long enough to be a token, and standing where an address or a header would carry one.
 TOKEN = re.compile(r"(?:(?<=[/=])|(?<=Bearer ))[\w:%-]{20,}(?![\w:%-]*\.(?:py|html)\b)")
@@ -13,3 +16,7 @@ class WithoutSecrets(logging.Formatter):
     def format(self, record: logging.LogRecord) -> str:
         text = PASSWORD.sub(r"\1***", super().format(record))
         return TOKEN.sub("***", JOIN_LINK.sub("***", text))
+
+    def formatException(self, ei: Any) -> str:
+        # An outage fails every request alike, and its tracebacks would bury the log of a disk that may be full.
+        return f"{type(ei[1]).__name__}: {ei[1]}" if describe_outage(ei[1]) else super().formatException(ei)
