@@ -1,0 +1,146 @@
+"""What happens on the board. Counts are worked out here, as each event is applied, so corrections carry through."""
+
+from campaign.rules.events import Event
+from campaign.rules.sewers.state import Adventurer, Arrival, LeftCard, Manhole, Sewers
+from campaign.rules.sewers.tables import EnemyKind, Space
+
+
+class BoardSetUp(Event, frozen=True, tag="board_set_up.1"):
+    manholes: tuple[Manhole, ...]
+    face_up: tuple[str, ...]
+    face_down: int
+    new_game: bool = False
+
+    def apply(self, state: Sewers) -> None:
+        # A first setup stops being the first when an older game is put in before it.
+        if self.new_game or state.manholes:
+            state.pile, state.enemies = {}, []
+            for who, old in state.characters.items():
+                state.characters[who] = Adventurer(retired=old.retired, capacity=old.capacity)
+        state.manholes, state.face_down = self.manholes, self.face_down
+        state.add(state.pile, self.face_up)
+
+
+class CharacterJoined(Event, frozen=True, tag="character_joined.1"):
+    who: str
+    name: str
+
+    def apply(self, state: Sewers) -> None:
+        if self.who not in state.characters:
+            state.characters[self.who] = Adventurer()
+            state.call(self.who, self.name)
+
+
+class CapacitySet(Event, frozen=True, tag="capacity_set.1"):
+    who: str
+    capacity: int
+
+    def apply(self, state: Sewers) -> None:
+        if character := state.characters.get(self.who):
+            character.capacity = self.capacity
+
+
+class Arrived(Event, frozen=True, tag="arrived.1"):
+    who: str
+    at: Space
+    by: Arrival
+
+    def apply(self, state: Sewers) -> None:
+        if character := state.characters.get(self.who):
+            character.at, character.arrival = state.learn_space(self.at), self.by
+
+
+class StenchChanged(Event, frozen=True, tag="stench_changed.1"):
+    who: str
+    change: int
+
+    def apply(self, state: Sewers) -> None:
+        if character := state.characters.get(self.who):
+            character.stench = max(0, character.stench + self.change)
+
+
+class Washed(Event, frozen=True, tag="washed.1"):
+    who: str
+
+    def apply(self, state: Sewers) -> None:
+        if character := state.characters.get(self.who):
+            character.stench = 0
+
+
+class FollowersChanged(Event, frozen=True, tag="followers_changed.1"):
+    who: str
+    change: int
+
+    def apply(self, state: Sewers) -> None:
+        if character := state.characters.get(self.who):
+            character.followers = max(0, character.followers + self.change)
+
+
+class ObjectsGained(Event, frozen=True, tag="objects_gained.1"):
+    who: str
+    objects: tuple[str, ...]
+
+    def apply(self, state: Sewers) -> None:
+        if character := state.characters.get(self.who):
+            state.add(character.objects, self.objects)
+
+
+class ObjectsLost(Event, frozen=True, tag="objects_lost.1"):
+    who: str
+    objects: tuple[str, ...]
+
+    def apply(self, state: Sewers) -> None:
+        if character := state.characters.get(self.who):
+            state.remove(character.objects, self.objects)
+
+
+class Flushed(Event, frozen=True, tag="flushed.1"):
+    objects: tuple[str, ...]
+
+    def apply(self, state: Sewers) -> None:
+        state.add(state.pile, self.objects)
+
+
+class TurnedFaceUp(Event, frozen=True, tag="turned_face_up.1"):
+    objects: tuple[str, ...]
+
+    def apply(self, state: Sewers) -> None:
+        state.face_down = max(0, state.face_down - len(self.objects))
+        state.add(state.pile, self.objects)
+
+
+class TakenFromPile(Event, frozen=True, tag="taken_from_pile.1"):
+    objects: tuple[str, ...]
+
+    def apply(self, state: Sewers) -> None:
+        state.remove(state.pile, self.objects)
+
+
+class EnemyMet(Event, frozen=True, tag="enemy_met.1"):
+    name: str
+    kind: EnemyKind
+    at: Space
+    evaded: bool
+
+    def apply(self, state: Sewers) -> None:
+        name, at = state.learn_card(self.name), (state.space(self.at.name) or state.learn_space(self.at)).name
+        state.enemies = [card for card in state.enemies if card.name != name or card.at != at]
+        if self.evaded:
+            state.enemies.append(LeftCard(name, self.kind, at))
+
+
+EVENTS = (
+    BoardSetUp,
+    CharacterJoined,
+    CapacitySet,
+    Arrived,
+    StenchChanged,
+    Washed,
+    FollowersChanged,
+    ObjectsGained,
+    ObjectsLost,
+    Flushed,
+    TurnedFaceUp,
+    TakenFromPile,
+    EnemyMet,
+)

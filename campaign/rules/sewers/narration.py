@@ -1,0 +1,166 @@
+"""Each action of the Sewers as a sentence, and the words for one that a correction has put in dispute."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
+from campaign.rules.actions import Retire
+from campaign.rules.game import Result
+from campaign.rules.play import Play, Voice
+from campaign.rules.prose import counted, listed, sentences
+from campaign.rules.sewers import actions, tables
+from campaign.rules.shared import tell_retire
+
+
+def things(objects: Iterable[str]) -> str:
+    return listed(name if number == 1 else f"{name} ×{number}" for name, number in Counter(objects).items())
+
+
+def evaders(kinds: Iterable[str]) -> str:
+    return listed(f"{kind.title()}s" for kind in kinds)
+
+
+def setup(play: Play[actions.Setup], voice: Voice) -> str:
+    opening = "A new game began" if play.detail["new_game"] else "The board was set up"
+    manholes = listed(f"{each['street']} (to {each['sewer']})" for each in play.result["manholes"])
+    named = play.action.objects
+    unnamed = tables.OPENING_PILE - len(named)
+    pile = [*named, counted(unnamed, "face-down card")] if unnamed else named
+    return f"{opening}, with manholes at {manholes}. The pile starts with {things(pile)}."
+
+
+def setup_arithmetic(play: Play[actions.Setup], voice: Voice) -> list[tuple[str, str]]:
+    rolls = enumerate(zip(play.action.dice, play.result["manholes"], strict=True), 1)
+    return [(f"Manhole {number}, on a {face}", manhole["sewer"]) for number, (face, manhole) in rolls]
+
+
+def character(play: Play[actions.Character], voice: Voice) -> str:
+    action = play.action
+    name = voice.name(play.introduced or action.name)
+    carries = None if action.capacity is None else f"{name} can carry {counted(action.capacity, 'object')}."
+    if play.introduced:
+        return sentences(f"{name} joined the game{f' at {action.at}' if action.at else ''}.", carries)
+    return sentences(action.at and f"{name} was placed at {action.at}.", carries) or f"{name} is unchanged."
+
+
+def move(play: Play[actions.Move], voice: Voice) -> str:
+    return f"{voice.name(play.action.who)} moved to {play.action.to}."
+
+
+def climb(play: Play[actions.Climb], voice: Voice) -> str:
+    way = "down" if play.result["board"] == "sewer" else "up"
+    return f"{_there(play, voice, f'climbed {way}', 'from')}. Encounter {play.result['at']}."
+
+
+def forced(play: Play[actions.Forced], voice: Voice) -> str:
+    return f"{_there(play, voice, 'was forced', 'from')} to {play.result['at']}."
+
+
+def stench(play: Play[actions.Stench], voice: Voice) -> str:
+    change, markers = play.action.change, play.result["stench"]
+    did = f"{'gained' if change >= 0 else 'shed'} {counted(abs(change), 'stench marker')}"
+    return sentences(
+        f"{voice.name(play.action.who)} {did}, and has {markers or 'none'}.", effects(play.detail, play.result)
+    )
+
+
+def effects(was: Result, now: Result) -> str:
+    """What the table must do, or remember, when a character's stench goes from one standing to another."""
+    followers = combat = evasion = None
+    if now["discarded"]:
+        followers = f"Discard {counted(now['discarded'], 'follower')}."
+    elif (limit := now["max_followers"]) != was["max_followers"]:
+        followers = "Any number of followers." if limit is None else f"At most {counted(limit, 'follower')}."
+        followers = "No followers." if limit == 0 else followers
+    if now["combat"] != was["combat"]:
+        combat = f"Combat {now['combat']}, not psychic." if now["combat"] else "No combat penalty."
+    if now["evaded_by"] != was["evaded_by"]:
+        evasion = f"{evaders(now['evaded_by'])} evade." if now["evaded_by"] else "Nothing evades."
+    return sentences(followers, combat, evasion)
+
+
+def wash(play: Play[actions.Wash], voice: Voice) -> str:
+    water, markers = play.action.water, play.detail["stench"]
+    washed = f"{voice.name(play.action.who)} washed{f' in {water}' if water else ''}"
+    if not markers:
+        return f"{washed}, though already clean."
+    return f"{washed} and shed {counted(markers, 'stench marker')}. No penalties remain."
+
+
+def followers(play: Play[actions.Followers], voice: Voice) -> str:
+    change = play.action.change
+    did = f"{'gained' if change >= 0 else 'lost'} {counted(abs(change), 'follower')}"
+    return f"{voice.name(play.action.who)} {did}, and has {play.result['followers'] or 'none'}."
+
+
+def gain(play: Play[actions.Gain], voice: Voice) -> str:
+    return f"{voice.name(play.action.who)} gained {things(play.action.objects)}."
+
+
+def lose(play: Play[actions.Lose], voice: Voice) -> str:
+    return f"{voice.name(play.action.who)} gave up {things(play.action.objects)}."
+
+
+def drop(play: Play[actions.Drop], voice: Voice) -> str:
+    objects = play.action.objects
+    fate = _flushed(len(objects)) if play.result["flushed"] else "Nothing is flushed there."
+    return f"{_there(play, voice, f'dropped {things(objects)}', 'at')}. {fate}"
+
+
+def retire(play: Play[Retire], voice: Voice) -> str:
+    objects = play.detail["objects"]
+    return sentences(tell_retire(play, voice), _flushed(len(objects), things(objects)) if objects else None)
+
+
+def flush(play: Play[actions.Flush], voice: Voice) -> str:
+    return _flushed(len(play.action.objects), things(play.action.objects))
+
+
+def browse(play: Play[actions.Browse], voice: Voice) -> str:
+    who, objects = play.action.who, things(play.action.objects)
+    return (
+        f"{voice.name(who)} looked through the pile and found {objects}." if who else f"The pile turned up {objects}."
+    )
+
+
+def take(play: Play[actions.Take], voice: Voice) -> str:
+    moved = f" moved to {play.detail['at']} and" if play.detail["moved"] else ""
+    return f"{voice.name(play.action.who)}{moved} took {things(play.action.objects)} from the pile."
+
+
+def enemy(play: Play[actions.Enemy], voice: Voice) -> str:
+    met, again = _there(play, voice, f"met {play.action.name}", "at"), play.detail["again"]
+    if play.result["evaded"]:
+        return f"{met}. It evades the stench{' again' if again else ''}, and its card stays on the space."
+    combat = f"Combat {play.result['combat']}, not psychic." if play.result["combat"] else None
+    return sentences(f"{met}. Fight it{', and clear its card' if again else ''}.", combat)
+
+
+def _there(play: Play[Any], voice: Voice, did: str, preposition: str) -> str:
+    name, at = voice.name(play.action.who), play.detail["at"]
+    if play.detail["moved"]:
+        return f"{name} moved to {at} and {did}"
+    return f"{name} {did} {preposition} {at}" if at else f"{name} {did}"
+
+
+def _flushed(number: int, named: str = "") -> str:
+    subject = named or ("It" if number == 1 else "They")
+    return f"{subject} {'was' if number == 1 else 'were'} flushed to the pile."
+
+
+def space_dispute(was: Result, now: Result) -> str:
+    return f"It led to {was['at']}; it would now lead to {now['at']}."
+
+
+def discard_dispute(was: Result, now: Result) -> str:
+    return f"It cost {counted(was['discarded'], 'follower')}; it would now cost {now['discarded']}."
+
+
+def flush_dispute(was: Result, now: Result) -> str:
+    if was["flushed"]:
+        return "Objects were flushed to the pile; none would be now."
+    return "Nothing was flushed; objects would now go to the pile."
+
+
+def evasion_dispute(was: Result, now: Result) -> str:
+    return "The enemy evaded; it would now fight." if was["evaded"] else "The enemy fought; it would now evade."

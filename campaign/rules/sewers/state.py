@@ -1,0 +1,96 @@
+"""What is on the table: the manholes, the pile, the cards left on spaces, and each character."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
+
+from campaign.rules.names import fold_name
+from campaign.rules.sewers import tables
+from campaign.rules.sewers.tables import EnemyKind, Penalty, Rulings, Space
+from campaign.rules.state import Character, State
+
+Arrival = Literal["move", "climb", "forced", "placed"]
+Objects = dict[str, int]
+"""How many there are of each name. None is ever at 0."""
+
+
+def spread(objects: Objects) -> list[str]:
+    """One name for each object, in alphabetical order."""
+    return [name for name in sorted(objects, key=fold_name) for _ in range(objects[name])]
+
+
+def has_mule(objects: Iterable[str]) -> bool:
+    return fold_name(tables.MULE) in map(fold_name, objects)
+
+
+class Manhole(Struct, frozen=True, gc=False):
+    street: str
+    sewer: str
+
+
+class LeftCard(Struct, frozen=True, gc=False):
+    """An enemy that evaded someone, and is still on its space."""
+
+    name: str
+    kind: EnemyKind
+    at: str
+
+
+class Adventurer(Character, kw_only=True):
+    capacity: int = tables.USUAL_CAPACITY
+    at: Space | None = None
+    arrival: Arrival = "placed"
+    stench: int = 0
+    followers: int = 0
+    objects: Objects = {}
+
+
+class Sewers(State, kw_only=True):
+    rulings: Rulings = Rulings()
+    characters: dict[str, Adventurer] = {}
+    manholes: tuple[Manhole, ...] = ()
+    pile: Objects = {}
+    face_down: int = 0
+    enemies: list[LeftCard] = []
+    spaces: dict[str, Space] = {}
+    """Those that the table has named itself, by folded name: as first written, on the board last given."""
+    cards: dict[str, str] = {}
+    """Every object and enemy as first written, by folded name."""
+
+    def space(self, name: str) -> Space | None:
+        key = fold_name(name)
+        return tables.PRINTED.get(key) or self.spaces.get(key)
+
+    def learn_space(self, space: Space) -> Space:
+        key = fold_name(space.name)
+        if printed := tables.PRINTED.get(key):
+            return printed
+        self.spaces[key] = Space(self.spaces.get(key, space).name, space.board)
+        return self.spaces[key]
+
+    def learn_card(self, name: str) -> str:
+        return self.cards.setdefault(fold_name(name), name)
+
+    def add(self, holder: Objects, names: Iterable[str]) -> None:
+        for name in map(self.learn_card, names):
+            holder[name] = holder.get(name, 0) + 1
+
+    def remove(self, holder: Objects, names: Iterable[str]) -> None:
+        for name in map(self.learn_card, names):
+            if holder.get(name, 0) > 1:
+                holder[name] -= 1
+            else:
+                holder.pop(name, None)
+
+    def penalty(self, markers: int) -> Penalty:
+        return tables.penalty_for(markers, self.rulings.evasion)
+
+    def through_manhole(self, space: Space) -> Space | None:
+        """Where a climb from here leads, if there is a manhole."""
+        for manhole in self.manholes:
+            if space.name == manhole.street:
+                return tables.SEWERS[manhole.sewer]
+            if space.name == manhole.sewer:
+                return tables.STREETS[manhole.street]
+        return None
