@@ -1,6 +1,7 @@
 """Setting up, and getting about: moves, climbs and being forced in or out."""
 
-from typing import Any, Generic, NamedTuple, TypeVar
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
 
 from msgspec import structs
 
@@ -19,7 +20,8 @@ from campaign.rules.sewers.tables import Space
 A = TypeVar("A", Climb, Forced, Drop, Take, Enemy)
 
 
-class Footing(NamedTuple, Generic[A]):
+@dataclass(frozen=True, slots=True)
+class Footing(Generic[A]):
     """Where a character stands for an action, once any move that comes first has been made."""
 
     action: A

@@ -1,0 +1,40 @@
+import pytest
+
+OWN = {
+    "move": {"to": "Tunnel"},
+    "climb": {"at": "Walkway"},
+    "forced": {},
+    "stench": {},
+    "wash": {},
+    "followers": {},
+    "gain": {"objects": "Axe"},
+    "lose": {"objects": "Axe"},
+    "drop": {"objects": "Axe"},
+    "browse": {"objects": "Axe"},
+    "take": {"objects": "Raft"},
+    "enemy": {"name": "Imp", "kind": "other"},
+}
+
+
+@pytest.mark.parametrize(("action", "fields"), OWN.items())
+def test_a_player_records_for_their_own_character_alone(table, action, fields):
+    table.do("move", who="Thief", to="Sewage Exhaust")
+    assert "your own" in table.invalid(action, by=table.player("Dwarf"), who="Thief", **fields)
+    table.do(action, by=table.player("Thief"), who="Thief", **fields)
+    assert table.told.startswith("Thief ")
+
+
+@pytest.mark.parametrize(
+    ("action", "fields"),
+    [
+        ("setup", {"dice": "roll"}),
+        ("flush", {"objects": "Axe"}),
+        ("browse", {"objects": "Axe"}),
+        ("retire", {"who": "Thief"}),
+        ("character", {"name": "Dwarf", "capacity": 0}),
+        ("character", {"name": "Monk"}),
+    ],
+)
+def test_what_is_not_their_characters_is_the_gms(table, action, fields):
+    table.invalid(action, by=table.player("Thief"), **fields)
+    table.do(action, **fields)
