@@ -77,18 +77,16 @@ class Line(models.Model):
     kept = models.TextField(blank=True, help_text="The verdict that the GM chose to live with.")
     table_verdict = models.TextField(blank=True, help_text="How it would now come out for the table, if otherwise.")
     verdict = models.TextField(blank=True, help_text="The same, with GM-only entries counted too.")
-    dispute = models.TextField(blank=True, help_text="That difference in words for the GM, until it is kept.")
-    terms = models.TextField(blank=True)
-
-    standing = models.ForeignObject(
-        Entry, models.DO_NOTHING, ["campaign", "version"], ["campaign", "position"], related_name="+"
-    )
+    dispute = models.TextField(blank=True, help_text="That difference in words, for the GM.")
+    disputed = models.BooleanField(help_text="There is a difference, and the GM has not kept it.")
+    credited = models.TextField(blank=True, help_text="The characters whose count it adds to.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "uid"], name="line_uid")]
         indexes = [
             models.Index(fields=["campaign", "session", "order"], name="line_session"),
             models.Index(fields=["campaign", "batch"], condition=~models.Q(batch=""), name="line_batch"),
+            models.Index(fields=["campaign", "order"], condition=models.Q(disputed=True), name="line_disputed"),
         ]
 
     def __str__(self) -> str:

@@ -2,14 +2,17 @@
 
 import shutil
 import threading
+from unittest import mock
 
 import pytest
 from django.conf import settings
 from django.db import connections
-from django.test import Client
+from django.test import Client, TransactionTestCase
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+from campaign.campaigns import delete_campaign
+from campaign.models import Campaign
 from tests.support.pages import INSECURE_HOST, LAPTOP, watch
 from tests.support.processes import program, wait_until
 from tests.support.services import PostgreSQL, Redis
@@ -44,6 +47,20 @@ def is_repeated_on_postgresql(item):
 def _own_data_folder(settings, tmp_path_factory):
     settings.DATA_DIR = tmp_path_factory.mktemp("data")
     settings.MEDIA_ROOT = settings.DATA_DIR / "media"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _campaigns_go_before_the_flush():
+    """Django empties the database after a transactional test, which the entries' triggers would refuse."""
+    flush = TransactionTestCase._fixture_teardown
+
+    def delete_campaigns_and_flush(case):
+        for campaign in Campaign.objects.all():
+            delete_campaign(campaign)
+        flush(case)
+
+    with mock.patch.object(TransactionTestCase, "_fixture_teardown", delete_campaigns_and_flush):
+        yield
 
 
 # Servers

@@ -12,7 +12,7 @@ from campaign.rules.fields import REFERENCES, Field, fields_of
 from campaign.rules.game import Game, Rule
 from campaign.rules.names import Kind
 from campaign.rules.parsing import Envelope, Request
-from campaign.rules.play import Play
+from campaign.rules.play import Decision, Play
 from campaign.rules.refusals import Forbidden, Invalid, Objection
 from campaign.rules.scene import Scene
 from campaign.rules.state import State
@@ -22,10 +22,7 @@ def decide(game: Game[Any], scene: Scene[Any], request: Request) -> tuple[Play[A
     rule, envelope = game.rule_for(request.action), request.envelope
     _check_rights(scene, rule, envelope)
     action = resolve(scene, request.action)
-    _check_cast(scene, rule, _cast_of(action))
-    decision = rule.decide(scene, action)
-    if scene.objections and not envelope.overrule.strip():
-        raise Objection(scene.objections)
+    decision = decide_resolved(rule, scene, action, overruled=bool(envelope.overrule.strip()))
     play = Play(
         decision.action,
         decision.result,
@@ -36,6 +33,14 @@ def decide(game: Game[Any], scene: Scene[Any], request: Request) -> tuple[Play[A
         scene.introduced,
     )
     return play, decision.events
+
+
+def decide_resolved(rule: Rule[Any], scene: Scene[Any], action: Action, *, overruled: bool) -> Decision:
+    _check_cast(scene, rule, _cast_of(action))
+    decision = rule.decide(scene, action)
+    if scene.objections and not overruled:
+        raise Objection(scene.objections)
+    return decision
 
 
 def evolve(state: State, events: Iterable[Event]) -> None:

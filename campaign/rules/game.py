@@ -21,7 +21,7 @@ def _no_arithmetic(play: Play[Any], voice: Voice) -> list[tuple[str, str]]:
     return []
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Rule(Generic[A]):
     """One action: how it is decided, who may record it, and how it is told."""
 
@@ -38,9 +38,11 @@ class Rule(Generic[A]):
     """The keys of its result which, if a correction would change them, leave the entry disputed."""
     dispute: Callable[[Result, Result], str] = lambda was, now: "It would now come out otherwise."
     """Words for that, given the result as played and as it would now be."""
+    searchable: tuple[str, ...] = ()
+    """The keys of its result that hold a name which a search should find."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Game(Generic[S]):
     key: str
     title: str

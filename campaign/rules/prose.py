@@ -9,7 +9,7 @@ def listed(items: Iterable[str], last: str = "and") -> str:
 
 
 def counted(number: float, noun: str, plural: str = "") -> str:
-    return f"{number:,g} {noun if number == 1 else plural or noun + 's'}"
+    return f"{number:,.10g} {noun if number == 1 else plural or noun + 's'}"
 
 
 def duration(minutes: int) -> str:

@@ -2,11 +2,13 @@
 
 from collections.abc import Collection
 from copy import copy
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, TypeVar
 
 from msgspec import Struct
 
 from campaign.rules.names import Kind, fold_name, kind_of
+
+T = TypeVar("T", bound=Struct)
 
 SECRET_PLACE = "a secret place"
 
@@ -86,7 +88,7 @@ class State(Struct, kw_only=True):
         return veiled
 
 
-def _copy_with_containers(original: Any) -> Any:
+def _copy_with_containers(original: T) -> T:
     twin = copy(original)
     for name in original.__struct_fields__:
         if isinstance(value := getattr(original, name), dict | list | set):

@@ -1,0 +1,164 @@
+"""Pages through the story by key, so that each line appears once however many are added meanwhile."""
+
+import operator
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import reduce
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from campaign.journal.filters import Clause, Filters, clauses
+from campaign.journal.told import Told
+from campaign.log.entries import stored
+from campaign.log.story import StoryLine, order_of
+from campaign.models import Line, Term
+from campaign.projections import lines
+from campaign.projections.folds import Folds
+from campaign.rules.refusals import Invalid
+from campaign.rules.values import UNSTORABLE, quoted
+
+if TYPE_CHECKING:
+    from campaign.viewer import Viewer
+
+CHUNK = 250
+EVERYTHING = Filters()
+_COMMON = 500
+
+
+class Page(NamedTuple):
+    lines: list[Told]
+    next: str | None
+    """The `after` of the next page: an entry's id, since a position would betray the secrets before it."""
+
+
+class Step(NamedTuple):
+    told: Told
+    viewer: "Viewer"
+    folds: Folds[Any]
+
+    @property
+    def state(self) -> Any:
+        """Just after this line. It is good only until the next step."""
+        return self.viewer.veiled(self.folds)
+
+
+class Journal:
+    def __init__(self, viewer: "Viewer") -> None:
+        self.viewer = viewer
+        self.campaign = viewer.campaign
+        self.names = viewer.now.state
+        self.end = order_of(self.campaign.head) if viewer.point is None else viewer.point
+
+    def get(self, entry: str) -> Told:
+        for told in self.among([entry]):
+            return told
+        raise Invalid(f"There is no entry {quoted(entry)}.", "entry")
+
+    def among(self, entries: list[str]) -> list[Told]:
+        """Those of these entries that this reader may see, in story order."""
+        found = self._visible().filter(uid__in=[uid for uid in entries if not UNSTORABLE.search(uid)])
+        return self._tell(sorted(_fetch(found), key=operator.attrgetter("order")))
+
+    def page(
+        self, filters: Filters = EVERYTHING, *, after: str | None = None, newest_first: bool = True, size: int = 50
+    ) -> Page:
+        # A cursor outlives the hiding of its entry, and nobody knows the id of one that they never saw.
+        cursor = self._cursor(after) if after else None
+        found = self._find(filters, cursor, newest_first, size + 1)
+        return Page(self._tell(found[:size]), found[size - 1].uid if len(found) > size else None)
+
+    def all(self, filters: Filters = EVERYTHING) -> Iterator[Told]:
+        """In story order, with flat memory."""
+        cursor = None
+        while found := self._find(filters, cursor, False, CHUNK):
+            yield from self._tell(found)
+            cursor = found[-1].order
+
+    def sessions(self) -> list[Told]:
+        """The standing entries that began a session."""
+        return [told for told in self.all(Filters(kind="session")) if not told.retracted]
+
+    def walk(self, session: int | None = None) -> Iterator[Step]:
+        """Every standing line of the story or of one session, each with the state that it leaves."""
+        folds = None
+        for told in self.all(Filters(session=session)):
+            if folds is None:
+                folds = self.viewer.before(told.id).folds
+            if not told.retracted:
+                folds.advance(told.events, gm_only=False)
+                yield Step(told, self.viewer, folds)
+
+    def _cursor(self, entry: str) -> str:
+        line = None if UNSTORABLE.search(entry) else lines.line_called(self.campaign, entry)
+        if line and line.gm_only and not self.viewer.is_gm:
+            line = None if self.campaign.entries.filter(position=line.origin, gm_only=True).exists() else line
+        if line is None:
+            raise Invalid(f"There is no entry {quoted(entry)}.", "after")
+        return line.order
+
+    def _visible(self) -> QuerySet[Line]:
+        found = Line.objects.filter(campaign=self.campaign)
+        return found if self.viewer.is_gm else found.filter(gm_only=False)
+
+    def _matching(self, filters: Filters) -> QuerySet[Line]:
+        found = self._visible()
+        if not self.viewer.is_gm and (filters.batch or filters.disputed):
+            return found.none()
+        if filters.session is not None:
+            found = found.filter(session=filters.session)
+        if filters.batch:
+            found = found.filter(batch=UNSTORABLE.sub("\ufffd", filters.batch)).exclude(batch="")
+        return found.filter(disputed=True) if filters.disputed else found
+
+    def _find(self, filters: Filters, cursor: str | None, backwards: bool, wanted: int) -> list[StoryLine]:
+        found, required = self._matching(filters), clauses(filters, self.names)
+        if not all(required):
+            return []
+        # A session, an import or the disputes are few enough to check line by line. Otherwise the rarest term leads.
+        narrow = (
+            replace(EVERYTHING, session=filters.session, batch=filters.batch, disputed=filters.disputed) != EVERYTHING
+        )
+        if len(required) > 1 and not narrow:
+            required.sort(key=lambda clause: self._terms(reduce(operator.or_, clause))[:_COMMON].count())
+        leader = None if narrow or not required else required.pop(0)
+        for clause in required:
+            found = found.filter(Exists(self._terms(reduce(operator.or_, clause)).filter(order=OuterRef("order"))))
+        if leader is None:
+            return _fetch(self._beyond(found, cursor, backwards)[:wanted])
+        return self._follow(leader, found, cursor, backwards, wanted)
+
+    def _follow(
+        self, leader: Clause, matching: QuerySet[Line], cursor: str | None, backwards: bool, wanted: int
+    ) -> list[StoryLine]:
+        found: list[StoryLine] = []
+        stride = wanted * 2
+        while len(found) < wanted:
+            nearest = (
+                self._beyond(self._terms(term), cursor, backwards).values_list("order").distinct() for term in leader
+            )
+            orders = sorted({order for some in nearest for (order,) in some[:stride]}, reverse=backwards)[:stride]
+            lines_there = _fetch(matching.filter(order__in=orders))
+            found += sorted(lines_there, key=operator.attrgetter("order"), reverse=backwards)
+            if len(orders) < stride:
+                break
+            cursor, stride = orders[-1], max(stride, 800)
+        return found[:wanted]
+
+    def _terms(self, matching: Q) -> QuerySet[Term]:
+        return Term.objects.filter(matching, campaign=self.campaign)
+
+    def _beyond(self, rows: QuerySet[Any], cursor: str | None, backwards: bool) -> QuerySet[Any]:
+        if backwards:
+            bound = Q(order__lt=cursor) if cursor and cursor <= self.end else Q(order__lte=self.end)
+            return rows.filter(bound).order_by("-order")
+        return rows.filter(order__gt=cursor or lines.START, order__lte=self.end).order_by("order")
+
+    def _tell(self, found: list[StoryLine]) -> list[Told]:
+        positions = {position for line in found for position in (line.origin, *map(int, line.history.split()))}
+        entries = {entry.position: entry for entry in stored(self.campaign.entries.filter(position__in=positions))}
+        return [Told(self.viewer, line, entries) for line in found]
+
+
+def _fetch(found: QuerySet[Line]) -> list[StoryLine]:
+    return [StoryLine(play="", events="", **row) for row in found.values(*lines.COLUMNS)]

@@ -1,0 +1,139 @@
+"""One line of the story, told to one reader."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+from campaign.log.codec import decode_correction
+from campaign.log.entries import CorrectionKind, StoredEntry
+from campaign.log.story import StoryLine
+from campaign.rules.decider import evolve
+from campaign.rules.events import Event
+from campaign.rules.names import kind_of
+from campaign.rules.play import Play, Voice
+from campaign.rules.state import SECRET_PLACE
+
+if TYPE_CHECKING:
+    from campaign.viewer import Viewer
+
+
+@dataclass(frozen=True, slots=True)
+class Corrected:
+    """One correction of a line."""
+
+    id: str
+    kind: CorrectionKind
+    author_name: str
+    recorded_at: datetime
+    reason: str
+    replaced: "Version | None" = None
+    """What stood before an amendment."""
+    taken_back: bool = False
+    """A `keep` that undoes an earlier one."""
+
+
+class Version:
+    """One version of an action, in words."""
+
+    def __init__(self, viewer: "Viewer", entry: StoredEntry) -> None:
+        self._viewer = viewer
+        self._entry = entry
+
+    @cached_property
+    def play(self) -> Play[Any]:
+        """For code to read. It holds names as they were written, so it is never sent to a player."""
+        return self._viewer.codec.play(self._entry.play, self._entry.position)
+
+    @property
+    def events(self) -> list[Event]:
+        return self._viewer.codec.events(self._entry.events, self._entry.position)
+
+    @cached_property
+    def text(self) -> str:
+        return self._viewer.game.rule_for(self.play.action).narrate(self.play, Voice(self.name))
+
+    @property
+    def arithmetic(self) -> list[tuple[str, str]]:
+        return self._viewer.game.rule_for(self.play.action).arithmetic(self.play, Voice(self.name))
+
+    @property
+    def note(self) -> str:
+        return self.play.note
+
+    @property
+    def overrule(self) -> str:
+        return self.play.overrule
+
+    def name(self, subject: str) -> str:
+        """Today's name, or for what is no longer in the story the name that it had, if this reader may hear it."""
+        now = self._viewer.now
+        if now.state.has(subject) or now.state.canonical(subject) in now.hidden:
+            return now.name(subject)
+        if now.is_gm:
+            return self.play.names.get(subject, SECRET_PLACE)
+        if subject != self.play.introduced:
+            return "someone" if kind_of(subject) == "character" else "somewhere"
+        alone = now.game.state()
+        evolve(alone, self.events)
+        return SECRET_PLACE if subject in alone.hidden_from(()) else self.play.names[subject]
+
+
+class Told(Version):
+    def __init__(self, viewer: "Viewer", line: StoryLine, entries: dict[int, StoredEntry]) -> None:
+        super().__init__(viewer, entries[line.version])
+        self._line, self._entries = line, entries
+        first = entries[line.origin]
+        self.id, self.action, self.session = line.uid, line.action, line.session
+        self.gm_only, self.retracted = line.gm_only, line.retracted
+        self.author, self.author_name, self.recorded_at = first.author, first.author_name, first.recorded_at
+        self.imported = bool(line.batch)
+        self.inserted = bool(first.correction) and not self.imported and (viewer.is_gm or not first.gm_only)
+        self.batch = line.batch if viewer.is_gm else ""
+        self.dispute = line.dispute if viewer.is_gm and line.disputed else ""
+        self.kept = viewer.is_gm and bool(line.difference) and not line.disputed
+
+    @property
+    def title(self) -> str:
+        return self._viewer.game.rule_named[self.action].title
+
+    @property
+    def credited(self) -> list[str]:
+        """The characters whose count it adds to."""
+        return self._line.credited.split()
+
+    @property
+    def revision(self) -> str:
+        """Changes when it is amended, so that a form can tell whether it still shows what stands."""
+        return self._entry.uid if self._viewer.is_gm else ""
+
+    @property
+    def reason(self) -> str:
+        """Why it was inserted."""
+        first = self._entries[self._line.origin]
+        return decode_correction(first.correction, first.position).note if self.inserted else ""
+
+    def corrections(self) -> list[Corrected]:
+        """Oldest first. A player is shown none that was made while the entry was secret."""
+        found, standing = [], self._entries[self._line.origin]
+        for entry in (self._entries[int(position)] for position in self._line.history.split()):
+            done = decode_correction(entry.correction, entry.position)
+            if self._viewer.is_gm or not entry.gm_only:
+                replaced = Version(self._viewer, standing) if done.kind == "amend" else None
+                undone = done.kind == "keep" and not done.verdict
+                found.append(
+                    Corrected(entry.uid, done.kind, entry.author_name, entry.recorded_at, done.note, replaced, undone)
+                )
+            if done.kind == "amend":
+                standing = entry
+        return found
+
+    def report(self) -> dict[str, Any]:
+        """As the command line and the API give it."""
+        shown = ("id", "session", "action", "text", "retracted", "note", "overrule")
+        report = {key: getattr(self, key) for key in shown}
+        report |= {"author": self.author_name, "recorded_at": self.recorded_at.isoformat(), "result": self.play.result}
+        if self._viewer.is_gm:
+            report |= {"gm_only": self.gm_only, "disputed": bool(self.dispute), "dispute": self.dispute}
+            report |= {"batch": self.batch or None}
+        return report

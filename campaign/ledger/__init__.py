@@ -1,0 +1,22 @@
+"""The only writer of entries. Whatever it refuses, it refuses by raising a `Refusal` and changing nothing."""
+
+from campaign.ledger.draft import Draft
+from campaign.ledger.previews import Outdated, Preview, confirm, preview
+from campaign.ledger.receipts import Receipt, refusal_reply
+from campaign.ledger.recording import record, record_together, rehearse, write
+from campaign.ledger.revision import Overtaken
+
+__all__ = [
+    "Draft",
+    "Outdated",
+    "Overtaken",
+    "Preview",
+    "Receipt",
+    "confirm",
+    "preview",
+    "record",
+    "record_together",
+    "refusal_reply",
+    "rehearse",
+    "write",
+]

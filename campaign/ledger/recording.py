@@ -1,0 +1,90 @@
+"""The write path."""
+
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from campaign.ledger.draft import Draft
+from campaign.ledger.receipts import Receipt
+from campaign.ledger.revision import Overtaken
+from campaign.log import head
+from campaign.models import Campaign
+from campaign.projections.folds import Stale
+from campaign.projections.rebuilding import rebuild
+from campaign.rules.actor import Actor
+from campaign.rules.corrections import CORRECTIONS
+
+T = TypeVar("T")
+Sent = Mapping[str, Any]
+
+TRIES_WITHOUT_THE_LOCK = 2
+
+
+def record(
+    campaign: Campaign, actor: Actor, request: Sent, *, check: Callable[[Draft, Receipt], None] | None = None
+) -> Receipt:
+    """Record one action or correction. `check` sees the very decision that will be committed, and may raise."""
+
+    def build(draft: Draft) -> Receipt:
+        receipt = draft.add(request)
+        if check and not receipt.repeated:
+            check(draft, receipt)
+        return receipt
+
+    if isinstance(request, Mapping) and str(request.get("action")).strip().lower() in CORRECTIONS:
+        return write(campaign, actor, build)
+    return _write_under_the_lock(campaign, actor, build)
+
+
+def record_together(campaign: Campaign, actor: Actor, requests: Iterable[Sent]) -> list[Receipt]:
+    """Record a few actions, all or none."""
+    return _write_under_the_lock(campaign, actor, lambda draft: [draft.add(request) for request in requests])
+
+
+def rehearse(campaign: Campaign, actor: Actor, request: Sent) -> Receipt:
+    """What would be recorded. Dice rolled here are rolled again when it is."""
+    return draft_with(campaign, actor, lambda draft: draft.add(request))[1]
+
+
+def write(
+    campaign: Campaign, actor: Actor, build: Callable[[Draft], T], *, batch: str = "", before: str | None = None
+) -> T:
+    """Long work: `build` runs outside the lock, and again if someone else writes first."""
+    for _ in range(TRIES_WITHOUT_THE_LOCK):
+        with suppress(Overtaken):
+            draft, built = draft_with(campaign, actor, build, batch=batch, before=before)
+            draft.commit()
+            return built
+    with head.locked(campaign):
+        draft, built = draft_with(campaign, actor, build, batch=batch, before=before)
+        draft.commit()
+    return built
+
+
+def draft_with(
+    campaign: Campaign, actor: Actor, build: Callable[[Draft], T], *, batch: str = "", before: str | None = None
+) -> tuple[Draft, T]:
+    """A finished draft, not yet committed."""
+    rebuilt = False
+    while True:
+        head.refresh(campaign)
+        try:
+            draft = Draft(campaign, actor, batch=batch, before=before)
+            built = build(draft)
+            draft.finish()
+            return draft, built
+        except Overtaken:
+            continue
+        except Stale:
+            if rebuilt:
+                raise
+            rebuild(campaign)
+            rebuilt = True
+
+
+def _write_under_the_lock(campaign: Campaign, actor: Actor, build: Callable[[Draft], T]) -> T:
+    with head.locked(campaign):
+        draft = Draft(campaign, actor)
+        built = build(draft)
+        draft.revision.commit()
+    return built

@@ -1,0 +1,64 @@
+"""The one decoder of what is stored, for replay, restore and everything else."""
+
+import operator
+from collections.abc import Iterable
+from functools import cache, reduce
+from typing import Any
+
+import msgspec
+from msgspec.json import Decoder
+
+from campaign.log.entries import Correction
+from campaign.models import Campaign
+from campaign.rules.events import Event
+from campaign.rules.game import Game
+from campaign.rules.games import get_game
+from campaign.rules.play import Play
+from campaign.rules.refusals import Refusal
+
+
+class DamagedEntry(Refusal):
+    def __init__(self, position: int, reason: object) -> None:
+        super().__init__(f"Entry {position} cannot be read: {reason}. It is damaged, or from a newer release.")
+        self.position = position
+
+
+class Codec:
+    def __init__(self, game: Game[Any]) -> None:
+        self.game = game
+        self._events: Decoder[list[Event]] = Decoder(list[_one_of(game.events)])  # type: ignore[misc]
+        self._play: Decoder[Play[Any]] = Decoder(Play[_one_of(game.actions.values())])  # type: ignore[misc]
+
+    def events(self, text: str, position: int) -> list[Event]:
+        try:
+            return self._events.decode(text)
+        except msgspec.DecodeError as error:
+            raise DamagedEntry(position, error) from error
+
+    def play(self, text: str, position: int) -> Play[Any]:
+        try:
+            return self._play.decode(text)
+        except msgspec.DecodeError as error:
+            raise DamagedEntry(position, error) from error
+
+
+def decode_correction(text: str, position: int) -> Correction:
+    try:
+        return msgspec.json.decode(text, type=Correction)
+    except msgspec.DecodeError as error:
+        raise DamagedEntry(position, error) from error
+
+
+def encode(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def codec_of(campaign: Campaign) -> Codec:
+    return _codec(get_game(campaign.game))
+
+
+_codec = cache(Codec)
+
+
+def _one_of(types: Iterable[type]) -> Any:
+    return reduce(operator.or_, types)

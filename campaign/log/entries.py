@@ -1,0 +1,81 @@
+"""Entries as plain structs, which cost a fraction of model instances, and the seals that chain them."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from typing import Literal
+
+import msgspec
+from django.db import connection
+from django.db.models import QuerySet
+
+from campaign.log import sql
+from campaign.models import Campaign, Entry
+
+CHUNK = 1000
+
+CorrectionKind = Literal["retract", "restore", "amend", "insert", "keep", "reveal", "hide"]
+
+
+class Correction(msgspec.Struct, frozen=True, omit_defaults=True):
+    kind: CorrectionKind
+    targets: tuple[str, ...]
+    """The ids of the entries that it corrects, or of the one that an insert goes before."""
+    note: str = ""
+    verdict: str = ""
+    """What a `keep` lives with. Blank takes a `keep` back."""
+    disputed: tuple[str, ...] = ()
+    """As the first reply had it, for a retry."""
+
+
+class StoredEntry(msgspec.Struct):
+    position: int
+    uid: str
+    author: str
+    author_name: str
+    recorded_at: datetime
+    gm_only: bool
+    batch: str
+    digest: str
+    correction: str = ""
+    play: str = ""
+    events: str = ""
+    seal: str = ""
+
+    def seal_after(self, previous: str) -> str:
+        """Shows up damage and careless edits. It is no signature: whoever can write entries can make seals."""
+        position, uid, author, author_name, recorded_at, *rest, _seal = msgspec.structs.astuple(self)
+        moment = recorded_at.astimezone(UTC).isoformat(timespec="microseconds")
+        sealed = "\0".join(map(str, (previous, position, uid, author, author_name, moment, *rest)))
+        return hashlib.blake2b(sealed.encode(), digest_size=16).hexdigest()
+
+
+COLUMNS = StoredEntry.__struct_fields__
+
+
+def stored(entries: QuerySet[Entry]) -> list[StoredEntry]:
+    return [StoredEntry(*row) for row in entries.values_list(*COLUMNS)]
+
+
+def entry_called(campaign: Campaign, uid: str) -> StoredEntry | None:
+    # Nearly every id is new, so the question is first put in its cheapest form.
+    if not sql.select("SELECT 1 FROM campaign_entry WHERE campaign_id = %s AND uid = %s", campaign.pk, uid):
+        return None
+    return stored(campaign.entries.filter(uid=uid))[0]
+
+
+def in_order(entries: QuerySet[Entry]) -> Iterator[StoredEntry]:
+    """Read in chunks by key, so that memory stays flat and no cursor is held open."""
+    after = -1
+    while chunk := stored(entries.filter(position__gt=after).order_by("position")[:CHUNK]):
+        yield from chunk
+        after = chunk[-1].position
+
+
+def append(campaign: Campaign, entries: Sequence[StoredEntry]) -> None:
+    adapt = connection.ops.adapt_datetimefield_value
+    rows = [
+        (campaign.pk, *(adapt(v) if isinstance(v, datetime) else v for v in msgspec.structs.astuple(e)))
+        for e in entries
+    ]
+    sql.insert(Entry, ("campaign_id", *COLUMNS), rows)

@@ -1,0 +1,140 @@
+"""The story is the log, corrected. The log says when a thing was written, the story when it happened."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import msgspec
+from msgspec import structs
+
+from campaign.log import sql
+from campaign.log.codec import DamagedEntry, codec_of, decode_correction
+from campaign.log.entries import CHUNK, Correction, StoredEntry, in_order
+from campaign.models import Campaign
+from campaign.rules.state import State
+
+DEEPEST_INSERT = 100
+_DIGITS = 9
+
+
+def order_of(position: int, before: str = "z") -> str:
+    """A key that sorts in story order and never has to change.
+
+    Entry 10 is "000000010z". Entry 25, inserted before it, is "000000010000000025z": digits sort before the z.
+    """
+    return f"{before[:-1]}{position:0{_DIGITS}}z"
+
+
+def can_insert_before(order: str) -> bool:
+    return len(order) // _DIGITS <= DEEPEST_INSERT
+
+
+class StoryLine(msgspec.Struct):
+    """The fields of the model `Line`, and the texts of the entry that stands for it."""
+
+    order: str
+    uid: str
+    origin: int
+    version: int
+    batch: str
+    gm_only: bool
+    play: str
+    events: str
+    history: str = ""
+    retracted: bool = False
+    kept: str = ""
+    # The rest depends on the lines before it, and is filled in as the story is told.
+    action: str = ""
+    session: int = 0
+    table_verdict: str = ""
+    verdict: str = ""
+    dispute: str = ""
+    disputed: bool = False
+    credited: str = ""
+
+    @classmethod
+    def begun_by(cls, entry: StoredEntry, before: str = "z") -> "StoryLine":
+        at = entry.position
+        return cls(order_of(at, before), entry.uid, at, at, entry.batch, entry.gm_only, entry.play, entry.events)
+
+    @property
+    def difference(self) -> str:
+        """How it would now come out otherwise, in a form that a `keep` can name."""
+        return f"{self.table_verdict}|{self.verdict}" if self.table_verdict or self.verdict else ""
+
+    def settle(self) -> None:
+        self.disputed = self.difference not in ("", self.kept)
+
+    def corrected(self, correction: Correction, entry: StoredEntry) -> "StoryLine":
+        line = structs.replace(self, history=f"{self.history} {entry.position}".lstrip())
+        match correction.kind:
+            case "retract" | "restore":
+                line.retracted = correction.kind == "retract"
+            case "hide" | "reveal":
+                line.gm_only = correction.kind == "hide"
+            case "keep":
+                line.kept = correction.verdict
+            case "amend":
+                line.version, line.play, line.events, line.kept = entry.position, entry.play, entry.events, ""
+        return line
+
+
+class Corrections:
+    """Every correction up to the campaign's head, by the entry that it concerns."""
+
+    def __init__(self, campaign: Campaign) -> None:
+        self.pending: dict[str, list[tuple[Correction, StoredEntry]]] = defaultdict(list)
+        for entry in in_order(campaign.entries.filter(position__lte=campaign.head).exclude(correction="")):
+            correction = decode_correction(entry.correction, entry.position)
+            if correction.kind in ("amend", "insert") and len(correction.targets) != 1:
+                raise DamagedEntry(entry.position, "it does not name one entry")
+            for target in correction.targets:
+                self.pending[target].append((correction, entry))
+
+    def apply(self, line: StoryLine) -> Iterator[StoryLine]:
+        """Whatever was inserted before this line, and then the line as corrected."""
+        for correction, entry in self.pending.pop(line.uid, ()):
+            if entry.position <= line.origin or not (correction.kind != "insert" or can_insert_before(line.order)):
+                raise DamagedEntry(entry.position, "it could not have been made there")
+            if correction.kind == "insert":
+                yield from self.apply(StoryLine.begun_by(entry, before=line.order))
+            else:
+                line = line.corrected(correction, entry)
+        yield line
+
+    def check_all_applied(self) -> None:
+        for strays in self.pending.values():
+            raise DamagedEntry(strays[0][1].position, "it corrects an entry that is not in the story")
+
+
+def story_from_log(campaign: Campaign, after: int = 0) -> Iterator[StoryLine]:
+    """The story up to the campaign's head. With `after`, only what was played since that position."""
+    corrections = None if after else Corrections(campaign)
+    for entry in in_order(campaign.entries.filter(position__gt=after, position__lte=campaign.head, correction="")):
+        line = StoryLine.begun_by(entry)
+        yield from corrections.apply(line) if corrections else [line]
+    if corrections:
+        corrections.check_all_applied()
+
+
+def replay(campaign: Campaign) -> State:
+    """The GM's present state from the log alone, with no projection and no rule but `apply`."""
+    codec, corrections = codec_of(campaign), Corrections(campaign)
+    state: State = codec.game.state()
+    for start in range(0, campaign.head, CHUNK):
+        for position, uid, events in sql.select(_PLAYED, campaign.pk, start, min(start + CHUNK, campaign.head)):
+            if uid not in corrections.pending:
+                for event in codec.events(events, position):
+                    event.apply(state)
+                continue
+            for line in corrections.apply(
+                StoryLine(order_of(position), uid, position, position, "", False, "", events)
+            ):
+                for event in () if line.retracted else codec.events(line.events, line.version):
+                    event.apply(state)
+    return state
+
+
+_PLAYED = """
+    SELECT position, uid, events FROM campaign_entry
+    WHERE campaign_id = %s AND position > %s AND position <= %s AND correction = '' ORDER BY position
+"""

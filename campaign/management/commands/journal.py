@@ -1,0 +1,38 @@
+import json
+import textwrap
+from itertools import groupby
+from typing import Any
+
+from django.core.management import CommandParser
+
+from campaign.journal import Filters, Told
+from campaign.management.base import ProductCommand
+from campaign.management.reading import add_reading_arguments, harmless, viewer_for
+
+
+class Command(ProductCommand):
+    help = "Read the story, oldest entry first."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        add_reading_arguments(parser, "only this session")
+        parser.add_argument("--search", default="", metavar="TEXT", help="the beginnings of words in notes and names")
+
+    def handle(self, *, session: int | None, search: str, **options: Any) -> None:
+        story = viewer_for(options).journal.all(Filters(session=session, search=search))
+        if options["json"]:
+            for told in story:
+                self.stdout.write(json.dumps(told.report(), ensure_ascii=False))
+            return
+        for number, entries in groupby(story, lambda told: told.session):
+            self.stdout.write(f"Session {number}" if number else "Before the first session")
+            for told in entries:
+                self.stdout.write(harmless(_in_words(told)))
+
+
+def _in_words(told: Told) -> str:
+    marks = "[struck out] " * told.retracted + "[GM only] " * told.gm_only
+    asides = {"Note": told.note, "Overruled": told.overrule, "Disputed": told.dispute}
+    text = "\n".join(
+        [f"{marks}{told.text} ({told.id})", *(f"{label}: {aside}" for label, aside in asides.items() if aside)]
+    )
+    return "  " + textwrap.indent(text, "    ").lstrip()

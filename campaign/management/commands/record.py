@@ -1,0 +1,53 @@
+import io
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import nullcontext
+from pathlib import Path
+from typing import IO, Any
+
+from django.core.management import CommandError, CommandParser
+
+from campaign import ledger
+from campaign.campaigns import find_campaign
+from campaign.management.base import ProductCommand
+from campaign.rules import limits
+from campaign.rules.actor import COMMAND_LINE
+from campaign.rules.parsing import read_json
+from campaign.rules.prose import counted
+from campaign.rules.refusals import Refusal
+
+UTF_16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+
+
+class Command(ProductCommand):
+    help = "Record actions as the GM, one JSON object to a line. Each gets a line of reply once it is safely stored."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name", help="the campaign")
+        parser.add_argument("file", nargs="?", default="-", help="standard input by default")
+
+    def handle(self, *, name: str, file: str, **options: Any) -> None:
+        campaign, refused = find_campaign(name), 0
+        with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as source:
+            for line in lines_of(source):
+                try:
+                    reply = ledger.record(campaign, COMMAND_LINE, read_json(line)).reply()
+                except Refusal as refusal:
+                    reply, refused = ledger.refusal_reply(refusal), refused + 1
+                self.emit(json.dumps(reply, ensure_ascii=False))
+        if refused:
+            raise CommandError(f"{counted(refused, 'action was', 'actions were')} refused.")
+
+
+def lines_of(source: IO[bytes]) -> Iterator[bytes]:
+    """Each line that is not blank, in UTF-8. Of one past the limit, only enough is kept to refuse it."""
+    buffered = source if isinstance(source, io.BufferedReader) else io.BufferedReader(source)  # type: ignore[type-var]
+    wide = buffered.peek(2)[:2] in UTF_16_MARKS  # As Windows PowerShell redirects.
+    text = io.TextIOWrapper(buffered, *(("utf-16", "replace") if wide else ("utf-8-sig", "surrogateescape")))
+    while line := text.readline(limits.REQUEST_BYTES + 2):
+        rest = line
+        while len(rest) > limits.REQUEST_BYTES and not rest.endswith("\n"):
+            rest = text.readline(limits.REQUEST_BYTES + 2)
+        if line.strip() or len(line) > limits.REQUEST_BYTES + 1:
+            yield line.removesuffix("\n").encode(errors="surrogateescape")

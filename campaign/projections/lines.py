@@ -1,0 +1,76 @@
+"""Reads and writes the stored story: its lines, their terms, and the snapshots along it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from operator import attrgetter
+
+from campaign.log import sql
+from campaign.log.codec import codec_of
+from campaign.log.entries import CHUNK
+from campaign.log.story import StoryLine
+from campaign.models import Campaign, Line, Snapshot, Term
+from campaign.projections.terms import terms_of
+
+START, END = "", "z"
+"""Orders before and after that of any line."""
+
+_TEXTS = ("play", "events")
+COLUMNS = tuple(field for field in StoryLine.__struct_fields__ if field not in _TEXTS)
+_SELECTED = ", ".join(f'{"e" if field in _TEXTS else "l"}."{field}"' for field in StoryLine.__struct_fields__)
+STANDING = "campaign_line l JOIN campaign_entry e ON e.campaign_id = l.campaign_id AND e.position = l.version"
+
+
+def _select(campaign: Campaign, condition: str, *parameters: object) -> list[StoryLine]:
+    statement = f"SELECT {_SELECTED} FROM {STANDING} WHERE l.campaign_id = %s AND {condition}"
+    lines = [StoryLine(*row) for row in sql.select(statement, campaign.pk, *parameters)]
+    for line in lines:  # SQLite has no booleans, and a seal is made of an entry's text.
+        line.gm_only, line.retracted, line.disputed = bool(line.gm_only), bool(line.retracted), bool(line.disputed)
+    return lines
+
+
+def line_called(campaign: Campaign, uid: str) -> StoryLine | None:
+    return next(iter(_select(campaign, "l.uid = %s", uid)), None)
+
+
+def lines_of_batch(campaign: Campaign, batch: str) -> list[StoryLine]:
+    return _select(campaign, "l.batch = %s AND NOT (l.batch = '')", batch)
+
+
+def lines_between(campaign: Campaign, after: str, through: str) -> Iterator[StoryLine]:
+    while chunk := _select(
+        campaign, 'l."order" > %s AND l."order" <= %s ORDER BY l."order" LIMIT %s', after, through, CHUNK
+    ):
+        yield from chunk
+        after = chunk[-1].order
+
+
+def order_before(campaign: Campaign, order: str) -> str:
+    earlier = Line.objects.filter(campaign=campaign, order__lt=order).order_by("-order")
+    return earlier.values_list("order", flat=True).first() or START
+
+
+def term_rows(campaign: Campaign, lines: Sequence[StoryLine]) -> list[tuple[int, bytes, str]]:
+    codec = codec_of(campaign)
+    return [
+        (campaign.pk, term.encode(), line.order)
+        for line in lines
+        for term in terms_of(codec.game, codec.play(line.play, line.version), line.credited)
+    ]
+
+
+def add(campaign: Campaign, lines: Sequence[StoryLine], snapshots: Mapping[str, bytes]) -> None:
+    values = attrgetter(*COLUMNS)
+    sql.insert(Line, ("campaign_id", *COLUMNS), [(campaign.pk, *values(line)) for line in lines])
+    sql.insert(Term, ("campaign_id", "term", "order"), term_rows(campaign, lines))
+    sql.insert(Snapshot, ("campaign_id", "order", "data"), [(campaign.pk, *each) for each in snapshots.items()])
+
+
+def remove(campaign: Campaign, lines: Sequence[StoryLine]) -> None:
+    for start in range(0, len(lines), 500):
+        some = lines[start : start + 500]
+        Line.objects.filter(campaign=campaign, uid__in=[line.uid for line in some]).delete()
+        Term.objects.filter(campaign=campaign, order__in=[line.order for line in some]).delete()
+
+
+def clear(campaign: Campaign, after: str, through: str, models: Sequence[type[Line | Term | Snapshot]]) -> None:
+    for model in models:
+        model.objects.filter(campaign=campaign, order__gt=after, order__lte=through).delete()

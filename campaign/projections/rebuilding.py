@@ -1,0 +1,78 @@
+"""Remakes a campaign's projections from its log, a stretch at a time, while play goes on."""
+
+from collections.abc import Iterator
+from copy import copy
+from itertools import islice
+from typing import NamedTuple
+
+from campaign import projections
+from campaign.log import head
+from campaign.log.codec import codec_of
+from campaign.log.story import StoryLine, order_of, story_from_log
+from campaign.models import Campaign, Line, Snapshot, Term
+from campaign.projections import lines
+from campaign.projections.folds import Folds
+from campaign.projections.telling import Telling
+
+STRETCH = 500
+TRIES_WITHOUT_THE_LOCK = 2
+
+
+class Stretch(NamedTuple):
+    """What the projections should hold for the orders after one and through another."""
+
+    after: str
+    through: str
+    lines: list[StoryLine]
+    snapshots: dict[str, bytes]
+
+
+def new_telling(campaign: Campaign) -> Telling:
+    codec = codec_of(campaign)
+    return Telling(codec, Folds(codec.game.state()))
+
+
+def stretches(campaign: Campaign, telling: Telling, since: int = 0) -> Iterator[Stretch]:
+    story, after = story_from_log(campaign, since), order_of(since) if since else lines.START
+    while told := list(islice(story, STRETCH)):
+        telling.snapshots = {}
+        for line in told:
+            telling.tell(line)
+        yield Stretch(after, told[-1].order, told, telling.snapshots)
+        after = told[-1].order
+    yield Stretch(after, order_of(campaign.head), [], {})
+
+
+def rebuild(campaign: Campaign) -> None:
+    """Each stretch is dropped and remade in one transaction, so a reader or a crash never meets half of one."""
+    for _ in range(TRIES_WITHOUT_THE_LOCK):
+        if _rebuild(campaign):
+            return
+    with head.locked(campaign):
+        _rebuild(campaign)
+
+
+def _rebuild(campaign: Campaign) -> bool:
+    """False if a correction overtook it."""
+    head.refresh(campaign)
+    began, telling = copy(campaign), new_telling(campaign)
+    for stretch in stretches(began, telling):
+        with head.locked(campaign):
+            if campaign.last_correction != began.last_correction:
+                return False
+            _replace(campaign, stretch)
+    with head.locked(campaign):
+        if campaign.last_correction != began.last_correction:
+            return False
+        for stretch in stretches(campaign, telling, since=began.head):
+            _replace(campaign, stretch)
+        _replace(campaign, Stretch(order_of(campaign.head), lines.END, [], {}))
+        campaign.story_length, campaign.projection_version = telling.folds.length, projections.VERSION
+        head.save(campaign)
+    return True
+
+
+def _replace(campaign: Campaign, stretch: Stretch) -> None:
+    lines.clear(campaign, stretch.after, stretch.through, [Line, Term, Snapshot])
+    lines.remove(campaign, stretch.lines)  # Any that had strayed to another order.
+    lines.add(campaign, stretch.lines, stretch.snapshots)

@@ -1,0 +1,102 @@
+"""Checks the log against its seals, and the projections against a replay. It changes nothing."""
+
+from collections.abc import Iterable, Iterator
+from copy import copy
+from itertools import islice
+from typing import Any
+
+from campaign import projections
+from campaign.log import head
+from campaign.log.codec import DamagedEntry, codec_of
+from campaign.log.entries import StoredEntry, in_order
+from campaign.log.story import replay
+from campaign.models import Campaign, Snapshot, Term
+from campaign.projections import lines
+from campaign.projections.folds import Stale, unpack
+from campaign.projections.rebuilding import Stretch, new_telling, stretches
+from campaign.rules.game import Game
+
+MOST_FAULTS = 50
+REMEDY = "“wellworn rebuild” remakes it."
+
+
+def verify(campaign: Campaign) -> list[str]:
+    """What is wrong, in words. Nothing if all is well."""
+    head.refresh(campaign)
+    while True:
+        began = copy(campaign)
+        faults = list(islice(_log_faults(began), MOST_FAULTS)) or list(islice(_projection_faults(began), MOST_FAULTS))
+        head.refresh(campaign)
+        if not faults or campaign.last_correction == began.last_correction:
+            return faults + _beyond_the_head(campaign)
+
+
+def chain_faults(entries: Iterable[StoredEntry], position: int = 0, seal: str = "") -> Iterator[str]:
+    for entry in entries:
+        if entry.position != position + 1:
+            yield _gap(position + 1, entry.position - 1)
+        elif entry.seal != entry.seal_after(seal):
+            yield f"Entry {entry.position} is damaged: it no longer matches its seal."
+        position, seal = entry.position, entry.seal
+
+
+def _gap(first: int, last: int) -> str:
+    return f"Entry {first} is missing." if first >= last else f"Entries {first} to {last} are missing."
+
+
+def _log_faults(campaign: Campaign) -> Iterator[str]:
+    entries = campaign.entries.filter(position__lte=campaign.head)
+    yield from chain_faults(in_order(entries))
+    position, seal = entries.order_by("position").values_list("position", "seal").last() or (0, "")
+    if position != campaign.head:
+        yield _gap(position + 1, campaign.head)
+    elif seal != campaign.seal:
+        yield f"Entry {position} is not the one that the campaign last recorded."
+
+
+def _beyond_the_head(campaign: Campaign) -> list[str]:
+    last = campaign.entries.order_by("position").values_list("position", flat=True).last() or 0
+    head.refresh(campaign)
+    return [f"Entry {last} lies beyond the campaign's head, {campaign.head}."] if last > campaign.head else []
+
+
+def _projection_faults(campaign: Campaign) -> Iterator[str]:
+    if campaign.projection_version != projections.VERSION:
+        yield f"The projections were made by another release. {REMEDY}"
+        return
+    telling = new_telling(campaign)
+    try:
+        for stretch in stretches(campaign, telling):
+            yield from _stretch_faults(campaign, stretch)
+        if telling.folds.length != campaign.story_length:
+            yield f"The story has {telling.folds.length} lines, and is said to have {campaign.story_length}. {REMEDY}"
+        if replay(campaign) != telling.folds.gm:
+            yield "A replay of the events alone ends in another state than the story does."
+    except DamagedEntry as damage:
+        yield damage.message
+
+
+def _stretch_faults(campaign: Campaign, stretch: Stretch) -> Iterator[str]:
+    within = {"campaign": campaign, "order__gt": stretch.after, "order__lte": stretch.through}
+    stored = {line.order: line for line in lines.lines_between(campaign, stretch.after, stretch.through)}
+    terms = {
+        (campaign.pk, bytes(term), order) for term, order in Term.objects.filter(**within).values_list("term", "order")
+    }
+    misindexed = {order for *_, order in terms.symmetric_difference(lines.term_rows(campaign, stretch.lines))}
+    snapshots = dict(Snapshot.objects.filter(**within).values_list("order", "data"))
+    game = codec_of(campaign).game
+    for line in stretch.lines:
+        if stored.pop(line.order, None) != line or line.order in misindexed:
+            yield f"The journal differs from the log at entry {line.origin}. {REMEDY}"
+        misindexed.discard(line.order)
+        if _read(game, snapshots.pop(line.order, None)) != _read(game, stretch.snapshots.get(line.order)):
+            yield f"The snapshot at entry {line.origin} differs from a replay. {REMEDY}"
+    if stored or snapshots or misindexed:
+        yield f"The projections hold something that is not in the log. {REMEDY}"
+
+
+def _read(game: Game[Any], snapshot: bytes | memoryview | None) -> object:
+    try:
+        return snapshot if snapshot is None else unpack(game, bytes(snapshot))
+    except Stale:
+        return Stale

@@ -1,0 +1,136 @@
+"""The one door to read through. Every page, search, export and API reply asks a Viewer."""
+
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from msgspec import structs
+
+from campaign.journal import Journal
+from campaign.log.codec import codec_of
+from campaign.models import Campaign, Line
+from campaign.projections import lines, states
+from campaign.projections.folds import Folds
+from campaign.rules.actor import Actor
+from campaign.rules.names import did_you_mean
+from campaign.rules.refusals import Invalid
+from campaign.rules.state import State
+from campaign.rules.values import UNSTORABLE, quoted
+
+
+class Named(NamedTuple):
+    id: str
+    name: str
+    retired: bool
+
+
+class Viewer:
+    """A campaign as one person may see it, now or at some point of its story."""
+
+    def __init__(self, campaign: Campaign, actor: Actor, point: str | None = None) -> None:
+        self.campaign = campaign
+        self.actor = actor
+        self.codec = codec_of(campaign)
+        self.game = self.codec.game
+        self.point = point
+        """The order of the last line that counts, or None for the present. Never shown to a player."""
+
+    @classmethod
+    def of(cls, campaign: Campaign, actor: Actor) -> "Viewer":
+        return cls(campaign, actor)
+
+    @classmethod
+    def as_player(cls, campaign: Campaign, character: str) -> "Viewer":
+        """As whoever plays the character of that name."""
+        table, character = states.present(campaign).table, UNSTORABLE.sub("", character)[:200]
+        for who in table.named(character):
+            if who in table.characters:
+                return cls(campaign, Actor("as-player", table.name(who), False, frozenset([who]), may_record=False))
+        hint = did_you_mean(character, map(table.name, table.characters))
+        raise Invalid(f"The players know of no character called {quoted(character)}.{hint}")
+
+    @property
+    def is_gm(self) -> bool:
+        return self.actor.is_gm
+
+    @property
+    def is_past(self) -> bool:
+        return self.point is not None
+
+    @property
+    def version(self) -> str:
+        """Changes whenever what this person sees may have, and for a player at no other time."""
+        return f"g{self.campaign.head}" if self.is_gm else f"t{self.campaign.table_version}"
+
+    @cached_property
+    def now(self) -> "Viewer":
+        return Viewer(self.campaign, self.actor) if self.is_past else self
+
+    @cached_property
+    def journal(self) -> Journal:
+        return Journal(self)
+
+    @cached_property
+    def folds(self) -> Folds[Any]:
+        """Both folds, unveiled. For the journal, never for a page."""
+        return states.folds_through(self.campaign, self.point) if self.is_past else states.present(self.campaign)
+
+    @cached_property
+    def state(self) -> Any:
+        """The game's state, with no trace of what is hidden from this person. It may be shared: never change it."""
+        return self.veiled(self.folds)
+
+    def deciding(self, *, gm_only: bool = False) -> Any:
+        """The state that this person's next action would be decided on. A GM's public one leaves secrets out."""
+        return self.folds.table if self.is_gm and not gm_only else self.state
+
+    @cached_property
+    def hidden(self) -> set[str]:
+        """The places that may not be named to this person today."""
+        return set() if self.is_gm else self.now.folds.table.hidden_from(self.actor.characters)
+
+    def veiled(self, folds: Folds[Any]) -> Any:
+        if self.is_gm:
+            return folds.gm
+        hidden = self.hidden | folds.table.hidden_from(self.actor.characters)
+        # A place that has since been merged into a hidden one is hidden under its old name too.
+        hidden.update(old for old, new in self.now.folds.table.merged.items() if new in self.hidden)
+        return folds.table.without(hidden) if hidden else folds.table
+
+    def name(self, subject: str) -> str:
+        state: State = self.state
+        return state.name(subject)
+
+    def characters(self) -> list[Named]:
+        return [Named(who, self.name(who), each.retired) for who, each in self.state.characters.items()]
+
+    def report(self) -> dict[str, Any]:
+        state = self.state
+        rulings = structs.asdict(state.rulings) if state.rulings else {}
+        return {"game": self.game.key, "session": state.session, **self.game.report(state), "rulings": rulings}
+
+    def after(self, entry: str) -> "Viewer":
+        return self.through(self._order_of(entry))
+
+    def before(self, entry: str) -> "Viewer":
+        return self.through(lines.order_before(self.campaign, self._order_of(entry)))
+
+    def at_session(self, number: int) -> "Viewer":
+        """At the end of that session, or of the last before it."""
+        so_far = self._lines().filter(session__lte=number).order_by("-session", "-order")
+        return self.through(so_far.values_list("order", flat=True).first() or lines.START)
+
+    def through(self, point: str) -> "Viewer":
+        past = Viewer(self.campaign, self.actor, point)
+        past.now = self.now
+        return past
+
+    def _order_of(self, entry: str) -> str:
+        found = self._lines().filter(uid=UNSTORABLE.sub("\ufffd", entry)).values_list("order", "gm_only")
+        for order, gm_only in found:
+            if self.is_gm or not gm_only:
+                return str(order)
+        raise Invalid(f"There is no entry {quoted(entry)}.", "entry")
+
+    def _lines(self) -> Any:
+        self.now.folds  # noqa: B018 (Reading the present remakes projections that are stale.)
+        return Line.objects.filter(campaign=self.campaign)
