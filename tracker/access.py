@@ -2,25 +2,22 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import TYPE_CHECKING, Any, Concatenate, cast
+from typing import Any, Concatenate, cast
 from urllib.parse import urlsplit
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.utils.cache import patch_cache_control, patch_vary_headers
-from django.utils.functional import SimpleLazyObject
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
 from campaign.models import Campaign
 from campaign.rules.actor import Actor
+from campaign.viewer import Viewer
 from tracker.accounts.models import Member, Role, User
 from tracker.accounts.seats import adopt_campaigns
 from tracker.accounts.sessions import stay_signed_in
-
-if TYPE_CHECKING:
-    from campaign.viewer import Viewer
 
 
 class UserRequest(HttpRequest):
@@ -32,7 +29,7 @@ class CampaignRequest(UserRequest):
     campaign: Campaign
     member: Member
     actor: Actor
-    viewer: "Viewer"
+    viewer: Viewer
     onlooker: Member | None
     """The GM who is really there, while `member` is the player whom they are viewing as."""
 
@@ -84,7 +81,7 @@ def member_view(view: CampaignView) -> View:
         request.member = player or seat
         request.onlooker = seat if player else None
         request.actor = request.member.actor
-        request.viewer = cast("Viewer", SimpleLazyObject(lambda: _viewer(request)))
+        request.viewer = Viewer.of(request.campaign, request.actor)
         if player and request.method not in ("GET", "HEAD"):
             raise PermissionDenied(f"You are viewing as {player.name}, which is read-only. Go back to your own view.")
         return view(request, **route)
@@ -123,12 +120,6 @@ def campaign_context(request: HttpRequest) -> dict[str, object]:
     return {
         name: getattr(request, name) for name in ("campaign", "member", "actor", "viewer") if hasattr(request, name)
     }
-
-
-def _viewer(request: CampaignRequest) -> "Viewer":
-    from campaign.viewer import Viewer
-
-    return Viewer.of(request.campaign, request.actor)
 
 
 def _viewed_player(request: HttpRequest, seat: Member) -> Member | None:

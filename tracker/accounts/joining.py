@@ -6,6 +6,7 @@ from axes.utils import reset as forget_failed_sign_ins
 from django.db import IntegrityError, transaction
 from django.utils.text import slugify
 
+from campaign.log.head import locked
 from campaign.models import Campaign
 from campaign.rules.names import fold
 from campaign.rules.refusals import Invalid
@@ -20,7 +21,7 @@ def accept(link: Link, user: User | None, name: str = "", password: str = "") ->
     newcomer = User(name=link.seat.name if link.seat else name)
     if not user:
         newcomer.set_password(password or None)  # Slow by design, so it is done before any lock is taken.
-    with seats.holding_the_table(link.campaign) if link.campaign else transaction.atomic():
+    with locked(link.campaign) if link.campaign else transaction.atomic():
         _use(link)
         if link.campaign and not (user or link.seat):
             _check_name_is_free(link.campaign, name)

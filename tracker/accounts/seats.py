@@ -1,22 +1,13 @@
 """Who sits at a campaign's table. A change holds the campaign's lock, so its checks stay true until it commits."""
 
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
+from collections.abc import Collection
 
-from django.db import transaction
-
+from campaign.log.head import locked
 from campaign.models import Campaign
 from campaign.rules.refusals import Invalid
 from tracker.accounts.models import Member, Role, User
 
 MAX_MEMBERS = 200
-
-
-@contextmanager
-def holding_the_table(campaign: Campaign) -> Iterator[None]:
-    with transaction.atomic():
-        Campaign.objects.select_for_update().get(pk=campaign.pk)
-        yield
 
 
 def seat_gm(campaign: Campaign, user: User) -> Member:
@@ -49,21 +40,21 @@ def played_characters(campaign: Campaign) -> set[str]:
 
 
 def give_character(seat: Member, character: str) -> None:
-    with holding_the_table(seat.campaign):
+    with locked(seat.campaign):
         seat.refresh_from_db(fields=["characters"])
         seat.characters = sorted({*seat.characters, character})
         seat.save(update_fields=["characters"])
 
 
 def claim_character(seat: Member, character: str, among: Collection[str]) -> None:
-    with holding_the_table(seat.campaign):
+    with locked(seat.campaign):
         if character not in among or character in played_characters(seat.campaign):
             raise Invalid("That character is no longer free. Choose another.")
         give_character(seat, character)
 
 
 def change_seat(seat: Member, name: str, role: str, characters: Collection[str]) -> None:
-    with holding_the_table(seat.campaign):
+    with locked(seat.campaign):
         if role != Role.GM:
             _keep_a_gm(seat)
             # Otherwise a GM could keep a way back in.
@@ -74,7 +65,7 @@ def change_seat(seat: Member, name: str, role: str, characters: Collection[str])
 
 
 def remove_seat(seat: Member) -> None:
-    with holding_the_table(seat.campaign):
+    with locked(seat.campaign):
         _keep_a_gm(seat)
         seat.delete()
 

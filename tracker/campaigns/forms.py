@@ -3,15 +3,14 @@
 from django import forms
 
 from campaign.models import Campaign
+from campaign.rules import limits
 from campaign.rules.games import all_games
 from campaign.rules.names import fold
 from tracker.accounts.forms import NameField
 
-NAME_LENGTH = 100
-
 
 class NewCampaignForm(forms.Form):
-    name = NameField(label="Name of the campaign", max_length=NAME_LENGTH)
+    name = NameField(label="Name of the campaign", max_length=limits.NAME)
     game = forms.ChoiceField(
         choices=lambda: [(game.key, game.title) for game in all_games()],
         error_messages={"required": "Choose a game.", "invalid_choice": "Choose one of these games."},
@@ -19,7 +18,7 @@ class NewCampaignForm(forms.Form):
 
 
 class SettingsForm(forms.Form):
-    name = NameField(max_length=NAME_LENGTH, help_text="Its address stays the same, so bookmarks keep working.")
+    name = NameField(max_length=limits.NAME, help_text="Its address stays the same, so bookmarks keep working.")
     players_may_record = forms.BooleanField(
         required=False,
         label="Players may record for their own characters",
@@ -28,7 +27,7 @@ class SettingsForm(forms.Form):
 
 
 class DeleteForm(forms.Form):
-    confirmation = NameField(label="Type the campaign’s name to confirm", max_length=NAME_LENGTH)
+    confirmation = NameField(label="Type the campaign’s name to confirm", max_length=limits.NAME)
 
     def __init__(self, data: object, campaign: Campaign) -> None:
         super().__init__(data)  # type: ignore[arg-type]

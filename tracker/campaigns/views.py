@@ -5,6 +5,7 @@ from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
+from campaign.campaigns import create_campaign
 from campaign.rules.games import all_games, get_game
 from campaign.rules.refusals import Invalid
 from tracker.access import CampaignRequest, UserRequest, host_view, member_view, user_view
@@ -23,8 +24,6 @@ def campaigns(request: UserRequest) -> HttpResponse:
 
 @host_view
 def new_campaign(request: UserRequest) -> HttpResponse:
-    from campaign.campaigns import create_campaign
-
     form = NewCampaignForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:

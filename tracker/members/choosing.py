@@ -5,6 +5,7 @@ from dataclasses import replace
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
+from campaign.ledger import record
 from campaign.rules.refusals import Invalid, Refusal
 from tracker.access import CampaignRequest, member_view
 from tracker.accounts.seats import claim_character, give_character, played_characters
@@ -41,7 +42,5 @@ def choose_character(request: CampaignRequest) -> HttpResponse:
 
 
 def _make_character(request: CampaignRequest, name: str) -> None:
-    from campaign.ledger import record
-
     record(request.campaign, replace(request.actor, joining=True), {"action": "character", "name": name})
     give_character(request.member, find_character(request.campaign, name))

@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 
+from campaign.rules import limits
 from tracker.accounts.forms import NameField
 from tracker.accounts.models import Grant, Member, Role
 
@@ -52,4 +53,4 @@ class SeatForm(forms.Form):
 
 
 class NewCharacterForm(forms.Form):
-    name = NameField(label="Character’s name", max_length=100)
+    name = NameField(label="Character’s name", max_length=limits.NAME)

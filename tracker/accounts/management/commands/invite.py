@@ -1,6 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
+from campaign.campaigns import find_campaign
 from campaign.management.base import ProductCommand
 from tracker.accounts.links import gm_link, make_link
 from tracker.accounts.models import Grant
@@ -19,8 +20,6 @@ class Command(ProductCommand):
         guest.add_argument("--player", metavar="CHARACTER", help="as this character's player")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        from campaign.campaigns import find_campaign
-
         campaign = find_campaign(options["name"])
         adopt_campaigns()  # Once the guest has a seat, the campaign would no longer look like the owner's.
         if options["gm"]:
