@@ -26,6 +26,7 @@ GAME = Game(
             open_to="own",
             decisive=("at",),
             dispute=narration.space_dispute,
+            searchable=("at",),
         ),
         Rule(
             actions.Forced,
@@ -35,6 +36,7 @@ GAME = Game(
             open_to="own",
             decisive=("by_table",),
             dispute=narration.space_dispute,
+            searchable=("at",),
         ),
         Rule(
             actions.Stench,
@@ -55,6 +57,7 @@ GAME = Game(
             open_to="own",
             decisive=("evaded",),
             dispute=narration.evasion_dispute,
+            searchable=("at",),
         ),
         Rule(actions.Gain, "Gain objects", pile.gain, narration.gain, open_to="own"),
         Rule(actions.Lose, "Lose objects", pile.lose, narration.lose, open_to="own"),
@@ -66,6 +69,7 @@ GAME = Game(
             open_to="own",
             decisive=("flushed",),
             dispute=narration.flush_dispute,
+            searchable=("at",),
         ),
         Rule(actions.Flush, "Flush objects", pile.flush, narration.flush),
         Rule(actions.Browse, "Look through the pile", pile.browse, narration.browse, open_to="own"),
