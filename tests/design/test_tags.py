@@ -1,0 +1,29 @@
+import re
+
+from django import forms
+from django.conf import settings
+from django.template import Context, Template
+
+from tracker.design.tags import ICONS
+
+
+def test_every_icon_that_a_template_names_is_vendored():
+    templates = "".join(path.read_text("utf-8") for path in (settings.ASSETS_DIR / "templates").rglob("*.html"))
+    named = re.findall(r'{% (?:icon|nav_link "[^"]+" "[^"]+") "([\w-]+)"', templates)
+    assert "dices" in named
+    assert set(named) - set(ICONS) == set()
+
+
+def test_a_game_needs_neither_a_theme_nor_links_of_its_own():
+    assert Template('{% theme "chess" %}{% game_include "chess" "nav.html" %}').render(Context()) == ""
+    assert "css/themes/sewers.css" in Template('{% theme "sewers" %}').render(Context())
+
+
+def test_an_error_is_tied_to_its_field_and_stays_text():
+    class Trip(forms.Form):
+        route = forms.ChoiceField(choices=[("public", "Public")], widget=forms.RadioSelect)
+
+    drawn = Trip({"route": "<b>"}).render()
+    assert 'aria-describedby="id_route_error"' in drawn
+    assert 'id="id_route_error"' in drawn
+    assert "&lt;b&gt;" in drawn
