@@ -32,12 +32,13 @@ def pytest_collection_modifyitems(config, items):
     yield
     # Once Playwright has started, its event loop is in the way of every other test.
     items.sort(key=lambda item: "browser" in item.fixturenames)
-    if settings.ON_POSTGRESQL:
-        config.hook.pytest_deselected(items=[item for item in items if not is_repeated_on_postgresql(item)])
-        items[:] = filter(is_repeated_on_postgresql, items)
+    config.hook.pytest_deselected(items=[item for item in items if not belongs_to_this_run(item)])
+    items[:] = filter(belongs_to_this_run, items)
 
 
-def is_repeated_on_postgresql(item):
+def belongs_to_this_run(item):
+    if not settings.ON_POSTGRESQL:
+        return not item.get_closest_marker("postgresql_only")
     if "browser" in item.fixturenames or item.get_closest_marker("once"):
         return False
     return bool(item.get_closest_marker("django_db") or DATABASE_FIXTURES & {*item.fixturenames})
@@ -113,6 +114,19 @@ def new_site(request, tmp_path_factory):
     with Site(tmp_path_factory.mktemp("site")) as site:
         if settings.ON_POSTGRESQL:
             site.env["WELLWORN_DATABASE_URL"] = request.getfixturevalue("postgresql").create_database()
+        yield site
+
+
+@pytest.fixture
+def shared_site(transactional_db, settings, _own_data_folder, tmp_path):
+    """A site for real processes on the test's own database and data folder, so that the ORM can set it up."""
+    database = connections["default"].settings_dict
+    with Site(tmp_path, settings.DATA_DIR) as site:
+        (site.data_dir / "secret-key").write_text(settings.SECRET_KEY)
+        if settings.ON_POSTGRESQL:
+            site.env["WELLWORN_DATABASE_URL"] = "postgresql://wellworn@{HOST}:{PORT}/{NAME}".format(**database)
+        else:
+            (site.data_dir / "wellworn.sqlite3").symlink_to(database["NAME"])
         yield site
 
 

@@ -50,13 +50,13 @@ class Process:
 
 
 class Site:
-    def __init__(self, folder, **variables):
+    def __init__(self, folder, data_dir=None):
         self.folder = folder
-        self.data_dir = folder / "data"
+        self.data_dir = data_dir or folder / "data"
         self.command = WELLWORN
         self.processes = []
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(("WELLWORN_", "DJANGO_"))}
-        self.env = inherited | {"PYTHONPATH": str(ROOT), "WELLWORN_DATA_DIR": str(self.data_dir)} | variables
+        self.env = inherited | {"PYTHONPATH": str(ROOT), "WELLWORN_DATA_DIR": str(self.data_dir)}
 
     def __enter__(self):
         return self

@@ -51,9 +51,8 @@ def load(unpacked: Path, migrations: Migrations) -> None:
                 "A backup is restored only into an empty database, so that nothing is overwritten. "
                 "Create one and name it in WELLWORN_DATABASE_URL."
             )
-        executor = MigrationExecutor(connection)
-        plan = executor.migration_plan(sorted(migrations), clean_start=True)
-        executor.migrate(None, plan)
+        last_of_each_app = dict(sorted(migrations))
+        MigrationExecutor(connection).migrate(list(last_of_each_app.items()))
         for table, names in contents.columns.items():
             with (
                 (unpacked / "tables" / table).open("rb") as file,
