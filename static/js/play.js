@@ -1,0 +1,76 @@
+// Recording: forms that follow what is typed, the sheet that tells the result, and telling a double tap from two taps.
+
+(() => {
+  const REFRESH_DELAY = 120;
+  const UNSENT = ["csrfmiddlewaretoken", "entry_id", "note", "overrule", "shown", "seen"];
+  let edits = 0;
+
+  function putInPlace(part, fresh) {
+    if (!fresh || fresh.isEqualNode(part)) return;
+    const focused = part.contains(document.activeElement) && document.activeElement.id;
+    part.replaceWith(fresh);
+    if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+  }
+
+  async function refresh(fields, edit) {
+    if (edit !== edits || !fields.isConnected) return;
+    const query = new URLSearchParams(new FormData(fields.closest("form")));
+    UNSENT.forEach((name) => query.delete(name));
+    if (fields.dataset.before) query.set("before", fields.dataset.before);
+    const response = await fetch(`${fields.dataset.refresh}?${query}`).catch(() => null);
+    const html = response?.ok && (await response.text());
+    // An answer to an earlier state of the form would undo whatever has been tapped since.
+    if (edit !== edits) return;
+    fields.removeAttribute("aria-busy");
+    if (!html) return;
+    const page = new DOMParser().parseFromString(html, "text/html");
+    fields.querySelectorAll("[data-follows]").forEach((part) => putInPlace(part, page.getElementById(part.id)));
+  }
+
+  document.addEventListener("input", ({ target }) => {
+    const fields = target.form?.querySelector("[data-refresh]");
+    const matters = fields?.contains(target) ? !target.closest("[data-quiet]") : target.name === "gm_only";
+    if (!fields || !matters) return;
+    fields.setAttribute("aria-busy", "true");
+    setTimeout(refresh, REFRESH_DELAY, fields, ++edits);
+  });
+
+  document.addEventListener("click", (event) => {
+    const { target } = event;
+    // The first tap may already have been answered, with a new form under the finger.
+    if (event.detail > 1 && target.closest("button")?.form?.matches("[data-records]")) event.preventDefault();
+    if (target.closest("#outcome [data-close]")) document.getElementById("outcome").replaceChildren();
+    const suggestion = target.closest("[data-fills]");
+    if (suggestion) {
+      event.preventDefault();
+      const input = suggestion.closest("form").elements[suggestion.dataset.fills];
+      input.value = suggestion.dataset.value;
+      input.dispatchEvent(new Event("input", { bubbles: true }));
+    }
+  });
+
+  document.addEventListener("recorded", ({ target }) => target.closest?.("form[data-records]")?.reset());
+
+  function useLocalDate(root) {
+    const now = new Date();
+    const today = new Date(now - now.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+    root.querySelectorAll("[data-today]").forEach((input) => input.setAttribute("value", today));
+  }
+
+  function showWhatIsAsked(root) {
+    const asked = root.querySelector("[aria-invalid], [data-question] input") ?? root.querySelector("[role=alert]");
+    asked?.scrollIntoView({ block: "center" });
+    asked?.focus({ preventScroll: true });
+  }
+
+  document.addEventListener("submit", ({ target }) => target.querySelector("[type=hidden][data-today]") && useLocalDate(target), true);
+  document.addEventListener("htmx:afterSettle", ({ target }) => target.matches("#action-form, #outcome") && showWhatIsAsked(target));
+  useLocalDate(document);
+
+  // The result belongs to this visit, and not in a bookmark.
+  const address = new URL(location);
+  if (address.searchParams.has("did")) {
+    ["did", "as", "of"].forEach((name) => address.searchParams.delete(name));
+    history.replaceState(null, "", address);
+  }
+})();

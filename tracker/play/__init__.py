@@ -1,0 +1,1 @@
+"""Playing any game: the dashboard, a form for every action, and recording."""

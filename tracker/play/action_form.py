@@ -1,0 +1,205 @@
+"""The form of one action, made from its fields. A game subclasses it where a plain list of fields is not enough."""
+
+import json
+import secrets
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from django import forms
+from django.http import QueryDict
+
+from campaign.rules.corrections import CORRECTIONS
+from campaign.rules.fields import Field, fields_of
+from campaign.rules.parsing import read_json
+from campaign.rules.refusals import Hidden, Objection, Refusal
+from campaign.viewer import Viewer
+from tracker.games.seam import pages_for
+from tracker.play.inputs import Choices, Flag, input_for
+
+ENVELOPE = ("note", "gm_only", "overrule")
+Request = dict[str, Any]
+
+
+class Change(NamedTuple):
+    shown: str
+    now: str
+
+
+def new_entry_id() -> str:
+    return secrets.token_hex(12)
+
+
+class ActionForm(forms.Form):
+    template_name = "play/plain/fields.html"
+    use_required_attribute = False
+    refreshes = False
+    """Whether the parts of its template that are marked `data-follows` are fetched again as it is filled in."""
+    buttons_template = ""
+    secrecy_label = "GM-only: the players see nothing of it"
+    objections: tuple[str, ...] = ()
+    hidden: Hidden | None = None
+
+    def __init__(
+        self,
+        viewer: Viewer,
+        action: str,
+        data: QueryDict | None = None,
+        request: Mapping[str, Any] | None = None,
+        *,
+        additions: bool = True,
+    ) -> None:
+        self.viewer, self.state, self.action, self.additions = viewer, viewer.state, action, additions
+        self.rule = viewer.game.rule_named.get(action)
+        self.struct = self.rule.action if self.rule else CORRECTIONS[action]
+        self.action_fields = fields_of(self.struct)
+        super().__init__(data, initial=self._initial(request or {}))
+        self.entry_id = (data and data.get("entry_id")) or new_entry_id()
+        self.current: Request = {}
+        for field in self.action_fields:
+            self.fields[field.name] = input_for(field, self.state, self._cast(field))
+        self.fields["note"] = forms.CharField(required=False, widget=forms.Textarea({"rows": 2}))
+        self.fields["gm_only"] = Flag(label=self.secrecy_label)
+        self.fields["overrule"] = forms.CharField(required=False, label="Your reason for overruling")
+        self.adjust()
+
+    # What a game's own form may override
+
+    def adjust(self) -> None:
+        """Change the fields that were made."""
+
+    @property
+    def heading(self) -> str:
+        return self.rule.title if self.rule else self.action.capitalize()
+
+    def as_request(self) -> Request:
+        return self._request(self.cleaned_data)
+
+    def prerequisites(self) -> list[Request]:
+        """What must be recorded along with it, and first."""
+        return []
+
+    def premise(self) -> str:
+        return pages_for(self.viewer.game.key).premise(self.state, self.so_far())
+
+    # Reading it before it is complete
+
+    def value(self, name: str) -> Any:
+        """What a field holds now, as it was typed or given."""
+        field = self.fields[name]
+        if self.is_bound:
+            return field.widget.value_from_datadict(self.data, self.files, name)
+        return self.initial.get(name, field.initial)
+
+    def so_far(self) -> Request:
+        """The request as far as it can be read, with no complaint about the rest."""
+        values = {}
+        for name, field in self.fields.items():
+            with suppress(forms.ValidationError):
+                values[name] = field.clean(self.value(name))
+        return self._request(values)
+
+    def start_from(self, current: Request) -> None:
+        """Show these as they stand, and record only those that are then changed, so that no one's edit is undone."""
+        self.current = current
+        self.initial = current | dict(self.initial)
+
+    @cached_property
+    def was(self) -> Request:
+        """What stood when the form was first drawn."""
+        if self.is_bound and self.current:
+            with suppress(Refusal):
+                if isinstance(sent := read_json(self.data.get("was", "").encode()), dict):
+                    return sent
+            return {}
+        return self.current
+
+    @cached_property
+    def change(self) -> Change | None:
+        """How others' entries have changed what this person was shown."""
+        shown = self.data.get("shown")
+        if shown and self.data.get("seen") != self.viewer.version and (now := self.premise()) not in (shown, ""):
+            return Change(shown, now)
+        return None
+
+    def refuse(self, refusal: Refusal) -> None:
+        if isinstance(refusal, Objection):
+            self.objections = refusal.rules
+        elif isinstance(refusal, Hidden) and refusal.entry:
+            self.hidden = refusal
+        elif refusal.field in self.fields and self._is_shown(self[refusal.field]):
+            self.add_error(
+                refusal.field, refusal.message.replace(f"“{refusal.field}”", f"“{self[refusal.field].label}”", 1)
+            )
+        else:
+            self.add_error(None, refusal.message)
+
+    # For the templates
+
+    @property
+    def help(self) -> str:
+        return self.struct.__doc__ or ""
+
+    @property
+    def may_be_secret(self) -> bool:
+        return self.viewer.is_gm and bool(self.rule and self.rule.may_be_secret)
+
+    @property
+    def own_fields(self) -> list[forms.BoundField]:
+        return [field for field in self.visible_fields() if field.name not in ENVELOPE]
+
+    @property
+    def general_errors(self) -> list[str]:
+        unseen = (f"{field.label}: {error}" for field in self if not self._is_shown(field) for error in field.errors)
+        return [*map(str, self.non_field_errors()), *unseen]
+
+    @property
+    def faulty_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.errors and self._is_shown(field)]
+
+    @property
+    def was_json(self) -> str:
+        return json.dumps(self.was) if self.was else ""
+
+    def _is_shown(self, field: forms.BoundField) -> bool:
+        withheld = {"gm_only": not self.may_be_secret, "overrule": not self.viewer.is_gm}
+        return not (field.is_hidden or withheld.get(field.name))
+
+    def _request(self, values: Request) -> Request:
+        request: Request = {"action": self.action}
+        for name in (*(field.name for field in self.action_fields), *ENVELOPE):
+            value = values.get(name)
+            if value is None or value == "":
+                continue
+            unticked = value == [] or (value is False and isinstance(self.fields[name], Flag))
+            if value != self.was[name] if name in self.was else not unticked:
+                request[name] = value
+        return request
+
+    def _initial(self, request: Mapping[str, Any]) -> Request:
+        initial = {name: request[name] for name in request if request[name] is not None}
+        for field in self.action_fields:
+            if field.name in initial and (field.many or field.kind == "character"):
+                given = request.getlist(field.name) if isinstance(request, QueryDict) else initial[field.name]
+                values = list(given) if isinstance(given, list | tuple) else [given]
+                if field.kind == "character":
+                    values = [next(iter(self.state.named(value)), value) for value in values]
+                initial[field.name] = values if field.many else values[-1]
+        return initial
+
+    def _cast(self, field: Field) -> Choices:
+        """Whom to offer for a field that takes characters. Where there is no choice, they are chosen."""
+        if field.kind != "character" or not self.rule:
+            return []
+        given = self.data.getlist(field.name) if isinstance(self.data, QueryDict) else self.initial.get(field.name, ())
+        anyone = self.viewer.is_gm or self.rule.open_to != "own"
+        cast = [
+            (who, self.state.name(who))
+            for who, character in self.state.characters.items()
+            if (character.retired == self.rule.for_retired or who in given)
+            and (anyone or who in self.viewer.actor.characters)
+        ]
+        if len(cast) == 1 and field.required:
+            self.initial.setdefault(field.name, [cast[0][0]] if field.many else cast[0][0])
+        return cast

@@ -1,0 +1,48 @@
+"""The dashboard as one viewer sees it, now or at any moment of the past."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from django.utils import timezone
+
+from campaign.journal import Filters, Told
+from campaign.rules.names import kind_of
+from campaign.rules.state import State
+from campaign.viewer import Viewer
+from tracker.games.seam import Context, Query, pages_for, template_for
+from tracker.play.rights import offers
+
+LATEST = 6
+IDLE = timedelta(hours=12)
+
+
+def dashboard_context(viewer: Viewer, query: Query | None = None, *, read_only: bool = False) -> Context:
+    """The context of the template `play/board.html`."""
+    game, read_only = viewer.game.key, read_only or viewer.is_past
+    pages = pages_for(game)
+    latest = viewer.journal.page(Filters(), newest_first=True, size=LATEST).lines
+    context = {
+        "viewer": viewer,
+        "actor": viewer.actor,
+        "read_only": read_only,
+        "can": offers(viewer, read_only=read_only),
+        "latest": latest,
+        "game_dashboard": template_for(game, "dashboard"),
+    }
+    if viewer.is_gm and not read_only:
+        context["namesakes"] = _namesakes(viewer.state)
+        if not pages.is_ready(viewer):
+            context["guided_start"] = template_for(game, "start")
+        elif not viewer.state.session or _is_idle(latest):
+            context |= {"next_session": viewer.state.session + 1, "standing": pages.standing(viewer)}
+    return context | pages.dashboard(viewer, query or {})
+
+
+def _is_idle(latest: Sequence[Told]) -> bool:
+    return all(timezone.now() - told.recorded_at >= IDLE for told in latest)
+
+
+def _namesakes(state: State) -> list[tuple[str, str, str]]:
+    """A player who names a place that is hidden from them makes a second one."""
+    shared = ([each for each in subjects if kind_of(each) == "place"] for subjects in state.index.values() if subjects[1:])
+    return [(state.name(places[0]), places[-1], places[0]) for places in shared if places[1:]]

@@ -1,0 +1,30 @@
+"""A campaign of each game to look around in, made by the same actions as any other."""
+
+from django.db import transaction
+
+from campaign.campaigns import create_campaign
+from campaign.ledger import write
+from campaign.models import Campaign
+from campaign.rules.actor import COMMAND_LINE
+from campaign.rules.games import all_games
+from tracker.accounts.models import Role, User
+from tracker.accounts.seats import seat_gm
+from tracker.games.seam import pages_for
+
+DEMO_MARK = " (demo)"
+
+
+def add_demos(gm: User | None = None) -> list[Campaign]:
+    """Those that this GM has already are used again. With no GM they are the site's owner's, now or once there is one."""
+    gm = gm or User.objects.filter(is_owner=True).first()
+    theirs = Campaign.objects.filter(members__user=gm, members__role=Role.GM) if gm else Campaign.objects.all()
+    campaigns = []
+    for game in all_games():
+        if demo := pages_for(game.key).demo:
+            name = demo.name + DEMO_MARK
+            with transaction.atomic():
+                if not (campaign := theirs.filter(name=name, game=game.key).first()):
+                    campaign = create_campaign(name, game.key)
+                    write(campaign, seat_gm(campaign, gm).actor if gm else COMMAND_LINE, demo.script)
+            campaigns.append(campaign)
+    return campaigns

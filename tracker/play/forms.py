@@ -1,0 +1,62 @@
+"""Finding an action's form, and the forms that every game has."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+from django.utils import timezone
+from msgspec import structs
+
+from campaign.viewer import Viewer
+from tracker.games.seam import pages_for
+from tracker.play.action_form import ActionForm
+
+
+class SessionForm(ActionForm):
+    template_name = "play/session_fields.html"
+
+    def adjust(self) -> None:
+        self.fields["number"].initial = self.state.session + 1
+        # A stored request has its number, and one without a date must not gain today's by being corrected.
+        if not self.is_bound and not self.initial.keys() & {"number", "date"}:
+            self.fields["date"].initial = timezone.localdate()
+            self.fields["date"].widget.attrs["data-today"] = True
+
+    @property
+    def standing(self) -> list[str]:
+        return pages_for(self.viewer.game.key).standing(self.viewer)
+
+
+class NoteForm(ActionForm):
+    def adjust(self) -> None:
+        self.fields["text"].widget.attrs["autofocus"] = True
+        self.fields["note"].widget = forms.HiddenInput()
+
+
+class RulingsForm(ActionForm):
+    def adjust(self) -> None:
+        self.start_from(structs.asdict(self.state.rulings))
+        for field in self.action_fields:
+            if field.choices and isinstance(control := self.fields[field.name], forms.ChoiceField):
+                self.fields[field.name].widget.choices = list(control.widget.choices)[1:]  # type: ignore[attr-defined]
+
+    def clean(self) -> None:
+        if not self.errors and not self.as_request().keys() & self.current.keys():
+            raise forms.ValidationError("Every ruling is as it was. Change one first.")
+
+
+SHARED_FORMS: dict[str, type[ActionForm]] = {"session": SessionForm, "note": NoteForm, "rulings": RulingsForm}
+
+
+def form_for(
+    viewer: Viewer,
+    action: str,
+    data: QueryDict | None = None,
+    request: Mapping[str, Any] | None = None,
+    *,
+    additions: bool = True,
+) -> ActionForm:
+    """Bound to posted `data`, or else filled in from a `request`: a stored one, or a query string."""
+    form = pages_for(viewer.game.key).forms.get(action) or SHARED_FORMS.get(action, ActionForm)
+    return form(viewer, action, data, request, additions=additions)

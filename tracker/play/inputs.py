@@ -1,0 +1,203 @@
+"""Form fields for the fields of an action. They only turn text into values: the rules say which values will do."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from campaign.rules.fields import Field
+from campaign.rules.names import fold_name, kind_of
+from campaign.rules.state import State
+from campaign.rules.values import quoted
+
+LONGEST_DROP_DOWN = 50
+MOST_SEGMENTS = 4
+Choices = Sequence[tuple[str, str]]
+
+
+def is_yes(value: object) -> bool:
+    return str(value).lower() in ("true", "on", "1")
+
+
+def in_words(choice: str) -> str:
+    return choice.replace("_", " ").capitalize()
+
+
+class Number(forms.CharField):
+    """A text box, since a browser's number box sends nothing at all for what it cannot read."""
+
+    def __init__(self, field: Field) -> None:
+        self.whole, self.word = field.kind == "integer", field.word
+        # A phone's number pad has no minus sign.
+        keypad = "text" if field.low is None or field.low < 0 else "numeric" if self.whole else "decimal"
+        super().__init__(widget=forms.TextInput({"inputmode": keypad}))
+
+    def prepare_value(self, value: object) -> object:
+        return str(value).removesuffix(".0") if isinstance(value, float) else value
+
+    def to_python(self, value: object) -> Any:
+        text = (super().to_python(value) or "").replace("−", "-")
+        if not text or text.lower() == self.word:
+            return text.lower() or None
+        if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text) and self.whole:
+            text = text.replace(",", "")
+        try:
+            number = float(text.replace(",", "."))
+        except ValueError:
+            number = math.nan
+        if not math.isfinite(number):
+            example = "12" if self.whole else "2.5"
+            raise forms.ValidationError(f"{quoted(value)} is not a number. Write it in figures, such as {example}.")
+        return int(number) if number.is_integer() else number
+
+
+class Flag(forms.BooleanField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**{"required": False, "widget": forms.CheckboxInput(check_test=is_yes)} | options)
+
+    def prepare_value(self, value: object) -> bool:
+        return is_yes(value)
+
+
+class OneOf(forms.ChoiceField):
+    def __init__(self, choices: Choices, **options: Any) -> None:
+        style = {"class": "segmented"} if len(choices) <= MOST_SEGMENTS else {}
+        super().__init__(choices=choices, **{"widget": forms.RadioSelect(style)} | options)
+
+    def valid_value(self, value: str) -> bool:
+        return True
+
+
+class YesOrNo(OneOf):
+    """A flag that may also be left unanswered."""
+
+    def __init__(self) -> None:
+        super().__init__([("true", "Yes"), ("false", "No")])
+
+    def prepare_value(self, value: object) -> object:
+        return str(value).lower() if isinstance(value, bool) else value
+
+    def to_python(self, value: object) -> Any:
+        return None if value in self.empty_values else is_yes(value)
+
+
+class SomeOf(forms.MultipleChoiceField):
+    widget = forms.CheckboxSelectMultiple
+
+    def valid_value(self, value: str) -> bool:
+        return True
+
+
+class TickOrType(forms.Widget):
+    """Names to tick, the same one twice if there are two, and a box for any others."""
+
+    template_name = "play/inputs/tick_or_type.html"
+    use_fieldset = True
+    allow_multiple_selected = True
+
+    def __init__(self, offered: Iterable[str] = ()) -> None:
+        super().__init__()
+        self.offered = list(offered)
+
+    def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
+        ticked, chips = Counter(value or ()), []
+        for each in self.offered:
+            chips.append((each, ticked[each] > 0))
+            ticked[each] -= 1
+        return super().get_context(name, "", attrs) | {"chips": chips + [(each, True) for each in ticked.elements()]}
+
+    def value_from_datadict(self, data: Mapping[str, Any], files: object, name: str) -> list[str]:
+        ticked = data.getlist(name) if isinstance(data, QueryDict) else data.get(name, [])
+        typed = re.split("[,\n]", data.get(f"{name}_typed", ""))
+        return [*ticked, *filter(None, map(str.strip, typed))]
+
+
+class Search(forms.TextInput):
+    """A box that completes names, for lists too long to scroll through."""
+
+    template_name = "play/inputs/search.html"
+
+    def __init__(self, names: Iterable[str]) -> None:
+        super().__init__({"placeholder": "Type to search"})
+        self.names = list(names)
+
+    def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
+        return super().get_context(name, value, {**(attrs or {}), "list": f"{name}-names"}) | {"names": self.names}
+
+
+class Subject(forms.CharField):
+    """A place, or anything else that has a name and an id."""
+
+    def __init__(self, state: State, subjects: Iterable[str], *, blank: str = "Choose…", word: str | None = None):
+        self.state, self.labels = state, labels_of(state, subjects)
+        choices = [("", blank), *([(word, word)] if word else []), *self.labels.items()]
+        short = len(self.labels) <= LONGEST_DROP_DOWN
+        super().__init__(widget=forms.Select(choices=choices) if short else Search(label for _, label in choices[1:]))
+
+    def find(self, text: str) -> str | None:
+        """The id that an id, a name or a namesake's label stands for."""
+        meant = (self.state.canonical(text), *self.state.named(text), self._namesake(text))
+        return next((subject for subject in meant if subject in self.labels), None)
+
+    def prepare_value(self, value: object) -> object:
+        if isinstance(self.widget, forms.TextInput):
+            return self.labels.get(self.state.canonical(str(value)), value)
+        return self.find(str(value or "")) or value
+
+    def to_python(self, value: object) -> str:
+        text = super().to_python(value) or ""
+        return self._namesake(text) or text
+
+    def _namesake(self, text: str) -> str | None:
+        return None if self.state.named(text) else next((s for s, label in self.labels.items() if label == text), None)
+
+
+def labels_of(state: State, subjects: Iterable[str]) -> dict[str, str]:
+    """Names by id, in the order of the alphabet, with namesakes numbered."""
+    labels = {}
+    for subject in sorted(subjects, key=lambda each: fold_name(state.name(each))):
+        name = state.name(subject)
+        namesakes = [each for each in state.named(name) if kind_of(each) == kind_of(subject)]
+        labels[subject] = f"{name} ({namesakes.index(subject) + 1})" if len(namesakes) > 1 else name
+    return labels
+
+
+def input_for(field: Field, state: State, cast: Choices) -> forms.Field:
+    made = _control(field, state, cast)
+    made.label, made.help_text, made.required = field.label, field.help, field.required
+    made.initial = field.default
+    ask = "Choose at least one." if field.many else "Choose one." if field.choices else "This cannot be left empty."
+    made.error_messages["required"] = "Choose who." if field.kind == "character" else ask
+    return made
+
+
+def _control(field: Field, state: State, cast: Choices) -> forms.Field:
+    choices = [(choice, in_words(choice)) for choice in field.choices]
+    match field.kind:
+        case "character" if field.many:
+            return SomeOf(choices=cast)
+        case "character":
+            return OneOf(cast, widget=forms.RadioSelect)
+        case "place":
+            return Subject(state, state.every("place"), blank="Choose…" if field.required else "—", word=field.word)
+        case "subject":
+            return Subject(state, state.names)
+        case "choice" if field.many:
+            return SomeOf(choices=choices)
+        case "choice":
+            return OneOf(choices if field.required or field.default else [("", "Not said"), *choices])
+        case "integer" | "number":
+            return Number(field)
+        case "flag":
+            return YesOrNo() if field.default is None else Flag()
+        case "date":
+            return forms.CharField(widget=forms.DateInput({"type": "date"}))
+        case "text":
+            return forms.CharField(widget=forms.Textarea({"rows": 5}))
+        case "entry":
+            return forms.CharField(widget=forms.HiddenInput)
+    return SomeOf(widget=TickOrType) if field.many else forms.CharField()

@@ -1,0 +1,48 @@
+"""What to tell someone who has just recorded something."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from campaign.journal import Told
+from campaign.rules.refusals import Invalid
+from campaign.viewer import Viewer
+from tracker.play.action_form import ActionForm
+
+CORRECTED = {
+    "undo": "Taken back",
+    "reveal": "Revealed to the players",
+    "hide": "Hidden from the players",
+    "keep": "Kept as played",
+    "restore": "Restored",
+}
+PARAMETERS = ("did", "as", "of")
+
+
+class Outcome(NamedTuple):
+    entry: str
+    told: Told | None
+    correction: str = ""
+    may_undo: bool = True
+
+
+def describe(form: ActionForm) -> dict[str, str]:
+    """The query that makes the next page show the outcome, so that a reload repeats nothing but the words."""
+    if form.action in CORRECTED:
+        return {"did": form.entry_id, "as": form.action, "of": form.cleaned_data["entry"]}
+    return {"did": form.entry_id}
+
+
+def outcome_of(viewer: Viewer, query: Mapping[str, Any]) -> Outcome | None:
+    if not (entry := query.get("did")):
+        return None
+    if correction := CORRECTED.get(query.get("as", "")):
+        return Outcome(entry, _told(viewer, query.get("of", "")), correction, may_undo=query["as"] != "undo")
+    told = _told(viewer, entry)
+    return Outcome(entry, told) if told and not told.retracted else None
+
+
+def _told(viewer: Viewer, entry: str) -> Told | None:
+    try:
+        return viewer.journal.get(entry)
+    except Invalid:
+        return None

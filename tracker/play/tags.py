@@ -1,0 +1,91 @@
+"""Template tags for recording. Every template has them without loading them."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache, lru_cache
+from typing import Any
+from urllib.parse import urlencode
+
+from django import template
+from django.contrib.staticfiles import finders
+from django.forms.utils import flatatt
+from django.template import Context
+from django.templatetags.static import static
+from django.urls import reverse
+from django.utils.html import format_html, format_html_join
+
+from tracker.games.seam import pages_for
+from tracker.play.action_form import new_entry_id
+from tracker.play.outcome import Outcome, outcome_of
+from tracker.play.rights import may_record
+
+register = template.Library()
+
+GAME_ASSETS = {"css/{}.css": '<link rel="stylesheet" href="{}">', "js/{}.js": '<script src="{}" defer></script>'}
+
+
+@lru_cache(maxsize=1024)
+def _act_path(slug: str, action: str) -> str:
+    return reverse("act", args=[slug, action])
+
+
+def act_address(slug: str, action: str, fields: Mapping[str, Any]) -> str:
+    """The address of an action's form, filled in."""
+    query = urlencode(list(_as_sent(fields)))
+    return f"{_act_path(slug, action)}?{query}" if query else _act_path(slug, action)
+
+
+@register.simple_tag(takes_context=True)
+def act_url(context: Context, action: str, /, **fields: Any) -> str:
+    return act_address(context["viewer"].campaign.slug, action, fields)
+
+
+@register.simple_tag(takes_context=True)
+def may(context: Context, action: str, who: object = None) -> bool:
+    viewer = context["viewer"]
+    return not (context.get("read_only") or viewer.is_past) and may_record(viewer, action, who)
+
+
+@register.simple_block_tag(takes_context=True)
+def recording(context: Context, content: str, action: str, /, **fields: Any) -> str:
+    """A form that records without leaving the page, around the buttons and inputs that it is given."""
+    if not may(context, action, fields.get("who")):
+        return ""
+    viewer = context["viewer"]
+    address = _act_path(viewer.campaign.slug, action)
+    attributes = {"class": fields.pop("class", None), "id": fields.pop("form_id", None)}
+    shown = pages_for(viewer.game.key).premise(viewer.state, {"action": action} | fields)
+    carried = {
+        "csrfmiddlewaretoken": context["csrf_token"],
+        "entry_id": new_entry_id(),
+        "next": context.get("next") or context["request"].get_full_path(),
+        "shown": shown,
+        "seen": shown and viewer.version,
+    }
+    return format_html(
+        '<form method="post" action="{0}" hx-post="{0}" hx-target="#outcome" autocomplete="off" data-records{1}>{2}{3}</form>',
+        address,
+        flatatt(attributes),
+        format_html_join("", '<input type="hidden" name="{}" value="{}">', _as_sent(carried | fields)),
+        content,
+    )
+
+
+@register.simple_tag(takes_context=True)
+def last_outcome(context: Context) -> Outcome | None:
+    query = context["request"].GET
+    return outcome_of(context["request"].viewer, query) if "did" in query else None
+
+
+@register.simple_tag
+@cache
+def game_assets(game: str) -> str:
+    """The stylesheet and the script that are named after a game, if it has them."""
+    found = ((tag, path) for pattern, tag in GAME_ASSETS.items() if finders.find(path := pattern.format(game)))
+    return format_html_join("", "{}", ((format_html(tag, static(path)),) for tag, path in found))
+
+
+def _as_sent(fields: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    for name, given in fields.items():
+        for value in given if isinstance(given, list | tuple) else [given]:
+            if value is not None and value != "":
+                yield name, str(value).lower() if isinstance(value, bool) else str(value)

@@ -1,0 +1,114 @@
+"""The one view that records. Every form and every one-tap button posts here, with JavaScript or without."""
+
+from typing import Any
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpResponse, HttpResponseRedirect
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_http_methods, require_safe
+from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
+
+from campaign.rules.refusals import Invalid, Refusal
+from campaign.viewer import Viewer
+from tracker.access import CampaignRequest, member_view
+from tracker.play import outcome
+from tracker.play.action_form import ActionForm, new_entry_id
+from tracker.play.forms import form_for
+from tracker.play.recording import Changed, record_form
+from tracker.play.rights import ONE_TAP_CORRECTIONS, may_record
+
+LONGEST_ADDRESS = 2000
+
+
+@member_view
+@require_safe
+def choose(request: CampaignRequest) -> HttpResponse:
+    rules = request.viewer.game.rule_named
+    offered = [(name, rule.title, rule.action.__doc__) for name, rule in rules.items() if may_record(request.viewer, name)]
+    return render(request, "play/actions.html", {"actions": offered})
+
+
+@member_view
+@require_http_methods(["GET", "HEAD", "POST"])
+def act(request: CampaignRequest, action: str) -> HttpResponse:
+    _check_offered(request, action)
+    if request.method != "POST":
+        return render(request, "play/act.html", _context(request, form_for(request.viewer, action, request=request.GET)))
+    form = form_for(request.viewer, action, request.POST)
+    if not form.is_valid():
+        return _turned_back(request, form, 422)
+    try:
+        record_form(form, request.POST.getlist("reveal"))
+    except Changed:
+        return _turned_back(request, _as_things_stand(request, action), 409)
+    except Refusal as refusal:
+        form = _as_things_stand(request, action)
+        form.refuse(refusal)
+        if refusal.field == "id":
+            form.entry_id = new_entry_id()
+            form.add_error(None, "This form has been used before. Send it again to record it as a new entry.")
+        return _turned_back(request, form, 422)
+    return _recorded(request, outcome.describe(form))
+
+
+@member_view
+@require_safe
+def refresh(request: CampaignRequest, action: str) -> HttpResponse:
+    """A form's own fields again, for those that depend on others. `before` is the entry that a correction is for."""
+    _check_offered(request, action)
+    before = request.GET.get("before")
+    try:
+        viewer = request.viewer.before(before) if before else request.viewer
+    except Invalid:
+        raise Http404 from None
+    form = form_for(viewer, action, request=request.GET, additions=not before)
+    return render(request, "play/fields.html#following", {"form": form})
+
+
+def _check_offered(request: CampaignRequest, action: str) -> None:
+    if action not in (*request.viewer.game.actions, *ONE_TAP_CORRECTIONS):
+        raise Http404
+    if not may_record(request.viewer, action):
+        needs_character = request.actor.may_record and not request.actor.characters
+        raise PermissionDenied("Only the GM can record that" + (", or a player with a character." if needs_character else "."))
+
+
+def _as_things_stand(request: CampaignRequest, action: str) -> ActionForm:
+    return form_for(Viewer.of(request.campaign, request.actor), action, request.POST)
+
+
+def _context(request: CampaignRequest, form: ActionForm) -> dict[str, Any]:
+    return {"form": form, "next": _next(request), "reveals": request.POST.getlist("reveal")}
+
+
+def _turned_back(request: CampaignRequest, form: ActionForm, status: int) -> HttpResponse:
+    context = _context(request, form)
+    if request.htmx.target != "outcome":
+        return render(request, "play/act.html#form" if request.htmx else "play/act.html", context, status=status)
+    # The sheet asks only for what is wrong, and carries the rest along.
+    asked = {"csrfmiddlewaretoken", "entry_id", "shown", "seen", *(["overrule"] if form.objections else [])}
+    asked |= {name for field in form.faulty_fields for name in (field.name, f"{field.name}_typed")}
+    context["kept"] = [(name, value) for name, values in request.POST.lists() if name not in asked for value in values]
+    form.auto_id = "outcome_%s"
+    return render(request, "play/turned_back.html", context, status=status)
+
+
+def _recorded(request: CampaignRequest, query: dict[str, str]) -> HttpResponse:
+    if request.htmx.target == "outcome":
+        viewer = Viewer.of(request.campaign, request.actor)
+        context = {"outcome": outcome.outcome_of(viewer, query), "viewer": viewer, "next": _next(request)}
+        return trigger_client_event(render(request, "play/outcome.html#told", context), "recorded")
+    page = urlsplit(_next(request))
+    kept = [(name, value) for name, value in parse_qsl(page.query) if name not in outcome.PARAMETERS]
+    address = page._replace(query=urlencode([*kept, *query.items()])).geturl()
+    return HttpResponseClientRedirect(address) if request.htmx else HttpResponseRedirect(address, status=303)
+
+
+def _next(request: CampaignRequest) -> str:
+    dashboard = reverse("dashboard", args=[request.campaign.slug])
+    asked = request.POST.get("next") or request.GET.get("next", "")
+    inside = asked.startswith(dashboard) and asked.isprintable() and len(asked) <= LONGEST_ADDRESS
+    return asked if inside and url_has_allowed_host_and_scheme(asked, None) else dashboard

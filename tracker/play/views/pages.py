@@ -1,0 +1,54 @@
+"""The pages that every game has, each around a part that is the game's own."""
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from campaign.journal import Filters
+from campaign.rules.fields import fields_of
+from campaign.rules.shared import ruling_in_words
+from tracker.access import CampaignRequest, member_view
+from tracker.games.seam import pages_for, template_for
+from tracker.play.dashboard import LATEST, dashboard_context
+from tracker.play.forms import form_for
+from tracker.play.rights import offers
+
+
+@member_view
+@require_safe
+def dashboard(request: CampaignRequest) -> HttpResponse:
+    return render(request, "play/dashboard.html", dashboard_context(request.viewer, request.GET))
+
+
+@member_view
+@require_safe
+def character(request: CampaignRequest, who: str) -> HttpResponse:
+    viewer, game = request.viewer, request.campaign.game
+    if who not in viewer.state.characters:
+        raise Http404
+    context = {
+        "who": who,
+        "name": viewer.name(who),
+        "retired": viewer.state.characters[who].retired,
+        "can": offers(viewer),
+        "latest": viewer.journal.page(Filters(character=who), newest_first=True, size=LATEST).lines,
+        "game_character": template_for(game, "character"),
+    }
+    return render(request, "play/character.html", context | pages_for(game).character(viewer, who, request.GET))
+
+
+@member_view
+@require_safe
+def rules(request: CampaignRequest) -> HttpResponse:
+    viewer, game = request.viewer, request.campaign.game
+    rulings = viewer.state.rulings
+    fields = fields_of(type(rulings)) if "rulings" in viewer.game.actions else ()
+    context = {
+        "game_rules": template_for(game, "rules"),
+        "rulings": [
+            (field, ruling_in_words(getattr(rulings, field.attribute)), ruling_in_words(field.default))
+            for field in fields
+        ],
+        "form": form_for(viewer, "rulings") if fields and viewer.is_gm else None,
+    }
+    return render(request, "play/rules.html", context | pages_for(game).rules(viewer))
