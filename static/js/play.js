@@ -6,10 +6,10 @@
   let edits = 0;
 
   function putInPlace(part, fresh) {
-    if (!fresh || fresh.isEqualNode(part)) return;
-    const focused = part.contains(document.activeElement) && document.activeElement.id;
+    const focused = part.contains(document.activeElement) ? document.activeElement : null;
+    if (!fresh || fresh.isEqualNode(part) || focused?.type === "text") return;
     part.replaceWith(fresh);
-    if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+    if (focused) document.getElementById(focused.id)?.focus({ preventScroll: true });
   }
 
   async function refresh(fields, edit) {
@@ -24,6 +24,7 @@
     fields.removeAttribute("aria-busy");
     if (!html) return;
     const page = new DOMParser().parseFromString(html, "text/html");
+    page.querySelector("[autofocus]")?.removeAttribute("autofocus");
     fields.querySelectorAll("[data-follows]").forEach((part) => putInPlace(part, page.getElementById(part.id)));
   }
 

@@ -138,6 +138,13 @@ class Subject(forms.CharField):
         short = len(self.labels) <= LONGEST_DROP_DOWN
         super().__init__(widget=forms.Select(choices=choices) if short else Search(label for _, label in choices[1:]))
 
+    def call_blank(self, words: str) -> None:
+        """Say what leaving it empty means."""
+        if isinstance(self.widget, forms.Select):
+            self.widget.choices = [("", words), *list(self.widget.choices)[1:]]
+        else:
+            self.widget.attrs["placeholder"] = words
+
     def find(self, text: str) -> str | None:
         """The id that an id, a name or a namesake's label stands for."""
         meant = (self.state.canonical(text), *self.state.named(text), self._namesake(text))

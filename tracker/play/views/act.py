@@ -35,8 +35,10 @@ def choose(request: CampaignRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def act(request: CampaignRequest, action: str) -> HttpResponse:
     _check_offered(request, action)
-    if request.method != "POST":
-        return render(request, "play/act.html", _context(request, form_for(request.viewer, action, request=request.GET)))
+    # With JavaScript off, a form that refreshes has a button called "look" for the purpose.
+    if request.method != "POST" or "look" in request.POST:
+        form = form_for(request.viewer, action, request=request.POST or request.GET)
+        return render(request, "play/act.html", _context(request, form))
     form = form_for(request.viewer, action, request.POST)
     if not form.is_valid():
         return _turned_back(request, form, 422)

@@ -1,0 +1,107 @@
+"""What the dashboard shows, and where things stand."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from campaign.rules.catacombs.state import Catacombs, Path
+from campaign.rules.catacombs.tables import ENTRANCES
+from campaign.rules.prose import listed
+from campaign.viewer import Viewer
+from tracker.games.catacombs import whereabouts
+from tracker.games.catacombs.drawing import draw
+from tracker.games.catacombs.wear import Count, count_of, nearest_to_done
+from tracker.games.catacombs.whereabouts import LostGroup, Offer, Token
+from tracker.games.seam import Context, Query
+from tracker.play.rights import may_record
+from tracker.play.tags import act_address
+
+OWN_PATHS, OTHERS_PATHS = 6, 2
+MOST_ONE_SHORT = 6
+
+
+class Walker(NamedTuple):
+    token: Token
+    counts: list[Count]
+    paths: int
+
+
+def dashboard(viewer: Viewer, query: Query) -> Context:
+    state: Catacombs = viewer.state
+    tokens, own = whereabouts.tokens_of(state), viewer.actor.characters
+    groups, lost = whereabouts.groups_of(state, tokens.values()), whereabouts.lost_groups_of(state, tokens.values())
+    mine = [] if viewer.is_gm else [who for who in tokens if who in own]
+    usual = whereabouts.usual_trips(state, tokens, tokens if viewer.is_gm else mine)
+    cards = [_lost_card(viewer, group) for group in lost]
+    return {
+        # A player's own paths come before the troubles of others.
+        "lost_first": [card for card in cards if not mine or not own.isdisjoint(card["group"].who)],
+        "lost_later": [card for card in cards if mine and own.isdisjoint(card["group"].who)],
+        "groups": groups,
+        "usual_trips": [[_linked(viewer, offer) for offer in both_ways] for both_ways in usual],
+        "drawing": draw(state, groups, lost),
+        "own_walkers": [_walker(state, tokens[who], OWN_PATHS) for who in mine],
+        "walkers": [_walker(state, token, OTHERS_PATHS) for who, token in tokens.items() if who not in mine],
+        "entrances": ENTRANCES,
+        "first_place": next(({"id": place, "name": state.name(place)} for place in state.places), {"id": None}),
+    }
+
+
+def is_ready(viewer: Viewer) -> bool:
+    state: Catacombs = viewer.state
+    return bool(state.characters and state.places and (state.session or state.habits))
+
+
+def standing(viewer: Viewer) -> list[str]:
+    state: Catacombs = viewer.state
+    tokens = whereabouts.tokens_of(state)
+    lost = [
+        f"{group.names} {_are(group.who)} Lost, on the way to {state.name(group.lost.heading)}."
+        for group in whereabouts.lost_groups_of(state, tokens.values())
+    ]
+    placed = [
+        f"{listed(token.name for token in group.tokens)} {_are(group.who)} "
+        + (f"at {group.name}." if group.place else f"{group.name.lower()}.")
+        for group in whereabouts.groups_of(state, tokens.values())
+    ]
+    return [*lost, *placed, *_one_trip_short(state, list(tokens))]
+
+
+def _one_trip_short(state: Catacombs, cast: list[str]) -> Iterator[str]:
+    short: dict[tuple[Path, str], list[str]] = {}
+    for who in cast:
+        for path in state.characters[who].trips:
+            if (wear := state.wear(who, path)).to_go == 1:
+                short.setdefault((path, wear.status), []).append(state.name(who))
+    for (path, status), names in list(short.items())[:MOST_ONE_SHORT]:
+        goal = "wearing in" if status == "learning" else "relearning"
+        yield f"{listed(names)} {_are(names)} one trip short of {goal} the path between {listed(map(state.name, path))}."
+    if len(short) > MOST_ONE_SHORT:
+        yield f"Someone is one trip short on {len(short) - MOST_ONE_SHORT} more."
+
+
+def _are(subjects: list[str]) -> str:
+    return "is" if len(subjects) == 1 else "are"
+
+
+def _walker(state: Catacombs, token: Token, most: int) -> Walker:
+    paths = nearest_to_done(state, token.id)
+    return Walker(token, [count_of(state, token.id, path) for path in paths[:most]], len(paths))
+
+
+def _linked(viewer: Viewer, offer: Offer) -> tuple[Offer, str]:
+    return offer, act_address(viewer.campaign.slug, "trip", offer.fields)
+
+
+def _lost_card(viewer: Viewer, group: LostGroup) -> dict[str, Any]:
+    state: Catacombs = viewer.state
+    rollers = [token for token in group.tokens if may_record(viewer, "bearings", token.id)]
+    ways = whereabouts.ways_out(state, group) if rollers and group.exits is not None else []
+    return {
+        "group": group,
+        "origin": group.lost.origin and state.name(group.lost.origin),
+        "heading": state.name(group.lost.heading),
+        "found": listed(kind.title() for kind in group.exits or ()),
+        "rollers": rollers,
+        "best": rollers and whereabouts.best_at_rolling(state, (token.id for token in rollers), as_dweller=True),
+        "ways_out": [_linked(viewer, offer) for offer in ways],
+    }

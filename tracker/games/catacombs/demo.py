@@ -1,0 +1,125 @@
+"""Thirty-four evenings beneath Isarn. Every roll is written down here, so the demo is the same each time."""
+
+import datetime
+from itertools import cycle
+from typing import Any
+
+from campaign.ledger import Draft
+from tracker.games.catacombs.forecast import course_of
+
+HAVEN, SANCTUM, GATE, MARKET = "Jeggare's Haven", "Lily's Sanctum", "Quarry Gate", "Tallow Market"
+BATHS, STAIRS, OSSUARY, PRESS = "Old Baths", "Ferry Stairs", "Ossuary Chapel", "The Printer's Cellar"
+
+# Its entrance, where its pin is, and its bank of the Kantele.
+PLACES = {
+    HAVEN: ("logical", 380, 470, "left"),
+    SANCTUM: ("unusual", 860, 250, "right"),
+    GATE: ("public", 110, 150, "left"),
+    MARKET: ("public", 110, 640, "left"),
+    BATHS: ("unusual", 470, 110, "left"),
+    STAIRS: ("logical", 860, 600, "right"),
+    OSSUARY: ("obscure", 470, 850, "left"),
+    PRESS: ("secret", 880, 880, "right"),
+}
+CAST: list[dict[str, Any]] = [
+    {"name": "Amiel", "survival": 11, "trained": ["survival"], "dweller": 2},
+    {"name": "Brune", "speed": 20, "survival": 2, "engineering": 10, "trained": ["engineering"]},
+    {"name": "Colette", "survival": 8, "trained": ["survival"]},
+    {"name": "Dorian", "survival": 3},
+    {"name": "Esmé", "survival": 6, "engineering": 5, "trained": ["survival", "engineering"]},
+]
+FOUNDERS, ALL = ["Amiel", "Brune", "Colette", "Dorian"], [each["name"] for each in CAST]
+TITLES = """A door under the chandler's; The sanctuary; Candles by the gross; What the quarrymen heard; A wrong turning;
+    Bread for the cells; The informer; Steam and whispers; Low water; A name on the list; The night ferry; A fifth lamp;
+    Soldiers at the gate; The widow's errand; Counting the skulls; Wet ink; Three pamphlets; The tribunal sits;
+    A debt repaid; Curfew; The long way round; A cold trail; Smoke in the vaults; The bellringer; Two keys; Flood season;
+    A false passport; The quiet week; Powder; The roof comes down; Digging out; A message for Lily; Parting ways;
+    The lamp gutters"""
+ERRANDS = [MARKET, SANCTUM, GATE, SANCTUM, MARKET, STAIRS, BATHS]
+FIRST_EVENING = datetime.date(2025, 1, 9)
+
+
+class Evenings:
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.titles = [" ".join(title.split()) for title in TITLES.split(";")]
+        self.margins = cycle([3, 0, 6, 2, 9, 1, 4, 7, 2, 5, 11])
+
+    def do(self, action: str, **fields: Any) -> None:
+        self.draft.add({"action": action} | {name.rstrip("_"): value for name, value in fields.items()})
+
+    def begin(self, number: int) -> None:
+        date = FIRST_EVENING + datetime.timedelta(weeks=number - 1)
+        self.do("session", number=number, title=self.titles[number - 1], date=date.isoformat())
+
+    def trip(self, who: list[str], to: str, margin: int | None = None, **fields: Any) -> None:
+        """A trip whose total beats the DC by `margin`."""
+        request = {"action": "trip", "who": who, "to": to} | fields
+        margin = next(self.margins) if margin is None else margin
+        dc = course_of(self.draft.state, {name: value for name, value in request.items() if name != "gm_only"}).dc
+        self.draft.add(request | {"total": (dc or 0) + margin, "feet": 100 * (4 + abs(margin) % 5)})
+
+    def there_and_back(self, who: list[str], to: str, **fields: Any) -> None:
+        self.trip(who, to, **fields)
+        self.trip(who, HAVEN, **fields)
+
+
+def play(draft: Draft) -> None:
+    table = Evenings(draft)
+    table.do("scale", length=200, miles=1)
+    for name, (entrance, x, y, bank) in PLACES.items():
+        table.do("place", name=name, entrance=entrance)
+        table.do("pin", place=name, x=x, y=y, bank=bank)
+    for character in CAST[:4]:
+        table.do("character", at=HAVEN, **character)
+    for number in range(1, 30):
+        table.begin(number)
+        _ordinary_evening(table, number)
+    _the_last_month(table)
+
+
+def _ordinary_evening(table: Evenings, number: int) -> None:
+    party = FOUNDERS if number < 12 else ALL
+    if number == 5:
+        table.trip(party, BATHS, -6, note="The chalk marks had been washed away.")
+        table.do("bearings", who="Amiel", d20=9)
+        table.trip(party, MARKET, 2, miles=0.5)
+        table.do("move", who=party, to=HAVEN)
+    elif number == 12:
+        table.do("character", at=HAVEN, **CAST[4])
+        table.do("note", text="Esmé joins the cell, with a lamp of her own and **no wish to say why**.")
+    elif number == 15:
+        table.do("recall", who="Brune", place=OSSUARY, d20=20)
+        table.there_and_back(["Brune", "Dorian"], OSSUARY)
+    elif number == 16:
+        table.do("discover", who=["Colette"], place=PRESS, associate=True)
+        table.trip(["Colette"], PRESS)
+        table.trip(["Colette"], STAIRS)
+        table.do("move", who=["Colette"], to=HAVEN)
+    elif number % 4 == 3:
+        table.trip(party[:3], errand := ERRANDS[number % len(ERRANDS)])
+        table.do("move", who=party[:3], to=HAVEN, note=f"The way back from {errand} was clear, so they took the streets.")
+    elif number % 9 == 0:
+        table.trip(party, GATE, route="illicit")
+        table.trip(party, BATHS)
+        table.trip(party, HAVEN)
+    else:
+        table.there_and_back(party, ERRANDS[number % len(ERRANDS)])
+
+
+def _the_last_month(table: Evenings) -> None:
+    table.begin(30)
+    table.do("collapse", from_=HAVEN, to=SANCTUM, note="The powder store went up, and took the river gallery with it.")
+    table.begin(31)
+    table.trip(ALL, STAIRS)
+    table.trip(ALL, SANCTUM)
+    table.begin(32)
+    table.trip(ALL, HAVEN)
+    table.begin(33)
+    table.do("note", text="The chandler is selling their comings and goings to the tribunal.", gm_only=True)
+    table.trip(["Esmé", "Amiel"], MARKET)
+    table.begin(34)
+    table.do("note", text="Brune and Dorian will carry the plates to the chapel. The others draw off the watch.")
+    table.trip(["Amiel", "Esmé"], HAVEN)
+    table.trip(["Colette"], STAIRS)
+    table.trip(["Brune", "Dorian"], OSSUARY, -4, note="Their lamp is nearly dry.")

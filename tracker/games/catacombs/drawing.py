@@ -1,0 +1,125 @@
+"""The drawing of places and paths. It shows the dozen or so that matter most, so that it stays legible."""
+
+import unicodedata
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from campaign.rules.catacombs.state import Catacombs, Path
+from tracker.games.catacombs.layout import SPOTS, WIDTH, Point, lay_out, nearest_free
+from tracker.games.catacombs.wear import most_trips
+from tracker.games.catacombs.whereabouts import Group, LostGroup, Token
+
+MOST_TOKENS = 5
+TOKEN_PITCH = 19
+LINE_LENGTH = 15
+ABOVE, BELOW = 40, 46
+THINNEST, THICKEST = 1.25, 7
+BEND = 0.14
+
+
+class Stop(NamedTuple):
+    """A place, or with no id a Lost group."""
+
+    id: str | None
+    x: str
+    y: str
+    kind: str
+    name: str
+    lines: list[tuple[str, str]]
+    tokens: list[tuple[str, Token]]
+
+
+class Tunnel(NamedTuple):
+    curve: str
+    width: str
+    status: str
+
+
+class Drawing(NamedTuple):
+    height: str
+    stops: list[Stop]
+    tunnels: list[Tunnel]
+    left_out: int
+    pinned: bool
+    width: str = str(WIDTH)
+
+
+def draw(state: Catacombs, groups: Sequence[Group], lost_groups: Sequence[LostGroup]) -> Drawing | None:
+    if not state.places:
+        return None
+    walked = most_trips(state)
+    here = {group.place: group.tokens for group in groups if group.place}
+    ends = {end for group in lost_groups for end in (group.lost.origin, group.lost.heading)}
+    places = _worth_drawing(state, walked, {*here, *ends})
+    pins = {place: pin for place in places if (pin := state.places[place].pin)}
+    spots = lay_out(places, pins)
+    strays = _stray(lost_groups, spots)
+    top = min(y for _, y in [*spots.values(), *strays]) - ABOVE
+    spots = {place: (x, y - top) for place, (x, y) in spots.items()}
+    strays = [(x, y - top) for x, y in strays]
+
+    stops = [_stop(p, spots[p], state.places[p].entrance, state.name(p), here.get(p, [])) for p in places]
+    tunnels = [
+        _tunnel(state, path, trips, spots[path[0]], spots[path[1]])
+        for path, trips in walked.items()
+        if path[0] in spots and path[1] in spots
+    ]
+    for group, spot in zip(lost_groups, strays, strict=True):
+        stops.append(_stop(None, spot, "lost", "Lost", group.tokens))
+        ways = (spots[end] for end in (group.lost.origin, group.lost.heading) if end in spots)
+        tunnels += [Tunnel(_curve(spot, end), str(THINNEST), "lost") for end in ways]
+    height = max(y for _, y in [*spots.values(), *strays]) + BELOW
+    return Drawing(f"{height:.0f}", stops, tunnels, len(state.places) - len(places), len(pins) > 1)
+
+
+def _worth_drawing(state: Catacombs, walked: Mapping[Path, int], in_play: set[str | None]) -> list[str]:
+    if len(state.places) <= len(SPOTS):
+        return list(state.places)
+    traffic: dict[str, int] = dict.fromkeys(state.places, 0)
+    for path, trips in walked.items():
+        for end in path:
+            if end in traffic:
+                traffic[end] += trips
+    chosen = set(sorted(traffic, key=lambda place: (place not in in_play, -traffic[place]))[: len(SPOTS)])
+    return [place for place in state.places if place in chosen]
+
+
+def _stray(lost_groups: Sequence[LostGroup], spots: Mapping[str, Point]) -> list[Point]:
+    """A spot for each Lost group: between where it left and where it was heading, or as near as there is room."""
+    strays: list[Point] = []
+    for group in lost_groups:
+        ends = [spots[end] for end in (group.lost.origin, group.lost.heading) if end in spots] or [SPOTS[0]]
+        between = sum(x for x, _ in ends) / len(ends), sum(y for _, y in ends) / len(ends)
+        strays.append(nearest_free(between, [*spots.values(), *strays]))
+    return strays
+
+
+def _stop(place: str | None, spot: Point, kind: str, name: str, here: Sequence[Token]) -> Stop:
+    if len(here) > MOST_TOKENS:
+        here = [*here[: MOST_TOKENS - 1], Token("", "", f"+{len(here) - MOST_TOKENS + 1}", 0)]
+    tokens = [(f"{(number - (len(here) - 1) / 2) * TOKEN_PITCH:g}", token) for number, token in enumerate(here)]
+    lines = list(zip(("22", "35"), _wrapped(name), strict=False))
+    return Stop(place, f"{spot[0] / WIDTH:.1%}", f"{spot[1]:.0f}", kind, name, lines, tokens)
+
+
+def _wrapped(name: str) -> list[str]:
+    length = LINE_LENGTH // 2 if unicodedata.east_asian_width(name[0]) == "W" else LINE_LENGTH
+    if len(name) <= length:
+        return [name]
+    first = name[: length + 1].rpartition(" ")[0] or name[:length]
+    rest = name[len(first) :].strip()
+    return [first, rest if len(rest) <= length else f"{rest[: length - 1].rstrip()}…"]
+
+
+def _tunnel(state: Catacombs, path: Path, trips: int, start: Point, end: Point) -> Tunnel:
+    worn = min(trips / state.rulings.trips_to_wear, 1)
+    status = "learning"
+    if worn == 1:
+        status = "relearning" if any(path in each.owed for each in state.characters.values()) else "well-worn"
+    return Tunnel(_curve(start, end), f"{THINNEST + worn * (THICKEST - THINNEST):.1f}", status)
+
+
+def _curve(start: Point, end: Point) -> str:
+    (x1, y1), (x2, y2) = sorted((start, end))
+    x, y = (x1 + x2) / 2 + (y2 - y1) * BEND, (y1 + y2) / 2 - (x2 - x1) * BEND
+    return f"M{x1:.0f} {y1:.0f}Q{x:.0f} {y:.0f} {x2:.0f} {y2:.0f}"

@@ -1,0 +1,67 @@
+"""What a trip would take, worked out before the roll by the same code that will decide it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from campaign.rules.actor import COMMAND_LINE
+from campaign.rules.catacombs import tables
+from campaign.rules.catacombs.actions import Trip
+from campaign.rules.catacombs.navigation import Course, plot
+from campaign.rules.catacombs.rolls import SKILL_NAMES, bonuses, usual_skill
+from campaign.rules.catacombs.state import Catacombs
+from campaign.rules.catacombs.trips import broken_rules
+from campaign.rules.decider import resolve
+from campaign.rules.parsing import parse
+from campaign.rules.prose import duration
+from campaign.rules.scene import Scene
+
+FACES = range(1, 21)
+AFTER_THE_FORECAST = ("total", "d20", "take10", "outcome", "minutes", "feet", "note", "overrule")
+
+
+def course_of(state: Catacombs, request: dict[str, Any]) -> Course:
+    """Raises Invalid until the request says enough."""
+    plans = {name: value for name, value in request.items() if name not in AFTER_THE_FORECAST}
+    trip = parse(plans, {"trip": Trip}).action
+    return plot(state, resolve(Scene(state, COMMAND_LINE, roll=lambda sides: sides), trip))
+
+
+@dataclass(frozen=True)
+class Forecast:
+    course: Course
+    dc: int
+
+    @property
+    def navigator(self) -> str:
+        return self.course.state.name(self.course.navigator)
+
+    @property
+    def skill(self) -> str:
+        return SKILL_NAMES[self.course.trip.skill or usual_skill(self.course.state.characters[self.course.navigator])]
+
+    @property
+    def bonus(self) -> int:
+        return sum(part.value for part in bonuses(self.course.trip, self.course.state.characters[self.course.navigator]))
+
+    @property
+    def chance(self) -> int:
+        """In percent."""
+        return 100 * sum(face + self.bonus >= self.dc for face in FACES) // len(FACES)
+
+    @property
+    def ten_is_enough(self) -> bool:
+        return 10 + self.bonus >= self.dc
+
+    @property
+    def time(self) -> str:
+        return "" if self.course.miles is None else duration(self.course.minutes())
+
+    @property
+    def faster(self) -> tuple[int, str] | None:
+        """The total that gains a step of speed, and the time then."""
+        minutes = self.course.minutes(tables.FASTER_BY)
+        return (self.dc + tables.FASTER_BY, duration(minutes)) if minutes < self.course.minutes() else None
+
+    @property
+    def objections(self) -> list[str]:
+        return broken_rules(self.course, self.course.trip.skill)

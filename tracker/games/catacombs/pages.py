@@ -1,0 +1,46 @@
+from campaign.rules.catacombs import tables
+from campaign.rules.catacombs.report import whereabouts
+from campaign.rules.catacombs.state import Catacombs
+from campaign.rules.names import fold_name
+from campaign.rules.prose import duration
+from campaign.viewer import Viewer
+from tracker.games.catacombs import dashboard, demo
+from tracker.games.catacombs.forms import CharacterForm, PlaceForm, RollForm
+from tracker.games.catacombs.lists import page_of, searched_for
+from tracker.games.catacombs.trip_form import TripForm
+from tracker.games.catacombs.wear import count_of, matching, nearest_to_done
+from tracker.games.seam import Context, Demo, GamePages, Query
+
+MOST_ENTRANCES = 24
+
+
+def character(viewer: Viewer, who: str, query: Query) -> Context:
+    state: Catacombs = viewer.state
+    traveller, search = state.characters[who], searched_for(query)
+    page = page_of(matching(state, nearest_to_done(state, who), search), query)
+    known = sorted(traveller.knows & state.places.keys(), key=lambda place: fold_name(state.name(place)))
+    return {
+        "traveller": traveller,
+        "whereabouts": whereabouts(state, who),
+        "underground": duration(traveller.minutes),
+        "search": search,
+        "page": page,
+        "counts": [count_of(state, who, path) for path in page],
+        "knows": [(place, state.name(place), place in traveller.associate_of) for place in known[:MOST_ENTRANCES]],
+        "knows_more": len(known) > MOST_ENTRANCES and len(known),
+    }
+
+
+def rules(viewer: Viewer) -> Context:
+    return {"tables": tables, "ruling": viewer.state.rulings}
+
+
+PAGES = GamePages(
+    dashboard=dashboard.dashboard,
+    character=character,
+    rules=rules,
+    standing=dashboard.standing,
+    is_ready=dashboard.is_ready,
+    forms={"trip": TripForm, "bearings": RollForm, "recall": RollForm, "character": CharacterForm, "place": PlaceForm},
+    demo=Demo("Lamps under Isarn", demo.play),
+)

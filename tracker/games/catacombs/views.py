@@ -1,0 +1,87 @@
+"""Places and paths."""
+
+from collections.abc import Iterable
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from campaign.journal import Filters
+from campaign.rules.catacombs.state import Catacombs, Path
+from campaign.rules.catacombs.tables import ENTRANCES
+from campaign.rules.names import fold_name, near_matches
+from tracker.access import CampaignRequest, member_view
+from tracker.games.catacombs.lists import page_of, searched_for
+from tracker.games.catacombs.wear import counts_on, matching, most_trips, path_name
+from tracker.games.catacombs.whereabouts import groups_of, tokens_of
+from tracker.games.seam import Context, Query, only_in
+from tracker.play.dashboard import LATEST
+from tracker.play.inputs import labels_of
+from tracker.play.rights import offers
+
+
+@member_view
+@only_in("catacombs")
+@require_safe
+def places(request: CampaignRequest) -> HttpResponse:
+    state: Catacombs = request.viewer.state
+    search, knower = searched_for(request.GET), state.characters.get(request.GET.get("known_to", ""))
+    labels = labels_of(state, state.places.keys() & knower.knows if knower else state.places)
+    found = [place for place, label in labels.items() if fold_name(search) in fold_name(label)]
+    if search and not found:
+        found = [place for name in near_matches(search, labels.values()) for place in state.named(name) if place in labels]
+    page = page_of(found, request.GET)
+    here = {group.place: group.tokens for group in groups_of(state, tokens_of(state).values())}
+    context = {
+        "search": search,
+        "knower": knower and state.name(request.GET["known_to"]),
+        "page": page,
+        "rows": [(place, labels[place], state.places[place].entrance, here.get(place, ())) for place in page],
+        "can": offers(request.viewer),
+    }
+    return render(request, "catacombs/places.html", context)
+
+
+@member_view
+@only_in("catacombs")
+@require_safe
+def place(request: CampaignRequest, place_id: str) -> HttpResponse:
+    viewer = request.viewer
+    state: Catacombs = viewer.state
+    if (place_id := state.canonical(place_id)) not in state.places:
+        raise Http404
+    tokens, kind = tokens_of(state), state.places[place_id].entrance
+    cast = [(token, state.characters[who]) for who, token in tokens.items()]
+    context = {
+        "place_id": place_id,
+        "name": state.name(place_id),
+        "kind": kind,
+        "entrance": ENTRANCES[kind],
+        "here": [token for token, traveller in cast if traveller.at == place_id],
+        "knowers": [(token, place_id in each.associate_of) for token, each in cast if place_id in each.knows],
+        "latest": viewer.journal.page(Filters(place=place_id), newest_first=True, size=LATEST).lines,
+        "can": offers(viewer),
+    }
+    leading_here = (path for path in _busiest_first(state) if place_id in path)
+    return render(request, "catacombs/place.html", context | _listed(state, leading_here, request.GET))
+
+
+@member_view
+@only_in("catacombs")
+@require_safe
+def paths(request: CampaignRequest) -> HttpResponse:
+    state: Catacombs = request.viewer.state
+    context = _listed(state, _busiest_first(state), request.GET) | {"can": offers(request.viewer)}
+    return render(request, "catacombs/paths.html", context)
+
+
+def _busiest_first(state: Catacombs) -> list[Path]:
+    trips = most_trips(state)
+    return sorted(trips, key=lambda path: -trips[path])
+
+
+def _listed(state: Catacombs, among: Iterable[Path], query: Query) -> Context:
+    search = searched_for(query)
+    page = page_of(matching(state, among, search), query)
+    rows = [(path, path_name(state, path), state.miles.get(path), counts_on(state, path)) for path in page]
+    return {"search": search, "page": page, "rows": rows}

@@ -1,0 +1,81 @@
+"""How far paths are worn in, as the pages show it."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from django.utils.safestring import SafeString, mark_safe
+
+from campaign.rules.catacombs.state import Catacombs, Path, Wear
+from campaign.rules.catacombs.tables import ROUTES, WELL_WORN_DC
+from campaign.rules.names import fold_name
+from campaign.rules.prose import listed
+
+MOST_PIPS = 10
+WELL_WORN = f"Well-worn: DC {listed((str(route.dc + WELL_WORN_DC) for route in ROUTES.values()), 'or')}"
+
+
+class Count(NamedTuple):
+    """One character's count on one path."""
+
+    title: str
+    status: str
+    words: str
+    gauge: SafeString
+    query: str
+    """The journal's filters for the entries that make it up."""
+
+
+def path_name(state: Catacombs, path: Path) -> str:
+    return " – ".join(sorted(map(state.name, path), key=fold_name))
+
+
+def count_of(state: Catacombs, who: str, path: Path, title: str = "") -> Count:
+    wear = state.wear(who, path)
+    done, needed = _progress(state, wear)
+    words = {"learning": f"{done} of {needed}", "relearning": f"Relearning, {done} of {needed}", "well-worn": WELL_WORN}
+    query = f"character={who}&path={path[0]},{path[1]}&counted=1"
+    return Count(title or path_name(state, path), wear.status, words[wear.status], _gauge(done, needed), query)
+
+
+def nearest_to_done(state: Catacombs, who: str) -> list[Path]:
+    """Those with the fewest trips to go, and then the well-worn ones, most walked first."""
+    traveller, rulings = state.characters[who], state.rulings
+
+    def order(path: Path) -> tuple[bool, int, int]:
+        wear = traveller.wear(path, rulings)
+        return not wear.to_go, wear.to_go, -wear.trips
+
+    return sorted(traveller.trips, key=order)
+
+
+def most_trips(state: Catacombs) -> dict[Path, int]:
+    """Every path that anyone has walked to its end, with the highest count on it."""
+    highest: dict[Path, int] = {}
+    for traveller in state.characters.values():
+        for path, trips in traveller.trips.items():
+            if trips > highest.get(path, 0):
+                highest[path] = trips
+    return highest
+
+
+def counts_on(state: Catacombs, path: Path) -> list[Count]:
+    walkers = (who for who, traveller in state.characters.items() if path in traveller.trips)
+    return [count_of(state, who, path, state.name(who)) for who in walkers]
+
+
+def matching(state: Catacombs, paths: Iterable[Path], search: str) -> list[Path]:
+    words = fold_name(search).split()
+    return [path for path in paths if all(word in fold_name(path_name(state, path)) for word in words)]
+
+
+def _progress(state: Catacombs, wear: Wear) -> tuple[int, int]:
+    # More may be owed than the present ruling asks, if it was changed after the tunnels were.
+    relearning = wear.status == "relearning"
+    needed = max(state.rulings.trips_to_relearn, wear.to_go) if relearning else state.rulings.trips_to_wear
+    return needed - wear.to_go, needed
+
+
+def _gauge(done: int, needed: int) -> SafeString:
+    if needed > MOST_PIPS:
+        return mark_safe(f'<progress aria-hidden="true" value="{done:d}" max="{needed:d}"></progress>')
+    return mark_safe(f'<span class="pips" aria-hidden="true">{"<b></b>" * done}{"<i></i>" * (needed - done)}</span>')
