@@ -8,6 +8,7 @@ from typing import Any, Generic, Literal, TypeVar
 from campaign.rules.actions import Action
 from campaign.rules.events import Event
 from campaign.rules.play import Decision, Play, Voice
+from campaign.rules.recaps import Recapping
 from campaign.rules.scene import Scene
 from campaign.rules.state import State
 
@@ -56,6 +57,7 @@ class Game(Generic[S]):
     """The state by names, as the command line and the API give it."""
     changes: Callable[[S, S], Iterable[str]] = field(default=lambda before, after: ())
     """How two states differ, in plain words, for the preview of a correction."""
+    recap: Recapping = field(default_factory=Recapping)
 
     @cached_property
     def rule_named(self) -> dict[str, Rule[Any]]:

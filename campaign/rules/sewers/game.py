@@ -3,7 +3,7 @@
 from campaign.rules.actions import Retire
 from campaign.rules.events import SHARED_EVENTS
 from campaign.rules.game import Game, Rule
-from campaign.rules.sewers import actions, board, narration, pile, report, stench
+from campaign.rules.sewers import actions, board, narration, pile, recap, report, stench
 from campaign.rules.sewers.events import EVENTS
 from campaign.rules.sewers.state import Sewers
 from campaign.rules.sewers.tables import Rulings
@@ -89,4 +89,5 @@ GAME = Game(
     ),
     report=report.report,
     changes=report.changes,
+    recap=recap.RECAP,
 )

@@ -1,0 +1,92 @@
+"""Each session summed up for one reader. Nothing here is stored, so a recap follows every correction."""
+
+import datetime
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from campaign.journal import Filters, Told
+from campaign.rules.actions import Retire
+from campaign.rules.names import kind_of
+from campaign.rules.play import Voice
+from campaign.rules.recaps import Evening, Figure, Plays, Section
+from campaign.rules.refusals import Invalid
+from campaign.viewer import Viewer
+
+
+class Note(NamedTuple):
+    told: Told
+    text: str
+    """Markdown, as it was typed."""
+
+
+class Recap:
+    def __init__(self, viewer: Viewer, opening: Told | None) -> None:
+        """`opening` is the entry that began the session, or None for whatever came before the first."""
+        self.viewer, self.opening = viewer, opening
+        self.number: int = opening.session if opening else 0
+        self.title: str = (opening and opening.play.action.title) or ""
+        self.date: datetime.date | None = opening.play.action.date if opening else None
+        self.game_date: str = (opening and opening.play.action.game_date) or ""
+
+    @property
+    def heading(self) -> str:
+        return f"{session_name(self.number)}: {self.title}" if self.title else session_name(self.number)
+
+    @cached_property
+    def entries(self) -> list[Told]:
+        everything = self.viewer.journal.all(Filters(session=self.number))
+        return [told for told in everything if not told.retracted and told.action != "session"]
+
+    @cached_property
+    def plays(self) -> Plays:
+        return [told.play for told in self.entries]
+
+    @cached_property
+    def notes(self) -> list[Note]:
+        first = [Note(self.opening, self.opening.note)] if self.opening and self.opening.note else []
+        return first + [Note(told, told.text) for told in self.entries if told.action == "note"]
+
+    @cached_property
+    def figures(self) -> list[Figure]:
+        return list(self.viewer.game.recap.figures(self.plays))
+
+    @cached_property
+    def sections(self) -> list[Section]:
+        if not self.entries:
+            return []
+        before, after = self.viewer.before(self.entries[0].id), self.viewer.after(self.entries[-1].id)
+        evening = Evening(self.plays, before.state, after.state, Voice(self.viewer.now.name))
+        cast = Section("Comings and goings", [told.text for told in self.entries if _changes_the_cast(told)])
+        return [section for section in (*self.viewer.game.recap.sections(evening), cast) if section.sentences]
+
+
+def session_name(number: int) -> str:
+    return f"Session {number}" if number else "Before the first session"
+
+
+def recap_of(viewer: Viewer, number: int) -> Recap:
+    if number == 0:
+        return Recap(viewer, None)
+    for opening in viewer.journal.all(Filters(session=number, kind="session")):
+        if not opening.retracted:
+            return Recap(viewer, opening)
+    raise Invalid(f"There is no session {number}.", "session")
+
+
+def recaps(viewer: Viewer) -> Iterator[Recap]:
+    """Oldest first."""
+    if (prologue := Recap(viewer, None)).entries:
+        yield prologue
+    # A correction can leave two entries beginning one session, until the GM settles the dispute.
+    for opening in {told.session: told for told in viewer.journal.sessions()}.values():
+        yield Recap(viewer, opening)
+
+
+def is_milestone(viewer: Viewer, told: Told) -> bool:
+    return isinstance(told.play.action, Retire) or viewer.game.recap.is_milestone(told.play)
+
+
+def _changes_the_cast(told: Told) -> bool:
+    joined = told.play.introduced
+    return told.action in ("retire", "return") or bool(joined and kind_of(joined) == "character")

@@ -1,0 +1,139 @@
+"""A session in the catacombs, summed up: the journeys, who got Lost, the paths, and the time underground."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from campaign.rules.catacombs.actions import Collapse, Tally, Trip
+from campaign.rules.catacombs.state import Catacombs, Path
+from campaign.rules.catacombs.tables import LOST
+from campaign.rules.play import Play, Voice
+from campaign.rules.prose import duration, listed
+from campaign.rules.recaps import Evening, Figure, Plays, Recapping, Section, plays_of, times
+
+
+def figures(plays: Plays) -> Iterator[Figure]:
+    if trips := plays_of(plays, Trip):
+        yield Figure("Journeys", f"{len(trips):,}")
+        if minutes := minutes_underground(plays):
+            yield Figure("Underground", duration(minutes))
+        if lost := sum(not _arrived(trip) for trip in trips):
+            yield Figure("Times Lost", f"{lost:,}")
+
+
+def minutes_underground(plays: Plays) -> int:
+    return sum(trip.result["minutes"] for trip in plays_of(plays, Trip))
+
+
+def sections(evening: Evening[Catacombs]) -> Iterator[Section]:
+    yield Section("Journeys", list(_journeys(evening)))
+    yield Section("Lost", list(_lost(evening)))
+    yield Section("Paths", [*_worn_in(evening), *_changed(evening), *_relearnt(evening)])
+    yield Section("Time underground", list(_time(evening)))
+
+
+def is_milestone(play: Play[Any]) -> bool:
+    if isinstance(play.action, Trip):
+        return play.action.origin == LOST or not _arrived(play) or bool(play.detail.keys() & {"worn_in", "relearnt"})
+    return isinstance(play.action, Collapse)
+
+
+def _arrived(trip: Play[Trip]) -> bool:
+    return bool(trip.result["outcome"] == "arrived")
+
+
+def _party(trip: Play[Trip], voice: Voice) -> str:
+    return listed(sorted(map(voice.name, trip.action.who)))
+
+
+def _journeys(evening: Evening[Catacombs]) -> Iterator[str]:
+    name = evening.voice.name
+    legs = defaultdict(list)
+    for trip in filter(_arrived, plays_of(evening.plays, Trip)):
+        origin, to = None if trip.action.origin == LOST else name(str(trip.action.origin)), name(trip.action.to)
+        legs[_party(trip, evening.voice), frozenset([origin, to])].append((origin, to))
+    for (party, _), made in legs.items():
+        origin, to = made[0]
+        if origin is None:
+            yield f"{party} found the way out to {to}{times(len(made))}."
+        elif made == [(origin, to), (to, origin)]:
+            yield f"{party} went from {origin} to {to} and back."
+        elif len(set(made)) == 1:
+            yield f"{party} went from {origin} to {to}{times(len(made))}."
+        else:
+            yield f"{party} travelled between {origin} and {to}{times(len(made))}."
+
+
+def _lost(evening: Evening[Catacombs]) -> Iterator[str]:
+    voice = evening.voice
+    failed = (trip for trip in plays_of(evening.plays, Trip) if not _arrived(trip))
+    for (party, to), number in Counter((_party(trip, voice), voice.name(trip.action.to)) for trip in failed).items():
+        yield f"{party} got Lost{times(number)} on the way to {to}."
+    if still := [who for who, each in evening.after.characters.items() if each.lost and not each.retired]:
+        yield f"The session leaves {voice.names(still)} Lost."
+
+
+def _between(path: tuple[str, ...], voice: Voice) -> str:
+    return f"between {listed(sorted(map(voice.name, path)))}"
+
+
+def _arrivals(evening: Evening[Catacombs]) -> dict[Path, Counter[str]]:
+    """On each path, how often each character came through. The counts themselves are the state's to say."""
+    made = [(trip.action, 1) for trip in plays_of(evening.plays, Trip) if _arrived(trip)]
+    tallied = [(tally.action, tally.action.trips) for tally in plays_of(evening.plays, Tally)]
+    arrivals: dict[Path, Counter[str]] = defaultdict(Counter)
+    for group in (made, tallied):
+        for action, number in group:
+            if action.origin != LOST and (path := evening.after.path(str(action.origin), action.to)):
+                arrivals[path].update({who: number for who in action.who if who in evening.after.characters})
+    return arrivals
+
+
+def _worn_in(evening: Evening[Catacombs]) -> Iterator[str]:
+    before, after = evening.before, evening.after
+    for path, arrivals in _arrivals(evening).items():
+        finished = [
+            who
+            for who, number in arrivals.items()
+            if 0 <= after.wear(who, path).trips - after.rulings.trips_to_wear < number
+            and (who not in before.characters or before.wear(who, path).status == "learning")
+        ]
+        if finished:
+            yield f"{evening.voice.names(finished)} wore in the path {_between(path, evening.voice)}."
+
+
+def _changes(evening: Evening[Catacombs]) -> list[tuple[str, str]]:
+    changing = (play for play in evening.plays if isinstance(play.action, Collapse) or play.result.get("path_changed"))
+    return [(play.action.origin, play.action.to) for play in changing]
+
+
+def _changed(evening: Evening[Catacombs]) -> Iterator[str]:
+    for between, number in Counter(_between(ends, evening.voice) for ends in _changes(evening)).items():
+        yield f"The tunnels {between} changed{times(number)}."
+
+
+def _relearnt(evening: Evening[Catacombs]) -> Iterator[str]:
+    before, after = evening.before, evening.after
+    # Someone who lost a path and learnt it again in one evening ends as they began, so only the trip can say.
+    said = {
+        (who, after.path(str(trip.action.origin), trip.action.to))
+        for trip in plays_of(evening.plays, Trip)
+        for who in trip.detail.get("relearnt", ())
+    }
+    changed = {after.path(*ends) for ends in _changes(evening)}
+    for path, arrivals in _arrivals(evening).items():
+        owed = [who for who in arrivals if who in before.characters and before.wear(who, path).status == "relearning"]
+        owed += [who for who in arrivals if who not in owed and path in changed and (who, path) in said]
+        if done := [who for who in owed if after.wear(who, path).status == "well-worn"]:
+            yield f"{evening.voice.names(done)} relearnt the path {_between(path, evening.voice)}."
+
+
+def _time(evening: Evening[Catacombs]) -> Iterator[str]:
+    minutes: Counter[str] = Counter()
+    for trip in plays_of(evening.plays, Trip):
+        minutes.update(dict.fromkeys(trip.action.who, trip.result["minutes"]))
+    for spent in sorted(set(minutes.values()) - {0}, reverse=True):
+        yield f"{evening.voice.names(who for who in minutes if minutes[who] == spent)}: {duration(spent)}."
+
+
+RECAP = Recapping(figures, sections, is_milestone)

@@ -1,0 +1,87 @@
+import pytest
+
+from campaign.exchange.recaps import is_milestone, recap_of, recaps
+from campaign.rules.refusals import Invalid
+
+
+def sections(story, number, member=None):
+    return dict(recap_of(story.viewer(member), number).sections)
+
+
+def milestones(story):
+    viewer = story.viewer()
+    return [told.id for told in viewer.journal.all() if is_milestone(viewer, told)]
+
+
+def test_a_recap_has_the_sessions_title_dates_and_notes(story):
+    recap = recap_of(story.viewer(), 1)
+    assert (recap.heading, str(recap.date), recap.game_date) == ("Session 1: First Steps", "2026-03-06", "3 Pharast")
+    assert [note.text for note in recap.notes] == ["The **ferryman** knows more than he says."]
+
+
+def test_a_recap_tells_the_journeys_the_paths_worn_in_and_the_time(story):
+    assert dict(recap_of(story.viewer(), 2).figures) == {"Journeys": "1", "Underground": "1 h 20 min"}
+    assert sections(story, 2) == {
+        "Journeys": ["Amiel and Brune went from Sanctum to Haven."],
+        "Paths": ["Amiel wore in the path between Haven and Sanctum."],
+        "Time underground": ["Amiel and Brune: 1 h 20 min."],
+    }
+
+
+def test_a_recap_says_who_got_lost(story):
+    assert sections(story, 4)["Lost"] == ["Brune got Lost on the way to Quarry.", "The session leaves Brune Lost."]
+
+
+def test_a_path_changed_and_relearnt_in_one_session_is_told_as_both(story):
+    story.do("collapse", from_="Haven", to="Sanctum")
+    for ends in [("Sanctum", "Haven"), ("Haven", "Sanctum"), ("Sanctum", "Haven")]:
+        story.trip(*ends, 30, who=["Amiel"])
+    assert sections(story, 5)["Journeys"] == ["Amiel travelled between Sanctum and Haven 3 times."]
+    assert sections(story, 5)["Paths"] == [
+        "The tunnels between Haven and Sanctum changed.",
+        "Amiel relearnt the path between Haven and Sanctum.",
+    ]
+
+
+def test_a_correction_moves_the_wearing_in_to_the_session_where_it_now_happens(story):
+    story.do("retract", entry="ninth")
+    assert "Journeys" not in sections(story, 1)
+    assert "Paths" not in sections(story, 2)
+    assert sections(story, 3)["Paths"] == ["Amiel wore in the path between Haven and Sanctum."]
+
+
+def test_a_players_recap_does_not_name_a_secret_place(story):
+    story.do("place", name="Vault", entrance="secret")
+    story.do("discover", who="Brune", place="Vault")
+    story.trip("Lost", "Vault", 50, who=["Brune"], overrule="A guide came")
+    assert sections(story, 5)["Journeys"] == ["Brune found the way out to Vault."]
+    assert sections(story, 5, story.player)["Journeys"] == ["Brune found the way out to a secret place."]
+
+
+def test_a_recap_of_the_sewers_tells_climbs_flushes_and_stench(sewers):
+    assert dict(recap_of(sewers.viewer(), 1).figures) == {"Climbs": "1", "Objects flushed": "2", "Stench gained": "5"}
+    assert sections(sewers, 1) == {
+        "Climbs": ["Troll climbed down to Lower Rainwater Drain."],
+        "The pile": ["The drains carried off Sword and Shield.", "The session leaves 6 cards in the pile."],
+        "Stench": ["Troll gained 5 markers and ended with 5 markers."],
+    }
+    assert sections(sewers, 2)["Stench"] == ["Troll washed and ended clean."]
+
+
+def test_the_campaign_is_recapped_from_before_its_first_session(story):
+    assert [recap.number for recap in recaps(story.viewer())] == [0, 1, 2, 3, 4, 5]
+    assert list(sections(story, 0)) == ["Comings and goings"]
+
+
+@pytest.mark.parametrize("number", [6, -1, 10**30])
+def test_a_session_that_was_not_played_has_no_recap(story, number):
+    with pytest.raises(Invalid, match="no session"):
+        recap_of(story.viewer(), number)
+
+
+def test_wearing_a_path_in_and_getting_lost_are_milestones(story):
+    assert milestones(story) == ["tenth", "astray"]
+
+
+def test_a_setup_and_a_stench_that_enemies_evade_are_milestones(sewers):
+    assert milestones(sewers)[1:] == ["reek"]
