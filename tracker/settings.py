@@ -35,6 +35,7 @@ INSTALLED_APPS = [
     "campaign.jobs",
     "tracker",
     "tracker.accounts",
+    "tracker.imports",
 ]
 
 MIDDLEWARE = [

@@ -31,7 +31,8 @@ class SheetHints:
     stand_ins: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # an action, a column it lacks: its field
 
     space_fields: Collection[str] = ()  # fields that take any name, so that a slip in one would go unnoticed
-    spaces: Collection[str] = ()  # the names that they usually hold
+    spaces: Callable[[Any], Collection[str]] = lambda state: ()  # the names that those usually hold
+    things: Callable[[Any], Collection[str]] = lambda state: ()  # other known names, which are never split
 
     usual_action: Callable[[Collection[str]], str] = lambda filled: (
         ""
@@ -39,6 +40,7 @@ class SheetHints:
     settle: Callable[[Request], Request] = dict  # drops what a row says twice, and refuses what it says both ways
     first_details: Callable[[Request, str], Request] = lambda request, field: {}  # of a name that this field brings in
 
+    advice: str = ""  # a sentence or two beside the example
     example: str = ""  # as CSV
     count_headings: Sequence[str] = ()
     counts: Callable[[Mapping[str, Any]], list[list[str]]] = lambda report: []  # the preview's table, from the state

@@ -4,10 +4,14 @@ import io
 import openpyxl
 
 from campaign.exchange.sheets.choices import Choices
+from campaign.exchange.sheets.importer import Sheet, SheetImport
 from campaign.exchange.sheets.preview import Preview
 from campaign.exchange.sheets.reading import read_sheet
 from campaign.exchange.sheets.vocabulary import Vocabulary
+from campaign.ledger import record
+from campaign.rules.actor import COMMAND_LINE
 from campaign.rules.games import get_game
+from campaign.viewer import Viewer
 
 
 def as_bytes(sheet):
@@ -52,3 +56,35 @@ def actions(sheet, game="catacombs", **choices):
 
 def problems(sheet, game="catacombs", **choices):
     return {row.label: row.problem for row in read(sheet, game, **choices)[0] if row.problem}
+
+
+def bring_in(campaign, sheet, name="", **choices):
+    return SheetImport(campaign, COMMAND_LINE, Sheet(name, as_bytes(sheet)), Choices(**choices)).commit()
+
+
+def look_at(campaign, sheet, name="", **choices):
+    return SheetImport(campaign, COMMAND_LINE, Sheet(name, as_bytes(sheet)), Choices(**choices)).preview()
+
+
+def do(campaign, action, **fields):
+    return record(campaign, COMMAND_LINE, {"action": action, **fields})
+
+
+def gm_view(campaign):
+    campaign.refresh_from_db()
+    return Viewer.of(campaign, COMMAND_LINE)
+
+
+def trips(campaign):
+    """Every count, by character and path."""
+    return {
+        f"{character['name']}: {' – '.join(path['between'])}": path["trips"]
+        for character in gm_view(campaign).report()["characters"]
+        for path in character["paths"]
+    }
+
+
+def story(campaign, *actions):
+    """The session and action of each standing entry."""
+    standing = (told for told in gm_view(campaign).journal.all() if not told.retracted)
+    return [(told.session, told.action) for told in standing if not actions or told.action in actions]

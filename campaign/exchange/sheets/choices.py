@@ -10,6 +10,7 @@ class Choices(Struct, frozen=True, kw_only=True):
     tabs: list[str] = []
     header_row: int = 0
     columns: dict[str, str] = {}  # a heading, and the field it holds; "" leaves the column out
+    columns_must_exist: bool = False  # as they must when typed, and need not when remembered from another sheet
     dates: str = ""
     party: str = ""  # who is meant by "all", or by nobody
     merges: dict[str, str] = {}  # a name in the sheet, and the name to read it as
@@ -23,6 +24,10 @@ class Question(Struct, frozen=True):
     text: str
     options: dict[str, str] = {}  # each answer and its wording; with none, the answer is typed
     several: bool = False
+
+    @property
+    def answers(self) -> list[tuple[str, str]]:
+        return list(self.options.items())
 
 
 class Ask(Exception):

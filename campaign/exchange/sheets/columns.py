@@ -1,7 +1,7 @@
 """Which field each column holds, by its heading and, where a heading could mean two things, by its cells."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec import Struct
 from openpyxl.utils import get_column_letter
@@ -51,6 +51,12 @@ def map_columns(
         elif rank == 0 and fields[0]:
             raise Invalid(f"{quoted(taken[fields[0]].label)} and {quoted(column.label)} cannot both be “{fields[0]}”.")
     return columns
+
+
+def check_all_exist(labels: Iterable[str], columns: Sequence[Column]) -> None:
+    for label in labels:
+        if not any(_key(label) == _key(column.label) for column in columns):
+            raise Invalid(f"No column is headed {quoted(label)}.")
 
 
 def _key(label: str) -> str:

@@ -15,6 +15,7 @@ from campaign.rules.refusals import Invalid
 SEPARATORS = "\t,;|"
 SEPARATOR_HINT = re.compile(r'"?sep=(.)"?\r?\n', re.IGNORECASE)
 CODE_FENCE = re.compile(r"```\w*\s*")
+LINE_END = re.compile(r"[\r\n]")
 SAMPLE_CHARACTERS = 50_000
 SAMPLE_ROWS = 60
 
@@ -23,10 +24,13 @@ def read_delimited(text: str, count_headings: Callable[[list[str]], int]) -> Tab
     """`count_headings` says how much a row looks like a header, which is the best clue to the separator."""
     if hint := SEPARATOR_HINT.match(text):
         text = text[hint.end() :]
+    # Spreadsheets can save thousands of empty rows below the last, which should not count against the limit.
+    if end := LINE_END.search(text, len(text.rstrip(SEPARATORS + " \r\n"))):
+        text = text[: end.start()]
     sample = text[:SAMPLE_CHARACTERS]
     tab = Tab("", separator=max(SEPARATORS, key=lambda separator: _fit(sample, separator, count_headings)))
     for number, cells in enumerate(_records(text, tab.separator), 1):
-        if any(cells) and not CODE_FENCE.fullmatch(cells[0]):
+        if not (cells and CODE_FENCE.fullmatch(cells[0])):
             tab.add(number, cells)
     return tab
 

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 
-from campaign.exchange.sheets.limits import MAX_COLUMNS, MAX_ROWS
+from campaign.exchange.sheets.limits import MAX_COLUMNS, check_row
 from campaign.rules.refusals import Invalid
 
 COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*m")
@@ -22,8 +22,7 @@ class Tab:
     separator: str = ""
 
     def add(self, number: int, cells: list[str]) -> None:
-        if number > MAX_ROWS:
-            raise Invalid(f"The sheet goes on past row {MAX_ROWS:,}. Split it, and import the parts in order.")
+        check_row(number)
         if any(cells[MAX_COLUMNS:]):
             raise Invalid(f"Row {number} has more than {MAX_COLUMNS} columns. Delete the ones that you don’t need.")
         cells = [tidy(cell) if cell else "" for cell in cells[:MAX_COLUMNS]]

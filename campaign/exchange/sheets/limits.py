@@ -11,6 +11,11 @@ MAX_TABS = 100
 MAX_NAMES_IN_A_CELL = 100
 
 
+def check_row(number: int) -> None:
+    if number > MAX_ROWS:
+        raise Invalid(f"The sheet goes on past row {MAX_ROWS:,}. Split it, and import the parts in order.")
+
+
 def check_size(size: int) -> None:
     if size > MAX_BYTES:
         raise Invalid(f"The file is larger than {MAX_BYTES // MEGABYTE} MB. Split it, and import the parts in order.")

@@ -2,7 +2,7 @@
 
 from msgspec import Struct, field
 
-from campaign.exchange.sheets.choices import Question
+from campaign.exchange.sheets.choices import Choices, Question
 from campaign.exchange.sheets.columns import Column
 
 MOST_FINDINGS = 1000
@@ -33,7 +33,8 @@ class NewName(Struct):
 
 
 class Preview(Struct, kw_only=True):
-    tabs: dict[str, bool] = {}  # whether each is imported
+    tabs: list[str] = []
+    chosen_tabs: list[str] = []
     header_row: int = 0
     columns: list[Column] = []
     left_out: list[str] = []
@@ -42,22 +43,27 @@ class Preview(Struct, kw_only=True):
     refusal: str = ""  # why the sheet cannot be read at all
     question: Question | None = None
     problems: Findings = field(default_factory=Findings)
+    lacks_who: bool = False  # some of those rows name nobody
     objections: Findings = field(default_factory=Findings)
 
     rows: int = 0  # that would be added
     known_rows: int = 0  # that an earlier import added
     differences: list[str] = []  # from that import, other than rows added at the end
     sessions: int = 0
-    first_session: int | None = None  # of the campaign, if the sheet could go before it
-    before_session: int | None = None
+    later_session: int | None = None  # of the campaign, which the sheet could go before
+    before_session: int | None = None  # the same, if it does
     new_names: list[NewName] = []
-    disputed: list[str] = []  # later entries that would now come out otherwise
+    disputed: Findings = field(default_factory=Findings)  # later entries that would now come out otherwise
     count_headings: list[str] = []
     counts: list[list[str]] = []
+    batch: str = ""  # once it has been imported
 
     @property
     def is_readable(self) -> bool:
         return not (self.refusal or self.question or self.problems.count)
+
+    def can_be_imported(self, choices: Choices) -> bool:
+        return self.is_readable and bool(choices.overrule or not self.objections.count)
 
     @property
     def suggestions(self) -> list[NewName]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from campaign.exchange.sheets.choices import Choices
+from campaign.exchange.sheets.columns import check_all_exist
 from campaign.exchange.sheets.dates import find_order
 from campaign.exchange.sheets.files import read_tabs
 from campaign.exchange.sheets.preview import Preview
@@ -20,15 +21,17 @@ ROWS_TO_NAME = 6
 def read_sheet(data: bytes, vocabulary: Vocabulary, choices: Choices, preview: Preview) -> list[Row]:
     """The preview is filled in step by step, so that after a question or a refusal it shows how far reading got."""
     tabs = read_tabs(data, vocabulary.count_headings, choices.encoding)
-    preview.tabs = {tab.name: False for tab in tabs}
+    preview.tabs = [tab.name for tab in tabs]
     chosen = choose_tabs(tabs, vocabulary, choices.tabs)
-    preview.tabs |= {tab.name: True for tab in chosen}
-    preview.left_out += [f"The tab {quoted(name)}." for name, taken in preview.tabs.items() if not taken]
+    preview.chosen_tabs = [tab.name for tab in chosen]
+    preview.left_out += [f"The tab {quoted(name)}." for name in preview.tabs if name not in preview.chosen_tabs]
 
     tables = [find_table(tab, vocabulary, choices) for tab in chosen]
     preview.header_row = tables[0].header_row
     preview.columns = list({column.label: column for table in tables for column in table.columns}.values())
     preview.left_out += [f"The column {quoted(c.label)}." for c in preview.columns if c.samples and not c.field]
+    if choices.columns_must_exist:
+        check_all_exist(choices.columns, preview.columns)
     for table in tables:
         _check_table(table)
 

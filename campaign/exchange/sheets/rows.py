@@ -30,6 +30,10 @@ class Row:
     problem: str = ""
     unused: tuple[str, ...] = ()  # remarks on filled cells that its action has no use for
 
+    @property
+    def only_numbers_a_session(self) -> bool:
+        return not (self.request or self.problem) and self.during[0] is not None
+
 
 class RowReader:
     """Reads rows in order, remembering the session, since a blank one means "as above"."""

@@ -19,6 +19,10 @@ EVERYONE = {"all", "everyone", "everybody", "party", "the party", "whole party",
 ALIKE = 75  # out of 100: one slip in four letters
 
 
+class Unnamed(Invalid):
+    """A row names nobody, which the GM can mend for all such rows at once."""
+
+
 def split_names(cell: str, known: Container[str] = ()) -> list[str]:
     """Split on commas, semicolons, "&", "+" and "and", except inside a known name. Those are given folded."""
     pieces = SEPARATOR.split(cell, MAX_NAMES_IN_A_CELL)  # names at the even places, separators between
@@ -80,7 +84,7 @@ class Spellings:
         if self.party:
             return self.party
         if value is None:
-            raise Invalid("The row does not say who.", "who")
+            raise Unnamed("The row does not say who.", "who")
         raise Ask(Question("party", f"Row {row} says “{value}”. Who is that? Give their names, with commas between."))
 
     def _only_one(self, field: Field, value: str) -> str:

@@ -5,13 +5,14 @@ import io
 import re
 import warnings
 import zipfile
+from itertools import islice
 from typing import Any
 
 import openpyxl
 from openpyxl.utils import range_boundaries
 
 from campaign.exchange.sheets.grid import Tab
-from campaign.exchange.sheets.limits import MAX_COLUMNS, MAX_ROWS, MAX_TABS, MAX_UNPACKED_BYTES, MEGABYTE
+from campaign.exchange.sheets.limits import MAX_COLUMNS, MAX_ROWS, MAX_TABS, MAX_UNPACKED_BYTES, MEGABYTE, check_row
 from campaign.rules.refusals import Invalid
 
 # openpyxl's streaming reader passes over both of these, and each would turn a value into a blank.
@@ -19,7 +20,7 @@ MERGED_RANGE = re.compile(rb'mergeCell ref="([A-Z]{1,3}\d{1,7}:[A-Z]{1,3}\d{1,7}
 FORMULA_WITH_NO_VALUE = re.compile(
     rb'<c r="[A-Z]{1,3}(\d{1,7})"(?: s="\d+")?(?: t="n")?><f[^<]{0,9000}</f>(?:<v ?/>|<v></v>)?</c>'
 )
-LAST_ROW_OF_EXCEL = 1_048_576
+FAR_CELL_WITH_VALUE = re.compile(rb'c r="[A-Z]{1,3}(\d{5,20})"[^<>/]{0,99}><[^/]')
 
 
 def read_workbook(data: bytes) -> list[Tab]:
@@ -56,12 +57,12 @@ def _read_tabs(workbook: openpyxl.Workbook, package: zipfile.ZipFile) -> list[Ta
 def _read_tab(sheet: Any, package: zipfile.ZipFile) -> Tab:
     tab = Tab(sheet.title)
     sheet.reset_dimensions()  # Some programs write the wrong size, which would cut the sheet short.
-    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        if number > LAST_ROW_OF_EXCEL:
-            raise Invalid(f"The sheet goes on past row {MAX_ROWS:,}. Split it, and import the parts in order.")
+    source = package.read(sheet._worksheet_path)
+    # A far row that only has a style is common, and walking all the way to it would be slow.
+    check_row(max(map(int, FAR_CELL_WITH_VALUE.findall(source)), default=0))
+    for number, values in enumerate(islice(sheet.iter_rows(values_only=True), MAX_ROWS + 1), 1):
         if values.count(None) < len(values):
             tab.add(number, [_as_text(value) for value in values])
-    source = package.read(sheet._worksheet_path)
     _fill_merged_cells(tab, source)
     for number_text in FORMULA_WITH_NO_VALUE.findall(source):
         tab.faults[int(number_text)] = "A formula has never been worked out. Open the workbook and save it again."

@@ -119,6 +119,7 @@ HINTS = SheetHints(
     usual_action=usual_action,
     settle=settle,
     first_details=first_details,
+    advice="A row is a trip, or a tally if it has a count of Trips. With a Result it needs no roll.",
     example=EXAMPLE,
     count_headings=("Character", "Path", "Trips", "Standing"),
     counts=counts,

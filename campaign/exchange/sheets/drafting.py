@@ -1,0 +1,183 @@
+"""Plays a sheet's rows into a draft, bringing in whoever and wherever they name for the first time."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+from campaign.exchange.sheets.batches import row_id, sheet_of
+from campaign.exchange.sheets.choices import Ask, Choices
+from campaign.exchange.sheets.earlier import MarkedRow
+from campaign.exchange.sheets.preview import NewName, Preview
+from campaign.exchange.sheets.reading import rows_in_words
+from campaign.exchange.sheets.rows import Row
+from campaign.exchange.sheets.selection import Selection
+from campaign.exchange.sheets.spellings import Spellings, Unnamed, likely_the_same
+from campaign.exchange.sheets.vocabulary import Vocabulary
+from campaign.ledger import Draft
+from campaign.rules.names import fold_name
+from campaign.rules.refusals import Invalid, Objection, Refusal
+from campaign.rules.sheet_hints import Request
+from campaign.viewer import Viewer
+
+CREATED = ("character", "place")
+NAMES_TO_MATCH = 300
+
+
+class Drafting:
+    def __init__(
+        self,
+        draft: Draft,
+        viewer: Viewer,
+        vocabulary: Vocabulary,
+        selection: Selection,
+        choices: Choices,
+        preview: Preview,
+    ) -> None:
+        self.draft, self.viewer, self.vocabulary = draft, viewer, vocabulary
+        self.selection, self.choices, self.preview = selection, choices, preview
+        self.spaces = {fold_name(name): name for name in vocabulary.hints.spaces(viewer.state)}
+        self.spellings = self._spellings()
+        self.requests: dict[MarkedRow, Request] = {}
+        self.faults: dict[MarkedRow, str] = {}
+
+        # What the whole sheet says of each name, by its folded form.
+        self.new: dict[str, NewName] = {}
+        self.uses: Counter[str] = Counter()
+        self.public: set[str] = set()
+        self.details: dict[str, Request] = defaultdict(dict)
+
+    def play(self) -> Iterator[int]:
+        """Yields how many rows are done."""
+        for marked in self.selection.rows:
+            self._survey(marked)
+        late = []
+        for done, marked in enumerate(self.selection.rows):
+            row = marked.row
+            try:
+                self._play(marked)
+            except Refusal as refusal:
+                self.preview.problems.add(row.label, refusal.message)
+            if row.during[0] is not None and row.during[0] < self.draft.state.session:
+                late.append(row.label)
+            yield done
+        if late and not self.preview.problems.count:
+            self.preview.remarks.append(f"Added to a later session than the sheet gives: {rows_in_words(late)}.")
+        self._list_new_names()
+
+    def _spellings(self) -> Spellings:
+        rows = [each.row for each in self.selection.rows] + [each.row for each, _ in self.selection.known]
+        declared = [row.request.get("name", "") for row in rows if row.request and row.request["action"] == "character"]
+        state = self.viewer.state
+        known = [*state.names.values(), *self.vocabulary.hints.things(state), *declared]
+        spellings = Spellings(self.vocabulary, known, self.choices.merges, self.choices.party)
+        for name, now in self._meant_before(spellings).items():
+            spellings.merges.setdefault(name, now)
+        return spellings
+
+    def _meant_before(self, spellings: Spellings) -> dict[str, str]:
+        """A name that was merged in the earlier import, or renamed since, goes on meaning the same one."""
+        state, meant = self.viewer.state, dict[str, str]()
+        for marked, imported in self.selection.known:
+            if not marked.row.request:
+                continue
+            with suppress(Invalid, Ask):
+                request = spellings.spell(marked.row.request, marked.row.label)
+                for field, _, name in spellings.mentions(request):
+                    key = fold_name(name)
+                    if not (key in meant or key in self.spaces or state.named(name)):
+                        meant[key] = self._played_as(imported.entry, field, request[field], name)
+        return {key: now for key, now in meant.items() if now}
+
+    def _played_as(self, entry: str, field: str, given: str | list[str], name: str) -> str:
+        told = self.viewer.journal.get(entry)
+        played = (told.play.introduced if field == "name" else None) or told.play.as_request().get(field)
+        if isinstance(given, list):
+            played = played[given.index(name)] if isinstance(played, list) and len(played) == len(given) else None
+        if told.retracted or told.corrections() or not isinstance(played, str):
+            return ""
+        return self.viewer.name(played) if self.viewer.state.has(played) else self.spaces.get(fold_name(played), "")
+
+    def _survey(self, marked: MarkedRow) -> None:
+        if not marked.row.request:
+            return
+        try:
+            request = self.requests[marked] = self.spellings.spell(marked.row.request, marked.row.label)
+        except Invalid as refusal:
+            self.faults[marked] = refusal.message
+            self.preview.lacks_who |= isinstance(refusal, Unnamed)
+            return
+        for field, _, name in self.spellings.mentions(request):
+            self.details[fold_name(name)] |= self.vocabulary.hints.first_details(request, field)
+        named = {fold_name(name) for _, _, name in self.spellings.mentions(request)}
+        self.uses.update(named)
+        if not request.get("gm_only"):
+            self.public |= named
+
+    def _play(self, marked: MarkedRow) -> None:
+        row, request = marked.row, self.requests.get(marked)
+        mark = {"id": row_id(marked.meaning, marked.cells, sheet_of(self.draft.batch))}
+        began = row.session is not None and self._begin_session(row, row.session | ({} if row.request else mark))
+        if fault := row.problem or self.faults.get(marked):
+            raise Invalid(fault)
+        if request:
+            self._introduce(request)
+            self._add(row, request | mark)
+        self.preview.rows += bool(request or began)
+
+    def _begin_session(self, row: Row, session: Request) -> bool:
+        number, later = session.get("number", self.draft.state.session + 1), self.preview.before_session
+        if number == self.draft.state.session:  # The sheet carries on where the campaign is.
+            return False
+        if later and number >= later:
+            raise Invalid(f"Session {number} cannot go before session {later}. Renumber one of them.")
+        self.draft.add({name: value for name, value in session.items() if name != "id" or "number" not in session})
+        self.preview.sessions += 1
+        return True
+
+    def _introduce(self, request: Request) -> None:
+        for field, kind, name in self.spellings.mentions(request):
+            key = fold_name(name)
+            if kind == "space" and key not in self.spaces:
+                self.new.setdefault(key, NewName(name, kind, self.uses[key]))
+            if kind not in CREATED or request["action"] == "merge" or self._is_known(name):
+                continue
+            details = self._details_today(kind, name) or self.details[key]
+            if field != "name":  # or the row itself brings it in
+                self.draft.add({"action": kind, "name": name, "gm_only": key not in self.public} | details)
+            if not self.viewer.state.named(name):
+                said = ", ".join(f"{value} {detail}" for detail, value in details.items())
+                self.new.setdefault(key, NewName(name, kind, self.uses[key], said))
+
+    def _is_known(self, name: str) -> bool:
+        """By what it is called at this point of the story, or by what it is called today."""
+        state = self.draft.state
+        return bool(state.named(name)) or any(map(state.has, self.viewer.state.named(name)))
+
+    def _details_today(self, kind: str, name: str) -> Request:
+        """Someone whom the campaign only meets later is the same person in the older sessions."""
+        if not (subjects := self.viewer.state.named(name)):
+            return {}
+        fields = self.vocabulary.actions[kind].keys() - {"at", "board"}
+        described: list[dict[str, Any]] = self.viewer.report().get(f"{kind}s", [])
+        today = next((each for each in described if each["name"] == self.viewer.name(subjects[0])), {})
+        return {field: value for field, value in today.items() if field in fields}
+
+    def _add(self, row: Row, request: Request) -> None:
+        try:
+            self.draft.add(request)
+        except Objection as objection:
+            # The rows below depend on this one, so it is played either way. Without a reason, nothing is committed.
+            self.draft.add(request | {"overrule": self.choices.overrule or "Not yet accepted"})
+            self.preview.objections.add(row.label, objection.message)
+
+    def _list_new_names(self) -> None:
+        """Each is matched against the names that have a better claim: older, longer in words, or more used."""
+        state = self.viewer.state
+        rivals = {kind: [state.name(each) for each in state.every(kind)] for kind in CREATED}
+        rivals["space"] = list(self.spaces.values())
+        ranked = sorted(self.new.values(), key=lambda new: (-len(new.name.split()), -new.rows))
+        for new in ranked[:NAMES_TO_MATCH]:
+            new.alike = likely_the_same(new.name, rivals[new.kind])
+            rivals[new.kind].append(new.name)
+        self.preview.new_names = sorted(self.new.values(), key=lambda new: new.kind)

@@ -1,0 +1,121 @@
+"""Compares a sheet with what was imported of it before. A sheet is known by its rows, whatever its file is called."""
+
+import json
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from rapidfuzz.distance import Indel
+
+from campaign.exchange.sheets.batches import ImportedRow, digest
+from campaign.exchange.sheets.rows import Row
+from campaign.exchange.sheets.spellings import split_names
+from campaign.rules.names import fold_name
+
+ANSWERS = ("append", "insert", "separate")
+
+
+class MarkedRow:
+    """A row with the two texts that it can be known again by."""
+
+    def __init__(self, row: Row) -> None:
+        self.row = row
+
+    @cached_property
+    def meaning(self) -> str:
+        """The same however the file is saved and its values are spelt."""
+        row = self.row
+        said = {
+            name: " ".join(split_names(fold_name(value))) if isinstance(value, str) else value
+            for name, value in (row.request or {}).items()
+        }
+        return json.dumps([row.during, row.session, said, row.problem and row.cells], sort_keys=True)
+
+    @cached_property
+    def cells(self) -> str:
+        """The same however the columns are mapped."""
+        return "\t".join(filter(None, self.row.cells))
+
+
+@dataclass
+class Comparison:
+    """Rows are given by their index in the sheet."""
+
+    sheet: str = ""
+    known: dict[int, ImportedRow] = field(default_factory=dict)
+    changed: list[int] = field(default_factory=list)
+    inserted: list[int] = field(default_factory=list)
+    moved: list[int] = field(default_factory=list)
+    gone: list[ImportedRow] = field(default_factory=list)
+    appended_from: int = 0
+
+    @property
+    def differs(self) -> bool:
+        return bool(self.changed or self.inserted or self.moved or self.gone)
+
+
+def compare(rows: Sequence[MarkedRow], imported: Sequence[ImportedRow], namesakes: Collection[str]) -> Comparison:
+    """`namesakes` are sheets to compare with even if no row is shared, as after a search and replace."""
+    numbered = [index for index, each in enumerate(rows) if not each.row.only_numbers_a_session]
+    marked = [rows[index] for index in numbered]
+    by_sheet: dict[str, list[ImportedRow]] = defaultdict(list)
+    for each in imported:
+        by_sheet[each.sheet].append(each)
+    meanings: dict[ImportedRow, str] = {}
+    for earlier in by_sheet.values():
+        meanings |= _recognise(marked, earlier)
+    related = {each.sheet for each in meanings} or set(namesakes) & by_sheet.keys()
+    if not related:
+        return Comparison()
+
+    def against(earlier: Sequence[ImportedRow]) -> Comparison:
+        return _align(earlier, [meanings.get(each, each.entry) for each in earlier], marked, numbered)
+
+    # One long sheet may gather several that were imported one by one; or those may share a row only by chance.
+    together = against([each for each in imported if each.sheet in related])
+    alone = (against(by_sheet[sheet]) for sheet in sorted(related) if together.differs and len(related) > 1)
+    return max((each for each in alone if not each.differs), key=lambda each: len(each.known), default=together)
+
+
+def _recognise(rows: Sequence[MarkedRow], earlier: Sequence[ImportedRow]) -> dict[ImportedRow, str]:
+    """The meaning of each imported row that this sheet still has."""
+    sheet = earlier[0].sheet
+    pairs = list(zip(earlier, rows, strict=False))
+    if len(pairs) == len(earlier) and all(old.cells == digest(new.cells, sheet) for old, new in pairs):
+        return {old: new.meaning for old, new in pairs}
+    meanings = {digest(meaning, sheet): meaning for meaning in {each.meaning for each in rows}}
+    return {old: meanings[old.meaning] for old in earlier if old.meaning in meanings}
+
+
+def _align(
+    earlier: Sequence[ImportedRow], old: list[str], rows: Sequence[MarkedRow], indexes: Sequence[int]
+) -> Comparison:
+    new = [each.meaning for each in rows]
+    found = Comparison(earlier[-1].sheet)
+    gaps: list[tuple[range, range]] = []  # what lies between two runs of equal rows: then, and now
+    old_end = new_end = 0
+    for old_start, new_start, size in Indel.opcodes(old, new).as_matching_blocks():
+        gaps.append((range(old_end, old_start), range(new_end, new_start)))
+        found.known |= {indexes[new_start + step]: earlier[old_start + step] for step in range(size)}
+        old_end, new_end = old_start + size, new_start + size
+
+    # A row that left one gap and turned up in another has only moved.
+    moved = Counter(old[n] for then, _ in gaps for n in then) & Counter(new[n] for _, now in gaps for n in now)
+    left, arrived, fresh = moved.copy(), moved.copy(), list[int]()
+    for then, now in gaps:
+        gone = [earlier[n] for n in then if not _take(left, old[n])]
+        come: list[int] = []
+        for n in now:
+            (found.moved if _take(arrived, new[n]) else come).append(indexes[n])
+        found.changed += come[: len(gone)]
+        found.gone += gone[len(come) :]
+        fresh += come[len(gone) :]
+    found.appended_from = max([*found.known, *found.moved, *found.changed], default=-1) + 1
+    found.inserted = [index for index in fresh if index < found.appended_from]
+    return found
+
+
+def _take(pool: Counter[str], meaning: str) -> bool:
+    pool[meaning] -= 1
+    return pool[meaning] >= 0

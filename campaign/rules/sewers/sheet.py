@@ -1,0 +1,81 @@
+"""How tables keep a game of Sewers in a spreadsheet."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from campaign.rules.sewers.tables import PRINTED
+from campaign.rules.sheet_hints import SheetHints
+
+EXAMPLE = """\
+Session,Date,Action,Who,At,To,Change,Objects,Enemy,Kind,Dice,Notes
+1,2026-01-16,setup,,,,,"Axe, Sword",,,1 4 6,Two more cards lie face down
+,,climb,Troll,South Side Alley,,,,,,,
+,,stench,Troll,,,2,,,,,
+,,gain,Brune,,,,Shield & Helmet,,,,
+,,followers,Brune,,,2,,,,,
+,,drop,Brune,Gold Lane,,,Helmet,,,,Flushed to the pile
+2,2026-01-30,move,Troll,,Sewage Exhaust,,,,,,
+,,take,Troll,,,,Sword + Helmet,,,,
+,,stench,Troll,,,3,,,,,
+,,enemy,Troll,Cesspool,,,,Wolf,Animal,,It won't come near him
+,,forced,Brune,,Catacombs,,,,,,A trapdoor
+,,stench,Brune,,,2,,,,,One follower leaves
+"""
+
+
+def counts(report: Mapping[str, Any]) -> list[list[str]]:
+    rows = [
+        [each["name"], each["at"] or "", str(each["stench"]), str(each["followers"]), ", ".join(each["objects"])]
+        for each in report["characters"]
+    ]
+    pile = report["pile"] + [f"{report['face_down']} face down"] * bool(report["face_down"])
+    return [*rows, ["The pile", "Sewage Exhaust", "", "", ", ".join(pile)]] if pile else rows
+
+
+HINTS = SheetHints(
+    headings={
+        "who": "adventurer, hero",
+        "at": "space, where, location, place, from, position",
+        "to": "destination, dest, moved to, target",
+        "change": "amount, markers, stench, stench markers, how many, quantity, qty, delta, +/-",
+        "objects": "object, item, items, cards, card, loot",
+        "name": "enemy, enemy name, foe, creature",
+        "kind": "enemy kind, enemy type, type",
+        "dice": "manholes, manhole dice, roll, rolls",
+        "water": "body of water, river",
+    },
+    values={
+        "action": {
+            "setup": "new game",
+            "move": "moved, moves",
+            "climb": "climbed, climb down, climb up",
+            "forced": "force, forced move",
+            "stench": "stink",
+            "wash": "washed",
+            "followers": "follower",
+            "gain": "gained, buy, bought",
+            "lose": "sell, sold",
+            "drop": "dropped",
+            "flush": "flushed",
+            "take": "took, loot, looted",
+            "enemy": "encounter",
+        },
+        "board": {"sewer": "sewers", "elsewhere": "other"},
+    },
+    stand_ins={
+        **{
+            action: {"name": "who"}
+            for action in ("climb", "forced", "stench", "followers", "gain", "lose", "drop", "take")
+        },
+        "move": {"name": "who", "at": "to"},
+        "wash": {"name": "who", "at": "water"},
+        "character": {"to": "at"},
+    },
+    space_fields=("at", "to"),
+    spaces=lambda state: [space.name for space in (PRINTED | state.spaces).values()],
+    things=lambda state: state.cards.values(),
+    advice="Each row names its Action, and fills in only the columns that it needs.",
+    example=EXAMPLE,
+    count_headings=("Who", "Where", "Stench", "Followers", "Objects"),
+    counts=counts,
+)

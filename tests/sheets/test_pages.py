@@ -1,0 +1,177 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from campaign.exchange.sheets.limits import MAX_BYTES
+from campaign.jobs.runner import run_due
+from campaign.models import Campaign
+from tests.accounts.seats import client_for, make_gm, make_player, make_user
+from tests.sheets.builders import gm_view, story, trips, workbook
+from tracker.imports import tasks
+from tracker.imports.models import Upload
+
+SHEET = "Who,From,To,Result,Weather\nAmiel,Stair,Gate,arrived,Wet\n"
+COUNT = "Amiel: Gate – Stair"
+
+
+class Visit:
+    """A GM going through the pages, as a browser with no JavaScript would."""
+
+    def __init__(self, campaign):
+        self.client, self.home = client_for(make_gm(campaign)), f"/c/{campaign.slug}/import/"
+
+    def post(self, url, **data):
+        self.page = self.client.post(url, data, follow=True)
+        if self.page.redirect_chain:
+            self.url = self.page.redirect_chain[-1][0]
+        return self.page.text
+
+    def paste(self, cells):
+        return self.post(self.home, cells=cells)
+
+    def upload(self, data, name="trips.csv"):
+        return self.post(self.home, file=SimpleUploadedFile(name, data))
+
+    def choose(self, **choices):
+        return self.post(f"{self.url}choose/", **choices)
+
+    def confirm(self, **fields):
+        return self.post(f"{self.url}confirm/", **{"shown": self.page.context["job"].id} | fields)
+
+    def reload(self):
+        self.page = self.client.get(self.url)
+        return self.page.text
+
+
+@pytest.fixture
+def gm(campaign):
+    return Visit(campaign)
+
+
+def test_pasted_cells_are_previewed_then_imported_then_taken_back(campaign, gm):
+    assert "Import 1 row" in gm.paste("\tWho\tFrom\tTo\tResult\r\n\tAmiel\tStair\tGate\tarrived\0")
+    assert story(campaign) == []
+    assert "1 row is in the record" in gm.confirm()
+    assert trips(campaign) == {COUNT: 1}
+    assert gm_view(campaign).journal.page().lines[0].author_name == "Gwen"
+    assert "Taken back" in gm.post(f"{gm.home}take-back/", batch=gm.page.context["preview"].batch)
+    assert story(campaign) == []
+
+
+def test_confirming_twice_imports_once(campaign, gm):
+    gm.paste(SHEET)
+    gm.confirm()
+    gm.confirm()
+    assert trips(campaign) == {COUNT: 1}
+
+
+def test_a_preview_that_was_changed_in_another_tab_is_shown_before_it_is_imported(campaign, gm):
+    gm.paste(SHEET)
+    shown = gm.page.context["job"].id
+    gm.choose(name="Gate", into="Well")
+    assert "The preview has changed" in gm.confirm(shown=shown)
+    assert story(campaign) == []
+
+
+def test_a_changed_mapping_is_used_and_remembered_for_the_next_sheet(campaign, gm):
+    assert "The column “Weather”." in gm.paste(SHEET)
+    gm.choose(**{"column-0": "who", "column-4": "note", "header_row": "1"})
+    gm.confirm()
+    gm.paste(SHEET + "Amiel,Gate,Stair,arrived,Dry\n")
+    gm.confirm()
+    assert [told.note for told in gm_view(campaign).journal.all() if told.action == "trip"] == ["Wet", "Dry"]
+
+
+def test_a_column_that_is_given_anothers_field_takes_it(gm):
+    gm.paste(SHEET)
+    gm.choose(**{"column-0": "who", "column-4": "to"})
+    assert [column.field for column in gm.page.context["preview"].columns] == ["who", "from", "", "outcome", "to"]
+
+
+def test_a_merge_can_be_turned_round_or_undone(gm):
+    gm.paste(SHEET)
+    gm.choose(name="Gate", into="Gait")
+    gm.choose(name="Gait", into="Gate")
+    assert gm.page.context["merges"] == [("Gait", "Gate")]
+    gm.choose(name="Gait")
+    assert gm.page.context["merges"] == []
+
+
+def test_questions_are_asked_one_after_another_and_answers_can_be_changed(campaign, gm):
+    rows = [["Date", "Who", "From", "To", "Result"], ["03/04/2026", "all", "Stair", "Gate", "arrived"]]
+    assert "Which tabs" in gm.upload(workbook(Old=rows, New=rows), "trips.xlsx")
+    assert "Which date is “03/04/2026”?" in gm.choose(tabs=["New"])
+    assert "Who is that?" in gm.choose(dates="day-first")
+    assert "Ready to import" in gm.choose(party="Amiel")
+    assert "Which date" in gm.choose(dates="", party="")
+
+
+def test_objections_take_one_tick(campaign, gm):
+    assert "only 9 miles across" in gm.paste("Who,From,To,Miles,Result\nAmiel,Stair,Gate,12,arrived")
+    assert "Tick this" in gm.confirm(reason="A long way round")
+    assert (gm.page.status_code, story(campaign)) == (422, [])
+    gm.confirm(accept="on")
+    assert trips(campaign) == {COUNT: 1}
+
+
+def test_a_sheet_with_a_bad_row_cannot_be_confirmed(campaign, gm):
+    assert "Row 3" in gm.paste(SHEET + "Amiel,Gate,Stair,<b>maybe</b>,\n")
+    assert "<b>maybe" not in gm.confirm()
+    assert story(campaign) == []
+
+
+def test_a_long_sheet_is_done_in_the_background_behind_a_progress_bar(campaign, gm, monkeypatch):
+    monkeypatch.setattr(tasks, "QUICK_BYTES", 0)
+    assert "<progress" in gm.paste(SHEET)
+    run_due()
+    gm.reload()
+    assert "<progress" in gm.confirm()
+    gm.post(f"{gm.url}discard/")
+    run_due()
+    assert "in the record" in gm.reload()
+    assert bytes(Upload.objects.get().data) == b""
+
+
+def test_an_import_that_later_play_depends_on_says_why_it_cannot_be_taken_back(campaign, gm):
+    gm.paste(SHEET)
+    gm.confirm()
+    first = gm.page.context["preview"].batch
+    gm.paste(SHEET + "Amiel,Gate,Stair,arrived,\n")
+    gm.confirm()
+    assert "still used" in gm.post(f"{gm.home}take-back/", batch=first)
+    assert trips(campaign) == {COUNT: 2}
+
+
+def test_what_is_missing_or_too_large_is_refused_beside_its_field(gm):
+    assert "Choose a file or paste the cells." in gm.paste(" ")
+    assert "larger than 10 MB" in gm.upload(bytes(MAX_BYTES + 1))
+    assert (gm.page.status_code, Upload.objects.count()) == (422, 0)
+
+
+@pytest.mark.parametrize("choice", ["dates", "encoding", "earlier", "header_row", "column-0", "tabs", "name"])
+def test_a_choice_that_no_form_offers_is_no_crash(gm, choice):
+    gm.paste("Date," + SHEET.replace("\nA", "\n2026-01-16,A"))
+    gm.choose(**{choice: "²\0<x>"})
+    assert gm.page.context["preview"]
+
+
+def test_only_this_campaigns_gms_see_a_sheet(campaign, sewers, gm):
+    gm.paste(SHEET)
+    assert client_for(make_player(campaign)).get(gm.url).status_code == 403
+    elsewhere = gm.url.replace(campaign.slug, sewers.slug)
+    assert client_for(make_gm(sewers)).get(elsewhere).status_code == 404
+
+
+def test_a_sheet_can_start_a_campaign_and_discarding_it_leaves_none(campaign, gm):
+    gm.post("/import/", name="Under Isarn", game="catacombs", cells=SHEET)
+    gm.post(f"{gm.url}discard/")
+    assert list(Campaign.objects.all()) == [campaign]
+    gm.post("/import/", name="Under Isarn", game="catacombs", cells=SHEET)
+    gm.confirm()
+    assert trips(Campaign.objects.get(name="Under Isarn")) == {COUNT: 1}
+    assert client_for(make_user()).get("/import/").status_code == 403
+
+
+def test_the_example_that_a_page_offers_can_be_imported(sewers):
+    gm = Visit(sewers)
+    assert "/import/examples/sewers.csv" in gm.client.get(gm.home).text
+    assert "Import 12 rows" in gm.upload(gm.client.get("/import/examples/sewers.csv").content)

@@ -1,0 +1,1 @@
+"""The pages for bringing a spreadsheet in, and for taking it back."""

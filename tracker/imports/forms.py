@@ -1,0 +1,109 @@
+"""Sending a sheet, and changing how it is read."""
+
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from campaign.exchange.sheets.limits import MAX_BYTES, MAX_ROWS, MEGABYTE, check_size
+from campaign.exchange.sheets.preview import Preview
+from campaign.rules import limits
+from campaign.rules.games import all_games
+from campaign.rules.names import fold_name
+from campaign.rules.refusals import Invalid
+from campaign.rules.values import UNSTORABLE
+from tracker.campaigns.forms import NewCampaignForm
+
+ANSWERED = ("encoding", "dates", "party", "earlier")
+LONGEST_ANSWER = 2000
+
+
+class VerbatimField(forms.CharField):
+    """Keeps a leading tab, which is an empty first cell, and leaves stray NULs for the sheet's reader to drop."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(strip=False, **options)
+        self.validators.clear()
+
+
+class SheetForm(forms.Form):
+    file = forms.FileField(
+        label="Choose a file",
+        required=False,
+        help_text=f"CSV, TSV or XLSX, up to {MAX_BYTES // MEGABYTE} MB and {MAX_ROWS:,} rows.",
+        widget=forms.FileInput(attrs={"accept": ".csv,.tsv,.txt,.xlsx,.xlsm"}),
+    )
+    cells = VerbatimField(
+        label="Or paste the cells",
+        required=False,
+        help_text="Copy them from your spreadsheet together with their headings.",
+        widget=forms.Textarea(attrs={"rows": 5, "wrap": "off", "spellcheck": "false"}),
+    )
+
+    def clean(self) -> None:
+        file, cells = self.cleaned_data.get("file"), self.cleaned_data.get("cells", "")
+        if "file" in self.errors:
+            return
+        if bool(file) == bool(cells.strip()):
+            self.add_error("file", f"Choose a file or paste the cells{', but not both' if file else ''}.")
+            return
+        pasted = cells.encode(errors="replace")
+        try:
+            check_size(file.size if file else len(pasted))
+        except Invalid as refusal:
+            self.add_error("file" if file else "cells", refusal.message)
+        else:
+            self.cleaned_data["sheet_name"] = _storable(file.name)[: limits.NAME] if file else ""
+            self.cleaned_data["data"] = file.read() if file else pasted
+
+
+class CampaignFromSheetForm(SheetForm, NewCampaignForm):
+    def __init__(self, *args: Any) -> None:
+        super().__init__(*args)
+        self.fields["game"].widget = forms.RadioSelect(choices=[(game.key, game.title) for game in all_games()])
+
+
+class ConfirmForm(forms.Form):
+    accept = forms.BooleanField(required=False, label="Accept these as played")
+    reason = forms.CharField(required=False, max_length=200, initial="As played", help_text="The journal shows it.")
+
+    @property
+    def overrule(self) -> str:
+        return (self.cleaned_data["reason"] or "As played") if self.cleaned_data["accept"] else ""
+
+
+def changed_choices(choices: dict[str, Any], sent: QueryDict, preview: Preview) -> dict[str, Any]:
+    """Each small form of the preview page sends only the choices that it is about."""
+    said = {name: _storable(sent.get(name, ""))[:LONGEST_ANSWER].strip() for name in sent}
+    changed = choices | {name: said[name] for name in ANSWERED if name in said}
+    if "before" in said:
+        changed["before"] = said["before"] == "yes"
+    if "tabs" in said:
+        changed |= {"tabs": [name for name in preview.tabs if name in sent.getlist("tabs")], "header_row": 0}
+    if (row := said.get("header_row", "")).isdecimal() and len(row) < 7 and int(row) != preview.header_row:
+        changed["header_row"] = int(row)
+    elif "column-0" in said:
+        changed["columns"] = choices.get("columns", {}) | _remapped(said, preview)
+    if name := said.get("name"):
+        into = said.get("into", "")
+        # Reading B as A, after A as B, means that the GM has changed their mind about which spelling to keep.
+        merges = {
+            old: new
+            for old, new in choices.get("merges", {}).items()
+            if fold_name(old) != fold_name(name)
+            and (fold_name(old), fold_name(new)) != (fold_name(into), fold_name(name))
+        }
+        changed["merges"] = merges | {name: into} if into else merges
+    return changed
+
+
+def _remapped(said: dict[str, str], preview: Preview) -> dict[str, str]:
+    """The columns that were changed, and those that lose their field to one that was."""
+    now = {column.label: column.field for column in preview.columns}
+    sent = {label: said.get(f"column-{position}", now[label]) for position, label in enumerate(now)}
+    changed = {label: field for label, field in sent.items() if field != now[label]}
+    return {label: "" for label, field in now.items() if field and field in changed.values()} | changed
+
+
+def _storable(text: str) -> str:
+    return UNSTORABLE.sub("", text)

@@ -1,0 +1,94 @@
+"""Sending a sheet, to this campaign or to begin one, and taking an import back."""
+
+import csv
+from typing import Any
+
+from django.contrib import messages
+from django.db import transaction
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from campaign.campaigns import create_campaign
+from campaign.exchange.sheets.batches import imports_of
+from campaign.exchange.sheets.vocabulary import hints_for
+from campaign.ledger import record
+from campaign.rules.games import all_games, get_game
+from campaign.rules.refusals import Invalid, Refusal
+from tracker.access import CampaignRequest, UserRequest, gm_view, host_view, user_view
+from tracker.accounts.seats import seat_gm
+from tracker.imports.forms import CampaignFromSheetForm, SheetForm
+from tracker.imports.models import Upload
+from tracker.imports.tasks import start
+
+EXAMPLE_ROWS_SHOWN = 5
+
+
+@gm_view
+def imports(request: CampaignRequest) -> HttpResponse:
+    form = SheetForm(request.POST, request.FILES) if request.method == "POST" else SheetForm()
+    if not form.is_valid():
+        return _imports_page(request, form)
+    last = request.campaign.sheet_uploads.filter(imported=True).order_by("created_at").last()
+    upload = Upload.objects.create(
+        campaign=request.campaign,
+        name=form.cleaned_data["sheet_name"],
+        data=form.cleaned_data["data"],
+        choices={"columns": last.choices.get("columns", {})} if last else {},  # so that a grown sheet reads as before
+    )
+    start(upload, request.actor)
+    return redirect(upload)
+
+
+@gm_view
+@require_POST
+def take_back(request: CampaignRequest) -> HttpResponse:
+    retraction = {"action": "retract", "batch": request.POST.get("batch", ""), "note": "The import was taken back."}
+    try:
+        record(request.campaign, request.actor, retraction)
+    except Refusal as refusal:
+        return _imports_page(request, SheetForm(), refusal=refusal.message)
+    messages.success(request, "The import is taken back. Its rows can be imported again.")
+    return redirect("import", request.campaign.slug)
+
+
+@host_view
+def new_campaign(request: UserRequest) -> HttpResponse:
+    form = CampaignFromSheetForm(request.POST, request.FILES) if request.method == "POST" else CampaignFromSheetForm()
+    if form.is_valid():
+        sent = form.cleaned_data
+        try:
+            with transaction.atomic():
+                campaign = create_campaign(sent["name"], sent["game"])
+                seat = seat_gm(campaign, request.user)
+                upload = campaign.sheet_uploads.create(name=sent["sheet_name"], data=sent["data"], began_campaign=True)
+        except Invalid as refusal:
+            form.add_error("name", refusal.message)
+        else:
+            start(upload, seat.actor)
+            return redirect(upload)
+    context = {"form": form, "games": [game for game in all_games() if hints_for(game).example]}
+    return render(request, "imports/new_campaign.html", context, status=422 if form.errors else 200)
+
+
+@user_view
+def example(request: UserRequest, game: str) -> HttpResponse:
+    text = next((hints_for(each).example for each in all_games() if each.key == game), "")
+    if not text:
+        raise Http404
+    headers = {"Content-Disposition": f'attachment; filename="{game}-example.csv"'}
+    # Without the byte-order mark Excel reads UTF-8 as the system's own encoding.
+    return HttpResponse(text.encode("utf-8-sig"), content_type="text/csv; charset=utf-8", headers=headers)
+
+
+def _imports_page(request: CampaignRequest, form: SheetForm, refusal: str = "") -> HttpResponse:
+    hints = hints_for(get_game(request.campaign.game))
+    context: dict[str, Any] = {
+        "form": form,
+        "refusal": refusal,
+        "advice": hints.advice,
+        "example": list(csv.reader(hints.example.splitlines()[: EXAMPLE_ROWS_SHOWN + 1])),
+        "waiting": request.campaign.sheet_uploads.filter(imported=False).defer("data").order_by("-created_at"),
+        "imports": imports_of(request.campaign)[::-1],
+    }
+    return render(request, "imports/imports.html", context, status=422 if form.errors or refusal else 200)

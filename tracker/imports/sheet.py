@@ -1,0 +1,95 @@
+"""One sheet: its preview, the GM's choices about it, and importing it."""
+
+from uuid import UUID
+
+import msgspec
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from campaign.campaigns import delete_campaign
+from campaign.exchange.sheets.preview import Preview
+from campaign.exchange.sheets.vocabulary import Vocabulary
+from campaign.rules.games import get_game
+from tracker.access import CampaignRequest, gm_view
+from tracker.imports.forms import ANSWERED, ConfirmForm, changed_choices
+from tracker.imports.models import Upload
+from tracker.imports.tasks import start
+
+
+@gm_view
+def preview(request: CampaignRequest, upload_id: UUID) -> HttpResponse:
+    upload = _upload(request, upload_id)
+    if upload.imported and upload.job is None:
+        return redirect("import", request.campaign.slug)
+    return _page(request, upload, ConfirmForm())
+
+
+@gm_view
+@require_POST
+def choose(request: CampaignRequest, upload_id: UUID) -> HttpResponse:
+    upload = _upload(request, upload_id)
+    if _is_open(upload):
+        upload.choices = changed_choices(upload.choices, request.POST, _preview(upload) or Preview())
+        start(upload, request.actor)
+    return redirect(upload)
+
+
+@gm_view
+@require_POST
+def confirm(request: CampaignRequest, upload_id: UUID) -> HttpResponse:
+    upload = _upload(request, upload_id)
+    shown = _preview(upload)
+    if not _is_open(upload):
+        return redirect(upload)
+    if shown is None or request.POST.get("shown") != str(upload.job_id):
+        messages.warning(request, "The preview has changed since you opened it. Look it over again.")
+        return redirect(upload)
+    form = ConfirmForm(request.POST)
+    if form.is_valid() and shown.objections.count and not form.overrule:
+        form.add_error("accept", "Tick this to import the rows above, or correct them in your sheet.")
+    if form.errors:
+        return _page(request, upload, form)
+    start(upload, request.actor, commit=True, overrule=form.overrule)
+    return redirect(upload)
+
+
+@gm_view
+@require_POST
+def discard(request: CampaignRequest, upload_id: UUID) -> HttpResponse:
+    upload, campaign = _upload(request, upload_id), request.campaign
+    if not _is_open(upload):
+        return redirect(upload)
+    upload.delete()
+    if upload.began_campaign and not (campaign.head or campaign.sheet_uploads.exists() or campaign.members.count() > 1):
+        delete_campaign(campaign)
+        return redirect("import-campaign")
+    return redirect("import", campaign.slug)
+
+
+def _upload(request: CampaignRequest, upload_id: UUID) -> Upload:
+    return get_object_or_404(request.campaign.sheet_uploads.select_related("job").defer("data"), id=upload_id)
+
+
+def _is_open(upload: Upload) -> bool:
+    """Neither imported, nor being imported."""
+    return not (upload.imported or (upload.job and upload.job.arguments["commit"] and not upload.job.finished))
+
+
+def _preview(upload: Upload) -> Preview | None:
+    return msgspec.convert(upload.job.result, Preview) if upload.job and upload.job.result else None
+
+
+def _page(request: CampaignRequest, upload: Upload, form: ConfirmForm) -> HttpResponse:
+    columns = Vocabulary(get_game(request.campaign.game)).columns
+    context = {
+        "upload": upload,
+        "job": upload.job,
+        "preview": _preview(upload),
+        "form": form,
+        "answered": [name for name in ANSWERED if upload.choices.get(name)],
+        "merges": list(upload.choices.get("merges", {}).items()),
+        "fields": [(name, name.replace("_", " ").capitalize().replace("Gm", "GM")) for name in sorted(columns)],
+    }
+    return render(request, "imports/sheet.html", context, status=422 if form.errors else 200)
