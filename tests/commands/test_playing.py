@@ -1,0 +1,121 @@
+import io
+import json
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from campaign.campaigns import create_campaign
+from campaign.models import Line
+from campaign.rules import limits
+
+EVENING = [
+    {"action": "place", "name": "Gate"},
+    {"action": "place", "name": "Désirée’s [bold]Lair", "entrance": "secret"},
+    {"action": "character", "name": "Ada", "at": "Gate"},
+    {"action": "character", "name": "Bo", "at": "Gate"},
+    {"action": "session"},
+    {"action": "note", "id": "n", "text": "Rats \x1b[2J everywhere"},
+    {"action": "session"},
+    {"action": "move", "who": "Bo", "to": "desiree's [bold]lair"},
+    {"action": "note", "text": "A plot", "gm_only": True},
+]
+LINES = "".join(json.dumps(action, ensure_ascii=False) + "\n" for action in EVENING)
+
+
+def run(*arguments):
+    out = io.StringIO()
+    call_command(*arguments, stdout=out, stderr=io.StringIO())
+    return out.getvalue()
+
+
+@pytest.fixture
+def record(db, tmp_path):
+    run("new", "Isarn", "--game", "catacombs")
+
+    def record(content):
+        (file := tmp_path / "actions.jsonl").write_bytes(content)
+        out = io.StringIO()
+        try:
+            call_command("record", "isarn", file, stdout=out)
+        except CommandError as error:
+            return [*map(json.loads, out.getvalue().splitlines()), str(error)]
+        return [*map(json.loads, out.getvalue().splitlines())]
+
+    return record
+
+
+@pytest.fixture
+def evening(record):
+    record(LINES.encode())
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        LINES.encode(),
+        LINES.replace("\n", "\r\n\r\n").encode("utf-8-sig"),
+        LINES.encode("utf-16"),
+        LINES.replace("\n", "\r").strip().encode(),
+    ],
+    ids=["plain", "notepad", "powershell", "carriage returns"],
+)
+def test_a_file_records_the_same_however_it_was_saved(record, saved):
+    assert [reply["ok"] for reply in record(saved)] == [True] * len(EVENING)
+    assert json.loads(run("state", "Isarn", "--json"))["characters"][1]["at"] == "Désirée’s [bold]Lair"
+
+
+def test_record_goes_on_after_a_refusal_with_one_reply_for_each_line(record):
+    *replies, failure = record(b"nonsense\n\xff\n" + b"x" * limits.REQUEST_BYTES * 3 + b'\n{"action": "session"}\n')
+    assert [reply.get("kind") for reply in replies] == ["invalid", "invalid", "invalid", None]
+    assert failure == "3 actions were refused."
+
+
+@pytest.mark.usefixtures("evening")
+def test_state_is_readable_and_can_be_of_the_past_or_for_a_player():
+    def bo_is_at(*options):
+        return json.loads(run("state", "Isarn", "--json", *options))["characters"][1]["at"]
+
+    assert "Désirée’s [bold]Lair" in run("state", "Isarn")
+    assert (bo_is_at("--session", "1"), bo_is_at("--as-player", "ada")) == ("Gate", "a secret place")
+
+
+@pytest.mark.usefixtures("evening")
+def test_the_journal_is_filtered_keeps_secrets_and_sends_a_terminal_no_commands():
+    (found,) = map(json.loads, run("journal", "Isarn", "--json", "--search", "RAT").splitlines())
+    assert [found[key] for key in ("id", "session", "action", "retracted")] == ["n", 1, "note", False]
+    assert "A plot" in run("journal", "Isarn", "--session", "2")
+    for_ada = run("journal", "Isarn", "--as-player", "Ada")
+    assert [text in for_ada for text in ("Rats", "\x1b", "plot", "Lair")] == [True, False, False, False]
+
+
+@pytest.mark.usefixtures("evening")
+def test_verify_fails_until_rebuild_has_run():
+    Line.objects.filter(uid="n").update(session=9)
+    with pytest.raises(CommandError, match="1 campaign has faults"):
+        run("verify")
+    run("rebuild", "Isarn")
+    assert run("verify") == "Isarn: 9 entries, all in order.\n"
+
+
+@pytest.mark.usefixtures("evening")
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["new", "ISARN", "--game", "sewers"], "already a campaign"),
+        (["new", " ", "--game", "sewers"], "blank"),
+        (["state", "Isran"], "Did you mean “Isarn”"),
+        (["state", "Isarn", "--session", "3"], "The latest is 2"),
+        (["journal", "Isarn", "--as-player", "Gate"], "no character called"),
+        (["record", "Isarn", "no-such-file"], "No such file"),
+    ],
+)
+def test_a_mistake_is_named(arguments, cause):
+    with pytest.raises(CommandError, match=cause):
+        run(*arguments)
+
+
+def test_campaigns_of_one_name_are_told_apart_by_their_addresses(db):
+    _, second = create_campaign("The Deep", "catacombs"), create_campaign("The Deep", "sewers")
+    with pytest.raises(CommandError, match=f"the-deep or {second.slug}"):
+        run("state", "The Deep")
+    assert json.loads(run("state", second.slug, "--json"))["game"] == "sewers"

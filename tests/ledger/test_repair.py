@@ -1,0 +1,101 @@
+import pytest
+
+from campaign.log.codec import DamagedEntry
+from campaign.models import Campaign, Entry, Line, Snapshot, Term
+from campaign.projections import rebuilding
+from campaign.projections.rebuilding import rebuild
+from campaign.projections.verifying import verify
+from tests.support.stories import entries_unguarded, request
+
+pytestmark = pytest.mark.usefixtures("frequent_snapshots")
+
+
+@pytest.fixture
+def story(frequent_snapshots, story):
+    for _ in range(4):
+        story.do("trip", who="Ada", from_="Gate", to="Well", outcome="arrived")
+    return story
+
+
+def swap_snapshots():
+    first, second = Snapshot.objects.order_by("order")
+    Snapshot.objects.filter(order=first.order).update(data=second.data)
+
+
+NOTICED_ON_READING = {
+    "snapshot garbled": lambda: Snapshot.objects.update(data=b"rubbish"),
+    "snapshots dropped": lambda: Snapshot.objects.all().delete(),
+    "everything dropped": lambda: [model.objects.all().delete() for model in (Line, Term, Snapshot)],
+    "last line lost": lambda: Line.objects.filter(origin=10).delete(),
+    "another release": lambda: Campaign.objects.update(projection_version=0),
+}
+SUBTLE = {
+    "line altered": lambda: Line.objects.filter(uid="nine").update(retracted=True),
+    "line misplaced": lambda: Line.objects.filter(uid="gate").update(order="000000009000000001z"),
+    "terms lost": lambda: Term.objects.filter(term=b"#tally").delete(),
+    "snapshot swapped": swap_snapshots,
+}
+
+
+@pytest.mark.parametrize("damage", NOTICED_ON_READING.values(), ids=NOTICED_ON_READING)
+def test_a_damaged_or_outdated_projection_is_remade_by_itself(story, damage):
+    damage()
+    assert verify(story.campaign)
+    assert story.trips("Ada") == 13
+    assert verify(story.campaign) == []
+
+
+@pytest.mark.parametrize("damage", SUBTLE.values(), ids=SUBTLE)
+def test_verify_finds_any_difference_and_rebuild_mends_it(story, damage):
+    damage()
+    assert "wellworn rebuild" in verify(story.campaign)[0]
+    rebuild(story.campaign)
+    assert verify(story.campaign) == []
+
+
+def test_a_correction_over_a_lost_line_remakes_it_first(story):
+    Line.objects.filter(origin=7).delete()
+    story.do("retract", entry="nine")
+    assert (story.trips("Ada"), verify(story.campaign)) == (4, [])
+
+
+@pytest.mark.parametrize(
+    ("damage", "fault"),
+    [
+        (lambda entries: entries.filter(position=6).update(author_name="Someone"), "Entry 6 is damaged"),
+        (lambda entries: entries.filter(position=7).update(events="[]"), "Entry 7 is damaged"),
+        (lambda entries: entries.filter(position__in=[3, 4]).delete(), "Entries 3 to 4 are missing"),
+        (lambda entries: entries.filter(position=10).delete(), "Entry 10 is missing"),
+    ],
+)
+def test_verify_names_a_damaged_or_missing_entry_by_position(story, damage, fault):
+    with entries_unguarded():
+        damage(Entry.objects.all())
+    (found,) = verify(story.campaign)
+    assert found.startswith(fault)
+
+
+def test_an_unknown_event_fails_loudly_with_its_position(story):
+    with entries_unguarded():
+        Entry.objects.filter(position=9).update(events='[{"event": "teleported.1"}]')
+    with pytest.raises(DamagedEntry, match=r"Entry 9 .*teleported"):
+        rebuild(story.campaign)
+
+
+@pytest.mark.parametrize(
+    "meanwhile",
+    [request("note", text="Played on"), request("insert", before="gate", with_=request("note", text="Forgot"))],
+)
+def test_play_goes_on_during_a_rebuild(story, monkeypatch, meanwhile):
+    stretches, interruptions = rebuilding.stretches, [meanwhile] * 3
+
+    def interrupted(campaign, telling, since=0):
+        for stretch in stretches(campaign, telling, since):
+            if interruptions and not since and stretch.after:
+                story.do(**interruptions.pop())
+            yield stretch
+
+    monkeypatch.setattr(rebuilding, "stretches", interrupted)
+    rebuild(Campaign.objects.get())
+    monkeypatch.setattr(rebuilding, "stretches", stretches)
+    assert (len(story.ids()) > 10, verify(story.campaign)) == (True, [])
