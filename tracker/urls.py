@@ -4,6 +4,7 @@ urlpatterns = [
     path("", include("tracker.accounts.urls")),
     path("", include("tracker.campaigns.urls")),
     path("", include("tracker.members.urls")),
+    path("", include("tracker.play.urls")),
     path("", include("tracker.imports.urls")),
 ]
 

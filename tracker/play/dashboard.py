@@ -44,5 +44,7 @@ def _is_idle(latest: Sequence[Told]) -> bool:
 
 def _namesakes(state: State) -> list[tuple[str, str, str]]:
     """A player who names a place that is hidden from them makes a second one."""
-    shared = ([each for each in subjects if kind_of(each) == "place"] for subjects in state.index.values() if subjects[1:])
+    shared = (
+        [each for each in subjects if kind_of(each) == "place"] for subjects in state.index.values() if subjects[1:]
+    )
     return [(state.name(places[0]), places[-1], places[0]) for places in shared if places[1:]]

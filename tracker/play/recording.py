@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 
-from campaign.ledger import Draft, write
+from django.http import QueryDict
+
+from campaign.ledger import record, record_together
+from campaign.log import head
 from campaign.viewer import Viewer
 from tracker.play.action_form import ActionForm
 from tracker.play.forms import form_for
@@ -15,19 +18,24 @@ class Changed(Exception):
 def record_form(form: ActionForm, reveals: Sequence[str] = ()) -> None:
     """Record its action, after the reveals and whatever else it needs: all of them or none."""
     campaign, actor = form.viewer.campaign, form.viewer.actor
-    earlier = [*({"action": "reveal", "entry": entry} for entry in reveals), *form.prerequisites()]
-
-    def build(draft: Draft) -> None:
-        for number, request in enumerate(earlier):
-            draft.add(request | {"id": f"{form.entry_id}-{number}"})
-        repeated = draft.add(form.as_request() | {"id": form.entry_id}).repeated
-        # The draft commits only on the head that it was begun on, so this is the very state that decides.
-        if not repeated and rebound(form, Viewer.of(draft.campaign, actor)).change:
+    action = form.as_request() | {"id": form.entry_id}
+    if form.rule is None:
+        # A correction may take long, and the ledger knows how to keep that outside the lock.
+        record(campaign, actor, action)
+        return
+    earlier = [request | {"id": f"{form.entry_id}-{n}"} for n, request in enumerate(form.prerequisites())]
+    with head.locked(campaign):
+        changed = as_things_stand(form).change
+        for number, entry in enumerate(reveals):
+            record(campaign, actor, {"action": "reveal", "entry": entry, "id": f"{form.entry_id}-reveal-{number}"})
+        *_, receipt = record_together(campaign, actor, [*earlier, action])
+        # Only now is it known to be no retry, whose own first sending would be the change.
+        if changed and not receipt.repeated:
             raise Changed
 
-    write(campaign, actor, build)
 
-
-def rebound(form: ActionForm, viewer: Viewer) -> ActionForm:
-    """The same posted form, as of another moment."""
-    return form if viewer.version == form.viewer.version else form_for(viewer, form.action, form.data)  # type: ignore[arg-type]
+def as_things_stand(form: ActionForm) -> ActionForm:
+    """The same posted form, on the present state."""
+    campaign = form.viewer.campaign
+    assert isinstance(form.data, QueryDict)
+    return form_for(Viewer.of(campaign, form.viewer.actor), form.action, form.data)

@@ -98,7 +98,9 @@ def _ordinary_evening(table: Evenings, number: int) -> None:
         table.do("move", who=["Colette"], to=HAVEN)
     elif number % 4 == 3:
         table.trip(party[:3], errand := ERRANDS[number % len(ERRANDS)])
-        table.do("move", who=party[:3], to=HAVEN, note=f"The way back from {errand} was clear, so they took the streets.")
+        table.do(
+            "move", who=party[:3], to=HAVEN, note=f"The way back from {errand} was clear, so they took the streets."
+        )
     elif number % 9 == 0:
         table.trip(party, GATE, route="illicit")
         table.trip(party, BATHS)

@@ -41,7 +41,9 @@ class Forecast:
 
     @property
     def bonus(self) -> int:
-        return sum(part.value for part in bonuses(self.course.trip, self.course.state.characters[self.course.navigator]))
+        return sum(
+            part.value for part in bonuses(self.course.trip, self.course.state.characters[self.course.navigator])
+        )
 
     @property
     def chance(self) -> int:

@@ -72,7 +72,9 @@ class CharacterForm(DescribingForm):
 
     def clean(self) -> None:
         if self.was.get("dweller") is not None and self.cleaned_data.get("dweller", 0) is None:
-            self.add_error("dweller", "To take the trait away, correct the entry that gave it. A bonus of 0 is allowed.")
+            self.add_error(
+                "dweller", "To take the trait away, correct the entry that gave it. A bonus of 0 is allowed."
+            )
 
 
 class PlaceForm(DescribingForm):

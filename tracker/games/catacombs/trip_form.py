@@ -95,11 +95,15 @@ class TripForm(RollForm):
         likely: Iterable[str]
         if typed := self.unknown_place:
             likely = [place for place, label in labels.items() if fold_name(typed) in fold_name(label)]
-            likely += [place for name in near_matches(typed, map(self.state.name, labels)) for place in self.state.named(name)]
+            likely += [
+                place for name in near_matches(typed, map(self.state.name, labels)) for place in self.state.named(name)
+            ]
         else:
             recent = sorted(reversed(self.state.habits), key=lambda path: start not in path)
             likely = [*(end for path in recent[: SUGGESTIONS * 2] for end in path), *self.state.places]
-        return [(place, labels[place]) for place in dict.fromkeys(likely) if place in labels and place != start][:SUGGESTIONS]
+        return [(place, labels[place]) for place in dict.fromkeys(likely) if place in labels and place != start][
+            :SUGGESTIONS
+        ]
 
     @cached_property
     def forecast(self) -> Forecast | None:
@@ -179,7 +183,9 @@ class TripForm(RollForm):
                 self.initial[name] = value
             self.usual[name] = _written(value)
         if self.usual["miles"] and isinstance(course, Course):
-            source = "Measured on the map." if course.measured else "As last time." if course.origin else "A suggestion."
+            source = (
+                "Measured on the map." if course.measured else "As last time." if course.origin else "A suggestion."
+            )
             self.fields["miles"].help_text = source if _written(self.value("miles")) == self.usual["miles"] else ""
 
     def _miles_from_lost(self, course: Course) -> float | None:
@@ -202,7 +208,9 @@ class TripForm(RollForm):
             own = self.state.places[place].entrance if place in self.state.places else None
             own = own or (self.value("new_place") if end == "exit" and self.unknown_place else None)
             kinds = [(kind, kind.title()) for kind in ENTRANCES if kind != "secret" or own == "secret"]
-            self.fields[end].widget = forms.Select(choices=[("", f"Its own: {own.title()}" if own else "Its own"), *kinds])
+            self.fields[end].widget = forms.Select(
+                choices=[("", f"Its own: {own.title()}" if own else "Its own"), *kinds]
+            )
             kind: EntranceKind | None = self.value(end) or own
             steps: list[str] = [*useful_closeness(kind)] if kind in ENTRANCES else []
             if (stated := self.value(close)) and stated not in steps:

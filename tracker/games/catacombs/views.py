@@ -29,7 +29,9 @@ def places(request: CampaignRequest) -> HttpResponse:
     labels = labels_of(state, state.places.keys() & knower.knows if knower else state.places)
     found = [place for place, label in labels.items() if fold_name(search) in fold_name(label)]
     if search and not found:
-        found = [place for name in near_matches(search, labels.values()) for place in state.named(name) if place in labels]
+        found = [
+            place for name in near_matches(search, labels.values()) for place in state.named(name) if place in labels
+        ]
     page = page_of(found, request.GET)
     here = {group.place: group.tokens for group in groups_of(state, tokens_of(state).values())}
     context = {

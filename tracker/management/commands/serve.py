@@ -10,9 +10,10 @@ from django.db import connections
 
 from campaign.jobs.background import background
 from campaign.management.base import ProductCommand
-from tracker.accounts.links import owner_link
+from tracker.accounts.links import gm_link, owner_link
 from tracker.hosting.addresses import DEFAULT_HOST, DEFAULT_PORT, is_loopback, port_number, remember_listener, site_url
 from tracker.hosting.server import Server, listen
+from tracker.play.demos import add_demos
 
 
 class Command(ProductCommand):
@@ -21,6 +22,7 @@ class Command(ProductCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--host", default=DEFAULT_HOST, help="0.0.0.0 lets phones on your network join")
         parser.add_argument("--port", default=DEFAULT_PORT, type=port_number, help="%(default)s; 0 takes a free one")
+        parser.add_argument("--demo", action="store_true", help="add a campaign of each game to look around in")
 
     def handle(self, *args: Any, **options: Any) -> None:
         with ExitStack() as running:
@@ -34,6 +36,8 @@ class Command(ProductCommand):
             # Links to open come here, before the line that says that the site is up.
             if path := owner_link():
                 self.emit(f"To become the site's owner, open {url}{path}")
+            for campaign in add_demos() if options["demo"] else ():
+                self.emit(f"To look around {campaign.name} as its GM, open {url}{gm_link(campaign)}")
             running.enter_context(background())
             connections.close_all()
             # uvicorn raises the signal again once it has stopped, and SIGTERM would then skip our own cleanup.

@@ -17,7 +17,7 @@ from tracker.access import CampaignRequest, member_view
 from tracker.play import outcome
 from tracker.play.action_form import ActionForm, new_entry_id
 from tracker.play.forms import form_for
-from tracker.play.recording import Changed, record_form
+from tracker.play.recording import Changed, as_things_stand, record_form
 from tracker.play.rights import ONE_TAP_CORRECTIONS, may_record
 
 LONGEST_ADDRESS = 2000
@@ -27,7 +27,9 @@ LONGEST_ADDRESS = 2000
 @require_safe
 def choose(request: CampaignRequest) -> HttpResponse:
     rules = request.viewer.game.rule_named
-    offered = [(name, rule.title, rule.action.__doc__) for name, rule in rules.items() if may_record(request.viewer, name)]
+    offered = [
+        (name, rule.title, rule.action.__doc__) for name, rule in rules.items() if may_record(request.viewer, name)
+    ]
     return render(request, "play/actions.html", {"actions": offered})
 
 
@@ -45,9 +47,9 @@ def act(request: CampaignRequest, action: str) -> HttpResponse:
     try:
         record_form(form, request.POST.getlist("reveal"))
     except Changed:
-        return _turned_back(request, _as_things_stand(request, action), 409)
+        return _turned_back(request, _afresh(request, form), 409)
     except Refusal as refusal:
-        form = _as_things_stand(request, action)
+        form = _afresh(request, form)
         form.refuse(refusal)
         if refusal.field == "id":
             form.entry_id = new_entry_id()
@@ -75,11 +77,15 @@ def _check_offered(request: CampaignRequest, action: str) -> None:
         raise Http404
     if not may_record(request.viewer, action):
         needs_character = request.actor.may_record and not request.actor.characters
-        raise PermissionDenied("Only the GM can record that" + (", or a player with a character." if needs_character else "."))
+        raise PermissionDenied(
+            "Only the GM can record that" + (", or a player with a character." if needs_character else ".")
+        )
 
 
-def _as_things_stand(request: CampaignRequest, action: str) -> ActionForm:
-    return form_for(Viewer.of(request.campaign, request.actor), action, request.POST)
+def _afresh(request: CampaignRequest, form: ActionForm) -> ActionForm:
+    # The campaign's head may have moved in a transaction that was then rolled back.
+    request.campaign.refresh_from_db()
+    return as_things_stand(form)
 
 
 def _context(request: CampaignRequest, form: ActionForm) -> dict[str, Any]:
