@@ -73,7 +73,7 @@ GAME = Game(
         ),
         Rule(actions.Flush, "Flush objects", pile.flush, narration.flush),
         Rule(actions.Browse, "Look through the pile", pile.browse, narration.browse, open_to="own"),
-        Rule(actions.Take, "Take from the pile", pile.take, narration.take, open_to="own"),
+        Rule(actions.Take, "Take from the pile", pile.take, narration.take, open_to="own", searchable=("at",)),
         Rule(actions.Character, "Character", board.describe_character, narration.character, open_to="anyone"),
         Rule(
             actions.Setup,
