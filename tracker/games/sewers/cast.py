@@ -1,0 +1,94 @@
+"""Each character as a token on the board and a card beside it."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from campaign.rules.sewers import tables
+from campaign.rules.sewers.narration import effects, things
+from campaign.rules.sewers.pile import may_look
+from campaign.rules.sewers.state import Adventurer, Sewers, has_mule, spread
+from campaign.rules.sewers.stench import after_change, standing
+from campaign.rules.sewers.tables import Space
+
+COLOURS = 6
+PIPS = len(tables.STENCH) - 1
+
+
+@dataclass(frozen=True)
+class Piece:
+    state: Sewers
+    id: str
+    name: str
+    initials: str
+    colour: int
+    character: Adventurer
+
+    @property
+    def climbs_to(self) -> Space | None:
+        """Where the manhole leads, for someone who stands on one."""
+        return self.character.at and self.state.through_manhole(self.character.at)
+
+    @property
+    def underground(self) -> bool:
+        return self.character.at is not None and self.character.at.board == "sewer"
+
+    @property
+    def may_loot(self) -> bool:
+        return may_look(self.state, self.character.at, self.character.arrival)
+
+    @property
+    def pips(self) -> list[bool]:
+        return [marker < self.character.stench for marker in range(PIPS)]
+
+    @property
+    def max_followers(self) -> int | None:
+        return self.state.penalty(self.character.stench).max_followers
+
+    @property
+    def penalties(self) -> str:
+        return effects(standing(self.state, 0), after_change(self.state, self.id, 0))
+
+    @property
+    def next_marker(self) -> str:
+        """What one more marker would cost, by the rule that would decide it."""
+        now = standing(self.state, self.character.stench)
+        return effects(now, after_change(self.state, self.id, 1)) or "Nothing more."
+
+    @property
+    def carries(self) -> str:
+        return things(spread(self.character.objects))
+
+    @property
+    def load(self) -> str:
+        objects = self.character.objects
+        carried = sum(objects.values())
+        return f"{carried}, no limit" if has_mule(objects) else f"{carried} of {self.character.capacity}"
+
+
+def pieces(state: Sewers) -> list[Piece]:
+    """Everyone, the retired too, so that a token keeps its colour when another leaves the game."""
+    marks = _initials({who: state.name(who) for who in state.characters})
+    return [
+        Piece(state, who, state.name(who), marks[who], number % COLOURS + 1, character)
+        for number, (who, character) in enumerate(state.characters.items())
+    ]
+
+
+def in_play(state: Sewers) -> list[Piece]:
+    return [piece for piece in pieces(state) if not piece.character.retired]
+
+
+def _initials(names: dict[str, str]) -> dict[str, str]:
+    """Two letters each, or a letter and a number where two would be alike: colour alone must not tell them apart."""
+    letters = {who: _two_letters(name) for who, name in names.items()}
+    uses, numbered = Counter(letters.values()), Counter[str]()
+    for who, mark in letters.items():
+        if uses[mark] > 1:
+            numbered[mark[0]] += 1
+            letters[who] = f"{mark[0]}{numbered[mark[0]]}"
+    return letters
+
+
+def _two_letters(name: str) -> str:
+    first, *rest = name.split()
+    return (first[0] + rest[-1][0]).upper() if rest else first[:2].title()

@@ -1,0 +1,160 @@
+"""The forms of the Sewers. Each offers what is on the table, so that there is little to type."""
+
+from collections import Counter
+
+from django import forms
+
+from campaign.rules.names import fold_name
+from campaign.rules.sewers import tables
+from campaign.rules.sewers.report import whereabouts
+from campaign.rules.sewers.state import Adventurer, Sewers, spread
+from campaign.rules.sewers.tables import Space
+from tracker.games.sewers.inputs import Dice, PickOrType
+from tracker.play.action_form import ActionForm
+from tracker.play.inputs import Search, TickOrType
+
+FAMILIAR_OBJECTS = 12
+
+
+class BoardForm(ActionForm):
+    """Completes the names of spaces, and folds away the optional move that comes first."""
+
+    template_name = "sewers/forms/fields.html"
+    state: Sewers
+
+    def adjust(self) -> None:
+        for name in self.fields.keys() & {"at", "to"}:
+            self.fields[name].widget = Search(self.space_names)
+            self.fields[name].widget.attrs["placeholder"] = "Any space, on any board"
+        if "objects" in self.fields:
+            self.fields["objects"].widget = TickOrType(self.objects_offered())
+            self.fields["objects"].error_messages["required"] = "Tick or type at least one object."
+        self.order_fields(["who"])
+
+    def objects_offered(self) -> list[str]:
+        """Those already in the game, since the same few cards keep turning up."""
+        seen = Counter(self.state.pile)
+        for character in self.state.characters.values():
+            seen.update(character.objects)
+        return sorted((name for name, _ in seen.most_common(FAMILIAR_OBJECTS)), key=fold_name)
+
+    @property
+    def space_names(self) -> list[str]:
+        return sorted((space.name for space in (tables.PRINTED | self.state.spaces).values()), key=fold_name)
+
+    @property
+    def character(self) -> Adventurer | None:
+        return self.state.characters.get(self.value("who")) if "who" in self.fields else None
+
+    @property
+    def here(self) -> Space | None:
+        """Where the action would take place, as far as the form yet says."""
+        if at := self.value("at"):
+            return self.state.space(at)
+        return self.character.at if self.character else None
+
+    @property
+    def folded(self) -> list[forms.BoundField]:
+        return [self["at"], self["board"]] if {"who", "at"} <= self.fields.keys() else []
+
+    @property
+    def unfolded(self) -> list[forms.BoundField]:
+        folded = self.folded
+        return [field for field in self.own_fields if field not in folded]
+
+    @property
+    def opens_fold(self) -> bool:
+        unplaced = self.character is not None and self.character.at is None
+        return unplaced or any(field.value() or field.errors for field in self.folded)
+
+
+class DropForm(BoardForm):
+    """Also for objects that are lost in other ways."""
+
+    def objects_offered(self) -> list[str]:
+        return spread(self.character.objects) if self.character else super().objects_offered()
+
+
+class TakeForm(BoardForm):
+    def objects_offered(self) -> list[str]:
+        return spread(self.state.pile)
+
+    def adjust(self) -> None:
+        super().adjust()
+        self.fields["objects"].label = "From the pile"
+        if self.character and self.character.at == self.state.space(self.initial.get("at", "")):
+            self.initial.pop("at", None)
+
+
+class BrowseForm(BoardForm):
+    def adjust(self) -> None:
+        super().adjust()
+        self.fields["objects"].label = f"Cards turned face up, of {self.state.face_down} face down"
+        self.fields["who"].label = "Who looks"
+        self.fields["who"].required = not self.viewer.is_gm
+
+
+class ForcedForm(BoardForm):
+    def adjust(self) -> None:
+        super().adjust()
+        here, to = self.here, self.fields["to"]
+        across = tables.across(here.name) if here else []
+        offered = [(space.name, space.name) for space in across]
+        if here and len(across) == 1:
+            offered = [("", f"Straight {'up' if here.board == 'sewer' else 'down'} to {across[0].name}")]
+        if here and len(across) > 1:
+            to.label = f"Which space under {here.name}?"
+        if offered:
+            to.widget, to.help_text = PickOrType(offered, "Or the space that the card names", self.space_names), ""
+
+    @property
+    def folded(self) -> list[forms.BoundField]:
+        return [self["at"]]
+
+
+class EnemyForm(BoardForm):
+    def adjust(self) -> None:
+        super().adjust()
+        here = self.here
+        if left := [(card.name, card.name) for card in self.state.enemies if here and card.at == here.name]:
+            self.fields["name"].widget = PickOrType(left, "Or another enemy", [])
+
+
+class CharacterForm(BoardForm):
+    def adjust(self) -> None:
+        super().adjust()
+        if character := self.state.characters.get(self.value("name")):
+            self.fields["name"].widget = forms.HiddenInput()
+            self.fields["at"].help_text = f"Now {whereabouts(character.at)}. This places them, and is not a move."
+            self.fields["capacity"].help_text = f"Now {character.capacity}."
+
+    @property
+    def heading(self) -> str:
+        who = self.value("name")
+        return f"Edit {self.state.name(who)}" if who in self.state.characters else "Add a character"
+
+
+class SetupForm(BoardForm):
+    template_name = "sewers/forms/setup.html"
+    buttons_template = "sewers/forms/roll.html"
+
+    def adjust(self) -> None:
+        super().adjust()
+        self.fields["dice"] = Dice(label="One d6 for each manhole")
+
+    @property
+    def heading(self) -> str:
+        return "Begin a new game" if self.state.manholes else super().heading
+
+
+FORMS: dict[str, type[ActionForm]] = {
+    **dict.fromkeys(("move", "climb", "gain", "flush"), BoardForm),
+    "drop": DropForm,
+    "lose": DropForm,
+    "take": TakeForm,
+    "browse": BrowseForm,
+    "forced": ForcedForm,
+    "enemy": EnemyForm,
+    "character": CharacterForm,
+    "setup": SetupForm,
+}

@@ -1,0 +1,100 @@
+"""What the Sewers put on the dashboard, the character page and the rules page."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from campaign.rules.prose import counted, listed, sentences
+from campaign.rules.sewers import tables
+from campaign.rules.sewers.narration import evaders
+from campaign.rules.sewers.report import whereabouts
+from campaign.rules.sewers.state import Sewers
+from campaign.viewer import Viewer
+from tracker.games.seam import Demo, GamePages
+from tracker.games.sewers import cross_section, demo
+from tracker.games.sewers.cast import Piece, in_play, pieces
+from tracker.games.sewers.forms import FORMS
+
+
+def dashboard(viewer: Viewer, query: Mapping[str, str]) -> dict[str, Any]:
+    state: Sewers = viewer.state
+    everyone = pieces(state)
+    cast = [piece for piece in everyone if not piece.character.retired]
+    own = [] if viewer.is_gm else [piece for piece in cast if piece.id in viewer.actor.characters]
+    movable = cast if viewer.is_gm else own
+    asked = next((piece for piece in movable if piece.id == query.get("who")), None)
+    board = cross_section.cells(state, cast)
+    return {
+        "cast": cast,
+        "own": own,
+        "others": [piece for piece in cast if viewer.is_gm or piece.id not in viewer.actor.characters],
+        "retired": [piece for piece in everyone if piece.character.retired],
+        "movable": movable,
+        "chosen": asked or (movable[0] if own or len(movable) == 1 else None),
+        "strips": cross_section.strips(state, board),
+        "outlying": cross_section.outlying(board),
+        "manholes": state.manholes,
+        "pile": cross_section.pile_of(state),
+    }
+
+
+def character(viewer: Viewer, who: str, query: Mapping[str, str]) -> dict[str, Any]:
+    return {"piece": next(piece for piece in pieces(viewer.state) if piece.id == who)}
+
+
+def rules(viewer: Viewer) -> dict[str, Any]:
+    state: Sewers = viewer.state
+    opened = {manhole.sewer for manhole in state.manholes}
+    penalties = map(state.penalty, range(len(tables.STENCH)))
+    return {
+        "shafts": [(shaft, shaft.sewer in opened) for shaft in tables.SHAFTS],
+        "stench": [(penalty, evaders(penalty.evaded_by)) for penalty in penalties],
+        "capacity": tables.USUAL_CAPACITY,
+        "opening_pile": tables.OPENING_PILE,
+    }
+
+
+def standing(viewer: Viewer) -> list[str]:
+    state: Sewers = viewer.state
+    lines = list(map(_standing_of, in_play(state)))
+    if not state.manholes:
+        return [*lines, "The board is not set up yet."]
+    return [
+        f"The manholes are at {listed(f'{each.street} (to {each.sewer})' for each in state.manholes)}.",
+        *lines,
+        *(f"{card.name} is left on {card.at}." for card in state.enemies),
+        f"The pile holds {counted(cross_section.pile_of(state).size, 'card')}.",
+    ]
+
+
+def _standing_of(piece: Piece) -> str:
+    markers = piece.character.stench
+    smell = f", with {counted(markers, 'stench marker')}" if markers else ""
+    return sentences(
+        f"{piece.name} is {whereabouts(piece.character.at)}{smell}.", piece.climbs_to and "Ready to climb."
+    )
+
+
+def is_ready(viewer: Viewer) -> bool:
+    return bool(viewer.state.characters and viewer.state.manholes)
+
+
+def premise(state: Sewers, request: Mapping[str, Any]) -> str:
+    """Taps that only add up, such as a marker, rest on nothing: two in a row are both meant."""
+    action, who = request.get("action"), request.get("who")
+    if action == "setup":
+        return "A game is under way" if state.manholes else "The board is not set up"
+    if action in ("climb", "forced", "drop", "enemy") and isinstance(who, str) and who in state.characters:
+        return f"{state.name(who)} is {whereabouts(state.characters[who].at)}"
+    return ""
+
+
+PAGES = GamePages(
+    dashboard=dashboard,
+    character=character,
+    rules=rules,
+    standing=standing,
+    is_ready=is_ready,
+    premise=premise,
+    forms=FORMS,
+    demo=Demo("Thursdays Under the City", demo.script),
+)

@@ -1,0 +1,8 @@
+from django.urls import path
+
+from tracker.games.sewers import spaces
+
+urlpatterns = [
+    path("c/<slug:slug>/spaces/", spaces.index, name="sewers-spaces"),
+    path("c/<slug:slug>/space/", spaces.detail, name="sewers-space"),
+]
