@@ -1,7 +1,7 @@
 """Pages through the story by key, so that each line appears once however many are added meanwhile."""
 
 import operator
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from functools import reduce
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -75,9 +75,12 @@ class Journal:
             yield from self._tell(found)
             cursor = found[-1].order
 
-    def sessions(self) -> list[Told]:
-        """The standing entries that began a session."""
-        return [told for told in self.all(Filters(kind="session")) if not told.retracted]
+    def sessions(self, numbers: Collection[int] | None = None) -> list[Told]:
+        """The standing entries that began a session: all of them, or those with these numbers."""
+        if numbers is None:
+            return [told for told in self.all(Filters(kind="session")) if not told.retracted]
+        openings = _fetch(self._visible().filter(session__in=numbers, action="session", retracted=False))
+        return self._tell(sorted(openings, key=operator.attrgetter("order")))
 
     def walk(self, session: int | None = None) -> Iterator[Step]:
         """Every standing line of the story or of one session, each with the state that it leaves."""

@@ -51,7 +51,7 @@ def terms_of(game: Game[Any], play: Play[Any], credited: str) -> set[str]:
 def _free_text(game: Game[Any], play: Play[Any]) -> Iterator[str | None]:
     rule = game.rule_for(play.action)
     yield from (play.note, play.overrule)
-    yield from (play.result.get(key) for key in rule.searchable)
+    yield from (source.get(key) for source in (play.result, play.detail) for key in rule.searchable)
     if isinstance(play.action, Rename):
         return
     for attribute in _text_fields(rule):

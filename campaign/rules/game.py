@@ -40,7 +40,7 @@ class Rule(Generic[A]):
     dispute: Callable[[Result, Result], str] = lambda was, now: "It would now come out otherwise."
     """Words for that, given the result as played and as it would now be."""
     searchable: tuple[str, ...] = ()
-    """The keys of its result that hold a name which a search should find."""
+    """The keys of its result or detail that hold a name which a search should find."""
 
 
 @dataclass(frozen=True, eq=False)

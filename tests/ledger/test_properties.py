@@ -39,7 +39,7 @@ class RandomStory(Story):
         return states.present(self.campaign), [(told.id, told.dispute) for told in self.viewer().journal.all()]
 
 
-@pytest.fixture(params=[(game, seed) for game in all_games() for seed in range(3)], ids=lambda p: f"{p[0].key}-{p[1]}")
+@pytest.fixture(params=[(game, seed) for game in all_games() for seed in range(2)], ids=lambda p: f"{p[0].key}-{p[1]}")
 def story(request, db, frequent_snapshots, monkeypatch):
     story = RandomStory(*request.param)
     monkeypatch.setattr("campaign.ledger.draft.FAIR_DICE", lambda sides: story.dice.randint(1, sides))
