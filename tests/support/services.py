@@ -14,7 +14,8 @@ from tests.support.processes import end, free_port, is_listening, program, wait_
 
 
 class PostgreSQL:
-    def __init__(self):
+    def __init__(self, durable=False):
+        self.durable = durable
         self.programs = Path(program("initdb")).resolve().parent
         self.port = free_port()
         self.folder = Path(tempfile.mkdtemp(prefix="wellworn-postgresql-"))
@@ -34,7 +35,7 @@ class PostgreSQL:
         shutil.rmtree(self.folder)
 
     def start(self):
-        options = f"-h 127.0.0.1 -p {self.port} -k {self.folder} -c fsync=off"
+        options = f"-h 127.0.0.1 -p {self.port} -k {self.folder} -c fsync={'on' if self.durable else 'off'}"
         self._run("pg_ctl", "start", "--wait", "--log", self.folder / "log", "--options", options)
 
     def stop(self, mode="fast"):
