@@ -52,7 +52,7 @@ class Piece:
     def next_marker(self) -> str:
         """What one more marker would cost, by the rule that would decide it."""
         now = standing(self.state, self.character.stench)
-        return effects(now, after_change(self.state, self.id, 1)) or "Nothing more."
+        return effects(now, after_change(self.state, self.id, 1)) or "No worse."
 
     @property
     def carries(self) -> str:

@@ -158,9 +158,10 @@ class Club:
         self.do("forced", who="Thief", to="Old Sewer Canal")
         self.do("move", who="Thief", to=tables.EXHAUST)
         self.do("forced", who="Prophetess", to="Chapel", note="Teleported.")
+        self.do("forced", who="Elf", to="Fields", note="Swept out by a flood.")
         self.do("wash", who="Elf", water="Storm River")
         self.do("followers", who="Elf", change=2)
-        self.do("forced", who="Elf", to=self.state.manholes[1].street)
+        self.do("move", who="Elf", to=self.state.manholes[1].street)
         self.do("stench", who="Elf")
         self.do("note", text="The next card down the drain is a Mule. Say nothing.", gm_only=True)
 
