@@ -7,7 +7,11 @@ from collections import Counter
 from tests.sheets.builders import delimited
 
 HAVEN = "Jeggare’s Haven"
-MILES = {(HAVEN, "Market Stair"): "2,5", ("Lily’s Sanctum", "Market Stair"): "1,5 mi", ("Market Stair", "Quarry Gate"): "3"}
+MILES = {
+    (HAVEN, "Market Stair"): "2,5",
+    ("Lily’s Sanctum", "Market Stair"): "1,5 mi",
+    ("Market Stair", "Quarry Gate"): "3",
+}
 PARTIES = {
     "Amiel & Brune": ("Amiel", "Brune"),
     "Amiel, Brune and Désirée": ("Amiel", "Brune", "Désirée"),
@@ -32,6 +36,6 @@ def messy_sheet():
             opening = ["", ""]
         if session % 6 == 0:
             rows.append([""] * 10)
-    rows.append(["", "", "Brune", "Market Stair", "Quarry Gate", "3", "", 4, "arrived", ""])  # The GM was kind.
-    counts["Brune: Market Stair – Quarry Gate"] += 1
+    rows.append(["", "", "Brune", "Lily’s Sanctum", "Quarry Gate", "3", "", 4, "arrived", ""])  # The GM was kind.
+    counts["Brune: Lily’s Sanctum – Quarry Gate"] += 1
     return delimited(rows, ";", "windows-1252"), dict(counts)

@@ -81,6 +81,14 @@ def test_a_changed_mapping_is_used_and_remembered_for_the_next_sheet(campaign, g
     assert [told.note for told in gm_view(campaign).journal.all() if told.action == "trip"] == ["Wet", "Dry"]
 
 
+def test_a_mended_sheet_takes_the_place_of_its_draft_and_keeps_its_merges(campaign, gm):
+    gm.upload(f"{SHEET}Amiel,Gate,Stair,maybe,".encode())
+    gm.choose(name="Gate", into="Quarry Gate")
+    gm.upload(SHEET.encode())
+    gm.confirm()
+    assert (trips(campaign), Upload.objects.count()) == ({"Amiel: Quarry Gate – Stair": 1}, 1)
+
+
 def test_a_column_that_is_given_anothers_field_takes_it(gm):
     gm.paste(SHEET)
     gm.choose(**{"column-0": "who", "column-4": "to"})

@@ -1,5 +1,6 @@
 """Sending a sheet, and changing how it is read."""
 
+import csv
 from typing import Any
 
 from django import forms
@@ -7,6 +8,7 @@ from django.http import QueryDict
 
 from campaign.exchange.sheets.limits import MAX_BYTES, MAX_ROWS, MEGABYTE, check_size
 from campaign.exchange.sheets.preview import Preview
+from campaign.exchange.sheets.vocabulary import Vocabulary
 from campaign.rules import limits
 from campaign.rules.games import all_games
 from campaign.rules.names import fold_name
@@ -15,6 +17,7 @@ from campaign.rules.values import UNSTORABLE
 from tracker.campaigns.forms import NewCampaignForm
 
 ANSWERED = ("encoding", "dates", "party", "earlier")
+WORDING = {"gm_only": "GM-only", "text": "Text of a note", "number": "Number of a session"}
 LONGEST_ANSWER = 2000
 
 
@@ -70,6 +73,18 @@ class ConfirmForm(forms.Form):
     @property
     def overrule(self) -> str:
         return (self.cleaned_data["reason"] or "As played") if self.cleaned_data["accept"] else ""
+
+
+def field_options(vocabulary: Vocabulary) -> list[tuple[str, list[tuple[str, str]]]]:
+    """What a column can be, with the fields of the example sheet first."""
+    example = next(csv.reader(vocabulary.hints.example.splitlines()), [])
+    usual = dict.fromkeys(vocabulary.fields_headed(heading)[0] for heading in example)
+    groups = {"Usual": list(usual), "Others": sorted(vocabulary.columns.keys() - usual)}
+    return [
+        (group, [(name, WORDING.get(name) or name.replace("_", " ").capitalize()) for name in names])
+        for group, names in groups.items()
+        if names
+    ]
 
 
 def changed_choices(choices: dict[str, Any], sent: QueryDict, preview: Preview) -> dict[str, Any]:

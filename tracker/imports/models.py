@@ -2,7 +2,7 @@
 
 import uuid
 
-from django.db import models
+from django.db import models, transaction
 from django.urls import reverse
 
 from campaign.exchange.sheets.batches import PASTED
@@ -26,3 +26,23 @@ class Upload(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("import-sheet", args=[self.campaign.slug, self.id])
+
+    @property
+    def is_open(self) -> bool:
+        """Neither imported, nor being imported."""
+        return not (self.imported or (self.job and self.job.arguments["commit"] and not self.job.finished))
+
+    @classmethod
+    def receive(cls, campaign: Campaign, name: str, data: bytes) -> "Upload":
+        """A grown sheet keeps the columns of the last, and a mended one takes the place and the merges of its draft."""
+        upload = cls(campaign=campaign, name=name, data=data)
+        earlier = campaign.sheet_uploads.select_related("job").defer("data").order_by("-created_at")
+        with transaction.atomic():
+            if (draft := earlier.filter(name=name, imported=False).first()) and draft.is_open:
+                upload.choices = {choice: draft.choices.get(choice, {}) for choice in ("columns", "merges")}
+                upload.began_campaign = draft.began_campaign
+                draft.delete()
+            elif last := earlier.filter(imported=True).first():
+                upload.choices = {"columns": last.choices.get("columns", {})}
+            upload.save()
+        return upload

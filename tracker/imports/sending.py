@@ -29,13 +29,7 @@ def imports(request: CampaignRequest) -> HttpResponse:
     form = SheetForm(request.POST, request.FILES) if request.method == "POST" else SheetForm()
     if not form.is_valid():
         return _imports_page(request, form)
-    last = request.campaign.sheet_uploads.filter(imported=True).order_by("created_at").last()
-    upload = Upload.objects.create(
-        campaign=request.campaign,
-        name=form.cleaned_data["sheet_name"],
-        data=form.cleaned_data["data"],
-        choices={"columns": last.choices.get("columns", {})} if last else {},  # so that a grown sheet reads as before
-    )
+    upload = Upload.receive(request.campaign, form.cleaned_data["sheet_name"], form.cleaned_data["data"])
     start(upload, request.actor)
     return redirect(upload)
 

@@ -13,7 +13,7 @@ from campaign.exchange.sheets.preview import Preview
 from campaign.exchange.sheets.vocabulary import Vocabulary
 from campaign.rules.games import get_game
 from tracker.access import CampaignRequest, gm_view
-from tracker.imports.forms import ANSWERED, ConfirmForm, changed_choices
+from tracker.imports.forms import ANSWERED, ConfirmForm, changed_choices, field_options
 from tracker.imports.models import Upload
 from tracker.imports.tasks import start
 
@@ -30,7 +30,7 @@ def preview(request: CampaignRequest, upload_id: UUID) -> HttpResponse:
 @require_POST
 def choose(request: CampaignRequest, upload_id: UUID) -> HttpResponse:
     upload = _upload(request, upload_id)
-    if _is_open(upload):
+    if upload.is_open:
         upload.choices = changed_choices(upload.choices, request.POST, _preview(upload) or Preview())
         start(upload, request.actor)
     return redirect(upload)
@@ -41,7 +41,7 @@ def choose(request: CampaignRequest, upload_id: UUID) -> HttpResponse:
 def confirm(request: CampaignRequest, upload_id: UUID) -> HttpResponse:
     upload = _upload(request, upload_id)
     shown = _preview(upload)
-    if not _is_open(upload):
+    if not upload.is_open:
         return redirect(upload)
     if shown is None or request.POST.get("shown") != str(upload.job_id):
         messages.warning(request, "The preview has changed since you opened it. Look it over again.")
@@ -59,7 +59,7 @@ def confirm(request: CampaignRequest, upload_id: UUID) -> HttpResponse:
 @require_POST
 def discard(request: CampaignRequest, upload_id: UUID) -> HttpResponse:
     upload, campaign = _upload(request, upload_id), request.campaign
-    if not _is_open(upload):
+    if not upload.is_open:
         return redirect(upload)
     upload.delete()
     if upload.began_campaign and not (campaign.head or campaign.sheet_uploads.exists() or campaign.members.count() > 1):
@@ -72,17 +72,11 @@ def _upload(request: CampaignRequest, upload_id: UUID) -> Upload:
     return get_object_or_404(request.campaign.sheet_uploads.select_related("job").defer("data"), id=upload_id)
 
 
-def _is_open(upload: Upload) -> bool:
-    """Neither imported, nor being imported."""
-    return not (upload.imported or (upload.job and upload.job.arguments["commit"] and not upload.job.finished))
-
-
 def _preview(upload: Upload) -> Preview | None:
     return msgspec.convert(upload.job.result, Preview) if upload.job and upload.job.result else None
 
 
 def _page(request: CampaignRequest, upload: Upload, form: ConfirmForm) -> HttpResponse:
-    columns = Vocabulary(get_game(request.campaign.game)).columns
     context = {
         "upload": upload,
         "job": upload.job,
@@ -90,6 +84,6 @@ def _page(request: CampaignRequest, upload: Upload, form: ConfirmForm) -> HttpRe
         "form": form,
         "answered": [name for name in ANSWERED if upload.choices.get(name)],
         "merges": list(upload.choices.get("merges", {}).items()),
-        "fields": [(name, name.replace("_", " ").capitalize().replace("Gm", "GM")) for name in sorted(columns)],
+        "fields": field_options(Vocabulary(get_game(request.campaign.game))),
     }
     return render(request, "imports/sheet.html", context, status=422 if form.errors else 200)

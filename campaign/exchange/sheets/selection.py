@@ -75,8 +75,8 @@ def _differences(viewer: Viewer, rows: list[MarkedRow], found: Comparison) -> It
 
 
 def _what_to_do(found: Comparison, appended: int) -> Question:
-    at_the_end = f"Add only the {counted(appended, 'new row')} at its end" if appended else "Add nothing"
-    options = {"append": f"{at_the_end}, and leave the rest as it was imported"}
+    at_the_end = f"Add only the {counted(appended, 'new row')} at its end, and leave the rest as it was imported"
+    options = {"append": at_the_end if appended else "Leave it as it was imported"}
     if found.inserted:
         options["insert"] = f"Add the {counted(len(found.inserted), 'new row')} among the old as well, after those"
     options["separate"] = "It is another sheet: import all of it"
