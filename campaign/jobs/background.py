@@ -27,7 +27,7 @@ WORKER_OPTIONS: dict[str, Any] = {
 
 def make_celery() -> Celery:
     # Without Celery's Django fix-up, which would run the system checks again and close other threads' connections.
-    app = Celery("wellworn", broker=settings.REDIS_URL or "memory://", fixups=[])
+    app = Celery("wellworn", broker=settings.REDIS_URL or "memory://wellworn/", fixups=[])
     app.conf.update(
         broker_connection_max_retries=None,
         broker_connection_retry_on_startup=True,

@@ -1,12 +1,13 @@
 """What a game provides."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, Literal, TypeVar
 
 from campaign.rules.actions import Action
 from campaign.rules.events import Event
+from campaign.rules.listing import Listing
 from campaign.rules.play import Decision, Play, Voice
 from campaign.rules.recaps import Recapping
 from campaign.rules.scene import Scene
@@ -58,6 +59,8 @@ class Game(Generic[S]):
     changes: Callable[[S, S], Iterable[str]] = field(default=lambda before, after: ())
     """How two states differ, in plain words, for the preview of a correction."""
     recap: Recapping = field(default_factory=Recapping)
+    listings: Mapping[str, Callable[[S], Listing]] = field(default_factory=dict)
+    """What its spreadsheet exports hold beside the journal, by the name that picks one."""
 
     @cached_property
     def rule_named(self) -> dict[str, Rule[Any]]:

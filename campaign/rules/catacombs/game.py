@@ -1,6 +1,6 @@
 """The catacombs as a game: every action with its rule and its telling."""
 
-from campaign.rules.catacombs import actions, cast, lore, map, narration, paths, recap, report, trips
+from campaign.rules.catacombs import actions, cast, counts, lore, map, narration, paths, recap, report, trips
 from campaign.rules.catacombs.events import EVENTS
 from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.catacombs.tables import Rulings
@@ -58,4 +58,5 @@ GAME = Game(
     report=report.report,
     changes=report.changes,
     recap=recap.RECAP,
+    listings={"paths": counts.path_counts},
 )

@@ -1,0 +1,119 @@
+"""Restoring an archive as a new campaign: all of it, or nothing and the reason."""
+
+import re
+import shutil
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO, TypeVar
+
+import msgspec
+from django.db import transaction
+
+from campaign.campaigns import create_campaign
+from campaign.exchange.archive import format
+from campaign.exchange.archive.attachments import attachments
+from campaign.exchange.archive.format import CHECKSUMS, ENTRIES, MANIFEST, Label, Manifest, Record
+from campaign.exchange.archive.package import NOT_AN_ARCHIVE, Package, altered
+from campaign.ledger.transfer import load_entries
+from campaign.log.codec import Codec, codec_of
+from campaign.log.entries import StoredEntry
+from campaign.models import Campaign
+from campaign.rules.games import all_games
+from campaign.rules.play import Voice
+from campaign.rules.refusals import Invalid
+from campaign.rules.values import quoted
+
+T = TypeVar("T")
+
+
+class Archive:
+    """An archive whose version and checksums have been checked. Its entries are checked as they are restored."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._package = Package(file)
+        text = self._package.read(MANIFEST)
+        # A newer release may have packed the rest in another way, which must not be reported as damage.
+        _check_label(_decode(text, Label, MANIFEST))
+        self._package.verify()
+        self.manifest = _decode(text, Manifest, MANIFEST)
+        if self.manifest.game not in (game.key for game in all_games()):
+            raise _from_a_newer_release(f"its game is {quoted(self.manifest.game)}")
+        if self.manifest.entries > format.MOST_ENTRIES:
+            raise Invalid(f"An archive may hold at most {format.MOST_ENTRIES:,} entries.")
+        self._files = [_file(name) for name in self._package.names if name not in (MANIFEST, ENTRIES, CHECKSUMS)]
+
+    def restore(self, name: str | None = None) -> Campaign:
+        """The new campaign has no members: the entries' authors come back as names only."""
+        manifest = self.manifest
+        with TemporaryDirectory() as scratch:
+            files = self._unpack_files(Path(scratch))
+            with transaction.atomic():
+                campaign = create_campaign(manifest.name if name is None else name, manifest.game)
+                campaign.players_may_record = manifest.players_may_record
+                campaign.save(update_fields=["players_may_record"])
+                load_entries(campaign, map(partial(_tellable, codec_of(campaign)), self._entries()))
+                if (campaign.head, campaign.seal) != (manifest.entries, manifest.seal):
+                    raise altered(f"its log does not end at entry {manifest.entries:,}, as its manifest says")
+                for attachment, paths in files.items():
+                    attachments[attachment].unpack(campaign, paths)
+        return campaign
+
+    def _entries(self) -> Iterator[StoredEntry]:
+        with self._package.open(ENTRIES) as lines:
+            for number, line in enumerate(iter(partial(lines.readline, format.MOST_ENTRY_BYTES), b""), 1):
+                if number > self.manifest.entries:
+                    raise altered("it has more entries than its manifest says")
+                yield _decode(line, Record, f"entry {number}").as_entry()
+
+    def _unpack_files(self, folder: Path) -> dict[str, dict[str, Path]]:
+        unpacked: dict[str, dict[str, Path]] = defaultdict(dict)
+        for number, file in enumerate(self._files):
+            # Numbered, so that no name from the archive ever reaches the file system.
+            path = unpacked[file["attachment"]][file["name"]] = folder / str(number)
+            with self._package.open(file[0]) as member, path.open("wb") as copy:
+                shutil.copyfileobj(member, copy)
+        return unpacked
+
+
+def _tellable(codec: Codec, entry: StoredEntry) -> StoredEntry:
+    """Anyone can remake the seals, and an entry that cannot be told would break every page that lists it."""
+    if entry.play:
+        play, voice = codec.play(entry.play, entry.position), Voice(str.strip)
+        rule = codec.game.rule_for(play.action)
+        try:
+            rule.narrate(play, voice)
+            rule.arithmetic(play, voice)
+            codec.game.recap.is_milestone(play)
+        except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
+            raise altered(f"entry {entry.position} makes no sense") from None
+    return entry
+
+
+def _check_label(label: Label) -> None:
+    if label.format != format.FORMAT or label.version < 1:
+        raise Invalid(NOT_AN_ARCHIVE)
+    if label.version > format.VERSION:
+        raise _from_a_newer_release(f"its format is version {label.version}, and this release reads {format.VERSION}")
+
+
+def _file(name: str) -> re.Match[str]:
+    found = re.fullmatch(format.FILE_PATH, name)
+    if found is None:
+        raise altered(f"{quoted(name)} does not belong in it")
+    if found["attachment"] not in attachments:
+        raise _from_a_newer_release(f"it holds {quoted(name)}")
+    return found
+
+
+def _decode(text: bytes, shape: type[T], what: str) -> T:
+    try:
+        return msgspec.json.decode(text, type=shape)
+    except (msgspec.DecodeError, RecursionError, UnicodeDecodeError):
+        raise altered(f"{what} cannot be read") from None
+
+
+def _from_a_newer_release(clue: str) -> Invalid:
+    return Invalid(f"This archive is from a newer release of Wellworn: {clue}. Upgrade, then restore it.")

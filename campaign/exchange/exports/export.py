@@ -1,0 +1,82 @@
+"""One export: what it is called, who may have it, and its bytes."""
+
+from dataclasses import dataclass
+from typing import IO
+
+from campaign.exchange.archive.format import SUFFIX
+from campaign.exchange.archive.writer import write_archive
+from campaign.exchange.exports.journal import journal_listing
+from campaign.exchange.exports.recap import write_recap
+from campaign.rules.listing import Listing
+from campaign.rules.prose import listed
+from campaign.rules.refusals import Forbidden, Invalid
+from campaign.rules.values import quoted
+from campaign.viewer import Viewer
+
+JOURNAL = "journal"
+FORMATS = {
+    "archive": (SUFFIX, "application/octet-stream"),
+    "csv": (".csv", "text/csv; charset=utf-8"),
+    "xlsx": (".xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
+    "markdown": (".md", "text/markdown; charset=utf-8"),
+}
+
+
+@dataclass(frozen=True)
+class Export:
+    viewer: Viewer
+    format: str
+    sheet: str | None = None
+    """Without one, a CSV holds the journal and a workbook holds every sheet."""
+    session: int | None = None
+
+    def __post_init__(self) -> None:
+        if self.format not in FORMATS:
+            raise Invalid(f"The format is {listed(FORMATS, 'or')}.", "format")
+        if self.format == "archive" and not self.viewer.is_gm:
+            raise Forbidden("An archive holds the GM’s secrets, so only a GM may have one.")
+        if self.format == "archive" and self.session is not None:
+            raise Invalid("An archive holds the whole campaign, never one session.", "session")
+        if self.sheet and self.format not in ("csv", "xlsx"):
+            raise Invalid("Only csv and xlsx have sheets.", "sheet")
+        if self.sheet and self.sheet not in self._sheets:
+            raise Invalid(f"There is no sheet {quoted(self.sheet)}. This game has: {listed(self._sheets)}.", "sheet")
+        if self.session is not None and not self._has_session(self.session):
+            raise Invalid(f"There is no session {self.session}.", "session")
+
+    @property
+    def file_name(self) -> str:
+        about = {"csv": self.sheet or JOURNAL, "markdown": "recap"}.get(self.format, self.sheet)
+        session = None if self.session is None else f"session-{self.session}"
+        return "-".join(filter(None, (self.viewer.campaign.slug, about, session))) + FORMATS[self.format][0]
+
+    @property
+    def content_type(self) -> str:
+        return FORMATS[self.format][1]
+
+    def write(self, out: IO[bytes]) -> None:
+        # openpyxl is slow to import and large in memory, and most processes never need it.
+        from campaign.exchange.exports.spreadsheets import write_csv, write_xlsx
+
+        match self.format:
+            case "archive":
+                write_archive(self.viewer.campaign, out)
+            case "csv":
+                write_csv(self._listing(self.sheet or JOURNAL), out)
+            case "xlsx":
+                write_xlsx(map(self._listing, [self.sheet] if self.sheet else self._sheets), out)
+            case "markdown":
+                write_recap(self.viewer, self.session, out)
+
+    @property
+    def _sheets(self) -> list[str]:
+        return [JOURNAL, *self.viewer.game.listings]
+
+    def _has_session(self, number: int) -> bool:
+        return 0 <= number <= self.viewer.state.session and self.viewer.at_session(number).state.session == number
+
+    def _listing(self, sheet: str) -> Listing:
+        if sheet == JOURNAL:
+            return journal_listing(self.viewer, self.session)
+        then = self.viewer if self.session is None else self.viewer.at_session(self.session)
+        return self.viewer.game.listings[sheet](then.state)

@@ -1,0 +1,40 @@
+"""The journal as rows."""
+
+from datetime import UTC
+
+from campaign.journal import Filters, Told
+from campaign.rules.listing import Listing
+from campaign.viewer import Viewer
+
+WIDTHS = {
+    "Session": 9,
+    "Kind": 20,
+    "What happened": 90,
+    "Note": 30,
+    "Overruled because": 20,
+    "Struck out": 11,
+    "Recorded by": 16,
+    "Recorded at (UTC)": 20,
+    "Id": 24,
+}
+GM_WIDTHS = {"GM only": 9, "Disputed": 30}
+
+
+def journal_listing(viewer: Viewer, session: int | None = None) -> Listing:
+    rows = (_row(told, viewer.is_gm) for told in viewer.journal.all(Filters(session=session)))
+    return Listing("Journal", WIDTHS | GM_WIDTHS if viewer.is_gm else WIDTHS, rows)
+
+
+def _row(told: Told, for_gm: bool) -> list[str | int]:
+    row: list[str | int] = [
+        told.session,
+        told.title,
+        told.text,
+        told.note,
+        told.overrule,
+        "yes" if told.retracted else "",
+        told.author_name,
+        f"{told.recorded_at.astimezone(UTC):%Y-%m-%d %H:%M:%S}",
+        told.id,
+    ]
+    return [*row, "yes" if told.gm_only else "", told.dispute] if for_gm else row

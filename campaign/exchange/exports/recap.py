@@ -1,0 +1,37 @@
+"""The recap of a session, or of the whole campaign, as Markdown."""
+
+from collections.abc import Iterator
+from typing import IO
+
+from campaign.exchange.exports.markdown import plain, quotation
+from campaign.exchange.recaps import Recap, recap_of, recaps
+from campaign.viewer import Viewer
+
+
+def write_recap(viewer: Viewer, session: int | None, out: IO[bytes]) -> None:
+    out.write(f"# {plain(viewer.campaign.name)}\n".encode())
+    for recap in recaps(viewer) if session is None else [recap_of(viewer, session)]:
+        for block in (*summary(recap), *_notes(recap)):
+            out.write(f"\n{block}\n".encode())
+
+
+def summary(recap: Recap) -> Iterator[str]:
+    """Blocks of Markdown, in which none of the users' own is live."""
+    yield f"## {plain(recap.heading)}"
+    played = recap.date and f"Played {recap.date.day} {recap.date:%B %Y}"
+    in_game = recap.game_date and f"In the game: {recap.game_date}"
+    if facts := [*filter(None, (played, in_game)), *(f"{label}: {value}" for label, value in recap.figures)]:
+        yield plain(" · ".join(facts))
+    for heading, sentences in recap.sections:
+        yield f"### {plain(heading)}"
+        yield "\n".join(f"- {plain(sentence)}" for sentence in sentences)
+
+
+def _notes(recap: Recap) -> Iterator[str]:
+    if recap.notes:
+        yield "### Notes"
+    for note in recap.notes:
+        # A note on a trip would mean little without the trip.
+        about = "" if note.told.action in ("note", "session") else f" {plain(note.told.text)}"
+        yield f"*{plain(note.told.author_name)}{' (GM only)' if note.told.gm_only else ''}*:{about}"
+        yield quotation(note.text)
