@@ -35,6 +35,9 @@ INSTALLED_APPS = [
     "campaign.jobs",
     "tracker",
     "tracker.accounts",
+    "tracker.api",
+    "tracker.discord",
+    "tracker.exports",
     "tracker.imports",
 ]
 

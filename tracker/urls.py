@@ -2,7 +2,10 @@ from django.urls import include, path
 
 urlpatterns = [
     path("", include("tracker.accounts.urls")),
+    path("", include("tracker.api.urls")),
     path("", include("tracker.campaigns.urls")),
+    path("", include("tracker.connections.urls")),
+    path("", include("tracker.exports.urls")),
     path("", include("tracker.members.urls")),
     path("", include("tracker.play.urls")),
     path("", include("tracker.imports.urls")),

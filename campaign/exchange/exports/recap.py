@@ -31,7 +31,5 @@ def _notes(recap: Recap) -> Iterator[str]:
     if recap.notes:
         yield "### Notes"
     for note in recap.notes:
-        # A note on a trip would mean little without the trip.
-        about = "" if note.told.action in ("note", "session") else f" {plain(note.told.text)}"
-        yield f"*{plain(note.told.author_name)}{' (GM only)' if note.told.gm_only else ''}*:{about}"
+        yield f"*{plain(note.told.author_name)}{' (GM only)' if note.told.gm_only else ''}*:"
         yield quotation(note.text)

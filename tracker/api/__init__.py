@@ -1,0 +1,1 @@
+"""The HTTP API, its tokens, and a page to try it."""

@@ -1,0 +1,56 @@
+"""What the API answers with."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+
+class CampaignOut(BaseModel):
+    slug: str
+    name: str
+    game: str
+    role: Literal["gm", "player"]
+
+
+class StateOut(BaseModel):
+    """The object that `wellworn state --json` prints. Each game adds its own fields."""
+
+    model_config = ConfigDict(extra="allow")
+
+    game: str
+    session: int
+    characters: list[dict[str, Any]]
+
+
+class LineOut(BaseModel):
+    """A line that `wellworn journal --json` prints."""
+
+    model_config = ConfigDict(extra="allow")
+
+    id: str
+    session: int
+    action: str
+    text: str
+    retracted: bool
+    author: str
+    recorded_at: datetime
+
+
+class JournalOut(BaseModel):
+    entries: list[LineOut]
+    next: str | None = Field(description="The cursor of the next page, or null after the last.")
+
+
+class Recorded(BaseModel):
+    ok: Literal[True]
+    id: str
+    result: dict[str, Any]
+
+
+class Refused(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+    ok: Literal[False]
+    kind: Literal["invalid", "objection"]
+    message: str

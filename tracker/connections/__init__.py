@@ -1,0 +1,1 @@
+"""The page where a campaign is connected to Discord and to other programs."""

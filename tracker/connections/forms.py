@@ -1,0 +1,50 @@
+"""The forms of the Connections page."""
+
+from typing import Any
+
+from django import forms
+
+from tracker.accounts.models import Member
+from tracker.api.tokens import MOST_TOKENS_EACH
+from tracker.discord.address import Address, read_address
+from tracker.discord.models import Posts
+
+
+class PostsForm(forms.Form):
+    posts = forms.ChoiceField(
+        label="What to post",
+        choices=Posts.choices,
+        initial=Posts.MILESTONES,
+        widget=forms.RadioSelect(attrs={"class": "segmented"}),
+        help_text="Either way, only what every player may see. An import is never posted.",
+    )
+
+
+class WebhookForm(PostsForm):
+    address = forms.CharField(
+        label="Webhook address",
+        max_length=300,
+        widget=forms.TextInput(attrs={"autocomplete": "off", "autocapitalize": "none", "inputmode": "url"}),
+        help_text="In Discord: Edit Channel, Integrations, Webhooks, New Webhook, Copy Webhook URL.",
+    )
+
+    field_order = ["address", "posts"]
+
+    def clean_address(self) -> Address:
+        if address := read_address(self.cleaned_data["address"]):
+            return address
+        raise forms.ValidationError(
+            "That is not the whole address of a Discord webhook. One starts with https://discord.com/api/webhooks/."
+        )
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label="What is it for?", max_length=60, help_text="Such as “Dice bot”.")
+
+    def __init__(self, member: Member, data: Any = None) -> None:
+        super().__init__(data)
+        self.member = member
+
+    def clean(self) -> None:
+        if self.member.tokens.count() >= MOST_TOKENS_EACH:
+            raise forms.ValidationError(f"You have {MOST_TOKENS_EACH} tokens already. Revoke one first.")

@@ -1,0 +1,107 @@
+"""From the entries that a channel has not heard of to the words of its next message."""
+
+from typing import NamedTuple
+
+from campaign.exchange.exports.markdown import plain
+from campaign.exchange.exports.recap import summary
+from campaign.exchange.recaps import is_milestone, recap_of
+from campaign.journal import Told
+from campaign.log.codec import decode_correction
+from campaign.viewer import Viewer
+from tracker.discord.models import Extra, Posts
+
+LONGEST_MESSAGE = 2000
+LONGEST_BACKLOG = 200
+CUT_SHORT = "… *(the rest is in the journal)*"
+TOO_MUCH = "A great deal was recorded at once. It is all in the journal."
+OPENINGS = {
+    "": "",
+    "insert": "*Added to session {session}:* ",
+    "amend": "*Corrected:* ",
+    "retract": "*Struck out:* ",
+    "restore": "*Put back:* ",
+    "reveal": "*Revealed:* ",
+}
+
+
+class Message(NamedTuple):
+    content: str
+    through: int
+    """Position of the last entry that it deals with."""
+
+
+class News(NamedTuple):
+    position: int
+    kind: str
+    """The kind of correction, or blank for plain play."""
+    about: str
+    """The id of the journal's line."""
+
+
+def next_message(viewer: Viewer, posts: str, after: int) -> Message:
+    head = viewer.campaign.head
+    # Only ids are taken from the log. Every word comes through the viewer.
+    public = viewer.campaign.entries.filter(position__gt=after, position__lte=head, gm_only=False, batch="")
+    backlog = public.order_by("position").values_list("position", "uid", "correction")[: LONGEST_BACKLOG + 1]
+    if len(backlog) > LONGEST_BACKLOG:
+        return Message(TOO_MUCH, head)
+    news = [each for entry in backlog if (each := _news(*entry))]
+    lines = {told.id: told for told in viewer.journal.among([each.about for each in news])}
+    parts: list[str] = []
+    # A line that is new in this backlog is told once, as it now stands, however often it was corrected.
+    dealt_with: set[str] = set()
+    for position, kind, about in news:
+        told = None if about in dealt_with else lines.get(about)
+        dealt_with.add(about)
+        if told is None or (told.retracted and kind in ("", "insert", "reveal", "restore")):
+            continue
+        if posts == Posts.ENTRIES or told.action == "session" or is_milestone(viewer, told):
+            part = _fitted(_words(viewer, told, "retract" if told.retracted else kind))
+            if _length("\n".join([*parts, part])) > LONGEST_MESSAGE:
+                return Message("\n".join(parts), position - 1)
+            parts.append(part)
+    return Message("\n".join(parts), head)
+
+
+def extra_message(viewer: Viewer, extra: str) -> str:
+    if extra == Extra.RECAP:
+        return _fitted(_recap(viewer, viewer.state.session) or "There is nothing to recap in this session yet.")
+    return f"The lamp is lit. News of **{plain(viewer.campaign.name)}** will appear here."
+
+
+def _news(position: int, uid: str, correction_text: str) -> News | None:
+    if not correction_text:
+        return News(position, "", uid)
+    correction = decode_correction(correction_text, position)
+    if correction.kind == "insert":
+        return News(position, "insert", uid)
+    # Several targets are an import being taken back or put back.
+    if correction.kind in OPENINGS and len(correction.targets) == 1:
+        return News(position, correction.kind, correction.targets[0])
+    return None
+
+
+def _recap(viewer: Viewer, session: int) -> str:
+    recap = recap_of(viewer, session)
+    return "\n".join(summary(recap)) if recap.sections else ""
+
+
+def _words(viewer: Viewer, told: Told, kind: str) -> str:
+    if told.action == "session" and not kind:
+        previous = viewer.before(told.id).state.session
+        recap = _fitted(_recap(viewer, previous), room=LONGEST_MESSAGE * 3 // 4) if previous else ""
+        return f"{recap}\n## {plain(told.text)}".lstrip()
+    opening = OPENINGS["restore" if kind == "retract" and not told.retracted else kind].format(session=told.session)
+    return opening + plain(f"{told.text} ({told.note})" if told.note else told.text)
+
+
+def _length(text: str) -> int:
+    """In UTF-16, where an emoji counts twice, which is the strictest way that Discord could count."""
+    return len(text.encode("utf-16-le")) // 2
+
+
+def _fitted(text: str, room: int = LONGEST_MESSAGE) -> str:
+    if _length(text) <= room:
+        return text
+    kept = text.encode("utf-16-le")[: 2 * (room - len(CUT_SHORT))].decode("utf-16-le", errors="ignore")
+    return kept.rstrip("\\") + CUT_SHORT

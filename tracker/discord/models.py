@@ -1,0 +1,43 @@
+"""A campaign's Discord webhook, and how far its news has been posted."""
+
+from django.db import models
+
+from campaign.models import Campaign
+from tracker.discord.address import Address
+
+
+class Posts(models.TextChoices):
+    MILESTONES = "milestones", "Milestones and recaps"
+    ENTRIES = "entries", "Every entry"
+
+
+class Extra(models.TextChoices):
+    TEST = "test", "A test"
+    RECAP = "recap", "The latest session’s recap"
+
+
+class Webhook(models.Model):
+    campaign = models.OneToOneField(Campaign, models.CASCADE, related_name="webhook")
+    discord_id = models.CharField(max_length=22)
+    token = models.CharField(max_length=128)
+    thread = models.CharField(max_length=22, blank=True)
+    posts = models.CharField(max_length=10, choices=Posts, default=Posts.MILESTONES)
+    extra = models.CharField(max_length=10, choices=Extra, blank=True, help_text="What the GM has asked to have sent.")
+
+    posted_to = models.PositiveIntegerField(help_text="Position of the last entry that has been dealt with.")
+    seen_version = models.PositiveIntegerField(help_text="The campaign's table_version when all had been posted.")
+    gone = models.BooleanField(default=False, help_text="Discord no longer knows it, so it is never called again.")
+    failures = models.PositiveIntegerField(default=0, help_text="In a row, since the last delivery.")
+    status = models.TextField(blank=True, help_text="How the last delivery went, in words for the GM.")
+    tried_at = models.DateTimeField(null=True)
+
+    def __str__(self) -> str:
+        return f"webhook {self.discord_id}"
+
+    @property
+    def address(self) -> Address:
+        return Address(self.discord_id, self.token, self.thread)
+
+    def change(self, **fields: object) -> None:
+        """Unlike `save`, this cannot bring back a webhook that the GM has disconnected meanwhile."""
+        Webhook.objects.filter(pk=self.pk).update(**fields)

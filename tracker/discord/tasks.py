@@ -1,0 +1,65 @@
+"""Noticing news and delivering it. The ledger knows nothing of this, so play never waits for Discord."""
+
+from django.db.models import F
+from django.utils import timezone
+
+from campaign.jobs.models import Job
+from campaign.jobs.queue import Retry, task, watcher
+from campaign.rules.actor import ONLOOKER
+from campaign.viewer import Viewer
+from tracker.discord import client
+from tracker.discord.messages import extra_message, next_message
+from tracker.discord.models import Webhook
+from tracker.discord.webhooks import deliver_soon
+
+# Long enough for a flurry of taps to share one message, and for a slip to be undone before anyone reads it.
+SETTLING_SECONDS = 5
+LONGEST_BACKOFF_SECONDS = 600
+
+
+@watcher
+def look_for_news() -> None:
+    """By `table_version`, so that not even the timing of a message tells of a secret."""
+    behind = Webhook.objects.filter(gone=False).exclude(seen_version=F("campaign__table_version"), extra="")
+    for webhook in behind.select_related("campaign"):
+        deliver_soon(webhook, SETTLING_SECONDS)
+
+
+@task("discord")
+def deliver(job: Job) -> None:
+    """Each message is written just before it is sent, from what every player may see at that moment."""
+    live = Webhook.objects.select_related("campaign").filter(pk=job.arguments["webhook"], gone=False)
+    while webhook := live.first():
+        viewer = Viewer.of(webhook.campaign, ONLOOKER)
+        if webhook.extra:
+            _send(webhook, extra_message(viewer, webhook.extra))
+            live.filter(extra=webhook.extra).update(extra="")
+        elif webhook.posted_to < webhook.campaign.head:
+            message = next_message(viewer, webhook.posts, after=webhook.posted_to)
+            if message.content:
+                _send(webhook, message.content)
+            webhook.change(posted_to=message.through)
+        else:
+            webhook.change(seen_version=webhook.campaign.table_version)
+            return
+
+
+def _send(webhook: Webhook, content: str) -> None:
+    """Returns once there is no more to be done about this message."""
+    failed = {"failures": webhook.failures + 1, "tried_at": timezone.now()}
+    try:
+        client.post(webhook.address, content)
+    except client.Gone:
+        status = "Discord no longer knows this webhook, so posting has stopped. Connect a new one."
+        webhook.change(gone=True, token="", extra="", status=status, **failed)
+    except client.Rejected:
+        status = (
+            "Discord refused the last message. For a forum channel, end the address with ?thread_id= and a post’s id."
+        )
+        webhook.change(status=status, **failed)
+    except client.NotNow as delay:
+        webhook.change(status=f"{delay.reason} The message will be sent again.", **failed)
+        backoff = min(5 * 2**webhook.failures, LONGEST_BACKOFF_SECONDS)
+        raise Retry(backoff if delay.seconds is None else delay.seconds) from None
+    else:
+        webhook.change(status="The last message was delivered.", failures=0, tried_at=timezone.now())

@@ -1,0 +1,100 @@
+"""The Export page, and the files that it offers."""
+
+import shutil
+from tempfile import TemporaryFile
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_safe
+
+from campaign.exchange.exports.export import Export
+from campaign.jobs.models import Job
+from campaign.jobs.queue import enqueue
+from campaign.rules.refusals import Forbidden, Refusal
+from tracker.access import CampaignRequest, member_view
+from tracker.exports.tasks import FILE, standing_of
+
+# Up to this many entries, the file is ready sooner than a page could say that it is on its way.
+LONGEST_TO_WAIT_FOR = 2_000
+
+
+class Wanted(forms.Form):
+    format = forms.CharField(required=False, max_length=20)
+    sheet = forms.CharField(required=False, max_length=40, empty_value=None)
+    session = forms.IntegerField(required=False)
+
+
+@member_view
+@require_safe
+def export_page(request: CampaignRequest) -> HttpResponse:
+    return _page(request)
+
+
+@member_view
+@require_safe
+def download(request: CampaignRequest) -> HttpResponseBase:
+    form = Wanted(request.GET)
+    if not form.is_valid():
+        return _page(request, 422, f"The link’s {next(iter(form.errors))} makes no sense. Choose from those below.")
+    # What decides this for a player must not count the GM's secrets.
+    length = request.campaign.head if request.actor.is_gm else request.campaign.table_version
+    try:
+        export = Export(request.viewer, **form.cleaned_data)
+        if length > LONGEST_TO_WAIT_FOR:
+            return redirect("export-job", request.campaign.slug, _start_job(request, form.cleaned_data).id)
+        file = TemporaryFile()  # noqa: SIM115 (The response closes it.)
+        export.write(file)
+    except Refusal as refusal:
+        return _page(request, 403 if isinstance(refusal, Forbidden) else 422, refusal.message)
+    file.seek(0)
+    return FileResponse(file, as_attachment=True, filename=export.file_name, content_type=export.content_type)
+
+
+@member_view
+@require_safe
+def export_job(request: CampaignRequest, job_id: UUID) -> HttpResponse:
+    return render(request, "exports/job.html", {"job": _own_job(request, job_id)})
+
+
+@member_view
+@require_safe
+def export_file(request: CampaignRequest, job_id: UUID) -> FileResponse:
+    job = _own_job(request, job_id)
+    # A backup holds the job, but not its file.
+    if not (job.result and (job.folder / FILE).exists()):
+        raise Http404
+    name, content_type = job.result["file_name"], job.result["content_type"]
+    return FileResponse((job.folder / FILE).open("rb"), as_attachment=True, filename=name, content_type=content_type)
+
+
+def _page(request: CampaignRequest, status: int = 200, error: str = "") -> HttpResponse:
+    viewer = request.viewer
+    context = {
+        "error": error,
+        "sessions": [told.play.action for told in reversed(viewer.journal.sessions())],
+        "sheets": {name: listing(viewer.game.state()).title for name, listing in viewer.game.listings.items()},
+    }
+    return render(request, "exports/export.html", context, status=status)
+
+
+def _start_job(request: CampaignRequest, wanted: dict[str, Any]) -> Job:
+    arguments = {"member": request.member.pk, "standing": standing_of(request.member), "wanted": wanted}
+    earlier = request.campaign.jobs.filter(task="export", arguments__member=request.member.pk)
+    for job in earlier:
+        if job.arguments == arguments and not job.finished:
+            return job
+        if job.arguments["wanted"]["format"] == wanted["format"] and job.state != Job.State.RUNNING:
+            # One of each format for each member, so that asking again and again cannot fill the disk.
+            shutil.rmtree(job.folder, ignore_errors=True)
+            job.delete()
+    return enqueue("export", arguments, campaign=request.campaign)
+
+
+def _own_job(request: CampaignRequest, job_id: UUID) -> Job:
+    job = get_object_or_404(request.campaign.jobs, id=job_id, task="export")
+    if job.arguments["standing"] != standing_of(request.member):
+        raise Http404
+    return job
