@@ -67,5 +67,5 @@ class ProductCommand(BaseCommand):
         except BrokenPipeError:
             raise
         except OSError as error:
-            reason = error.strerror or str(error)
-            raise CommandError(f"{error.filename}: {reason}." if error.filename else f"{reason}.") from error
+            reason = describe_outage(error) or f"{error.strerror or error}."
+            raise CommandError(f"{error.filename}: {reason}" if error.filename else reason) from error

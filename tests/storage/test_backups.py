@@ -13,8 +13,7 @@ from campaign.jobs.runner import run_due
 from campaign.storage.backups.manifest import MANIFEST
 from campaign.storage.backups.taking import KEPT, backups_folder, take_backup
 from campaign.storage.releases import shipped_migrations
-from tests.support.processes import wait_until
-from tests.support.writers import Recorder
+from tests.support.writers import command_line_writer
 
 
 def test_a_backup_taken_during_play_brings_the_whole_site_back_on_a_new_machine(site, new_site):
@@ -22,8 +21,8 @@ def test_a_backup_taken_during_play_brings_the_whole_site_back_on_a_new_machine(
     (site.data_dir / "media/maps").mkdir(parents=True)
     (site.data_dir / "media/maps/isarn.webp").write_bytes(b"a map")
     site.run("invite", "Isarn", "--gm")
-    with Recorder(site, "Isarn") as recorder:
-        wait_until(lambda: recorder.acknowledged)
+    with command_line_writer(site, "Isarn") as recorder:
+        recorder.wait_for_more()
         before = list(recorder.acknowledged)
         backup = site.run("backup").stdout.strip()
 

@@ -3,24 +3,29 @@
 import json
 import subprocess
 import threading
-from contextlib import suppress
-from itertools import count
+from contextlib import contextmanager
+from itertools import islice
+from uuid import uuid4
+
+import httpx
+from django.urls import reverse
+
+from tests.accounts.seats import client_for
+from tests.support.processes import wait_until
 
 
-def stench(uid):
-    return {"id": uid, "action": "stench", "who": "Troll"}
+def note(uid):
+    return {"id": uid, "action": "note", "text": f"Note {uid}."}
 
 
-class Recorder:
-    """A `wellworn record` that is given one note after another until it is told to stop."""
+class Writer:
+    """Inside `with`, sends one note after another, each again and again until `send` says that it was saved."""
 
-    def __init__(self, site, campaign, name="recorder"):
-        self.name = name
+    def __init__(self, send):
+        self.send = send
         self.acknowledged = []
-        self.refused = []
+        self.error = None
         self.stopping = threading.Event()
-        command = [*site.command, "record", campaign]
-        self.process = subprocess.Popen(command, env=site.env, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.thread = threading.Thread(target=self.write)
 
     def __enter__(self):
@@ -30,15 +35,83 @@ class Recorder:
     def __exit__(self, *exception):
         self.stopping.set()
         self.thread.join()
+        if self.error:
+            raise self.error
 
     def write(self):
-        with suppress(BrokenPipeError), self.process:
-            for number in count():
-                action = {"id": f"{self.name}-{number}", "action": "note", "text": f"Note {number}"}
-                self.process.stdin.write(json.dumps(action).encode() + b"\n")
-                self.process.stdin.flush()
-                if not (line := self.process.stdout.readline()):
-                    return
-                (self.acknowledged if json.loads(line)["ok"] else self.refused).append(action["id"])
-                if self.stopping.wait(0.01):
-                    return
+        name = uuid4().hex
+        try:
+            while not self.stopping.wait(0.005):
+                uid = f"{name}-{len(self.acknowledged)}"
+                if self.send(uid):
+                    self.acknowledged.append(uid)
+                else:
+                    self.stopping.wait(0.1)
+        except Exception as error:
+            self.error = error
+
+    def wait_for_more(self, notes=3):
+        wanted = len(self.acknowledged) + notes
+        self.wait_until(lambda: len(self.acknowledged) >= wanted, "more notes to be saved")
+
+    def wait_until(self, condition, what):
+        wait_until(lambda: self.error or condition(), what)
+        assert not self.error
+
+
+@contextmanager
+def command_line_writer(site, campaign_name):
+    """A `wellworn record` of its own, which must accept every note."""
+    command = [*site.command, "record", campaign_name]
+    with subprocess.Popen(command, env=site.env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as record:
+
+        def send(uid):
+            print(json.dumps(note(uid)), file=record.stdin, flush=True)
+            assert json.loads(record.stdout.readline())["id"] == uid
+            return True
+
+        with Writer(send) as writer:
+            yield writer
+
+
+class Phone(httpx.Client):
+    """A member's browser, signed in to a site that shares the test's database."""
+
+    def __init__(self, url, member, **options):
+        cookies = {name: cookie.value for name, cookie in client_for(member).cookies.items()}
+        super().__init__(base_url=url, cookies=cookies | {"csrftoken": "x" * 32}, timeout=30, **options)
+        self.headers["X-CSRFToken"] = "x" * 32
+        self.campaign = member.campaign
+        self.outages = []
+
+    @contextmanager
+    def listening(self):
+        """Opens the campaign's live stream, and gives a function that waits for it to tell of the latest entry."""
+        with self.stream("GET", reverse("stream", args=[self.campaign.slug])) as reply:
+            assert reply.status_code == 200
+            lines = reply.iter_lines()
+
+            def hear_latest():
+                self.campaign.refresh_from_db()
+                version = f"data: g{self.campaign.head}."
+                # Heartbeats keep a deaf stream open for ever, so only a few lines are given a chance.
+                assert any(line.startswith(version) for line in islice(lines, 12))
+
+            hear_latest()
+            yield hear_latest
+
+    def post_note(self, uid):
+        form = {"entry_id": uid, "text": note(uid)["text"]}
+        return self.post(reverse("act", args=[self.campaign.slug, "note"]), data=form)
+
+    def send_note(self, uid):
+        """Whether it was saved. Only a dead server or a "try again" page may say otherwise."""
+        try:
+            reply = self.post_note(uid)
+        except httpx.TransportError:
+            return False
+        if reply.status_code == 503:
+            self.outages.append(reply)
+            return False
+        assert f"did={uid}" in reply.headers.get("Location", ""), f"{reply.status_code}: {reply.text}"
+        return True

@@ -1,0 +1,66 @@
+"""SIGKILL, which gives a process no chance to tidy up."""
+
+import random
+import time
+
+import pytest
+
+from campaign import ledger
+from campaign.projections.rebuilding import STRETCH
+from campaign.projections.verifying import verify
+from campaign.rules.actor import COMMAND_LINE
+from tests.faults.aftermath import assert_nothing_lost
+from tests.support.processes import free_port, wait_until
+from tests.support.writers import Phone, Writer, command_line_writer, note
+
+
+def test_a_server_killed_in_mid_write_again_and_again_loses_nothing(shared_site, campaign, gm):
+    port, moments = free_port(), random.Random(7)
+    with Phone(f"http://127.0.0.1:{port}", gm) as phone, Writer(phone.send_note) as a, Writer(phone.send_note) as b:
+        for _ in range(4):
+            server = shared_site.serve(port=port)
+            a.wait_for_more()
+            b.wait_for_more()
+            time.sleep(moments.uniform(0, 0.02))
+            server.kill()
+
+    assert_nothing_lost(campaign, a.acknowledged + b.acknowledged)
+
+
+@pytest.fixture
+def old_notes(campaign):
+    """A campaign long enough that a rebuild takes several transactions, with every line's projection spoilt."""
+    uids = [f"old-{number}" for number in range(6 * STRETCH)]
+    ledger.record_together(campaign, COMMAND_LINE, map(note, uids))
+    campaign.lines.update(session=99)
+    return uids
+
+
+def start_rebuild(site, campaign):
+    """Returns once it has committed its first stretch."""
+    rebuild = site.start("rebuild")
+    wait_until(campaign.lines.filter(uid="old-0", session=0).exists, "the rebuild to begin")
+    return rebuild
+
+
+def test_a_killed_rebuild_leaves_every_line_in_place_and_the_next_one_finishes(shared_site, campaign, old_notes):
+    start_rebuild(shared_site, campaign).kill()
+    assert campaign.lines.filter(session=99).exists(), "It had finished before it was killed"
+    assert list(campaign.lines.order_by("order").values_list("uid", flat=True)) == old_notes
+
+    campaign.lines.update(session=0)
+    assert verify(campaign) == [], "The kill did harm of its own"
+    shared_site.run("rebuild")
+    assert_nothing_lost(campaign, old_notes)
+
+
+def test_a_rebuild_races_writers_and_a_correction(shared_site, campaign, old_notes):
+    with command_line_writer(shared_site, "Isarn") as a, command_line_writer(shared_site, "Isarn") as b:
+        a.wait_for_more()
+        b.wait_for_more()
+        rebuild = start_rebuild(shared_site, campaign)
+        ledger.record(campaign, COMMAND_LINE, {"action": "retract", "entry": a.acknowledged[0]})
+        assert rebuild.wait() == 0
+        a.wait_for_more()
+
+    assert_nothing_lost(campaign, old_notes + a.acknowledged + b.acknowledged)
