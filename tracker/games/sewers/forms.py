@@ -11,7 +11,7 @@ from campaign.rules.sewers.state import Adventurer, Sewers, spread
 from campaign.rules.sewers.tables import Space
 from tracker.games.sewers.inputs import Dice, PickOrType
 from tracker.play.action_form import ActionForm
-from tracker.play.inputs import Search, TickOrType
+from tracker.play.inputs import Choices, Search, TickOrType
 
 FAMILIAR_OBJECTS = 12
 
@@ -21,6 +21,8 @@ class BoardForm(ActionForm):
 
     template_name = "sewers/forms/fields.html"
     state: Sewers
+    follower = ""
+    """The field whose offers depend on who acts and where, and so are fetched again when that changes."""
 
     def adjust(self) -> None:
         for name in self.fields.keys() & {"at", "to"}:
@@ -30,6 +32,14 @@ class BoardForm(ActionForm):
             self.fields["objects"].widget = TickOrType(self.objects_offered())
             self.fields["objects"].error_messages["required"] = "Tick or type at least one object."
         self.order_fields(["who"])
+
+    def offer(self, name: str, offered: Choices, other: str, suggestions: list[str]) -> None:
+        if offered:
+            self.fields[name].widget, self.fields[name].help_text = PickOrType(offered, other, suggestions), ""
+        # When the offers are fetched again, what was typed stays, and what was picked only if it is still on offer.
+        if (typed := self.initial.get(f"{name}_typed")) is not None:
+            picked = self.initial.get(name)
+            self.initial[name] = typed or (picked if picked in dict(offered) else "")
 
     def objects_offered(self) -> list[str]:
         """Those already in the game, since the same few cards keep turning up."""
@@ -71,6 +81,13 @@ class BoardForm(ActionForm):
 class DropForm(BoardForm):
     """Also for objects that are lost in other ways."""
 
+    refreshes, follower = True, "objects"
+
+    def adjust(self) -> None:
+        super().adjust()
+        if "objects_typed" in self.initial:
+            self.initial["objects"] = self.fields["objects"].widget.value_from_datadict(self.initial, {}, "objects")
+
     def objects_offered(self) -> list[str]:
         return spread(self.character.objects) if self.character else super().objects_offered()
 
@@ -95,17 +112,18 @@ class BrowseForm(BoardForm):
 
 
 class ForcedForm(BoardForm):
+    refreshes, follower = True, "to"
+
     def adjust(self) -> None:
         super().adjust()
-        here, to = self.here, self.fields["to"]
+        here = self.here
         across = tables.across(here.name) if here else []
         offered = [(space.name, space.name) for space in across]
         if here and len(across) == 1:
             offered = [("", f"Straight {'up' if here.board == 'sewer' else 'down'} to {across[0].name}")]
         if here and len(across) > 1:
-            to.label = f"Which space under {here.name}?"
-        if offered:
-            to.widget, to.help_text = PickOrType(offered, "Or the space that the card names", self.space_names), ""
+            self.fields["to"].label = f"Which space under {here.name}?"
+        self.offer("to", offered, "Or the space that the card names", self.space_names)
 
     @property
     def folded(self) -> list[forms.BoundField]:
@@ -113,11 +131,13 @@ class ForcedForm(BoardForm):
 
 
 class EnemyForm(BoardForm):
+    refreshes, follower = True, "name"
+
     def adjust(self) -> None:
         super().adjust()
         here = self.here
-        if left := [(card.name, card.name) for card in self.state.enemies if here and card.at == here.name]:
-            self.fields["name"].widget = PickOrType(left, "Or another enemy", [])
+        left = [(card.name, card.name) for card in self.state.enemies if here and card.at == here.name]
+        self.offer("name", left, "Or another enemy", [])
 
 
 class CharacterForm(BoardForm):

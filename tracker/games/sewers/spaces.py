@@ -1,5 +1,7 @@
 """The list of spaces, and a page for each. A space has no id, so its address carries its name."""
 
+from typing import get_args
+
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
@@ -27,6 +29,7 @@ def index(request: CampaignRequest) -> HttpResponse:
     state: Sewers = request.viewer.state
     sought = request.GET.get("q", "")[: limits.NAME]
     found = [cell for cell in cells(state, in_play(state)).values() if fold(sought) in fold(cell.space.name)]
+    found.sort(key=lambda cell: get_args(tables.Board).index(cell.space.board))
     page = Paginator(found, PAGE).get_page(request.GET.get("page"))
     return render(request, "sewers/spaces.html", {"page": page, "sought": sought})
 

@@ -1,0 +1,108 @@
+import re
+
+import pytest
+
+from tracker.play.forms import form_for
+
+
+def offered(response, name):
+    return re.findall(rf'<input type="(?:checkbox|radio)" name="{name}" value="([^"]*)"', response.text)
+
+
+def test_dropping_offers_what_is_carried_and_takes_what_is_typed(game, gm):
+    game.do("gain", who="Dwarf", objects=["Axe", "Axe", "Wand"])
+    address, who = f"{game.url}act/drop/", game.id("Dwarf")
+    assert offered(gm.get(address, {"who": who}), "objects") == ["Axe", "Axe", "Wand"]
+    gm.post(address, {"who": who, "objects": ["Axe"], "objects_typed": "Lamp, Rope"})
+    assert game.report["pile"] == ["Axe", "Helmet", "Lamp", "Raft", "Raft", "Rope"]
+
+
+def test_taking_offers_the_pile_and_keeps_the_ticks_through_an_objection(game, gm):
+    address, who = f"{game.url}act/take/", game.id("Thief")
+    assert offered(gm.get(address, {"who": who}), "objects") == ["Helmet", "Raft", "Raft"]
+    refused = gm.post(address, {"who": who, "objects": ["Raft"]})
+    assert (refused.status_code, refused.text.count('value="Raft" checked')) == (422, 1)
+
+
+def test_a_forced_move_from_a_street_with_two_spaces_asks_which_and_picks_neither(game, gm):
+    address, sent = f"{game.url}act/forced/", {"who": game.id("Dwarf"), "at": "speakers' corner"}
+    asked = gm.post(address, sent)
+    assert (asked.status_code, offered(asked, "to")) == (422, ["Right Sewer Canal", "Left Sewer Canal"])
+    assert 'Canal" checked' not in asked.text
+    gm.post(address, sent | {"to": "Left Sewer Canal"})
+    assert game.character("Dwarf")["at"] == "Left Sewer Canal"
+
+
+def test_the_space_that_a_card_names_wins_over_the_one_straight_below(game, gm):
+    address, who = f"{game.url}act/forced/", game.id("Dwarf")
+    assert "Straight down to Walkway" in gm.get(address, {"who": who}).text
+    gm.post(address, {"who": who, "to": "", "to_typed": "Rat Nest", "board": "sewer"})
+    assert (game.character("Dwarf")["at"], game.character("Dwarf")["board"]) == ("Rat Nest", "sewer")
+
+
+def test_a_card_left_on_the_space_is_offered_as_the_enemy(game, gm):
+    game.do("stench", who="Thief", change=5)
+    game.do("enemy", who="Thief", name="Boar", kind="animal")
+    assert offered(gm.get(f"{game.url}act/enemy/", {"who": game.id("Thief")}), "name") == ["Boar"]
+    assert offered(gm.get(f"{game.url}act/enemy/", {"who": game.id("Dwarf")}), "name") == []
+
+
+def test_a_new_game_warns_first_and_needs_all_three_dice(game, gm):
+    address = f"{game.url}act/setup/"
+    assert "A game is under way. This clears" in gm.get(address).text
+    refused = gm.post(address, {"dice_1": "6", "dice_3": "x"})
+    assert "Choose a face for each" in refused.text
+    assert 'name="dice_1" value="6" checked' in refused.text
+    gm.post(address, {"dice_1": "6", "dice_2": "3", "dice_3": "2", "objects_typed": "Axe"})
+    assert [each["sewer"] for each in game.report["manholes"]] == ["Catacombs", "Hidden Passage", "Old Sewer Canal"]
+    assert (game.report["pile"], game.report["face_down"]) == (["Axe"], 3)
+
+
+def test_editing_a_character_changes_only_what_is_filled_in(game, gm):
+    game.do("move", who="Thief", to="Sewage Exhaust")
+    assert "Edit Thief" in gm.get(f"{game.url}act/character/", {"name": game.id("Thief")}).text
+    gm.post(f"{game.url}act/character/", {"name": game.id("Thief"), "capacity": "6", "at": ""})
+    game.do("take", who="Thief", objects="Raft")
+    assert game.character("Thief")["capacity"] == 6
+
+
+def test_a_climb_from_a_page_that_is_out_of_date_asks_first(game, gm):
+    sent = {"who": game.id("Dwarf"), "shown": "Dwarf is at Flask Street in the City", "seen": game.viewer.version}
+    game.do("climb", who="Dwarf")
+    assert gm.post(f"{game.url}act/climb/", sent).status_code == 409
+    assert game.character("Dwarf")["at"] == "Walkway"
+
+
+@pytest.mark.parametrize(
+    ("action", "fields"),
+    [
+        ("setup", {"dice": [2, 4, 6], "objects": ["Axe", "Axe"]}),
+        ("move", {"who": "Dwarf", "to": "Bank", "board": "city"}),
+        ("climb", {"who": "Thief", "at": "Walkway"}),
+        ("forced", {"who": "Dwarf"}),
+        ("forced", {"who": "Dwarf", "at": "South Side Alley", "to": "Upper Rainwater Drain"}),
+        ("drop", {"who": "Dwarf", "objects": ["Salt, fine"]}),
+        ("take", {"who": "Thief", "at": "Sewage Exhaust", "objects": ["Raft", "Raft"]}),
+        ("browse", {"objects": ["Axe"]}),
+        ("enemy", {"who": "Thief", "name": "Imp", "kind": "other"}),
+        ("character", {"name": "Thief", "at": "Tunnel", "capacity": 0}),
+    ],
+)
+def test_a_form_filled_in_for_amending_reads_back_as_the_action(game, action, fields):
+    entry = game.do(action, **fields)
+    stored = entry.play.as_request()
+    form = form_for(game.viewer.before(entry.id), action, request=stored)
+    assert form.so_far() == stored
+    assert form.render()
+
+
+def test_the_offers_follow_who_acts_and_keep_what_was_typed(game, gm):
+    game.do("gain", who="Thief", objects="Wand")
+    drop = gm.get(f"{game.url}act/drop/refresh/", {"who": game.id("Thief"), "objects_typed": "Rope"})
+    assert offered(drop, "objects") == ["Wand", "Rope"]
+    sent = {"who": game.id("Thief"), "to": "Left Sewer Canal", "to_typed": ""}
+    assert (
+        'name="to" value="" checked>Straight up to Droppings Lane'
+        in gm.get(f"{game.url}act/forced/refresh/", sent).text
+    )
+    assert 'name="to_typed" value="Lair"' in gm.get(f"{game.url}act/forced/refresh/", sent | {"to_typed": "Lair"}).text
