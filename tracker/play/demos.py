@@ -15,7 +15,7 @@ DEMO_MARK = " (demo)"
 
 
 def add_demos(gm: User | None = None) -> list[Campaign]:
-    """Those that this GM has already are used again. With no GM they are the site's owner's, now or once there is one."""
+    """Those that this GM has already are used again. With no GM they go to the site's owner, now or later."""
     gm = gm or User.objects.filter(is_owner=True).first()
     theirs = Campaign.objects.filter(members__user=gm, members__role=Role.GM) if gm else Campaign.objects.all()
     campaigns = []

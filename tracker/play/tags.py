@@ -62,7 +62,8 @@ def recording(context: Context, content: str, action: str, /, **fields: Any) -> 
         "seen": shown and viewer.version,
     }
     return format_html(
-        '<form method="post" action="{0}" hx-post="{0}" hx-target="#outcome" autocomplete="off" data-records{1}>{2}{3}</form>',
+        '<form method="post" action="{0}" hx-post="{0}" hx-target="#outcome" autocomplete="off" data-records{1}>'
+        "{2}{3}</form>",
         address,
         flatatt(attributes),
         format_html_join("", '<input type="hidden" name="{}" value="{}">', _as_sent(carried | fields)),

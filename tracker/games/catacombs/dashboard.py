@@ -15,7 +15,7 @@ from tracker.games.seam import Context, Query
 from tracker.play.rights import may_record
 from tracker.play.tags import act_address
 
-OWN_PATHS, OTHERS_PATHS = 6, 2
+OWN_PATHS, OWN_WELL_WORN, OTHERS_PATHS = 7, 3, 2
 MOST_ONE_SHORT = 6
 
 
@@ -39,7 +39,7 @@ def dashboard(viewer: Viewer, query: Query) -> Context:
         "groups": groups,
         "usual_trips": [[_linked(viewer, offer) for offer in both_ways] for both_ways in usual],
         "drawing": draw(state, groups, lost),
-        "own_walkers": [_walker(state, tokens[who], OWN_PATHS) for who in mine],
+        "own_walkers": [_walker(state, tokens[who], OWN_PATHS, OWN_WELL_WORN) for who in mine],
         "walkers": [_walker(state, token, OTHERS_PATHS) for who, token in tokens.items() if who not in mine],
         "entrances": ENTRANCES,
         "first_place": next(({"id": place, "name": state.name(place)} for place in state.places), {"id": None}),
@@ -74,7 +74,8 @@ def _one_trip_short(state: Catacombs, cast: list[str]) -> Iterator[str]:
                 short.setdefault((path, wear.status), []).append(state.name(who))
     for (path, status), names in list(short.items())[:MOST_ONE_SHORT]:
         goal = "wearing in" if status == "learning" else "relearning"
-        yield f"{listed(names)} {_are(names)} one trip short of {goal} the path between {listed(map(state.name, path))}."
+        ends = listed(sorted(map(state.name, path)))
+        yield f"{listed(names)} {_are(names)} one trip short of {goal} the path between {ends}."
     if len(short) > MOST_ONE_SHORT:
         yield f"Someone is one trip short on {len(short) - MOST_ONE_SHORT} more."
 
@@ -83,9 +84,11 @@ def _are(subjects: list[str]) -> str:
     return "is" if len(subjects) == 1 else "are"
 
 
-def _walker(state: Catacombs, token: Token, most: int) -> Walker:
+def _walker(state: Catacombs, token: Token, most: int, kept_for_well_worn: int = 0) -> Walker:
     paths = nearest_to_done(state, token.id)
-    return Walker(token, [count_of(state, token.id, path) for path in paths[:most]], len(paths))
+    worn = [path for path in paths if not state.wear(token.id, path).to_go] if kept_for_well_worn else []
+    shown = [*dict.fromkeys([*paths[: most - len(worn[:kept_for_well_worn])], *worn])][:most]
+    return Walker(token, [count_of(state, token.id, path) for path in shown], len(paths))
 
 
 def _linked(viewer: Viewer, offer: Offer) -> tuple[Offer, str]:

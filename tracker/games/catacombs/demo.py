@@ -1,11 +1,11 @@
 """Thirty-four evenings beneath Isarn. Every roll is written down here, so the demo is the same each time."""
 
 import datetime
-from itertools import cycle
 from typing import Any
 
 from campaign.ledger import Draft
-from tracker.games.catacombs.forecast import course_of
+from campaign.rules.catacombs.tables import AID_BONUS
+from tracker.games.catacombs.forecast import Forecast, course_of
 
 HAVEN, SANCTUM, GATE, MARKET = "Jeggare's Haven", "Lily's Sanctum", "Quarry Gate", "Tallow Market"
 BATHS, STAIRS, OSSUARY, PRESS = "Old Baths", "Ferry Stairs", "Ossuary Chapel", "The Printer's Cellar"
@@ -22,20 +22,23 @@ PLACES = {
     PRESS: ("secret", 880, 880, "right"),
 }
 CAST: list[dict[str, Any]] = [
-    {"name": "Amiel", "survival": 11, "trained": ["survival"], "dweller": 2},
-    {"name": "Brune", "speed": 20, "survival": 2, "engineering": 10, "trained": ["engineering"]},
-    {"name": "Colette", "survival": 8, "trained": ["survival"]},
+    {"name": "Amiel", "survival": 16, "trained": ["survival"], "dweller": 2},
+    {"name": "Brune", "speed": 20, "survival": 2, "engineering": 15, "trained": ["engineering"]},
+    {"name": "Colette", "survival": 14, "trained": ["survival"]},
     {"name": "Dorian", "survival": 3},
-    {"name": "Esmé", "survival": 6, "engineering": 5, "trained": ["survival", "engineering"]},
+    {"name": "Esmé", "survival": 11, "engineering": 9, "trained": ["survival", "engineering"]},
 ]
 FOUNDERS, ALL = ["Amiel", "Brune", "Colette", "Dorian"], [each["name"] for each in CAST]
-TITLES = """A door under the chandler's; The sanctuary; Candles by the gross; What the quarrymen heard; A wrong turning;
-    Bread for the cells; The informer; Steam and whispers; Low water; A name on the list; The night ferry; A fifth lamp;
-    Soldiers at the gate; The widow's errand; Counting the skulls; Wet ink; Three pamphlets; The tribunal sits;
-    A debt repaid; Curfew; The long way round; A cold trail; Smoke in the vaults; The bellringer; Two keys; Flood season;
-    A false passport; The quiet week; Powder; The roof comes down; Digging out; A message for Lily; Parting ways;
-    The lamp gutters"""
+TITLES = """
+    A door under the chandler's; The sanctuary; Candles by the gross; What the quarrymen heard; A wrong turning;
+    Bread for the cells; The informer; Steam and whispers; Low water; A name on the list; The night ferry; A fifth
+    lamp; Soldiers at the gate; The widow's errand; Counting the skulls; Wet ink; Three pamphlets; The tribunal
+    sits; A debt repaid; Curfew; The long way round; A cold trail; Smoke in the vaults; The bellringer; Two keys;
+    Flood season; A false passport; The quiet week; Powder; The roof comes down; Digging out; A message for Lily;
+    Parting ways; The lamp gutters
+"""
 ERRANDS = [MARKET, SANCTUM, GATE, SANCTUM, MARKET, STAIRS, BATHS]
+HARD = 12
 FIRST_EVENING = datetime.date(2025, 1, 9)
 
 
@@ -43,7 +46,7 @@ class Evenings:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
         self.titles = [" ".join(title.split()) for title in TITLES.split(";")]
-        self.margins = cycle([3, 0, 6, 2, 9, 1, 4, 7, 2, 5, 11])
+        self.faces = iter([14, 9, 17, 5, 12, 19, 8, 15, 11, 20, 3, 16, 13, 7, 18, 10] * 40)
 
     def do(self, action: str, **fields: Any) -> None:
         self.draft.add({"action": action} | {name.rstrip("_"): value for name, value in fields.items()})
@@ -52,12 +55,16 @@ class Evenings:
         date = FIRST_EVENING + datetime.timedelta(weeks=number - 1)
         self.do("session", number=number, title=self.titles[number - 1], date=date.isoformat())
 
-    def trip(self, who: list[str], to: str, margin: int | None = None, **fields: Any) -> None:
-        """A trip whose total beats the DC by `margin`."""
+    def trip(self, who: list[str], to: str, missed_by: int = 0, **fields: Any) -> None:
+        """With the next face that arrives, and help where it is needed. Or else with one that misses."""
         request = {"action": "trip", "who": who, "to": to} | fields
-        margin = next(self.margins) if margin is None else margin
-        dc = course_of(self.draft.state, {name: value for name, value in request.items() if name != "gm_only"}).dc
-        self.draft.add(request | {"total": (dc or 0) + margin, "feet": 100 * (4 + abs(margin) % 5)})
+        course = course_of(self.draft.state, request)
+        needed = (course.dc or 0) - Forecast(course, course.dc or 0).bonus
+        aid = len(who) - 1 if needed > HARD and not missed_by else 0
+        face = needed - missed_by if missed_by else next(f for f in self.faces if f + AID_BONUS * aid >= needed)
+        distance = course.distance
+        feet = distance.feet * distance.dice * (2 + face % 4) if distance and not missed_by else None
+        self.draft.add(request | {"d20": face, "aid": aid, "feet": feet})
 
     def there_and_back(self, who: list[str], to: str, **fields: Any) -> None:
         self.trip(who, to, **fields)
@@ -81,15 +88,15 @@ def play(draft: Draft) -> None:
 def _ordinary_evening(table: Evenings, number: int) -> None:
     party = FOUNDERS if number < 12 else ALL
     if number == 5:
-        table.trip(party, BATHS, -6, note="The chalk marks had been washed away.")
-        table.do("bearings", who="Amiel", d20=9)
-        table.trip(party, MARKET, 2, miles=0.5)
+        table.trip(party, BATHS, missed_by=6, note="The chalk marks had been washed away.")
+        table.do("bearings", who="Amiel", d20=4)
+        table.trip(party, MARKET, miles=0.5)
         table.do("move", who=party, to=HAVEN)
     elif number == 12:
         table.do("character", at=HAVEN, **CAST[4])
         table.do("note", text="Esmé joins the cell, with a lamp of her own and **no wish to say why**.")
     elif number == 15:
-        table.do("recall", who="Brune", place=OSSUARY, d20=20)
+        table.do("recall", who="Brune", place=OSSUARY, d20=17)
         table.there_and_back(["Brune", "Dorian"], OSSUARY)
     elif number == 16:
         table.do("discover", who=["Colette"], place=PRESS, associate=True)
@@ -124,4 +131,4 @@ def _the_last_month(table: Evenings) -> None:
     table.do("note", text="Brune and Dorian will carry the plates to the chapel. The others draw off the watch.")
     table.trip(["Amiel", "Esmé"], HAVEN)
     table.trip(["Colette"], STAIRS)
-    table.trip(["Brune", "Dorian"], OSSUARY, -4, note="Their lamp is nearly dry.")
+    table.trip(["Brune", "Dorian"], OSSUARY, missed_by=4, note="Their lamp is nearly dry.")

@@ -15,6 +15,7 @@ LINE_LENGTH = 15
 ABOVE, BELOW = 40, 46
 THINNEST, THICKEST = 1.25, 7
 BEND = 0.14
+ROOM_FOR_THE_LOST = 72, 50
 
 
 class Stop(NamedTuple):
@@ -65,7 +66,7 @@ def draw(state: Catacombs, groups: Sequence[Group], lost_groups: Sequence[LostGr
         if path[0] in spots and path[1] in spots
     ]
     for group, spot in zip(lost_groups, strays, strict=True):
-        stops.append(_stop(None, spot, "lost", "Lost", group.tokens))
+        stops.append(_stop(None, spot, "lost", "", group.tokens))
         ways = (spots[end] for end in (group.lost.origin, group.lost.heading) if end in spots)
         tunnels += [Tunnel(_curve(spot, end), str(THINNEST), "lost") for end in ways]
     height = max(y for _, y in [*spots.values(), *strays]) + BELOW
@@ -90,7 +91,7 @@ def _stray(lost_groups: Sequence[LostGroup], spots: Mapping[str, Point]) -> list
     for group in lost_groups:
         ends = [spots[end] for end in (group.lost.origin, group.lost.heading) if end in spots] or [SPOTS[0]]
         between = sum(x for x, _ in ends) / len(ends), sum(y for _, y in ends) / len(ends)
-        strays.append(nearest_free(between, [*spots.values(), *strays]))
+        strays.append(nearest_free(between, [*spots.values(), *strays], ROOM_FOR_THE_LOST))
     return strays
 
 
@@ -103,6 +104,8 @@ def _stop(place: str | None, spot: Point, kind: str, name: str, here: Sequence[T
 
 
 def _wrapped(name: str) -> list[str]:
+    if not name:
+        return []
     length = LINE_LENGTH // 2 if unicodedata.east_asian_width(name[0]) == "W" else LINE_LENGTH
     if len(name) <= length:
         return [name]

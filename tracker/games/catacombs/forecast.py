@@ -12,7 +12,7 @@ from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.catacombs.trips import broken_rules
 from campaign.rules.decider import resolve
 from campaign.rules.parsing import parse
-from campaign.rules.prose import duration
+from campaign.rules.prose import duration, listed
 from campaign.rules.scene import Scene
 
 FACES = range(1, 21)
@@ -30,6 +30,12 @@ def course_of(state: Catacombs, request: dict[str, Any]) -> Course:
 class Forecast:
     course: Course
     dc: int
+
+    @property
+    def journey(self) -> str:
+        name, trip = self.course.state.name, self.course.trip
+        origin = name(self.course.origin) if self.course.origin else tables.LOST
+        return f"{listed(map(name, trip.who))}, from {origin} to {name(trip.to)}"
 
     @property
     def navigator(self) -> str:

@@ -18,7 +18,7 @@ SPOTS: list[Point] = [
     (162, 0), (56, -76), (268, -72), (266, 78), (58, 74), (166, -116), (158, 118),
     (52, -2), (272, 4), (60, -164), (270, -160), (264, 166), (54, 162),
 ]  # fmt: skip
-NUDGES = sorted(product(range(-224, 225, 28), range(-280, 281, 35)), key=lambda step: step[0] ** 2 + step[1] ** 2)
+NUDGES = sorted(product(range(-216, 217, 18), range(-280, 281, 20)), key=lambda step: step[0] ** 2 + step[1] ** 2)
 
 
 def lay_out(places: Sequence[str], pins: Mapping[str, Point]) -> dict[str, Point]:
@@ -42,9 +42,9 @@ def _fitted(pins: Mapping[str, Point]) -> Iterator[tuple[str, Point]]:
         yield place, (WIDTH / 2 + (x - (min(xs) + max(xs)) / 2) / across * (RIGHT - LEFT), (y - min(ys)) / down * depth)
 
 
-def nearest_free(wish: Point, taken: Sequence[Point]) -> Point:
+def nearest_free(wish: Point, taken: Sequence[Point], room: Point = (ROOM_X, ROOM_Y)) -> Point:
     for step_x, step_y in NUDGES:
         x, y = wish[0] + step_x, wish[1] + step_y
-        if LEFT - 1 <= x <= RIGHT + 1 and all(abs(x - a) >= ROOM_X or abs(y - b) >= ROOM_Y for a, b in taken):
+        if LEFT - 1 <= x <= RIGHT + 1 and all(abs(x - a) >= room[0] or abs(y - b) >= room[1] for a, b in taken):
             return x, y
     return wish[0], max(y for _, y in taken) + ROOM_Y

@@ -99,7 +99,7 @@ class TripForm(RollForm):
                 place for name in near_matches(typed, map(self.state.name, labels)) for place in self.state.named(name)
             ]
         else:
-            recent = sorted(reversed(self.state.habits), key=lambda path: start not in path)
+            recent = sorted([*self.state.habits][::-1], key=lambda path: start not in path)
             likely = [*(end for path in recent[: SUGGESTIONS * 2] for end in path), *self.state.places]
         return [(place, labels[place]) for place in dict.fromkeys(likely) if place in labels and place != start][
             :SUGGESTIONS

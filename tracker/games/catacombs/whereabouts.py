@@ -13,7 +13,7 @@ from campaign.rules.prose import listed
 from campaign.rules.state import SECRET_PLACE
 
 COLOURS = 6
-USUAL_PATHS = 3
+USUAL_PATHS = 4
 
 
 class Token(NamedTuple):
