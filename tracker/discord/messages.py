@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from django.db.models import Q
+
 from campaign.exchange.exports.markdown import plain
 from campaign.exchange.exports.recap import summary
 from campaign.exchange.recaps import is_milestone, recap_of
@@ -22,6 +24,8 @@ OPENINGS = {
     "restore": "*Put back:* ",
     "reveal": "*Revealed:* ",
 }
+# A reveal is itself a secret entry, though what it reveals no longer is.
+PUBLIC = Q(gm_only=False) | Q(correction__startswith='{"kind":"reveal"')
 
 
 class Message(NamedTuple):
@@ -41,7 +45,7 @@ class News(NamedTuple):
 def next_message(viewer: Viewer, posts: str, after: int) -> Message:
     head = viewer.campaign.head
     # Only ids are taken from the log. Every word comes through the viewer.
-    public = viewer.campaign.entries.filter(position__gt=after, position__lte=head, gm_only=False, batch="")
+    public = viewer.campaign.entries.filter(position__gt=after, position__lte=head, batch="").filter(PUBLIC)
     backlog = public.order_by("position").values_list("position", "uid", "correction")[: LONGEST_BACKLOG + 1]
     if len(backlog) > LONGEST_BACKLOG:
         return Message(TOO_MUCH, head)

@@ -39,11 +39,9 @@ def download(request: CampaignRequest) -> HttpResponseBase:
     form = Wanted(request.GET)
     if not form.is_valid():
         return _page(request, 422, f"The link’s {next(iter(form.errors))} makes no sense. Choose from those below.")
-    # What decides this for a player must not count the GM's secrets.
-    length = request.campaign.head if request.actor.is_gm else request.campaign.table_version
     try:
         export = Export(request.viewer, **form.cleaned_data)
-        if length > LONGEST_TO_WAIT_FOR:
+        if _is_long(request):
             return redirect("export-job", request.campaign.slug, _start_job(request, form.cleaned_data).id)
         file = TemporaryFile()  # noqa: SIM115 (The response closes it.)
         export.write(file)
@@ -78,6 +76,12 @@ def _page(request: CampaignRequest, status: int = 200, error: str = "") -> HttpR
         "sheets": {name: listing(viewer.game.state()).title for name, listing in viewer.game.listings.items()},
     }
     return render(request, "exports/export.html", context, status=status)
+
+
+def _is_long(request: CampaignRequest) -> bool:
+    """For a player this must not count the GM's secrets."""
+    entries = request.campaign.entries.all() if request.actor.is_gm else request.campaign.entries.filter(gm_only=False)
+    return entries[LONGEST_TO_WAIT_FOR:].exists()
 
 
 def _start_job(request: CampaignRequest, wanted: dict[str, Any]) -> Job:

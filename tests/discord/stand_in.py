@@ -1,0 +1,54 @@
+"""A server on loopback that answers as Discord's webhook endpoint does."""
+
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from urllib.parse import parse_qsl, urlsplit
+
+WEBHOOK_ID, TOKEN = "123456789012345678", "aB3_-" * 12
+ADDRESS = f"https://discord.com/api/webhooks/{WEBHOOK_ID}/{TOKEN}"
+HANG_UP = None
+
+
+class StandIn(HTTPServer):
+    def __init__(self):
+        super().__init__(("127.0.0.1", 0), Handler)
+        self.url = f"http://127.0.0.1:{self.server_port}"
+        self.requests = []
+        self.messages = []
+        self.next_answers = []
+        """Each is (status, body, headers) or HANG_UP, and is used once in place of the true answer."""
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
+        return self
+
+    def __exit__(self, *exception):
+        self.shutdown()
+        self.server_close()
+
+    def answer(self, path, query, body):
+        self.requests.append({"path": path, "query": query, "body": body})
+        if self.next_answers:
+            return self.next_answers.pop(0)
+        if path != f"/webhooks/{WEBHOOK_ID}/{TOKEN}":
+            return 404, {"message": "Unknown Webhook", "code": 10015}, {}
+        if not 0 < len(body["content"].encode("utf-16-le")) // 2 <= 2000:
+            return 400, {"message": "Invalid Form Body", "code": 50035}, {}
+        self.messages.append(body["content"])
+        return 200, {"id": str(len(self.messages))}, {}
+
+
+class Handler(BaseHTTPRequestHandler):
+    def do_POST(self):
+        address, sent = urlsplit(self.path), self.rfile.read(int(self.headers["Content-Length"]))
+        if answer := self.server.answer(address.path, dict(parse_qsl(address.query)), json.loads(sent)):
+            status, body, headers = answer
+            self.send_response(status)
+            for name, value in headers.items():
+                self.send_header(name, value)
+            self.end_headers()
+            self.wfile.write(json.dumps(body).encode() if body else b"")
+
+    def log_message(self, *_):
+        pass

@@ -1,0 +1,159 @@
+import logging
+
+import pytest
+from django.utils import timezone
+
+from campaign.campaigns import create_campaign, delete_campaign
+from campaign.jobs.models import Job
+from campaign.jobs.runner import run_due
+from tests.accounts.seats import client_for, make_gm, make_player
+from tests.archive.stories import do
+from tests.discord.stand_in import ADDRESS, HANG_UP, TOKEN, WEBHOOK_ID
+from tracker.discord.address import Address, read_address
+from tracker.discord.models import Webhook
+
+PAGE = "/c/drains/connections/"
+
+
+@pytest.fixture
+def campaign(db):
+    return create_campaign("Drains", "sewers")
+
+
+@pytest.fixture
+def gm(campaign):
+    gm = client_for(make_gm(campaign))
+    gm.post(PAGE + "discord/", {"address": ADDRESS, "posts": "entries"})
+    return gm
+
+
+def seconds_to_next_try():
+    return (Job.objects.unfinished().get().run_at - Webhook.objects.get().tried_at).total_seconds()
+
+
+@pytest.mark.parametrize(
+    "start", ["https://discord.com/api", " https://DiscordApp.com/api", "https://canary.discord.com/api/v10"]
+)
+def test_discords_own_addresses_are_accepted(start):
+    assert read_address(f"{start}/webhooks/{WEBHOOK_ID}/{TOKEN}\n") == Address(WEBHOOK_ID, TOKEN)
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong"),
+    [
+        ("https:", "http:"),
+        ("discord.com", "discord.com.example"),
+        ("discord.com", "discord.com@example.test"),
+        ("discord.com", "notdiscord.com"),
+        ("discord.com", "discord.com:8443"),
+        ("discord.com", "example.test/https://discord.com"),
+        (TOKEN, TOKEN + "/../../users"),
+        (TOKEN, TOKEN + "?wait=false"),
+        (TOKEN, ""),
+        ("1234", "١٢٣٤"),
+    ],
+)
+def test_no_other_address_is(right, wrong):
+    assert read_address(ADDRESS.replace(right, wrong)) is None
+
+
+def test_a_wrong_address_is_explained_and_kept_and_leaves_no_webhook(campaign):
+    reply = client_for(make_gm(campaign)).post(PAGE + "discord/", {"address": "discord.gg/table", "posts": "entries"})
+    assert reply.status_code == 422
+    assert "not the whole address" in reply.text
+    assert 'value="discord.gg/table"' in reply.text
+    assert not Webhook.objects.exists()
+
+
+def test_the_gm_sends_a_test_and_sees_how_it_went_but_never_the_token_again(gm, discord, caplog):
+    caplog.set_level(logging.INFO)
+    assert "A test is on its way" in gm.post(PAGE + "discord/test/", follow=True).text
+    run_due()
+    assert discord.messages == ["The lamp is lit. News of **Drains** will appear here."]
+    page = gm.get(PAGE).text
+    assert "was delivered" in page
+    assert TOKEN not in page + caplog.text
+
+
+def test_the_gm_can_post_the_recap_before_the_next_session(campaign, gm, deliver):
+    gm.post(PAGE + "discord/posts/", {"posts": "milestones"})
+    do(campaign, "session")
+    do(campaign, "flush", objects="Axe")
+    deliver()
+    gm.post(PAGE + "discord/recap/")
+    (recap,) = deliver()
+    assert "- The drains carried off Axe." in recap
+
+
+def test_a_player_neither_sees_nor_changes_it(campaign, gm):
+    player = client_for(make_player(campaign))
+    assert "Discord" not in player.get(PAGE).text
+    for action in ("", "test/", "recap/", "posts/", "disconnect/"):
+        assert player.post(f"{PAGE}discord/{action}").status_code == 403
+
+
+def test_a_threads_address_posts_to_the_thread(campaign, gm, discord, deliver):
+    gm.post(PAGE + "discord/", {"address": f"{ADDRESS}?thread_id={'9' * 18}", "posts": "entries"})
+    do(campaign, "note", text="Hello")
+    deliver()
+    assert discord.requests[0]["query"] == {"wait": "true", "thread_id": "9" * 18}
+
+
+@pytest.mark.parametrize(
+    ("body", "headers", "wait"),
+    [({"retry_after": 64.57}, {"Retry-After": "65"}, 64.57), (None, {"Retry-After": "30"}, 30), (["?"], {}, 5)],
+)
+def test_a_rate_limit_holds_every_message_back_for_as_long_as_it_says(
+    campaign, gm, discord, deliver, body, headers, wait
+):
+    do(campaign, "note", text="Hello")
+    discord.next_answers.append((429, body, headers))
+    deliver()
+    elapsed = (timezone.now() - Webhook.objects.get().tried_at).total_seconds()
+    assert wait <= seconds_to_next_try() <= wait + elapsed
+    gm.post(PAGE + "discord/test/")
+    run_due()
+    assert len(discord.requests) == 1
+    assert deliver()[1:] == ["Hello"]
+
+
+def test_an_outage_is_waited_out_at_longer_intervals_and_no_redirect_is_followed(campaign, gm, discord, deliver):
+    do(campaign, "note", text="Hello")
+    discord.next_answers += [HANG_UP, (502, None, {}), (307, None, {"Location": discord.url + "/elsewhere"})]
+    for wait, words in [(5, "could not be reached"), (10, "status 502"), (20, "status 307")]:
+        assert deliver() == []
+        assert seconds_to_next_try() >= wait
+        assert words in gm.get(PAGE).text
+    assert deliver() == ["Hello"]
+    assert len(discord.requests) == 4
+
+
+@pytest.mark.parametrize("status", [404, 401])
+def test_a_webhook_that_discord_does_not_know_is_never_called_again(campaign, gm, discord, deliver, status):
+    discord.next_answers.append((status, None, {}))
+    for text in ("One", "Two"):
+        do(campaign, "note", text=text)
+        deliver()
+        gm.post(PAGE + "discord/test/")
+    assert len(discord.requests) == 1
+    assert "posting has stopped" in gm.get(PAGE).text
+
+
+def test_a_message_that_discord_refuses_does_not_hold_up_the_next(campaign, gm, discord, deliver):
+    discord.next_answers.append((400, {"code": 200000}, {}))
+    do(campaign, "note", text="One")
+    deliver()
+    assert "refused the last message" in gm.get(PAGE).text
+    do(campaign, "note", text="Two")
+    assert deliver() == ["Two"]
+
+
+def test_disconnecting_or_deleting_the_campaign_drops_what_was_waiting(campaign, gm, discord, deliver):
+    gm.post(PAGE + "discord/test/")
+    gm.post(PAGE + "discord/disconnect/")
+    deliver()
+    gm.post(PAGE + "discord/", {"address": ADDRESS, "posts": "entries"})
+    gm.post(PAGE + "discord/test/")
+    delete_campaign(campaign)
+    deliver()
+    assert discord.requests == []
