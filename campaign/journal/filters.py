@@ -34,11 +34,11 @@ class Filters:
 
 def clauses(filters: Filters, state: State) -> list[Clause]:
     """`state` is the reader's, so a name hidden from them matches nothing."""
-    found = [_any_of(USES, _with_merged(state, [place])) for place in (filters.place, *(filters.path or ())) if place]
+    found = [_naming(state, [place]) for place in (filters.place, *(filters.path or ())) if place]
     if filters.character:
-        found.append(_any_of(CREDITS if filters.counted else USES, _with_merged(state, [filters.character])))
+        found.append(_any_of([CREDITS + filters.character]) if filters.counted else _naming(state, [filters.character]))
     if filters.kind:
-        found.append(_any_of(KIND, [filters.kind]))
+        found.append(_any_of([KIND + filters.kind]))
     if filters.search.strip():
         found += [_beginning(word, state) for word in _search_words(filters.search)] or [[]]
     return found
@@ -56,18 +56,19 @@ def _search_words(search: str) -> list[str]:
 def _beginning(word: str, state: State) -> Clause:
     named = [each for each, name in state.names.items() if any(part.startswith(word) for part in _name_words(name))]
     start = (WORD + word).encode()
-    return [Q(term__gte=start, term__lt=start + b"\xff"), *_any_of(USES, _with_merged(state, named))]
+    return [Q(term__gte=start, term__lt=start + b"\xff"), *_naming(state, named)]
 
 
 _name_words = lru_cache(maxsize=8192)(words)
 
 
-def _with_merged(state: State, subjects: list[str]) -> list[str]:
+def _naming(state: State, subjects: list[str]) -> Clause:
     known = {state.canonical(subject) for subject in subjects if state.has(subject)}
-    return [*known, *(old for old, new in state.merged.items() if new in known)]
+    known.update([old for old, new in state.merged.items() if new in known])
+    return _any_of([USES + each for each in known] + [CREDITS + each for each in known if each in state.characters])
 
 
-def _any_of(mark: str, values: list[str]) -> Clause:
-    terms = [(mark + value).encode(errors="replace") for value in values]
+def _any_of(wanted: list[str]) -> Clause:
+    terms = [term.encode(errors="replace") for term in wanted]
     # One term's lines come out of the index in order. Those of several have to be sorted first.
     return [Q(term=term) for term in terms] if len(terms) <= _FEW else [Q(term__in=terms)]

@@ -40,8 +40,8 @@ def _in_word(character: str) -> bool:
 
 def terms_of(game: Game[Any], play: Play[Any], credited: str) -> set[str]:
     terms = {KIND + play.action.name_of()}
-    terms.update(USES + subject for subject in play.names)
-    terms.update(CREDITS + who for who in credited.split())
+    # One term for each subject, not two, since each term dirties a page of the index.
+    terms.update((CREDITS if subject in credited else USES) + subject for subject in play.names)
     terms.update(WORD + word for text in _free_text(game, play) if text for word in words(text))
     if play.introduced:
         terms.add(INTRODUCES + play.introduced)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from msgspec import structs
 
-from campaign.rules.catacombs.state import Catacombs, Habit, Lost, Place, Traveller
+from campaign.rules.catacombs.state import Catacombs, Habit, Lost, Path, Place, Traveller, path_between
 from campaign.rules.catacombs.tables import Bank, EntranceKind, Pace, RouteName, Skill
 from campaign.rules.events import Event
 
@@ -83,8 +83,10 @@ class Moved(Event, frozen=True, tag="moved.1"):
     to: str
 
     def apply(self, state: Catacombs) -> None:
+        to = state.canonical(self.to)
         for traveller in _present(state, self.who):
-            traveller.arrive(state.canonical(self.to))
+            traveller.at, traveller.lost = to, None
+            traveller.visited.add(to)
 
 
 class Travelled(Event, frozen=True, tag="travelled.1"):
@@ -105,36 +107,36 @@ class Travelled(Event, frozen=True, tag="travelled.1"):
     """The miles came from the map, which goes on answering for this path."""
 
     def apply(self, state: Catacombs) -> None:
-        # Most of a replay is spent here, so merges and paths are looked up once and without a call.
+        # Most of a replay is spent here, so whatever can be is worked out once for the whole party.
         origin, to = self.origin, self.to
         if state.merged:
             origin, to = origin and state.canonical(origin), state.canonical(to)
-        path = None
-        if origin and origin != to:
-            path = (origin, to) if origin < to else (to, origin)
-            state.habits.pop(path, None)
-            state.habits[path] = Habit(to, self.who, self.navigator, self.route, self.pace)
-            if self.miles is not None and not self.measured:
-                state.miles[path] = self.miles
-            if self.river is not None:
-                state.rivers[path] = self.river
+        path = path_between(origin, to) if origin and origin != to else None
+        if path:
+            self._remember(state, path, to)
+        for_all = state.rulings.credit == "travellers"
         for who in self.who:
             if (traveller := state.characters.get(who)) is None:
                 continue
             traveller.minutes += self.minutes
             if origin:
-                traveller.visited.add(origin)
-                if self.own_entrance:
-                    traveller.knows.add(origin)
-            if not self.arrived:
+                (traveller.knows if self.own_entrance else traveller.visited).add(origin)
+            if self.arrived:
+                traveller.at, traveller.lost = to, None
+                (traveller.knows if self.own_exit else traveller.visited).add(to)
+                if path and (for_all or who == self.navigator):
+                    traveller.add_arrivals(path, 1)
+            else:
                 left = origin or (traveller.lost.origin if traveller.lost else traveller.at)
                 traveller.at, traveller.lost = None, Lost(to, left, self.miles, self.route, self.who)
-                continue
-            traveller.arrive(to)
-            if self.own_exit:
-                traveller.knows.add(to)
-            if path and (who == self.navigator or state.rulings.credit == "travellers"):
-                traveller.add_arrivals(path, 1)
+
+    def _remember(self, state: Catacombs, path: Path, to: str) -> None:
+        state.habits.pop(path, None)
+        state.habits[path] = Habit(to, self.who, self.navigator, self.route, self.pace)
+        if self.miles is not None and not self.measured:
+            state.miles[path] = self.miles
+        if self.river is not None:
+            state.rivers[path] = self.river
 
     def credited(self, state: Catacombs) -> Iterable[str]:
         if not (self.arrived and self.origin):

@@ -46,6 +46,7 @@ class Traveller(Character, kw_only=True):
     knows: set[str] = set()
     associate_of: set[str] = set()
     visited: set[str] = set()
+    """Where they have been without passing through the place's own entrance."""
     trips: dict[Path, int] = {}
     owed: dict[Path, int] = {}
 
@@ -60,10 +61,6 @@ class Traveller(Character, kw_only=True):
         self.trips[path] = self.trips.get(path, 0) + arrivals
         if self.owed and (owed := self.owed.pop(path, 0)) > arrivals:
             self.owed[path] = owed - arrivals
-
-    def arrive(self, place: str) -> None:
-        self.at, self.lost = place, None
-        self.visited.add(place)
 
 
 class Place(Struct, frozen=True):
