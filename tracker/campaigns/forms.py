@@ -1,5 +1,7 @@
 """The forms for starting a campaign, changing its settings and deleting it."""
 
+from typing import Any
+
 from django import forms
 
 from campaign.models import Campaign
@@ -29,8 +31,8 @@ class SettingsForm(forms.Form):
 class DeleteForm(forms.Form):
     confirmation = NameField(label="Type the campaign’s name to confirm", max_length=limits.NAME)
 
-    def __init__(self, data: object, campaign: Campaign) -> None:
-        super().__init__(data)  # type: ignore[arg-type]
+    def __init__(self, data: Any, campaign: Campaign) -> None:
+        super().__init__(data)
         self.campaign = campaign
 
     def clean_confirmation(self) -> None:

@@ -7,4 +7,5 @@ urlpatterns = [
     path("new/", views.new_campaign, name="new-campaign"),
     path("c/<slug:slug>/more/", views.more, name="more"),
     path("c/<slug:slug>/settings/", settings_page.campaign_settings, name="campaign-settings"),
+    path("c/<slug:slug>/delete/", settings_page.delete, name="delete-campaign"),
 ]

@@ -1,0 +1,118 @@
+import pytest
+from django.test import Client
+
+from campaign.campaigns import create_campaign
+from tests.accounts.seats import client_for, make_gm, make_player
+from tracker.accounts.models import Link, Member
+from tracker.accounts.seats import seat_gm
+from tracker.hosting import addresses
+
+PAGE = "/c/isarn/members/"
+
+
+@pytest.fixture
+def pat(campaign, cast):
+    return make_player(campaign, "Amiel")
+
+
+def invite(gm, guest="player", **headers):
+    return client_for(gm).post(PAGE, {"guest": guest}, headers=headers)
+
+
+def fresh_link(gm, seat):
+    return client_for(gm).post(f"{PAGE}{seat.pk}/link/").context["shared"].address
+
+
+def test_a_gm_invites_one_characters_player(campaign, gm, cast):
+    response = invite(gm, f"character:{cast['Brune']}")
+    assert "A link for Brune’s player" in response.text
+    Client().post(response.context["shared"].address, {"name": "Sam"})
+    assert campaign.members.get(name="Sam").characters == [cast["Brune"]]
+
+
+@pytest.mark.parametrize("guest", ["owner", "host", "account", "character:nobody", ""])
+def test_a_gm_can_invite_people_only_to_this_table(gm, guest):
+    assert invite(gm, guest).status_code == 422
+    assert not Link.objects.exists()
+
+
+def test_a_hidden_character_is_never_offered_to_a_player(gm, pat):
+    assert "Vesper" not in client_for(gm).get(PAGE).text + client_for(gm).get(f"{PAGE}{pat.pk}/").text
+
+
+def test_on_loopback_there_is_no_qr_code_but_the_command_that_would_help(gm):
+    response = invite(gm, host="127.0.0.1:8000")
+    assert response.context["shared"].qr_code is None
+    assert "wellworn serve --host 0.0.0.0" in response.text
+
+
+def test_the_qr_code_carries_the_networks_address_though_the_gm_browses_on_loopback(gm, monkeypatch):
+    monkeypatch.setattr(addresses, "network_address", lambda: "192.168.1.20")
+    addresses.remember_listener("0.0.0.0", 8000)
+    response = invite(gm, host="127.0.0.1:8000")
+    assert response.context["shared"].address.startswith("http://192.168.1.20:8000/join/")
+    assert 'as a QR code"><svg' in response.text
+
+
+def test_a_revoked_link_stops_working(client, gm):
+    link = invite(gm).context["shared"].address
+    client_for(gm).post(f"/c/isarn/links/{Link.objects.get().pk}/revoke/")
+    assert client.get(link).status_code == 404
+
+
+def test_a_gm_cannot_touch_another_campaigns_seats_or_links(gm, pat):
+    invite(gm)
+    rival = client_for(make_gm(create_campaign("Other", "catacombs")))
+    for action in ("", "link/", "remove/", "view-as/"):
+        assert rival.post(f"/c/other/members/{pat.pk}/{action}").status_code == 404
+    rival.post(f"/c/other/links/{Link.objects.get().pk}/revoke/")
+    assert Link.objects.exists()
+
+
+def test_a_gm_changes_a_seats_name_role_and_characters(gm, pat, cast):
+    client_for(gm).post(f"{PAGE}{pat.pk}/", {"name": "Patsy", "role": "gm", "characters": [cast["Brune"]]})
+    pat.refresh_from_db()
+    assert (pat.name, pat.is_gm, pat.characters) == ("Patsy", True, [cast["Brune"]])
+
+
+def test_a_removed_member_can_no_longer_open_the_campaign(gm, pat):
+    client_for(gm).post(f"{PAGE}{pat.pk}/remove/")
+    assert client_for(pat).get("/c/isarn/more/").status_code == 404
+
+
+@pytest.mark.parametrize("action", ["", "remove/"])
+def test_a_campaign_always_keeps_a_gm(gm, action):
+    response = client_for(gm).post(f"{PAGE}{gm.pk}/{action}", {"name": "Gwen", "role": "player"}, follow=True)
+    assert "always keeps one" in response.text
+    assert Member.objects.get(pk=gm.pk).is_gm
+
+
+@pytest.mark.parametrize("action", ["", "remove/"])
+def test_a_gms_links_end_when_they_stop_being_one(client, campaign, gm, action):
+    cole = make_gm(campaign, "Cole")
+    link = invite(cole, "gm").context["shared"].address
+    client_for(gm).post(f"{PAGE}{cole.pk}/{action}", {"name": "Cole", "role": "player"})
+    assert client.get(link).status_code == 404
+
+
+def test_a_fresh_link_hands_over_the_seat_and_nothing_else(client, campaign, gm, pat):
+    seat_gm(create_campaign("Other", "catacombs"), pat.user)
+    link = fresh_link(gm, pat)
+    assert client.post(link).url == "/c/isarn/"
+    assert client.get("/c/isarn/more/").context["actor"] == pat.actor
+    assert client.get("/c/other/more/").status_code == 404
+    assert client_for(pat).get("/c/isarn/more/").status_code == 404
+    assert client_for(pat).get("/c/other/more/").status_code == 200
+    assert Client().get(link).status_code == 404
+
+
+def test_a_link_to_a_players_seat_never_becomes_a_link_to_a_gms(client, gm, pat):
+    link = fresh_link(gm, pat)
+    client_for(gm).post(f"{PAGE}{pat.pk}/", {"name": "Pat", "role": "gm"})
+    assert client.get(link).status_code == 404
+
+
+def test_a_members_name_stays_text(campaign, gm):
+    make_player(campaign, name="<b>Pat</b>")
+    assert "&lt;b&gt;Pat" in (page := client_for(gm).get(PAGE).text)
+    assert "<b>Pat" not in page
