@@ -42,8 +42,8 @@ def test_a_preview_records_nothing_and_shows_what_the_import_then_does(campaign)
     assert [(new.kind, new.name) for new in shown.new_names] == [
         ("character", "Amiel"),
         ("character", "Brune"),
-        ("place", "Stair"),
         ("place", "Gate"),
+        ("place", "Stair"),
     ]
     assert bring_in(campaign, sheet).counts == shown.counts
 
@@ -72,6 +72,11 @@ def test_near_matches_are_suggested_and_merged_only_when_chosen(campaign):
     assert suggested == {"Amile": ["Amiel"], "Haven": ["Jeggare's Haven"]}
     bring_in(campaign, sheet, merges={"Haven": "Jeggare's Haven", "Amile": "Amiel"})
     assert trips(campaign) == {"Amiel: Gate – Jeggare's Haven": 3}
+
+
+def test_a_full_stop_after_a_name_does_not_make_another(campaign):
+    shown = look_at(campaign, HEADER + "1,Amiel. & Pip Jr.,Stair,Gate,ok\n,Amiel,Gate,Stair.,ok")
+    assert [new.name for new in shown.new_names] == ["Amiel", "Pip Jr.", "Gate", "Stair"]
 
 
 def test_a_slip_in_a_sewer_space_is_pointed_out(sewers):

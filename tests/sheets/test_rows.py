@@ -55,6 +55,14 @@ def test_a_total_already_includes_the_working_beside_it():
     assert "A cell in row 2: this trip has no use for “Bonus”." in preview.left_out
 
 
+def test_a_roll_beside_a_bonus_could_be_a_face_or_a_total_and_is_not_guessed():
+    assert "read its column as d20" in problems("Who,To,Roll,Modifier\nA,B,12,5")["2"]
+
+
+def test_of_two_columns_for_one_field_the_more_exact_heading_has_it():
+    assert fields("Player,Character,Roll,Check total\nPat,Amiel,12,17") == ["", "who", "", "total"]
+
+
 def test_taking_10_may_be_written_in_the_roll_column():
     assert actions("Who,To,Roll\nA,B,Took 10") == [{"action": "trip", "who": "A", "to": "B", "take10": True}]
 

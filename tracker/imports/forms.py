@@ -78,7 +78,7 @@ class ConfirmForm(forms.Form):
 def field_options(vocabulary: Vocabulary) -> list[tuple[str, list[tuple[str, str]]]]:
     """What a column can be, with the fields of the example sheet first."""
     example = next(csv.reader(vocabulary.hints.example.splitlines()), [])
-    usual = dict.fromkeys(vocabulary.fields_headed(heading)[0] for heading in example)
+    usual = dict.fromkeys(next(iter(vocabulary.fields_headed(heading))) for heading in example)
     groups = {"Usual": list(usual), "Others": sorted(vocabulary.columns.keys() - usual)}
     return [
         (group, [(name, WORDING.get(name) or name.replace("_", " ").capitalize()) for name in names])

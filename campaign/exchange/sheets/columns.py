@@ -6,10 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from msgspec import Struct
 from openpyxl.utils import get_column_letter
 
-from campaign.exchange.sheets.vocabulary import Vocabulary, split_heading, word
+from campaign.exchange.sheets.vocabulary import Vocabulary, split_heading
 from campaign.rules.refusals import Invalid
 from campaign.rules.values import quoted
 
+CHOSEN, EMPTY = -1, 1000  # the best and the worst claims to a field
 SAMPLES = 3
 CELLS_TO_JUDGE_BY = 30
 
@@ -25,7 +26,7 @@ class Column(Struct):
 def map_columns(
     header: Sequence[str], rows: Sequence[Sequence[str]], vocabulary: Vocabulary, chosen: Mapping[str, str]
 ) -> list[Column]:
-    """The GM's choices come first, then headings that are a field's own name, then the rest from left to right."""
+    """The GM's choices come first, then each field's own name, then its other names."""
     chosen = {_key(label): field for label, field in chosen.items()}
     columns: list[Column] = []
     claims: list[tuple[int, int, list[str]]] = []
@@ -36,10 +37,11 @@ def map_columns(
             continue
         label = _label(heading, index, columns)
         if _key(label) in chosen:
-            rank, fields = 0, [_known(chosen[_key(label)], vocabulary)]
+            rank, fields = CHOSEN, [_known(chosen[_key(label)], vocabulary)]
         else:
-            fields = _likeliest_first(vocabulary.fields_headed(heading), cells[:CELLS_TO_JUDGE_BY], vocabulary)
-            rank = 3 if not cells else 1 if fields and word(fields[0]) == word(heading) else 2
+            ranks = vocabulary.fields_headed(heading)
+            fields = _likeliest_first(list(ranks), cells[:CELLS_TO_JUDGE_BY], vocabulary)
+            rank = ranks[fields[0]] if fields and cells else EMPTY
         claims.append((rank, len(columns), fields))
         columns.append(Column(index, label, [cell[:60] for cell in cells[:SAMPLES]], split_heading(heading)[1]))
     taken: dict[str, Column] = {}
@@ -48,7 +50,7 @@ def map_columns(
         column.field = next((field for field in fields if field not in taken), "")
         if column.field:
             taken[column.field] = column
-        elif rank == 0 and fields[0]:
+        elif rank == CHOSEN and fields[0]:
             raise Invalid(f"{quoted(taken[fields[0]].label)} and {quoted(column.label)} cannot both be “{fields[0]}”.")
     return columns
 

@@ -16,7 +16,7 @@ from campaign.rules.sheet_hints import Request
 from campaign.rules.values import quoted
 
 DITTO = {'"', "''", "“", "”", "〃", "ditto", "as above"}
-SESSION = re.compile(r"(?:session|sess\.?|s)? ?(?:no\.?|#)? ?(\d{1,6})(?:[.,]0+)?(?:(?: ?[:–—]| -) ?(\D.*)|\.)?", re.I)
+SESSION = re.compile(r"(?:session|sess\.?|s)? ?(?:no\.?|#)? ?(\d{1,6})(?:(?: ?[:–—]| -) ?(\D.*)|\.)?", re.I)
 SESSION_FIELDS = ("session", "date", "title", "game_date")
 
 
@@ -70,7 +70,7 @@ class RowReader:
         about_session = {name: filled.pop(name) for name in SESSION_FIELDS if name in filled}
         action = self.vocabulary.action_named(filled["action"]) if "action" in filled else ""
         if action == "session" and "number" in filled:
-            about_session["session"] = filled.pop("number")
+            about_session["session"], columns = filled.pop("number"), columns | {"session": columns["number"]}
         self._follow_session(row, about_session, columns, starts=action == "session")
         if "action" in filled:
             action = self._read_cell(self.vocabulary.action, filled.pop("action"), columns["action"])
@@ -87,9 +87,11 @@ class RowReader:
     def _follow_session(self, row: Row, cells: dict[str, str], columns: dict[str, Column], *, starts: bool) -> None:
         given: Request = {name: cells[name] for name in ("title", "game_date") if name in cells}
         if "session" in cells:
-            if not (match := SESSION.fullmatch(cells["session"])):
-                raise Invalid(f"{quoted(cells['session'])} is not a session’s number.")
-            given = ({"title": match[2]} if match[2] else {}) | given | {"number": int(match[1])}
+            if match := SESSION.fullmatch(cells["session"]):
+                given = ({"title": match[2]} if match[2] else {}) | given | {"number": int(match[1])}
+            else:
+                number = self.vocabulary.columns["session"]
+                given["number"] = self._read_cell(number, cells["session"], columns["session"])
         if "date" in cells:
             try:
                 given["date"] = read_date(cells["date"], self.date_order).isoformat()

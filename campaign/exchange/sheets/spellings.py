@@ -14,6 +14,7 @@ from campaign.rules.refusals import Invalid
 from campaign.rules.sheet_hints import Request
 
 SEPARATOR = re.compile(r"([,;&+\n，、；]|(?<!\S)and(?!\S))", re.IGNORECASE)
+FULL_STOP = re.compile(r"[^.]*[^.\s]{4}\.")  # and not that of "Jr." or "P.J."
 MOST_PARTS_IN_A_NAME = 4
 EVERYONE = {"all", "everyone", "everybody", "party", "the party", "whole party", "the whole party", "group"}
 ALIKE = 75  # out of 100: one slip in four letters
@@ -43,6 +44,10 @@ class Spellings:
         self.known = {fold_name(name) for name in (*known, *merges)}
         self.merges = {fold_name(name): into for name, into in merges.items()}
         self.party = party
+        self._naming_fields = {
+            action: [(name, field, kind) for name, field in fields.items() if (kind := self._kind_of(action, field))]
+            for action, fields in vocabulary.actions.items()
+        }
 
     def spell(self, request: Request, row: str) -> Request:
         spelt = dict(request)
@@ -56,19 +61,18 @@ class Spellings:
                 spelt[name] = [self._merged(each) for each in split_names(value, self.known)]
             elif field.kind == "character":
                 spelt[name] = self._merged(self._only_one(field, value))
-            elif self.kind_of(request["action"], field):
+            elif self._kind_of(request["action"], field):
                 spelt[name] = self._merged(value)
         return spelt
 
     def mentions(self, request: Request) -> Iterator[tuple[str, str, str]]:
         """The field, kind and name of every character, place and space in a request that has been spelt."""
-        fields = self.vocabulary.actions[request["action"]]
-        for name, value in request.items():
-            if name != "action" and (kind := self.kind_of(request["action"], fields[name])):
+        for name, field, kind in self._naming_fields[request["action"]]:
+            if value := request.get(name):
                 names = value if isinstance(value, list) else [value]
-                yield from ((name, kind, each) for each in names if each != fields[name].word)
+                yield from ((name, kind, each) for each in names if each != field.word)
 
-    def kind_of(self, action: str, field: Field) -> str:
+    def _kind_of(self, action: str, field: Field) -> str:
         if field.kind in REFERENCES:
             return field.kind
         if field.name == "name" and action in ("character", "place"):
@@ -94,6 +98,8 @@ class Spellings:
         return names[0]
 
     def _merged(self, name: str) -> str:
+        if FULL_STOP.fullmatch(name) and fold_name(name) not in self.known:
+            name = name.removesuffix(".")
         passed = set()
         while (key := fold_name(name)) in self.merges and key not in passed:
             passed.add(key)

@@ -19,13 +19,14 @@ from campaign.rules.parsing import Envelope
 from campaign.rules.prose import listed
 from campaign.rules.sheet_hints import SheetHints
 
+# Where two columns claim one field, the heading that comes first here has it.
 HEADINGS = {
     "action": "event, what, type, kind, activity, what happened, entry type",
     "session": "session number, session no, session nr, sess, episode, evening, game session",
     "date": "real date, session date, played, played on, date played, when, irl date, real world date",
     "title": "session title, session name",
     "game_date": "in game date, date in game, date in the game, world date, game day",
-    "who": "party, characters, character, pcs, pc, players, player, group, names, members, party members",
+    "who": "characters, character, pcs, pc, party, party members, members, names, group, players, player",
     "note": "notes, comment, comments, remark, remarks, description, details",
     "gm_only": "secret, hidden, private, gm, dm only",
     "overrule": "overruled, override, overrule reason",
@@ -83,30 +84,32 @@ class Vocabulary:
             self.columns |= {name: field for name, field in fields.items() if name not in self.columns}
         self.columns |= {name: Field(name, name, name, False, None, kind="flag") for name in hints.ticks}
 
-        self._headings: dict[str, list[str]] = defaultdict(list)
-        for name, others in (*zip(self.columns, self.columns, strict=True), *hints.headings.items(), *HEADINGS.items()):
-            for heading in _words(others):
-                self._headings[heading].append(name)
+        self._headings: dict[str, dict[str, int]] = defaultdict(dict)
+        for name in self.columns:
+            self._headings[word(name)][name] = 0
+        for name, others in (*hints.headings.items(), *HEADINGS.items()):
+            for rank, heading in enumerate(_words(others), 1):
+                self._headings[heading].setdefault(name, rank)
         self._values: dict[str, dict[str, str]] = defaultdict(dict)
         for name, values in (("action", ACTION_WORDS), *hints.values.items()):
             self._values[name] |= {other: value for value, others in values.items() for other in _words(others)}
         self._phrases = {phrase: name for name, phrases in hints.phrases.items() for phrase in _words(phrases)}
 
-    def fields_headed(self, heading: str) -> list[str]:
-        """The fields that a heading could mean, likeliest first."""
+    def fields_headed(self, heading: str) -> dict[str, int]:
+        """The fields that a heading could mean, likeliest first, each with its place among that field's names."""
         bare = split_heading(heading)[0]
         plain = "".join(each for each in fold(bare[:LONGEST_HEADING]).split() if each not in FILLER)
         for key in map(word, (heading, bare, plain)):
             if key in self._headings:
-                return list(self._headings[key])
+                return self._headings[key]
         if len(word(bare)) >= SHORTEST_MISSPELLABLE:
             long_ones = (key for key in self._headings if len(key) >= SHORTEST_MISSPELLABLE)
             if match := process.extractOne(word(bare), long_ones, scorer=OSA.distance, score_cutoff=1):
-                return list(self._headings[match[0]])
-        return []
+                return self._headings[match[0]]
+        return {}
 
     def count_headings(self, cells: Sequence[str]) -> int:
-        return len({fields[0] for cell in cells if cell and (fields := self.fields_headed(cell))})
+        return len({next(iter(fields)) for cell in cells if cell and (fields := self.fields_headed(cell))})
 
     def listed_in(self, tab: str) -> str:
         """The action of every row in a tab called "Characters" or "Places"."""

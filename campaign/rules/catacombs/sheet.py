@@ -35,6 +35,11 @@ def settle(request: Request) -> Request:
             "The row has a count of trips, but also a roll or a Lost result. "
             "If the count is a running total, leave that column out."
         )
+    if "total" in request and request.get("bonus") and not request.keys() & {"d20", "take10"}:
+        raise Invalid(
+            "The row has a roll and a bonus. If the roll is the die's face, read its column as d20. "
+            "If it includes the bonus, leave the bonus out."
+        )
     if "total" in request:  # A sheet often shows its working beside the total.
         return {name: value for name, value in request.items() if name not in IN_A_TOTAL}
     return request
@@ -68,8 +73,8 @@ HINTS = SheetHints(
         "miles": "distance, dist, mi, surface miles, mileage",
         "river": "kantele, crossed river, river crossing, under river, under kantele, cross river",
         "outcome": "result, success, arrived, made it, pass fail",
-        "total": "roll, check, result, rolled, roll total, check total, check result, skill check, survival check, "
-        "survival roll, navigation, navigation roll, navigation check, score",
+        "total": "roll total, check total, check result, result, score, check, skill check, survival check, "
+        "navigation check, navigation, survival roll, navigation roll, rolled, roll",
         "d20": "die, dice, face, natural, nat, natural roll, raw roll, die roll, roll d20, d20 roll, 1d20",
         "take10": "took 10, take ten",
         "aid": "helpers, help, aid another, assists",
