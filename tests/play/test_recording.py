@@ -1,0 +1,143 @@
+import pytest
+
+from tests.play.isarn import PARTY
+
+IN_PLACE = {"HX-Request": "true", "HX-Target": "outcome"}
+
+
+def test_the_result_is_told_with_an_undo_that_takes_it_back(isarn, gm):
+    gm.open("act/move/").press("Record", who=["Amiel"], to="Sanctum")
+    assert "Amiel walked to Sanctum." in gm.text("#outcome")
+    gm.press("Undo")
+    assert "Taken back: Amiel walked to Sanctum." in gm.text("#outcome")
+    assert isarn.character("Amiel")["at"] == "Haven"
+
+
+def test_a_player_undoes_their_own_entry(isarn, pat):
+    pat.open("act/move/").press("Record", to="Sanctum").press("Undo")
+    assert isarn.character("Amiel")["at"] == "Haven"
+
+
+def test_a_form_sent_twice_records_once_and_two_forms_record_twice(isarn, gm):
+    before = isarn.entries
+    sent = gm.open("act/note/").filled("Record", text="Rats.")
+    assert "Rats." in gm.send(*sent).send(*sent).text("#outcome")
+    assert isarn.entries == before + 1
+    gm.open("act/note/").press("Record", text="Rats.")
+    assert isarn.entries == before + 2
+
+
+def test_a_used_form_with_other_words_is_refused_once_and_can_then_be_sent(isarn, gm):
+    address, data = gm.open("act/note/").filled("Record", text="First.")
+    gm.send(address, data).send(address, data | {"text": ["Second."]})
+    assert (gm.status, isarn.last.text) == (422, "First.")
+    gm.press("Record")
+    assert isarn.last.text == "Second."
+
+
+def test_the_result_carries_reminders_marked_as_core_rules(gm):
+    gm.open("act/trip/", to="Sanctum").press("Record", miles="6", total="30", pace="Hustle")
+    assert "Pathfinder core Hustling past one hour" in gm.text("#outcome")
+
+
+def test_an_objection_is_quoted_and_the_gm_overrules_it_with_a_reason(isarn, gm):
+    before = isarn.entries
+    gm.open("act/trip/", to="Sanctum").press("Record", miles="12", total="40", note="A long day")
+    assert (gm.status, gm.text("blockquote")) == (422, "The catacombs are only 9 miles across.")
+    assert (gm.value("miles"), gm.value("note")) == (["12"], ["A long day"])
+    gm.press("Record it anyway")
+    assert "Give a reason" in gm.text("#id_overrule_error")
+    assert isarn.entries == before
+    gm.press("Record it anyway", overrule="They doubled back")
+    assert (isarn.last.overrule, isarn.last.note) == ("They doubled back", "A long day")
+
+
+def test_taking_ten_survives_an_objection(isarn, gm):
+    gm.open("act/trip/", to="Sanctum").press("Take 10", miles="12").press("Record it anyway", overrule="Yes")
+    assert isarn.last.play.result["total"] == 18
+
+
+def test_a_player_cannot_overrule_or_keep_a_secret(isarn, pat):
+    before = isarn.entries
+    address, data = pat.open("act/trip/", to="Sanctum").filled("Record", miles="12", total="40")
+    assert "ask the GM" in pat.send(address, data).text()
+    assert "Record it anyway" not in pat.text()
+    assert "Only the GM can overrule" in pat.send(address, data | {"overrule": "Please"}).text()
+    assert "Only the GM can make an entry GM-only" in pat.send(address, data | {"gm_only": "on"}).text()
+    assert isarn.entries == before
+
+
+def test_a_player_is_offered_only_what_is_theirs_to_record(isarn, pat):
+    assert "Take bearings" in pat.open("act/").text()
+    assert "Collapse" not in pat.text()
+    assert pat.open("act/collapse/").status == 403
+    assert pat.open("act/nonsense/").status == 404
+    isarn.campaign.players_may_record = False
+    isarn.campaign.save(update_fields=["players_may_record"])
+    assert pat.send(f"{pat.home}act/note/", {"text": "Hello"}).status == 403
+    assert not pat.open().page.select("main a[href*='/act/']")
+
+
+def test_a_held_roll_is_unseen_until_one_tap_reveals_it(isarn, gm, pat):
+    gm.open("act/trip/", to="Sanctum").press("Record", miles="2", total="3", gm_only=True)
+    assert "GM-only" in gm.text("#outcome")
+    assert "Lost" not in pat.open().text()
+    gm.press("Reveal")
+    assert "Lost: Amiel and Brune" in pat.open().text()
+
+
+def test_a_hidden_name_is_refused_with_an_offer_to_reveal_it(isarn, gm, pat):
+    isarn.do("place", name="Crypt", gm_only=True)
+    isarn.do("character", name="Ghoul", gm_only=True)
+    gm.open("act/move/").press("Record", who=["Ghoul"], to="Crypt")
+    assert "Ghoul is hidden from the players" in gm.text()
+    gm.press("Reveal Ghoul and record")
+    assert "Ghoul" not in pat.open().text(), "Nothing is revealed until all of it can be recorded"
+    gm.press("Reveal Crypt and record")
+    assert "Ghoul walked to Crypt." in pat.open().text()
+
+
+def test_a_changed_dc_is_asked_about_before_recording(isarn, gm):
+    sent = gm.open("act/trip/", to="Sanctum", miles=2).filled("Record", total="18")
+    isarn.do("place", name="Sanctum", entrance="obscure")
+    before = isarn.entries
+    gm.send(*sent)
+    assert (gm.status, isarn.entries) == (409, before)
+    assert "You were shown: DC 17, from Haven. As things stand: DC 27, from Haven." in gm.text()
+    gm.press("Record it as things stand")
+    assert isarn.character("Amiel")["lost"]
+
+
+def test_a_trip_that_someone_else_has_just_logged_is_asked_about(isarn, gm, pat):
+    form = {"who": PARTY, "from_": "Haven", "to": "Sanctum", "miles": 2}
+    first, second = (each.open("act/trip/", **form).filled("Record", total="20") for each in (pat, gm))
+    assert pat.send(*first).send(*first).status == 200
+    assert "though Amiel is at Sanctum" in gm.send(*second).text()
+    assert isarn.character("Amiel")["paths"][0]["trips"] == 1
+
+
+def test_an_entry_that_changes_nothing_shown_asks_nothing(isarn, gm):
+    sent = gm.open("act/trip/", to="Sanctum", miles=2).filled("Record", total="18")
+    isarn.do("note", text="Meanwhile")
+    assert "Beat DC 17 by 1" in gm.send(*sent).text("#outcome")
+
+
+def test_a_button_is_answered_in_place_and_asks_only_for_what_is_wrong(isarn, gm):
+    isarn.trip(total=1)
+    gm.send(*gm.open().filled("Take bearings", who="Brune", total="lots"), **IN_PLACE)
+    assert gm.status == 422
+    assert [each["name"] for each in gm.page.select("input:not([type=hidden])")] == ["total"]
+    gm.send(*gm.filled("Record", total="16"), **IN_PLACE)
+    assert "Brune took bearings with 16" in gm.text(".sheet")
+    assert "recorded" in gm.response["HX-Trigger"]
+
+
+@pytest.mark.parametrize("elsewhere", ["https://example.org/", "//example.org/", "/c/isarn/\nX: y", "/account/"])
+def test_next_leads_only_within_the_campaign(gm, elsewhere):
+    address, data = gm.open("act/note/").filled("Record", text="Hi", next=elsewhere)
+    assert gm.client.post(address, data)["Location"].startswith(f"{gm.home}?did=")
+
+
+def test_a_player_learns_nothing_from_asking_for_the_result_of_a_secret(isarn, pat):
+    secret = isarn.do("note", text="The chandler lies", gm_only=True)
+    assert pat.open(did=secret.id).text("#outcome") == pat.open(did="nothing").text("#outcome") == ""
