@@ -54,7 +54,8 @@ def test_each_action_is_recorded_from_its_form(gm, action, typed, told):
 )
 def test_bad_input_is_named_beside_its_field_kept_and_not_recorded(isarn, gm, field, typed, cause):
     before = isarn.entries
-    gm.open("act/trip/").press("Record", **{"to": "Sanctum", "miles": "2", "total": "20", field: typed})
+    roll = {} if field == "d20" else {"total": "20"}
+    gm.open("act/trip/").press("Record", **{"to": "Sanctum", "miles": "2", **roll, field: typed})
     assert cause in gm.text(f"#id_{field}_error")
     assert (gm.status, gm.value(field), isarn.entries) == (422, [typed], before)
 
@@ -67,7 +68,9 @@ def test_no_form_of_any_game_fails_on_nonsense(isarn):
         for link in gm.open("act/").page.select(".menu a"):
             names = {control["name"] for control in gm.open(link["href"]).page.select("#action-form [name]")}
             nonsense = dict.fromkeys(names - {"look"}, "<i>\0[")
-            assert gm.open(link["href"], **nonsense).status == gm.open(f"{link['href']}refresh/", **nonsense).status == 200
+            assert (
+                gm.open(link["href"], **nonsense).status == gm.open(f"{link['href']}refresh/", **nonsense).status == 200
+            )
             assert gm.send(link["href"], nonsense).status == 422
             assert not gm.page.select("main i")
         assert campaign.entries.count() == head
@@ -79,7 +82,8 @@ def test_a_stored_action_comes_back_from_its_form_unchanged(isarn):
         viewer = Viewer.of(campaign, gm.member.actor)
         for told in {told.action: told for told in viewer.journal.all()}.values():
             before, stored = viewer.before(told.id), told.play.as_request() | {"gm_only": told.gm_only}
-            fields = render_to_string("play/fields.html", {"form": form_for(before, told.action, request=stored)})
+            form = form_for(before, told.action, request=stored)
+            fields = render_to_string("play/fields.html", {"form": form, "viewer": viewer})
             gm.page = BeautifulSoup(f'<form action="/">{fields}<button>Send</button></form>', "html.parser")
             data = QueryDict(mutable=True)
             for name, values in gm.filled("Send")[1].items():
@@ -99,6 +103,8 @@ def test_editing_a_character_records_only_what_was_changed(isarn, pat):
 
 
 def test_adding_a_name_that_is_taken_does_not_quietly_change_its_owner(isarn, gm):
+    sent = gm.open("act/place/").filled("Record", name="Well")
+    assert gm.send(*sent).send(*sent).status == 200
     gm.open("act/place/").press("Record", name="sanctum")
     assert "There is already a place called Sanctum" in gm.text("#id_name_error")
     assert isarn.viewer.state.places[isarn.id("Sanctum")].entrance == "logical"

@@ -78,7 +78,9 @@ def test_a_new_place_is_added_only_after_near_matches_are_offered(isarn, gm):
     assert (isarn.last.play.result["dc"], isarn.entries) == (21, before + 2)
 
 
-@pytest.mark.parametrize(("typed", "field"), [({"total": ""}, "total"), ({"to": "Lost"}, "to"), ({"to": "Brune"}, "to")])
+@pytest.mark.parametrize(
+    ("typed", "field"), [({"total": ""}, "total"), ({"to": "Lost"}, "to"), ({"to": "Brune"}, "to")]
+)
 def test_a_refused_trip_adds_no_place(isarn, gm, typed, field):
     before = isarn.entries
     gm.open("act/trip/", to="Well", new_place="public", miles=1, total=20).press("Record", **typed)

@@ -23,10 +23,10 @@ class Visitor:
     def follow(self, text):
         return self.open(next(link for link in self.page.select("main a[href]") if text in words(link))["href"])
 
-    def press(self, text, **typed):
+    def press(self, text, /, **typed):
         return self.send(*self.filled(text, **typed))
 
-    def filled(self, text, **typed):
+    def filled(self, text, /, **typed):
         """The address and data of the form with that button. Choices are given by the words beside them."""
         button = next(button for button in self.page.select("form button") if words(button) == text)
         form = button.find_parent("form")

@@ -126,6 +126,8 @@ class ActionForm(forms.Form):
     def refuse(self, refusal: Refusal) -> None:
         if isinstance(refusal, Objection):
             self.objections = refusal.rules
+            if "anyway" in self.data:
+                self.add_error("overrule", "Give a reason, however short. It goes in the journal.")
         elif isinstance(refusal, Hidden) and refusal.entry:
             self.hidden = refusal
         elif refusal.field in self.fields and self._is_shown(self[refusal.field]):
@@ -156,7 +158,7 @@ class ActionForm(forms.Form):
 
     @property
     def faulty_fields(self) -> list[forms.BoundField]:
-        return [field for field in self if field.errors and self._is_shown(field)]
+        return [field for field in self if field.errors and self._is_shown(field) and field.name != "overrule"]
 
     @property
     def was_json(self) -> str:

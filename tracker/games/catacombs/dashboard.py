@@ -41,6 +41,7 @@ def dashboard(viewer: Viewer, query: Query) -> Context:
         "drawing": draw(state, groups, lost),
         "own_walkers": [_walker(state, tokens[who], OWN_PATHS, OWN_WELL_WORN) for who in mine],
         "walkers": [_walker(state, token, OTHERS_PATHS) for who, token in tokens.items() if who not in mine],
+        "retired": [character for character in viewer.characters() if character.retired],
         "entrances": ENTRANCES,
         "first_place": next(({"id": place, "name": state.name(place)} for place in state.places), {"id": None}),
     }

@@ -4,7 +4,7 @@ from django import forms
 
 from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.catacombs.tables import ENTRANCES
-from campaign.rules.names import Kind, kind_of
+from campaign.rules.names import Kind, kind_of, mint
 from tracker.play.action_form import ActionForm
 from tracker.play.inputs import OneOf, is_yes
 
@@ -52,6 +52,14 @@ class DescribingForm(ActionForm):
         else:
             self.fields["name"].widget.attrs["autofocus"] = True
         return self.subject
+
+    def clean_name(self) -> str:
+        # The rules read a known name as a change of details, which nobody means by “Add”.
+        name: str = self.cleaned_data["name"]
+        for taken in self.state.named(name) if self.additions and not self.subject else ():
+            if taken != mint(kind_of(taken), self.entry_id):
+                raise forms.ValidationError(f"There is already a {kind_of(taken)} called {self.state.name(taken)}.")
+        return name
 
     @property
     def heading(self) -> str:

@@ -15,8 +15,8 @@ LEFT, RIGHT, DEPTH = ROOM_X / 2, WIDTH - ROOM_X / 2, 4 * ROOM_Y
 
 # From the middle outward, and staggered so that few paths run through a third place.
 SPOTS: list[Point] = [
-    (162, 0), (56, -76), (268, -72), (266, 78), (58, 74), (166, -116), (158, 118),
-    (52, -2), (272, 4), (60, -164), (270, -160), (264, 166), (54, 162),
+    (162, 0), (56, -76), (268, -72), (266, 78), (58, 74), (162, -112), (162, 114),
+    (52, -2), (272, 4), (56, -156), (270, -152), (268, 158), (54, 154),
 ]  # fmt: skip
 NUDGES = sorted(product(range(-216, 217, 18), range(-280, 281, 20)), key=lambda step: step[0] ** 2 + step[1] ** 2)
 
