@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from campaign.rules.prose import counted, listed, sentences
+from campaign.rules.prose import counted, listed
 from campaign.rules.sewers import tables
 from campaign.rules.sewers.narration import evaders
 from campaign.rules.sewers.report import whereabouts
@@ -69,9 +69,8 @@ def standing(viewer: Viewer) -> list[str]:
 def _standing_of(piece: Piece) -> str:
     markers = piece.character.stench
     smell = f", with {counted(markers, 'stench marker')}" if markers else ""
-    return sentences(
-        f"{piece.name} is {whereabouts(piece.character.at)}{smell}.", piece.climbs_to and "Ready to climb."
-    )
+    ready = " Ready to climb." if piece.climbs_to else ""
+    return f"{piece.name} is {whereabouts(piece.character.at)}{smell}.{ready}"
 
 
 def is_ready(viewer: Viewer) -> bool:
