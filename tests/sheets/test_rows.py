@@ -25,6 +25,8 @@ def test_columns_are_known_by_their_usual_other_names(header):
 def test_a_heading_with_two_meanings_is_settled_by_its_cells():
     assert fields("Type,Result\nIllicit,17") == ["route", "total"]
     assert fields("Type,Result\nTrip,Lost") == ["action", "outcome"]
+    assert fields("Event,Who\nRan from the rats,Amiel") == ["note", "who"]
+    assert fields("Event,Who\ntrip,Amiel\nbearings,Amiel\ntaly,Amiel") == ["action", "who"]
 
 
 def test_every_column_that_is_left_out_is_named():

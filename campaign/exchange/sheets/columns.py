@@ -29,7 +29,7 @@ def map_columns(
     """The GM's choices come first, then each field's own name, then its other names."""
     chosen = {_key(label): field for label, field in chosen.items()}
     columns: list[Column] = []
-    claims: list[tuple[int, int, list[str]]] = []
+    claims: list[tuple[int, int, str]] = []
     for index in range(max(map(len, [header, *rows]))):
         heading = header[index] if index < len(header) else ""
         cells = list(dict.fromkeys(row[index] for row in rows if index < len(row) and row[index]))
@@ -37,21 +37,21 @@ def map_columns(
             continue
         label = _label(heading, index, columns)
         if _key(label) in chosen:
-            rank, fields = CHOSEN, [_known(chosen[_key(label)], vocabulary)]
+            rank, field = CHOSEN, _known(chosen[_key(label)], vocabulary)
         else:
             ranks = vocabulary.fields_headed(heading)
-            fields = _likeliest_first(list(ranks), cells[:CELLS_TO_JUDGE_BY], vocabulary)
-            rank = ranks[fields[0]] if fields and cells else EMPTY
-        claims.append((rank, len(columns), fields))
+            field = _likeliest(list(ranks), cells[:CELLS_TO_JUDGE_BY], vocabulary)
+            rank = ranks[field] if field and cells else EMPTY
+        if field:
+            claims.append((rank, len(columns), field))
         columns.append(Column(index, label, [cell[:60] for cell in cells[:SAMPLES]], split_heading(heading)[1]))
     taken: dict[str, Column] = {}
-    for rank, position, fields in sorted(claims):
+    for rank, position, field in sorted(claims):
         column = columns[position]
-        column.field = next((field for field in fields if field not in taken), "")
-        if column.field:
-            taken[column.field] = column
-        elif rank == CHOSEN and fields[0]:
-            raise Invalid(f"{quoted(taken[fields[0]].label)} and {quoted(column.label)} cannot both be “{fields[0]}”.")
+        if taken.setdefault(field, column) is column:
+            column.field = field
+        elif rank == CHOSEN:
+            raise Invalid(f"{quoted(taken[field].label)} and {quoted(column.label)} cannot both be “{field}”.")
     return columns
 
 
@@ -79,9 +79,9 @@ def _known(field: str, vocabulary: Vocabulary) -> str:
     return field
 
 
-def _likeliest_first(fields: list[str], cells: list[str], vocabulary: Vocabulary) -> list[str]:
+def _likeliest(fields: list[str], cells: list[str], vocabulary: Vocabulary) -> str:
     """A "Result" full of numbers holds totals, and one full of words holds outcomes."""
     if len(fields) < 2:
-        return fields
-    readable = {field: sum(vocabulary.can_read(field, cell) for cell in cells) for field in fields}
-    return [field for field in fields if readable[field] == max(readable.values())]
+        return next(iter(fields), "")
+    fitting = [field for field in fields if 2 * sum(vocabulary.can_read(field, cell) for cell in cells) >= len(cells)]
+    return (fitting or fields)[0]

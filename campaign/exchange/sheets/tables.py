@@ -14,7 +14,7 @@ from campaign.rules.values import quoted
 ROWS_TO_SEARCH = 50
 TOTALS = {"total", "totals", "sum", "subtotal", "grandtotal"}
 FIGURE = re.compile(r"[-+\d., ]+")
-JOURNAL_HEADINGS = {"author", "text"}
+JOURNAL_HEADINGS = {"whathappened", "struckout", "recordedby"}
 
 
 @dataclass

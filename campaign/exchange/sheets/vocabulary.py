@@ -27,7 +27,7 @@ HEADINGS = {
     "title": "session title, session name",
     "game_date": "in game date, date in game, date in the game, world date, game day",
     "who": "characters, character, pcs, pc, party, party members, members, names, group, players, player",
-    "note": "notes, comment, comments, remark, remarks, description, details",
+    "note": "notes, comment, comments, remark, remarks, description, details, what happened, event, what",
     "gm_only": "secret, hidden, private, gm, dm only",
     "overrule": "overruled, override, overrule reason",
 }
