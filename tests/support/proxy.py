@@ -26,7 +26,8 @@ def nginx(folder, port, server_ports):
         site = site.replace(theirs, ours)
     scratch = " ".join(f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
     (folder / "nginx.conf").write_text(
-        f"daemon off; master_process off; pid pid; events {{}} http {{ access_log access.log; {scratch} {site} }}"
+        f"daemon off; master_process off; pid pid; events {{ worker_connections 8192; }}"
+        f" http {{ access_log access.log; {scratch} {site} }}"
     )
 
     process = Process([program("nginx"), "-p", folder, "-c", "nginx.conf", "-e", "stderr"], folder / "nginx.log")
