@@ -10,6 +10,11 @@ import msgspec
 from campaign.exchange.archive.format import CHECKSUMS, ENTRIES, MANIFEST, Record
 from campaign.exchange.archive.reader import Archive
 from campaign.exchange.archive.writer import write_archive
+from campaign.ledger.transfer import entries_of
+from campaign.projections.verifying import verify
+from campaign.rules.actor import ONLOOKER
+from campaign.viewer import Viewer
+from tests.archive.stories import seen, seen_by_gm
 
 
 def archive_of(campaign):
@@ -20,6 +25,13 @@ def archive_of(campaign):
 
 def restored(archive):
     return Archive(BytesIO(archive)).restore()
+
+
+def assert_alike(campaign, copy):
+    assert list(entries_of(copy)) == list(entries_of(campaign))
+    assert seen_by_gm(copy) == seen_by_gm(campaign)
+    assert seen(Viewer.of(copy, ONLOOKER)) == seen(Viewer.of(campaign, ONLOOKER))
+    assert not verify(copy)
 
 
 def unzipped(archive):

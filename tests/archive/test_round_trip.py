@@ -7,27 +7,18 @@ from campaign.exchange.archive import attachments
 from campaign.exchange.archive.attachments import Attachment
 from campaign.exchange.archive.format import ENTRIES
 from campaign.exchange.archive.writer import keep_archive, write_archive
-from campaign.ledger.transfer import entries_of
 from campaign.models import Campaign
-from campaign.projections.verifying import verify
 from campaign.rules.actor import ONLOOKER
 from campaign.rules.refusals import Invalid
 from campaign.viewer import Viewer
 from tests.accounts.seats import make_gm
-from tests.archive.files import archive_of, restored, unzipped
-from tests.archive.stories import STORIES, do, seen, seen_by_gm, sewers
+from tests.archive.files import archive_of, assert_alike, restored, unzipped
+from tests.archive.stories import STORIES, do, seen_by_gm, sewers
 from tracker.api.tokens import make_token
 from tracker.discord.address import Address
 from tracker.discord.webhooks import connect
 
 pytestmark = pytest.mark.django_db
-
-
-def assert_alike(campaign, copy):
-    assert list(entries_of(copy)) == list(entries_of(campaign))
-    assert seen_by_gm(copy) == seen_by_gm(campaign)
-    assert seen(Viewer.of(copy, ONLOOKER)) == seen(Viewer.of(campaign, ONLOOKER))
-    assert not verify(copy)
 
 
 @pytest.mark.parametrize("game", STORIES)
