@@ -12,4 +12,7 @@ from tracker.hosting.environment import THREADS
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "tracker.settings")
 
 django: Any = get_wsgi_application()
-application: Any = WholeBodies(WSGIMiddleware(django, workers=THREADS))
+
+from tracker.live.streams import Streams  # noqa: E402 (It needs the models, which have only now been loaded.)
+
+application: Any = Streams(WholeBodies(WSGIMiddleware(django, workers=THREADS)))

@@ -38,6 +38,7 @@ INSTALLED_APPS = [
     "tracker.api",
     "tracker.discord",
     "tracker.exports",
+    "tracker.live",
     "tracker.imports",
 ]
 

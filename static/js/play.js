@@ -1,4 +1,4 @@
-// Recording: forms that follow what is typed, the sheet that tells the result, and telling a double tap from two taps.
+// Recording: forms that follow what is typed, and the sheet that tells the result.
 
 (() => {
   const REFRESH_DELAY = 120;
@@ -38,8 +38,6 @@
 
   document.addEventListener("click", (event) => {
     const { target } = event;
-    // The first tap may already have been answered, with a new form under the finger.
-    if (event.detail > 1 && target.closest("button")?.form?.matches("[data-records]")) event.preventDefault();
     if (target.closest("#outcome [data-close]")) document.getElementById("outcome").replaceChildren();
     const suggestion = target.closest("[data-fills]");
     if (suggestion) {
@@ -66,6 +64,7 @@
 
   document.addEventListener("submit", ({ target }) => target.querySelector("[type=hidden][data-today]") && useLocalDate(target), true);
   document.addEventListener("htmx:afterSettle", ({ target }) => target.matches("#action-form, #outcome") && showWhatIsAsked(target));
+  document.addEventListener("live:updated", () => useLocalDate(document));
   useLocalDate(document);
 
   // The result belongs to this visit, and not in a bookmark.

@@ -1,15 +1,97 @@
-// After something is recorded in place, fetch the page again and swap its changing parts.
+// Brings the page up to date with a fresh copy of itself, and leaves alone whatever the reader is in the middle of.
 
-document.addEventListener("recorded", async () => {
-  const response = await fetch(location.href);
-  if (!response.ok) return;
-  const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  const focused = document.activeElement?.id;
-  for (const region of document.querySelectorAll("[data-live]")) {
-    const fresh = page.getElementById(region.id);
-    if (!fresh) continue;
-    region.replaceWith(fresh);
-    htmx.process(fresh);
-  }
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+const PAIRED = "paired-";
+const VOLATILE = ["csrfmiddlewaretoken", "entry_id", "next", "shown", "seen", "was"];
+const LONGEST_PRESS_MS = 2000;
+
+const edited = new WeakSet();
+const answered = new WeakSet();
+let pressedAt = 0;
+
+document.addEventListener("input", ({ target }) => target.form && edited.add(target.form), true);
+document.addEventListener("reset", ({ target }) => edited.delete(target));
+document.addEventListener("htmx:afterSwap", ({ target, detail }) => {
+  // What answered a POST, such as a form's errors, is not in a fresh copy of the page.
+  const concernsForm = target.closest("form") || target.querySelector("form");
+  if (concernsForm && detail.requestConfig?.verb !== "get" && !target.matches("[data-live], main")) answered.add(target);
 });
+addEventListener("pointerdown", () => (pressedAt = Date.now()), true);
+for (const release of ["pointerup", "pointercancel"]) addEventListener(release, () => (pressedAt = 0), true);
+
+const isHeld = (node) => edited.has(node) || answered.has(node) || node.matches?.("[data-still], dialog[open]");
+
+export const isBusy = () => [...document.querySelectorAll("main form")].some(isHeld);
+
+// What an element is for. Place is no guide: the same spot may now hold another character's form.
+function purpose(element) {
+  const within = element.parentElement.closest("[id]:not([id^=paired-])")?.getAttribute("id");
+  if (element.matches("form")) {
+    const fixed = [...element.querySelectorAll("[type=hidden]")].filter(({ name }) => !VOLATILE.includes(name));
+    return [within, element.getAttribute("action"), ...fixed.map(({ name, value }) => `${name}=${value}`)].join();
+  }
+  const words = element.matches("details") ? element.querySelector("summary") : element;
+  return [within, element.getAttribute("href") ?? words?.textContent.trim()].join();
+}
+
+// Idiomorph follows an id wherever it goes, so an element that matters and its twin are lent one.
+function pair(region, fresh) {
+  const open = region.querySelectorAll("details[open]");
+  const mattering = new Set([...[...region.querySelectorAll("form")].filter(isHeld), ...open]);
+  const focused = document.activeElement;
+  if (region.contains(focused)) mattering.add(focused.closest("form, details, a, button"));
+  [...mattering].forEach((element, number) => {
+    if (!element || element.hasAttribute("id") || !region.contains(element)) return;
+    const wanted = purpose(element);
+    const alike = (root) => [...root.querySelectorAll(element.localName)].filter((each) => purpose(each) === wanted);
+    const twin = alike(fresh)[alike(region).indexOf(element)];
+    for (const each of [element, twin]) each?.setAttribute("id", `${PAIRED}${number}`);
+  });
+}
+
+function mustStay(node) {
+  if (!node.querySelector) return false;
+  const beingTypedIn = node.contains(document.activeElement) && edited.has(document.activeElement.form);
+  return beingTypedIn || answered.has(node) || node.matches("[data-still]") || !!node.querySelector("[data-still]");
+}
+
+function morph(region, fresh) {
+  pair(region, fresh);
+  Idiomorph.morph(region, fresh, {
+    callbacks: {
+      beforeNodeMorphed: (node) => !isHeld(node),
+      beforeNodeRemoved: (node) => !mustStay(node),
+      beforeAttributeUpdated: (name) => name !== "open",
+    },
+  });
+  for (const root of [region, fresh]) {
+    root.querySelectorAll(`[id^=${PAIRED}]`).forEach((element) => element.removeAttribute("id"));
+  }
+  htmx.process(region);
+}
+
+// Safari does not hold the text still when something is added above it.
+function holdingScroll(work) {
+  const isInView = (element) => {
+    const { top, height } = element.getBoundingClientRect();
+    return height && top >= 0 && top < innerHeight;
+  };
+  const anchor = scrollY && [...document.querySelectorAll("main :focus"), ...document.querySelectorAll("main [id]")].find(isInView);
+  const top = anchor && anchor.getBoundingClientRect().top;
+  work();
+  if (anchor?.isConnected) scrollBy({ top: anchor.getBoundingClientRect().top - top, behavior: "instant" });
+}
+
+export async function morphPage(page) {
+  // A button must not move, or become another, between a finger's landing and its click.
+  while (Date.now() - pressedAt < LONGEST_PRESS_MS) await new Promise((resolve) => setTimeout(resolve, 50));
+  const marked = [...document.querySelectorAll("[data-live]")].filter((each) => !each.parentElement.closest("[data-live]"));
+  const focused = document.activeElement;
+  holdingScroll(() => {
+    for (const region of marked.length ? marked : document.querySelectorAll("main")) {
+      const fresh = page.getElementById(region.getAttribute("id"));
+      if (fresh) morph(region, fresh);
+    }
+    if (focused.isConnected && focused !== document.activeElement) focused.focus({ preventScroll: true });
+  });
+  document.title = page.title;
+}

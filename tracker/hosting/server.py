@@ -6,6 +6,8 @@ import socket
 import uvicorn
 from django.conf import settings
 
+from tracker.live.poller import poller
+
 
 def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -37,3 +39,7 @@ class Server(uvicorn.Server):
             )
         )
         self.config.load()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        poller.end_streams()
+        await super().shutdown(sockets)

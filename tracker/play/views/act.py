@@ -42,6 +42,8 @@ def act(request: CampaignRequest, action: str) -> HttpResponse:
         form = form_for(request.viewer, action, request=request.POST or request.GET)
         return render(request, "play/act.html", _context(request, form))
     form = form_for(request.viewer, action, request.POST)
+    if form.rule and _arrived_before(request, form):
+        return _recorded(request, outcome.describe(form))
     if not form.is_valid():
         return _turned_back(request, form, 422)
     try:
@@ -70,6 +72,13 @@ def refresh(request: CampaignRequest, action: str) -> HttpResponse:
         raise Http404 from None
     form = form_for(viewer, action, request=request.GET, additions=not before)
     return render(request, "play/fields.html#following", {"form": form})
+
+
+def _arrived_before(request: CampaignRequest, form: ActionForm) -> bool:
+    """The outbox resends what got no answer. If it did arrive, its own effects may now make it look like a mistake."""
+    if "Wellworn-Resent" not in request.headers or not form.entry_id.isalnum():
+        return False
+    return request.campaign.entries.filter(uid=form.entry_id, author=request.actor.id).exists()
 
 
 def _check_offered(request: CampaignRequest, action: str) -> None:

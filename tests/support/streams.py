@@ -1,0 +1,42 @@
+"""A campaign's stream, read as a plain HTTP client would."""
+
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+from django.conf import settings
+
+from tests.accounts.seats import client_for
+
+
+def session_of(member):
+    return client_for(member).cookies[settings.SESSION_COOKIE_NAME].value
+
+
+class Stream:
+    def __init__(self, url, session, path="/c/undercroft/live/"):
+        self.connection = HTTPConnection(urlsplit(url).netloc, timeout=30)
+        self.connection.request("GET", path, headers={"Cookie": f"{settings.SESSION_COOKIE_NAME}={session}"})
+        self.reply = self.connection.getresponse()
+        assert self.reply.status == 200
+        self.version = self.next_event()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *exception):
+        self.connection.close()
+
+    def next_event(self):
+        """The next version that is said, heartbeats included, or None if the stream ends first."""
+        lines = [self.reply.readline().decode() for _ in range(3)]
+        if not lines[0]:
+            return None
+        assert (lines[0], lines[2]) == ("event: version\n", "\n")
+        return lines[1].removeprefix("data: ").strip()
+
+    def next_change(self):
+        for _ in range(3):
+            if (version := self.next_event()) != self.version:
+                self.version = version
+                return version
+        raise AssertionError("Nothing but heartbeats was heard")

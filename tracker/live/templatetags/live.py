@@ -1,0 +1,17 @@
+from django import template
+
+from tracker.access import CampaignRequest
+from tracker.live.tickets import Ticket
+
+register = template.Library()
+
+
+@register.filter
+def shown_version(request: CampaignRequest) -> str:
+    return Ticket.of(request).label()
+
+
+@register.filter
+def shown_seat(request: CampaignRequest) -> str:
+    """Changes with whose view this is, and with what they may do."""
+    return f"{request.actor.id}.{Ticket.of(request).seat}"
