@@ -110,6 +110,7 @@ function keepRefused(action, html, isSheet) {
   const page = new DOMParser().parseFromString(html, "text/html");
   const why = page.querySelector("#reason, .error, [role=alert] :is(p, blockquote)") ?? page.querySelector("[role=alert]");
   actions.put({ ...action, tried: true, refusal: wordsOf(why) || "The server would not take it.", sheet: isSheet && html });
+  tray.open = true;
 }
 
 function show() {
@@ -119,7 +120,9 @@ function show() {
   Idiomorph.morph(list, shown.map(line), { morphStyle: "innerHTML" });
   const state = !waiting().length ? "refused" : !trouble ? "sending" : actions.isLasting() ? "kept" : "kept-for-now";
   tray.querySelectorAll("[data-state]").forEach((words) => (words.hidden = words.dataset.state !== state));
+  tray.querySelector(".badge").textContent = shown.length;
   tray.hidden = !shown.length;
+  tray.open &&= !tray.hidden;
 }
 
 function line(action) {
@@ -127,7 +130,7 @@ function line(action) {
   item.id = `outbox-${action.id}`;
   item.dataset.action = action.id;
   item.querySelector("strong").textContent = action.label;
-  item.querySelector("span").textContent = action.refusal ? `Not recorded. ${action.refusal}` : "";
+  item.querySelector("span").textContent = action.refusal ? `Not recorded. ${action.refusal}` : "Goes as soon as it can.";
   item.querySelector("[value=open]").hidden = !action.sheet;
   item.querySelector("[value=again]").hidden = !action.refusal || !!action.sheet;
   return item;
@@ -153,4 +156,5 @@ document.addEventListener("live:connected", () => trouble && send());
 document.addEventListener("visibilitychange", () => document.hidden || send());
 addEventListener("online", send);
 addEventListener("storage", show);
+tray.open = actions.all().some((action) => action.refusal);
 send();

@@ -1,6 +1,7 @@
 // Brings the page up to date with a fresh copy of itself, and leaves alone whatever the reader is in the middle of.
 
 const PAIRED = "paired-";
+const OWN_ID = `[id]:not([id^=${PAIRED}])`;
 const VOLATILE = ["csrfmiddlewaretoken", "entry_id", "next", "shown", "seen", "was"];
 const LONGEST_PRESS_MS = 2000;
 
@@ -24,13 +25,13 @@ export const isBusy = () => [...document.querySelectorAll("main form")].some(isH
 
 // What an element is for. Place is no guide: the same spot may now hold another character's form.
 function purpose(element) {
-  const within = element.parentElement.closest("[id]:not([id^=paired-])")?.getAttribute("id");
+  const ids = [element.parentElement.closest(OWN_ID), element.querySelector(OWN_ID)].map((each) => each?.getAttribute("id"));
   if (element.matches("form")) {
     const fixed = [...element.querySelectorAll("[type=hidden]")].filter(({ name }) => !VOLATILE.includes(name));
-    return [within, element.getAttribute("action"), ...fixed.map(({ name, value }) => `${name}=${value}`)].join();
+    return [ids, element.getAttribute("action"), fixed.map(({ name, value }) => `${name}=${value}`)].join();
   }
   const words = element.matches("details") ? element.querySelector("summary") : element;
-  return [within, element.getAttribute("href") ?? words?.textContent.trim()].join();
+  return [ids, element.getAttribute("href") ?? words?.textContent.trim()].join();
 }
 
 // Idiomorph follows an id wherever it goes, so an element that matters and its twin are lent one.
@@ -44,7 +45,7 @@ function pair(region, fresh) {
     const wanted = purpose(element);
     const alike = (root) => [...root.querySelectorAll(element.localName)].filter((each) => purpose(each) === wanted);
     const twin = alike(fresh)[alike(region).indexOf(element)];
-    for (const each of [element, twin]) each?.setAttribute("id", `${PAIRED}${number}`);
+    if (twin || isHeld(element)) for (const each of [element, twin]) each?.setAttribute("id", `${PAIRED}${number}`);
   });
 }
 
