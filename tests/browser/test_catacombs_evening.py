@@ -86,7 +86,7 @@ def test_a_gm_runs_an_evening_on_a_laptop(live_url, open_page):
     follow(page, "New trip")
     page.get_by_role("checkbox", name="Brune").uncheck()
     page.locator("#trip-places").get_by_text("Haven").click()
-    page.get_by_label("Miles").fill("11")
+    page.get_by_label("Miles").fill("13")
     page.get_by_label("Total").fill("25")
     press(page, "Record")
     with within_taps(page, 1):

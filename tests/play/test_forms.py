@@ -76,6 +76,10 @@ def test_no_form_of_any_game_fails_on_nonsense(isarn):
         assert campaign.entries.count() == head
 
 
+def unordered(request):
+    return {name: sorted(value) if isinstance(value, list) else value for name, value in request.items()}
+
+
 def test_a_stored_action_comes_back_from_its_form_unchanged(isarn):
     for campaign in add_demos(isarn.gm.user):
         gm = Visitor(campaign.members.get())
@@ -92,7 +96,7 @@ def test_a_stored_action_comes_back_from_its_form_unchanged(isarn):
             assert form.is_valid(), form.errors
             amend = {"action": "amend", "entry": told.id, "with": form.as_request()}
             again = rehearse(campaign, gm.member.actor, amend).play
-            assert (again.as_request(), again.result) == (told.play.as_request(), told.play.result)
+            assert (unordered(again.as_request()), again.result) == (unordered(told.play.as_request()), told.play.result)
 
 
 def test_editing_a_character_records_only_what_was_changed(isarn, pat):

@@ -48,7 +48,7 @@ class Visitor:
         return " ".join(map(words, self.page.select(selector)))
 
     def value(self, name):
-        return [value for control in self.page.select(f"main [name={name}]") for value in _held_by(control)]
+        return [value for control in self.page.select(f"main [name={name}]:not(button)") for value in _held_by(control)]
 
     def choices(self, name):
         return [words(option) for option in self.page.select(f"select[name={name}] option")]

@@ -1,5 +1,6 @@
 """How far paths are worn in, as the pages show it."""
 
+import math
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -39,13 +40,14 @@ def count_of(state: Catacombs, who: str, path: Path, title: str = "") -> Count:
 
 def nearest_to_done(state: Catacombs, who: str) -> list[Path]:
     """Those with the fewest trips to go, and then the well-worn ones, most walked first."""
-    traveller, rulings = state.characters[who], state.rulings
-
-    def order(path: Path) -> tuple[bool, int, int]:
-        wear = traveller.wear(path, rulings)
-        return not wear.to_go, wear.to_go, -wear.trips
-
-    return sorted(traveller.trips, key=order)
+    traveller, needed = state.characters[who], state.rulings.trips_to_wear
+    # The dashboard sorts everyone's every path, which is too many to build a Wear for each.
+    to_go = {
+        path: needed - trips if trips < needed else traveller.owed.get(path, math.inf)
+        for path, trips in traveller.trips.items()
+    }
+    most_walked = sorted(traveller.trips, key=traveller.trips.__getitem__, reverse=True)
+    return sorted(most_walked, key=to_go.__getitem__)
 
 
 def most_trips(state: Catacombs) -> dict[Path, int]:

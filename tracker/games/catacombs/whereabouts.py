@@ -131,11 +131,8 @@ def usual_trips(state: Catacombs, tokens: Collection[str], among: Collection[str
     """Recent paths of the characters `among`, each both ways. Those that start where someone stands come first."""
     free = {who: state.characters[who].at for who in tokens if not state.characters[who].lost}
     stands = {at for who, at in free.items() if who in among}
-    recent = [
-        (path, habit)
-        for path, habit in reversed(state.habits.items())
-        if any(w in among and w in free for w in habit.who)
-    ]
+    able = free.keys() & among
+    recent = [(path, habit) for path, habit in reversed(state.habits.items()) if not able.isdisjoint(habit.who)]
     recent.sort(key=lambda each: stands.isdisjoint(each[0]))
     return [
         sorted((_again(state, habit, *way, free) for way in (path, path[::-1])), key=lambda offer: not offer.ready)
