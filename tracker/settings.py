@@ -71,7 +71,12 @@ TEMPLATES = [
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [ASSETS_DIR / "templates"],
         "OPTIONS": {
-            "builtins": ["template_partials.templatetags.partials", "tracker.design.tags", "tracker.play.tags"],
+            "builtins": [
+                "template_partials.templatetags.partials",
+                "tracker.design.tags",
+                "tracker.history.tags",
+                "tracker.play.tags",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

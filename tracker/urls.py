@@ -6,6 +6,7 @@ urlpatterns = [
     path("", include("tracker.campaigns.urls")),
     path("", include("tracker.connections.urls")),
     path("", include("tracker.exports.urls")),
+    path("", include("tracker.history.urls")),
     path("", include("tracker.members.urls")),
     path("", include("tracker.play.urls")),
     path("", include("tracker.live.urls")),

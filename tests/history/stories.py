@@ -8,6 +8,7 @@ from campaign.campaigns import create_campaign
 from campaign.ledger import record
 from campaign.viewer import Viewer
 from tests.accounts.seats import client_for, make_gm, make_player
+from tests.history.pages import visit
 
 PARTY = ["Amiel", "Brune"]
 
@@ -42,6 +43,9 @@ class Story:
 
     def url(self, route, *args):
         return reverse(route, args=[self.campaign.slug, *args])
+
+    def page(self, route, *args, by=None, **query):
+        return visit(by or self.as_gm, self.url(route, *args), **query)
 
     @cached_property
     def player(self):

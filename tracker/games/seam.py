@@ -3,7 +3,7 @@
 import importlib
 import importlib.util
 import pkgutil
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, wraps
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -13,9 +13,11 @@ from django.template.loader import select_template
 from django.urls import URLResolver, include, path
 
 import tracker.games
+from campaign.exchange.recaps import Recap
 from campaign.ledger import Draft
 from campaign.viewer import Viewer
 from tracker.access import CampaignRequest, CampaignView
+from tracker.history.charts import Gallery
 
 if TYPE_CHECKING:
     from tracker.play.action_form import ActionForm
@@ -42,6 +44,8 @@ class GamePages:
     """Until it is, the GM's dashboard leads with the template `start`."""
     premise: Callable[[Any, Mapping[str, Any]], str] = lambda state, request: ""
     """What a request rests on, in words. If that changes after it was shown, the person is asked before recording."""
+    charts: Callable[[Viewer, Sequence[Recap], Query], list[Gallery]] = lambda viewer, sessions, query: []
+    """Of those sessions, which come oldest first."""
     forms: Mapping[str, type["ActionForm"]] = field(default_factory=dict)
     demo: Demo | None = None
 

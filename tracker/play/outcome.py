@@ -14,6 +14,9 @@ CORRECTED = {
     "hide": "Hidden from the players",
     "keep": "Kept as played",
     "restore": "Restored",
+    "retract": "Struck out",
+    "amend": "Corrected",
+    "insert": "Put in",
 }
 PARAMETERS = ("did", "as", "of")
 

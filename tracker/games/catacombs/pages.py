@@ -4,7 +4,7 @@ from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.names import fold_name
 from campaign.rules.prose import duration
 from campaign.viewer import Viewer
-from tracker.games.catacombs import dashboard, demo
+from tracker.games.catacombs import charts, dashboard, demo
 from tracker.games.catacombs.forms import CharacterForm, PlaceForm, RollForm
 from tracker.games.catacombs.lists import page_of, searched_for
 from tracker.games.catacombs.trip_form import TripForm
@@ -41,6 +41,7 @@ PAGES = GamePages(
     rules=rules,
     standing=dashboard.standing,
     is_ready=dashboard.is_ready,
+    charts=charts.charts,
     forms={"trip": TripForm, "bearings": RollForm, "recall": RollForm, "character": CharacterForm, "place": PlaceForm},
     demo=Demo("Lamps under Isarn", demo.play),
 )

@@ -10,7 +10,7 @@ from campaign.rules.sewers.report import whereabouts
 from campaign.rules.sewers.state import Sewers
 from campaign.viewer import Viewer
 from tracker.games.seam import Demo, GamePages
-from tracker.games.sewers import cross_section, demo
+from tracker.games.sewers import charts, cross_section, demo
 from tracker.games.sewers.cast import Piece, in_play, pieces
 from tracker.games.sewers.forms import FORMS
 
@@ -94,6 +94,7 @@ PAGES = GamePages(
     standing=standing,
     is_ready=is_ready,
     premise=premise,
+    charts=charts.charts,
     forms=FORMS,
     demo=Demo("Thursdays Under the City", demo.script),
 )

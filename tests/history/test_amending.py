@@ -1,0 +1,162 @@
+import pytest
+
+from tests.accounts.seats import client_for, make_gm
+
+
+def test_amending_opens_the_actions_own_form_filled_in(story):
+    values = story.page("amend", "worn").form()["values"]
+    assert values["who"] == [story.id("Amiel"), story.id("Brune")]
+    assert (values["total"], values["route"], values["miles"]) == (["14"], ["illicit"], ["2"])
+
+
+def test_a_trip_on_the_default_route_does_not_open_on_the_usual_one(story):
+    story.trip("Sanctum", "Haven", id="public", who=["Amiel"])
+    assert story.page("amend", "public").form()["values"]["route"] == ["public"]
+
+
+@pytest.mark.parametrize("game", ["story", "sewers"])
+def test_a_form_sent_back_untouched_changes_nothing(request, game):
+    story = request.getfixturevalue(game)
+    for told in list(story.viewer().journal.all()):
+        review = story.page("amend", told.id).send().response.context["review"]
+        assert (review.text, review.preview.changes, review.preview.disputes) == (told.text, [], [])
+
+
+def test_the_preview_says_what_changes_and_what_is_disputed_and_records_nothing(story):
+    head = story.campaign.head
+    page = story.page("amend", "tally").send(trips=7)
+    assert "Amiel counted 7 trips" in page.text
+    assert "Amiel has 10 trips, not 11" in page.text
+    assert "14 met DC 10; the DC would now be 37." in page.text
+    assert story.viewer().campaign.head == head
+
+
+def test_confirming_records_it_with_its_reason_and_leads_to_the_disputes(story):
+    page = story.page("amend", "tally").send(trips=7).confirm(why="Miscounted")
+    assert story.trips("Amiel") == 10
+    assert [each.reason for each in story.told("tally").corrections()] == ["Miscounted"]
+    assert page.entries == ["worn"]
+
+
+def test_a_correction_is_undone_with_one_tap_afterwards(story):
+    story.page("amend", "tally").send(trips=9).confirm().send("/undo/")
+    assert story.trips("Amiel") == 11
+
+
+def test_confirming_twice_records_once(story):
+    previewed = story.page("amend", "tally").send(trips=9)
+    assert [previewed.confirm().status, previewed.confirm().status] == [200, 200]
+    assert len(story.told("tally").corrections()) == 1
+
+
+def test_a_form_that_was_confirmed_and_is_sent_again_changed_becomes_a_new_correction(story):
+    previewed = story.page("amend", "tally").send(trips=9)
+    previewed.confirm()
+    refused = previewed.confirm(trips=12)
+    assert "has been used before" in refused.text
+    refused.send().confirm()
+    assert story.trips("Amiel") == 15
+
+
+def test_what_is_typed_after_the_preview_is_previewed_and_not_confirmed(story):
+    page = story.page("amend", "tally").send(trips=9).confirm(trips=20)
+    assert (page.status, story.trips("Amiel")) == (409, 11)
+    assert "Amiel counted 20 trips" in page.text
+
+
+def test_a_preview_that_play_has_overtaken_is_shown_afresh_with_what_was_typed(story):
+    previewed = story.page("amend", "tally").send(trips=9, why="Miscounted")
+    story.trip("Sanctum", "Haven", who=["Amiel"])
+    page = previewed.confirm()
+    assert (page.status, story.trips("Amiel")) == (409, 12)
+    assert "has 13 trips" in page.text
+    assert (page.form()["values"]["trips"], page.form()["values"]["why"]) == (["9"], ["Miscounted"])
+    page.confirm()
+    assert story.trips("Amiel") == 13
+
+
+def test_play_that_does_not_touch_the_preview_does_not_stop_it(story):
+    previewed = story.page("amend", "tally").send(trips=9)
+    story.do("note", text="Snacks")
+    previewed.confirm()
+    assert story.trips("Amiel") == 12
+
+
+def test_a_rolled_die_falls_the_same_in_the_preview_and_the_record(story):
+    previewed = story.page("amend", "astray").send(total="", d20="roll")
+    previewed.confirm()
+    assert story.told("astray").text in previewed.text
+    assert story.told("astray").play.action.d20 in range(1, 21)
+
+
+@pytest.mark.parametrize("previewed_first", [False, True])
+def test_two_people_editing_one_note_lose_neither_text(story, previewed_first):
+    mine = story.page("amend", "rumour")
+    mine = mine.send(text="Mine") if previewed_first else mine
+    story.page("amend", "rumour", by=client_for(make_gm(story.campaign, "Hal"))).send(text="Theirs").confirm()
+    page = mine.confirm() if previewed_first else mine.send(text="Mine")
+    assert story.told("rumour").text == "Theirs"
+    assert "Hal changed this entry while you were editing it." in page.text
+    assert "readonly>Theirs</textarea>" in page.html
+    assert page.form()["values"]["text"] == ["Mine"]
+    assert "It read: Theirs" in page.confirm().text
+    assert story.told("rumour").text == "Mine"
+
+
+def test_a_note_struck_out_while_it_was_being_edited_keeps_what_was_typed(story):
+    page = story.page("amend", "rumour")
+    story.do("retract", entry="rumour")
+    page = page.send(text="Mine")
+    assert "Restore it first" in page.text
+    assert page.form()["values"]["text"] == ["Mine"]
+
+
+def test_a_sessions_title_is_amended_and_its_date_is_left_alone(story):
+    story.page("amend", "two").send(title="Homeward").confirm()
+    action = story.told("two").play.action
+    assert (action.number, action.title, action.date) == (2, "Homeward", None)
+
+
+def test_a_characters_details_are_amended(story):
+    amiel = story.id("Amiel")
+    story.page("amend", "amiel").send(survival=7).confirm()
+    assert story.viewer().state.characters[amiel].survival == 7
+
+
+def test_an_entry_is_amended_into_another_kind(story):
+    chooser = story.page("amend", "astray", action="")
+    chooser.open(chooser.link(href="?action=move")).send(who=story.id("Brune"), to="Quarry").confirm()
+    assert story.told("astray").text == "Brune walked to Quarry."
+
+
+def test_amending_a_secret_keeps_it_secret(story):
+    story.do("note", id="plot", text="Hush", gm_only=True)
+    story.page("amend", "plot").send(text="Quiet").confirm()
+    assert (story.told("plot").text, story.told("plot").gm_only) == ("Quiet", True)
+
+
+@pytest.mark.parametrize(("trips", "complaint"), [("many", "is not a number"), ("0", "1,000")])
+def test_an_invalid_replacement_says_why_keeps_what_was_typed_and_changes_nothing(story, trips, complaint):
+    page = story.page("amend", "tally").send(trips=trips, confirm="anything")
+    assert (page.status, page.form()["values"]["trips"], story.trips("Amiel")) == (422, [trips], 11)
+    assert complaint in page.response.context["form"].errors["trips"][0]
+
+
+def test_an_objection_is_quoted_and_can_be_overruled(story):
+    page = story.page("amend", "astray").send(miles=12)
+    assert "only 9 miles across" in page.text
+    page.send(overrule="A long way round").confirm()
+    assert story.told("astray").overrule == "A long way round"
+
+
+def test_a_forgotten_action_is_inserted_where_it_happened(story):
+    form = story.page("insert", "ninth", action="tally")
+    previewed = form.send(who=story.id("Brune"), trips=4, why="Downtime", **{"from": "Haven", "to": "Sanctum"})
+    assert "Brune has 7 trips" in previewed.text
+    page = previewed.confirm()
+    assert "Put in afterwards by Gwen" in page.text
+    assert story.page("session", 1).entries[2] == previewed.form()["values"]["entry_id"][0]
+
+
+def test_an_action_that_the_game_lacks_cannot_be_inserted(story):
+    assert [story.page("insert", "ninth", action=action).status for action in ("climb", "undo")] == [404, 404]

@@ -1,0 +1,80 @@
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from campaign.ledger import record_together
+
+
+def test_the_dashboard_is_shown_as_of_a_session_drawing_included(story):
+    page = story.page("past-session", 1)
+    assert "After session 1" in page.text
+    assert "This is the past." in page.text
+    assert "9 of 10" in page.text
+    assert "Quarry" not in page.text
+    assert 'class="drawing' in page.html
+
+
+def test_the_dashboard_is_shown_as_of_an_entry(story):
+    page = story.page("past-entry", "tally")
+    assert "During session 1" in page.text
+    assert "8 of 10" in page.text
+
+
+@pytest.mark.parametrize("game", ["story", "sewers"])
+def test_nothing_can_be_recorded_in_the_past(request, game):
+    story = request.getfixturevalue(game)
+    story.do("note", id="secret", text="Hush", gm_only=True)
+    page = story.page("past-entry", "secret")
+    assert [form["action"] for form in page.forms] == [story.url("past")]
+    assert not [link for link in page.links if "/act/" in link["href"] or "/correct/" in link["href"]]
+
+
+def test_the_past_is_the_corrected_story(story):
+    story.do("retract", entry="ninth")
+    assert "8 of 10" in story.page("past-session", 1).text
+
+
+def test_the_buttons_step_by_entry_and_by_session(story):
+    page = story.page("past-entry", "ninth")
+    assert [page.link(id=step) for step in ("session-back", "entry-back", "entry-on", "session-on")] == [
+        story.url("past-session", 0),
+        story.url("past-entry", "tally"),
+        story.url("past-entry", "rumour"),
+        story.url("past-session", 1),
+    ]
+
+
+def test_stepping_on_skips_sessions_that_were_not_played_and_stops_at_the_present(story):
+    story.do("session", number=9)
+    last = story.page("past-session", 7).link(id="session-on")
+    assert last == story.url("past-session", 9)
+    assert story.page("past-session", 9).link(id="session-on") is None
+
+
+def test_the_slider_sends_a_session_and_time_travel_opens_on_the_last_one_finished(story):
+    assert "After session 2" in story.page("past", session=2).text
+    assert "After session 4" in story.page("past").text
+
+
+@pytest.mark.parametrize("session", ["6", "-1", "soon", "²", "9" * 5000])
+def test_there_is_no_travelling_to_a_session_that_has_not_been(story, session):
+    assert story.page("past", session=session).status == 404
+
+
+def test_an_empty_campaign_has_a_past_too(blank):
+    assert "Nothing has happened yet." in blank.page("past").text
+
+
+def test_a_longer_campaign_costs_no_more_queries(story):
+    def queries():
+        counts = []
+        for route, args, query in [("past-session", [2], {}), ("journal", [], {}), ("journal", [], {"q": "nothing"})]:
+            with CaptureQueriesContext(connection) as captured:
+                story.page(route, *args, **query)
+            counts.append(len(captured))
+        return counts
+
+    queries()
+    short = queries()
+    record_together(story.campaign, story.gm.actor, [{"action": "session"}, {"action": "note", "text": "On"}] * 300)
+    assert queries() == short

@@ -1,0 +1,1 @@
+"""Reading the story, going back through it, and correcting it."""

@@ -1,0 +1,87 @@
+"""Every correction is previewed first, and only what was previewed is confirmed."""
+
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlencode
+
+from django import forms
+from django.http import HttpResponse, HttpResponseRedirect
+from django.urls import reverse
+
+from campaign import ledger
+from campaign.journal import Told
+from campaign.ledger import Preview, Receipt
+from campaign.rules import limits
+from campaign.rules.play import Voice
+from campaign.viewer import Viewer
+from tracker.access import CampaignRequest
+
+Correction = dict[str, Any]
+
+
+class ReasonForm(forms.Form):
+    why = forms.CharField(
+        required=False,
+        max_length=limits.TEXT,
+        label="Why? (optional)",
+        help_text="Whoever can see the entry can read this.",
+    )
+
+    def as_envelope(self) -> Correction:
+        return {"note": self.cleaned_data["why"]} if self.is_valid() and self.cleaned_data["why"] else {}
+
+
+@dataclass(frozen=True)
+class Review:
+    """A preview, in the words of its page."""
+
+    viewer: Viewer
+    preview: Preview
+    outdated: bool = False
+    """Something else had been previewed and confirmed, and was not recorded."""
+
+    @property
+    def text(self) -> str:
+        """How the entry would read, if the correction brings an action."""
+        if (play := self.preview.receipt.play) is None:
+            return ""
+        state = self.viewer.state
+
+        def name(subject: str) -> str:
+            return str(
+                state.name(subject) if state.has(subject) and subject != play.introduced else play.names[subject]
+            )
+
+        return self.viewer.game.rule_for(play.action).narrate(play, Voice(name))
+
+    @property
+    def is_note(self) -> bool:
+        play = self.preview.receipt.play
+        return play is not None and play.action.name_of() == "note"
+
+    @property
+    def disputes(self) -> list[tuple[Told, str]]:
+        words = {each.entry: each.words for each in self.preview.disputes}
+        return [(told, words[told.id]) for told in self.viewer.journal.among(list(words))]
+
+
+def put_forward(request: CampaignRequest, correction: Correction, *, may_confirm: bool) -> Review | Receipt:
+    """Record it if what was posted confirms its present preview, or else preview it. Raises any refusal."""
+    campaign, actor, token = request.campaign, request.actor, request.POST.get("confirm")
+    if not (token and may_confirm):
+        preview = ledger.preview(campaign, actor, correction)
+        return preview.receipt if preview.receipt.repeated else Review(Viewer.of(campaign, actor), preview)
+    try:
+        return ledger.confirm(campaign, actor, correction, token)
+    except ledger.Outdated as outdated:
+        return Review(Viewer.of(campaign, actor), outdated.preview, outdated=True)
+
+
+def move_on(request: CampaignRequest, receipt: Receipt, kind: str, entry: str) -> HttpResponse:
+    """To the entries that it left disputed, or else to the one that it corrected. Either page offers an Undo."""
+    slug, outcome = request.campaign.slug, {"did": receipt.id, "as": kind, "of": entry}
+    if receipt.result["disputed"]:
+        address = f"{reverse('journal', args=[slug])}?{urlencode({'disputed': 1} | outcome)}"
+    else:
+        address = f"{reverse('entry', args=[slug, entry])}?{urlencode(outcome)}"
+    return HttpResponseRedirect(address, status=303)

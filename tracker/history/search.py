@@ -1,0 +1,112 @@
+"""The journal's filters, which live in its address."""
+
+from typing import cast
+from urllib.parse import urlencode
+
+from django import forms
+from django.http import QueryDict
+
+from campaign.exchange.recaps import session_name
+from campaign.journal import Filters
+from campaign.rules.names import did_you_mean
+from campaign.rules.values import quoted
+from campaign.viewer import Viewer
+from tracker.play.inputs import Flag, Subject
+
+
+class SearchForm(forms.Form):
+    """A path is `path=<id>,<id>` in the address, and two boxes on the page: `place` and `other`."""
+
+    q = forms.CharField(required=False, label="Search notes and names", widget=forms.SearchInput)
+    session = forms.IntegerField(
+        required=False,
+        min_value=0,
+        widget=forms.TextInput({"inputmode": "numeric", "placeholder": "Any"}),
+        error_messages={"invalid": "Give the session’s number.", "min_value": "Sessions are numbered from 0."},
+    )
+    kind = forms.ChoiceField(
+        required=False, label="Kind of entry", error_messages={"invalid_choice": "This game has no such entries."}
+    )
+    counted = Flag(label="Only what adds to the character’s count")
+    disputed = Flag(label="Only disputed entries")
+    batch = forms.CharField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, viewer: Viewer, query: QueryDict) -> None:
+        given = query.dict()
+        if path := given.get("path"):
+            given["place"], _, given["other"] = path.partition(",")
+        super().__init__(given)
+        self.viewer, state = viewer, viewer.state
+        self.kinds = {name: rule.title for name, rule in viewer.game.rule_named.items()}
+        cast(forms.ChoiceField, self.fields["kind"]).choices = [("", "Any"), *self.kinds.items()]
+        self.has_places = bool(places := state.every("place"))
+        self.subjects = {
+            "character": Subject(state, state.characters, blank="Anyone"),
+            "place": Subject(state, places, blank="Anywhere"),
+            "other": Subject(state, places, blank="Anywhere"),
+        }
+        for name, field in self.subjects.items():
+            field.required = False
+            self.fields[name] = field
+        self.fields["other"].label = "On the path to"
+
+    def clean(self) -> None:
+        for name, field in self.subjects.items():
+            typed = self.cleaned_data.get(name)
+            self.cleaned_data[name] = field.find(typed) if typed else None
+            if typed and not self.cleaned_data[name]:
+                kind, hint = "place" if name == "other" else name, did_you_mean(typed, field.labels.values())
+                self.add_error(name, f"There is no {kind} {quoted(typed)}.{hint}")
+        if self.cleaned_data.get("other") and self.cleaned_data["other"] == self.cleaned_data.get("place"):
+            self.add_error("other", "A path joins two different places.")
+        if self.cleaned_data["counted"] and not self.data.get("character"):
+            self.add_error("character", "Choose whose count to show.")
+
+    @property
+    def filters(self) -> Filters:
+        given = self.cleaned_data
+        one, other = given["place"], given["other"]
+        return Filters(
+            session=given["session"],
+            character=given["character"],
+            place=None if one and other else one or other,
+            path=(one, other) if one and other else None,
+            counted=given["counted"],
+            kind=given["kind"] or None,
+            search=given["q"],
+            batch=given["batch"] or None,
+            disputed=given["disputed"],
+        )
+
+    def query(self, without: str = "") -> str:
+        """The shortest query that means the same, or that means the same with one filter taken off."""
+        filters = self.filters
+        parts = {
+            "q": filters.search,
+            "session": filters.session,
+            "character": filters.character,
+            "place": filters.place,
+            "path": filters.path and ",".join(filters.path),
+            "counted": 1 if filters.counted and without != "character" else None,
+            "kind": filters.kind,
+            "batch": filters.batch,
+            "disputed": 1 if filters.disputed else None,
+        }
+        kept = {name: value for name, value in parts.items() if name != without and value not in (None, "")}
+        return urlencode(kept, safe=",")
+
+    def in_force(self) -> list[tuple[str, str]]:
+        """Each filter in words, with the query that takes it off."""
+        filters, name = self.filters, self.viewer.name
+        words = {
+            "q": filters.search and f"“{filters.search}”",
+            "session": None if filters.session is None else session_name(filters.session),
+            "character": filters.character and name(filters.character),
+            "place": filters.place and name(filters.place),
+            "path": filters.path and " – ".join(sorted(map(name, filters.path))),
+            "counted": filters.counted and "Adds to the count",
+            "kind": filters.kind and self.kinds[filters.kind],
+            "batch": filters.batch and "One import",
+            "disputed": filters.disputed and "Disputed",
+        }
+        return [(str(label), self.query(without=key)) for key, label in words.items() if label]

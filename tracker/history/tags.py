@@ -1,0 +1,61 @@
+"""Template tags for telling the story. Every template has them without loading them."""
+
+from datetime import UTC, datetime
+
+from django import template
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from campaign.exchange.recaps import is_milestone, session_name
+from campaign.journal import Filters, Told
+from campaign.viewer import Viewer
+from tracker.history.addresses import segment_of
+from tracker.history.markup import html_of
+from tracker.play.action_form import new_entry_id
+
+MOST_DISPUTES_COUNTED = 9
+
+register = template.Library()
+register.filter(segment_of)
+register.filter(session_name)
+register.simple_tag(new_entry_id)
+
+
+@register.filter
+def markdown(text: str) -> SafeString:
+    return mark_safe(html_of(str(text)))
+
+
+@register.filter
+def cut_to(text: str, most: int | None) -> str:
+    """Django's own filter walks the text a character at a time, which a page of long notes would feel."""
+    return text if most is None or len(text) <= most else f"{text[:most].rstrip()}…"
+
+
+@register.simple_tag
+def moment(when: datetime) -> SafeString:
+    """In UTC, and saying so, until the page's script puts it in the reader's time zone."""
+    when = when.astimezone(UTC)
+    words = f"{when.day} {when:%b %Y, %H:%M} UTC"
+    return format_html('<time datetime="{}" data-moment>{}</time>', when.isoformat(timespec="seconds"), words)
+
+
+@register.filter
+def is_milestone_for(told: Told, viewer: Viewer) -> bool:
+    return not told.retracted and is_milestone(viewer, told)
+
+
+@register.filter
+def may_be_hidden_by(told: Told, viewer: Viewer) -> bool:
+    return viewer.is_gm and not told.gm_only and viewer.game.rule_named[told.action].may_be_secret
+
+
+@register.filter
+def disputes(viewer: Viewer) -> str:
+    """How many entries wait for the GM, in words, or nothing."""
+    if not viewer.is_gm:
+        return ""
+    found, more = viewer.journal.page(Filters(disputed=True), size=MOST_DISPUTES_COUNTED)
+    if len(found) < 2:
+        return "One entry is disputed" if found else ""
+    return f"{'More than ' if more else ''}{len(found)} entries are disputed"

@@ -1,0 +1,31 @@
+from django.urls import include, path, register_converter
+
+from tracker.history.addresses import EntryConverter
+from tracker.history.views import amending, charts, journal, past, sessions, striking
+
+register_converter(EntryConverter, "entry")
+
+about_an_entry = [
+    path("", journal.entry, name="entry"),
+    path("correct/", amending.amend, name="amend"),
+    path("insert/", amending.insert, name="insert"),
+    path("decide-again/", amending.decide_again, name="decide-again"),
+    path("strike-out/", striking.retract, name="retract"),
+    path("restore/", striking.restore, name="restore-entry"),
+    path("undo/<entry:correction>/", striking.undo, name="undo-correction"),
+]
+
+in_a_campaign = [
+    path("journal/", journal.journal, name="journal"),
+    path("journal/<entry:entry>/", include(about_an_entry)),
+    path("sessions/", sessions.sessions, name="sessions"),
+    path("sessions/print/", sessions.print_campaign, name="print-campaign"),
+    path("sessions/<int:number>/", sessions.session, name="session"),
+    path("sessions/<int:number>/print/", sessions.print_session, name="print-session"),
+    path("charts/", charts.charts, name="charts"),
+    path("past/", past.choose, name="past"),
+    path("past/session/<int:number>/", past.after_session, name="past-session"),
+    path("past/entry/<entry:entry>/", past.after_entry, name="past-entry"),
+]
+
+urlpatterns = [path("c/<slug:slug>/", include(in_a_campaign))]

@@ -1,0 +1,117 @@
+"""The corrections that bring an action, through that action's own form: amending and inserting."""
+
+from typing import Any, Literal
+
+from django.contrib import messages
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+
+from campaign import ledger
+from campaign.journal import Told
+from campaign.rules.fields import fields_of
+from campaign.rules.refusals import Invalid, Refusal
+from campaign.viewer import Viewer
+from tracker.access import CampaignRequest, gm_view
+from tracker.history.addresses import told_or_404
+from tracker.history.review import ReasonForm, Review, move_on, put_forward
+from tracker.history.views.striking import page_with_a_form
+from tracker.play.action_form import ActionForm, Request, new_entry_id
+from tracker.play.forms import form_for
+
+Kind = Literal["amend", "insert"]
+
+
+@gm_view
+@page_with_a_form
+def amend(request: CampaignRequest, entry: str) -> HttpResponse:
+    told = told_or_404(request.viewer, entry)
+    if told.retracted and request.method != "POST":
+        messages.info(request, "That entry is struck out. Restore it first to change it.")
+        return redirect("entry", request.campaign.slug, entry)
+    if not (action := request.GET.get("action", told.action)):
+        return _choose(request, "amend", told)
+    form = _form(request, told, action, _as_played(told) if action == told.action else {"note": told.note})
+    form.initial["gm_only"], form.fields["gm_only"].disabled = told.gm_only, True
+    form.fields["gm_only"].help_text = "To change this, reveal or hide the entry in the journal."
+    return _ask(request, "amend", told, form)
+
+
+@gm_view
+@page_with_a_form
+def insert(request: CampaignRequest, entry: str) -> HttpResponse:
+    told = told_or_404(request.viewer, entry)
+    if not (action := request.GET.get("action")):
+        return _choose(request, "insert", told)
+    return _ask(request, "insert", told, _form(request, told, action, {}))
+
+
+@gm_view
+@require_POST
+def decide_again(request: CampaignRequest, entry: str) -> HttpResponse:
+    told, entry_id = told_or_404(request.viewer, entry), request.POST.get("entry_id") or new_entry_id()
+
+    def check(draft: ledger.Draft, receipt: ledger.Receipt) -> None:
+        line = Viewer.of(draft.campaign, request.actor).journal.get(entry)
+        if not line.dispute or line.revision != told.revision:
+            raise Invalid("Someone has settled it meanwhile.")
+
+    again = {"action": "amend", "id": entry_id, "entry": entry, "with": told.play.as_request(), "note": "Decided again"}
+    try:
+        receipt = ledger.record(request.campaign, request.actor, again, check=check)
+    except Refusal as refusal:
+        messages.error(request, f"That entry was not decided again. {refusal.message}")
+        return redirect("amend" if told.dispute else "entry", request.campaign.slug, entry)
+    if Viewer.of(request.campaign, request.actor).journal.get(entry).dispute:
+        messages.info(request, "It stays disputed because of a GM-only entry. Keep it as played, or reveal that one.")
+    return move_on(request, receipt, "amend", entry)
+
+
+def _as_played(told: Told) -> Request:
+    """A stored action leaves its defaults out, and a form would fill those gaps with what is usual instead."""
+    defaults = {field.name: field.default for field in fields_of(type(told.play.action))}
+    return defaults | told.play.as_request() | {"gm_only": told.gm_only}
+
+
+def _choose(request: CampaignRequest, kind: Kind, told: Told) -> HttpResponse:
+    actions = [(name, rule.title, rule.action.__doc__) for name, rule in request.viewer.game.rule_named.items()]
+    return render(request, "history/choose.html", {"kind": kind, "told": told, "actions": actions})
+
+
+def _form(request: CampaignRequest, told: Told, action: str, start: Request) -> ActionForm:
+    if action not in request.viewer.game.actions:
+        raise Http404
+    then = request.viewer.before(told.id)
+    # With JavaScript off, a form that refreshes has a button called "look" for the purpose.
+    if request.method == "POST" and "look" not in request.POST:
+        return form_for(then, action, request.POST, additions=False)
+    return form_for(then, action, request=request.POST or start, additions=False)
+
+
+def _ask(request: CampaignRequest, kind: Kind, told: Told, form: ActionForm) -> HttpResponse:
+    reason = ReasonForm(request.POST or None)
+    answer = _answer(request, kind, told, form, reason) if form.is_valid() and reason.is_valid() else None
+    if isinstance(answer, ledger.Receipt):
+        return move_on(request, answer, kind, told.id if kind == "amend" else answer.id)
+    # Read after the preview, so that no edit which the preview would replace can go unmentioned.
+    now, opened_at = told_or_404(Viewer.of(request.campaign, request.actor), told.id), request.POST.get("revision")
+    context: dict[str, Any] = {"kind": kind, "told": now, "form": form, "reason": reason, "review": answer}
+    context["revision"] = opened_at or told.revision
+    if kind == "amend" and opened_at and opened_at != now.revision:
+        context["rival"] = next((each for each in now.corrections() if each.id == now.revision), None)
+    status = (409 if answer.outdated else 200) if answer else 422 if form.is_bound else 200
+    return render(request, "history/amend.html", context, status=status)
+
+
+def _answer(
+    request: CampaignRequest, kind: Kind, told: Told, form: ActionForm, reason: ReasonForm
+) -> Review | ledger.Receipt | None:
+    correction = {"action": kind, "entry" if kind == "amend" else "before": told.id, "with": form.as_request()}
+    try:
+        return put_forward(request, correction | reason.as_envelope() | {"id": form.entry_id}, may_confirm=True)
+    except Refusal as refusal:
+        if refusal.field == "id":
+            form.entry_id = new_entry_id()
+            refusal = Invalid("This form has been used before. Preview it again to make a new correction.")
+        form.refuse(refusal)
+        return None

@@ -1,0 +1,27 @@
+"""The charts of a run of sessions."""
+
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from tracker.access import CampaignRequest, member_view
+from tracker.games.seam import pages_for
+from tracker.history.paging import page_of_sessions
+
+SESSIONS, CHARTS = 40, 12
+
+
+@member_view
+@require_safe
+def charts(request: CampaignRequest) -> HttpResponse:
+    viewer = request.viewer
+    sessions = page_of_sessions(viewer, request.GET.get("after"), size=SESSIONS)
+    recaps = sessions.recaps[::-1]
+    galleries = pages_for(viewer.game.key).charts(viewer, recaps, request.GET) if recaps else []
+    paged = [
+        (gallery, Paginator(gallery.charts, CHARTS).get_page(request.GET.get("page")))
+        for gallery in galleries
+        if gallery.charts or gallery.choices
+    ]
+    return render(request, "history/charts.html", {"galleries": paged, "recaps": recaps, "earlier": sessions.next})

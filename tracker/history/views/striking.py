@@ -1,0 +1,55 @@
+"""The corrections that bring no action of their own: striking out, restoring, and undoing another correction."""
+
+from typing import Any
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_http_methods
+
+from campaign.ledger import Receipt
+from campaign.rules.refusals import Refusal
+from tracker.access import CampaignRequest, gm_view
+from tracker.history.addresses import told_or_404
+from tracker.history.review import Correction, ReasonForm, move_on, put_forward
+from tracker.play.action_form import new_entry_id
+
+page_with_a_form = require_http_methods(["GET", "HEAD", "POST"])
+
+
+@gm_view
+@page_with_a_form
+def retract(request: CampaignRequest, entry: str) -> HttpResponse:
+    return _ask(request, entry, {"action": "retract", "entry": entry}, {"heading": "Strike out this entry"})
+
+
+@gm_view
+@page_with_a_form
+def restore(request: CampaignRequest, entry: str) -> HttpResponse:
+    return _ask(request, entry, {"action": "restore", "entry": entry}, {"heading": "Restore this entry"})
+
+
+@gm_view
+@page_with_a_form
+def undo(request: CampaignRequest, entry: str, correction: str) -> HttpResponse:
+    for corrected in told_or_404(request.viewer, entry).corrections():
+        if corrected.id == correction:
+            context = {"heading": "Undo this correction", "corrected": corrected}
+            return _ask(request, entry, {"action": "undo", "entry": correction}, context)
+    raise Http404
+
+
+def _ask(request: CampaignRequest, entry: str, correction: Correction, context: dict[str, Any]) -> HttpResponse:
+    reason, entry_id = ReasonForm(request.POST or None), request.POST.get("entry_id") or new_entry_id()
+    context |= {"told": told_or_404(request.viewer, entry), "reason": reason, "entry_id": entry_id}
+    try:
+        answer = put_forward(
+            request, correction | reason.as_envelope() | {"id": entry_id}, may_confirm=reason.is_valid()
+        )
+    except Refusal as refusal:
+        return render(
+            request, "history/strike.html", context | {"refusal": refusal}, status=422 if request.POST else 200
+        )
+    if isinstance(answer, Receipt):
+        return move_on(request, answer, correction["action"], entry)
+    status = 409 if answer.outdated else 422 if reason.errors else 200
+    return render(request, "history/strike.html", context | {"review": answer}, status=status)
