@@ -4,7 +4,8 @@ from django.http import QueryDict
 from django.template.loader import render_to_string
 
 from campaign.ledger import rehearse
-from campaign.rules.games import all_games
+from campaign.rules.fields import fields_of
+from campaign.rules.games import all_games, get_game
 from campaign.viewer import Viewer
 from tests.play.isarn import PARTY
 from tests.play.visitor import Visitor
@@ -65,14 +66,12 @@ def test_no_form_of_any_game_fails_on_nonsense(isarn):
     assert {campaign.game for campaign in campaigns} == {game.key for game in all_games()}
     for campaign in campaigns:
         gm, head = Visitor(campaign.members.get()), campaign.head
-        for link in gm.open("act/").page.select(".menu a"):
-            names = {control["name"] for control in gm.open(link["href"]).page.select("#action-form [name]")}
-            nonsense = dict.fromkeys(names - {"look"}, "<i>\0[")
-            assert (
-                gm.open(link["href"], **nonsense).status == gm.open(f"{link['href']}refresh/", **nonsense).status == 200
-            )
-            assert gm.send(link["href"], nonsense).status == 422
-            assert not gm.page.select("main i")
+        for action, struct in get_game(campaign.game).actions.items():
+            names = [field.name for field in fields_of(struct)] + ["note", "was", "shown", "new_place", "entry_id"]
+            address, nonsense = f"{gm.home}act/{action}/", dict.fromkeys(names, "<x-y>\0[")
+            answers = gm.client.get(address, nonsense), gm.client.post(address, nonsense)
+            assert [answer.status_code for answer in answers] == [200, 422], action
+            assert not any("<x-y>" in answer.text for answer in answers)
         assert campaign.entries.count() == head
 
 
@@ -96,7 +95,10 @@ def test_a_stored_action_comes_back_from_its_form_unchanged(isarn):
             assert form.is_valid(), form.errors
             amend = {"action": "amend", "entry": told.id, "with": form.as_request()}
             again = rehearse(campaign, gm.member.actor, amend).play
-            assert (unordered(again.as_request()), again.result) == (unordered(told.play.as_request()), told.play.result)
+            assert (unordered(again.as_request()), again.result) == (
+                unordered(told.play.as_request()),
+                told.play.result,
+            )
 
 
 def test_editing_a_character_records_only_what_was_changed(isarn, pat):

@@ -133,3 +133,17 @@ def test_from_lost_half_the_miles_are_suggested_to_the_old_destination(isarn, gm
     assert gm.follow("On to Sanctum").value("miles") == ["1.5"]
     gm.press("Record", total="26")
     assert isarn.character("Amiel")["at"] == "Sanctum"
+
+
+def test_the_way_out_of_a_held_roll_is_held_too(isarn, gm, pat):
+    isarn.trip(total=5, gm_only=True)
+    gm.open().press("Take bearings", total="21").follow("On to Sanctum").press("Record", total="30")
+    assert (isarn.character("Amiel")["at"], isarn.last.gm_only) == ("Sanctum", True)
+    assert pat.open().text(".group h3") == "Haven"
+
+
+def test_a_villain_travels_in_secret_and_is_not_taken_along_by_the_party(isarn, gm):
+    villain = isarn.do("character", name="Ghoul", at="Haven", gm_only=True).play.introduced
+    assert gm.open().follow("New trip").value("who") == [isarn.id(name) for name in PARTY]
+    assert gm.value("gm_only") == []
+    assert gm.open("act/trip/", who=villain).value("gm_only") == ["on"]

@@ -52,7 +52,7 @@ class ActionForm(forms.Form):
     ) -> None:
         self.viewer, self.state, self.action, self.additions = viewer, viewer.state, action, additions
         self.rule = viewer.game.rule_named.get(action)
-        self.struct = self.rule.action if self.rule else CORRECTIONS[action]
+        self.struct: Any = self.rule.action if self.rule else CORRECTIONS[action]
         self.action_fields = fields_of(self.struct)
         super().__init__(data, initial=self._initial(request or {}))
         self.entry_id = (data and data.get("entry_id")) or new_entry_id()

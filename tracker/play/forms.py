@@ -11,6 +11,7 @@ from msgspec import structs
 from campaign.viewer import Viewer
 from tracker.games.seam import pages_for
 from tracker.play.action_form import ActionForm
+from tracker.play.inputs import OneOf, in_words
 
 
 class SessionForm(ActionForm):
@@ -35,11 +36,14 @@ class NoteForm(ActionForm):
 
 
 class RulingsForm(ActionForm):
+    template_name = "play/rulings_fields.html"
+
     def adjust(self) -> None:
         self.start_from(structs.asdict(self.state.rulings))
         for field in self.action_fields:
-            if field.choices and isinstance(control := self.fields[field.name], forms.ChoiceField):
-                self.fields[field.name].widget.choices = list(control.widget.choices)[1:]  # type: ignore[attr-defined]
+            if field.choices:
+                choices = [(choice, in_words(choice)) for choice in field.choices]
+                self.fields[field.name] = OneOf(choices, label=field.label, help_text=field.help, required=False)
 
     def clean(self) -> None:
         if not self.errors and not self.as_request().keys() & self.current.keys():

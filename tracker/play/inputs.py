@@ -57,7 +57,8 @@ class Number(forms.CharField):
 
 class Flag(forms.BooleanField):
     def __init__(self, **options: Any) -> None:
-        super().__init__(**{"required": False, "widget": forms.CheckboxInput(check_test=is_yes)} | options)
+        options.setdefault("required", False)
+        super().__init__(**options)
 
     def prepare_value(self, value: object) -> bool:
         return is_yes(value)
@@ -66,7 +67,8 @@ class Flag(forms.BooleanField):
 class OneOf(forms.ChoiceField):
     def __init__(self, choices: Choices, **options: Any) -> None:
         style = {"class": "segmented"} if len(choices) <= MOST_SEGMENTS else {}
-        super().__init__(choices=choices, **{"widget": forms.RadioSelect(style)} | options)
+        options.setdefault("widget", forms.RadioSelect(style))
+        super().__init__(choices=choices, **options)
 
     def valid_value(self, value: str) -> bool:
         return True

@@ -13,6 +13,7 @@ def may_record(viewer: Viewer, action: str, who: object = None) -> bool:
         return actor.is_gm
     if (rule := viewer.game.rule_named.get(action)) is None:
         return action == Undo.name_of()
+    # “character” is open to anyone so that a newcomer can make one. From then on it only edits their own.
     if rule.open_to in ("gm", "anyone") and action != "character":
         return rule.open_to == "anyone"
     if not who:

@@ -27,7 +27,7 @@ class Walker(NamedTuple):
 
 def dashboard(viewer: Viewer, query: Query) -> Context:
     state: Catacombs = viewer.state
-    tokens, own = whereabouts.tokens_of(state), viewer.actor.characters
+    tokens, own = whereabouts.tokens_of(viewer), viewer.actor.characters
     groups, lost = whereabouts.groups_of(state, tokens.values()), whereabouts.lost_groups_of(state, tokens.values())
     mine = [] if viewer.is_gm else [who for who in tokens if who in own]
     usual = whereabouts.usual_trips(state, tokens, tokens if viewer.is_gm else mine)
@@ -54,7 +54,7 @@ def is_ready(viewer: Viewer) -> bool:
 
 def standing(viewer: Viewer) -> list[str]:
     state: Catacombs = viewer.state
-    tokens = whereabouts.tokens_of(state)
+    tokens = whereabouts.tokens_of(viewer)
     lost = [
         f"{group.names} {_are(group.who)} Lost, on the way to {state.name(group.lost.heading)}."
         for group in whereabouts.lost_groups_of(state, tokens.values())
@@ -92,20 +92,24 @@ def _walker(state: Catacombs, token: Token, most: int, kept_for_well_worn: int =
     return Walker(token, [count_of(state, token.id, path) for path in shown], len(paths))
 
 
-def _linked(viewer: Viewer, offer: Offer) -> tuple[Offer, str]:
-    return offer, act_address(viewer.campaign.slug, "trip", offer.fields)
+def _linked(viewer: Viewer, offer: Offer, **more: Any) -> tuple[Offer, str]:
+    return offer, act_address(viewer.campaign.slug, "trip", offer.fields | more)
 
 
 def _lost_card(viewer: Viewer, group: LostGroup) -> dict[str, Any]:
     state: Catacombs = viewer.state
     rollers = [token for token in group.tokens if may_record(viewer, "bearings", token.id)]
     ways = whereabouts.ways_out(state, group) if rollers and group.exits is not None else []
+    # While the roll that lost them is held back, only a GM-only entry can carry on from it.
+    known = viewer.deciding().characters.get(group.who[0])
+    held = None if known and known.lost else True
     return {
         "group": group,
+        "held": held,
         "origin": group.lost.origin and state.name(group.lost.origin),
         "heading": state.name(group.lost.heading),
         "found": listed(kind.title() for kind in group.exits or ()),
         "rollers": rollers,
         "best": rollers and whereabouts.best_at_rolling(state, (token.id for token in rollers), as_dweller=True),
-        "ways_out": [_linked(viewer, offer) for offer in ways],
+        "ways_out": [_linked(viewer, offer, gm_only=held) for offer in ways],
     }

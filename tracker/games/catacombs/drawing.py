@@ -13,9 +13,10 @@ MOST_TOKENS = 5
 TOKEN_PITCH = 19
 LINE_LENGTH = 15
 ABOVE, BELOW = 40, 46
-THINNEST, THICKEST = 1.25, 7
+THINNEST, THICKEST = 1.25, 6
 BEND = 0.14
-ROOM_FOR_THE_LOST = 72, 50
+ROOM_FOR_THE_LOST = 76, 46
+UNKNOWN = Token("", "", "?", "lost")
 
 
 class Stop(NamedTuple):
@@ -66,7 +67,7 @@ def draw(state: Catacombs, groups: Sequence[Group], lost_groups: Sequence[LostGr
         if path[0] in spots and path[1] in spots
     ]
     for group, spot in zip(lost_groups, strays, strict=True):
-        stops.append(_stop(None, spot, "lost", "", group.tokens))
+        stops.append(_stop(None, spot, "lost", "", [UNKNOWN, *group.tokens]))
         ways = (spots[end] for end in (group.lost.origin, group.lost.heading) if end in spots)
         tunnels += [Tunnel(_curve(spot, end), str(THINNEST), "lost") for end in ways]
     height = max(y for _, y in [*spots.values(), *strays]) + BELOW
@@ -89,7 +90,7 @@ def _stray(lost_groups: Sequence[LostGroup], spots: Mapping[str, Point]) -> list
     """A spot for each Lost group: between where it left and where it was heading, or as near as there is room."""
     strays: list[Point] = []
     for group in lost_groups:
-        ends = [spots[end] for end in (group.lost.origin, group.lost.heading) if end in spots] or [SPOTS[0]]
+        ends = [spots[end] for end in (group.lost.origin, group.lost.heading) if end and end in spots] or [SPOTS[0]]
         between = sum(x for x, _ in ends) / len(ends), sum(y for _, y in ends) / len(ends)
         strays.append(nearest_free(between, [*spots.values(), *strays], ROOM_FOR_THE_LOST))
     return strays
@@ -97,7 +98,7 @@ def _stray(lost_groups: Sequence[LostGroup], spots: Mapping[str, Point]) -> list
 
 def _stop(place: str | None, spot: Point, kind: str, name: str, here: Sequence[Token]) -> Stop:
     if len(here) > MOST_TOKENS:
-        here = [*here[: MOST_TOKENS - 1], Token("", "", f"+{len(here) - MOST_TOKENS + 1}", 0)]
+        here = [*here[: MOST_TOKENS - 1], Token("", "", f"+{len(here) - MOST_TOKENS + 1}", "more")]
     tokens = [(f"{(number - (len(here) - 1) / 2) * TOKEN_PITCH:g}", token) for number, token in enumerate(here)]
     lines = list(zip(("22", "35"), _wrapped(name), strict=False))
     return Stop(place, f"{spot[0] / WIDTH:.1%}", f"{spot[1]:.0f}", kind, name, lines, tokens)

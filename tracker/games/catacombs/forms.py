@@ -71,6 +71,11 @@ class CharacterForm(DescribingForm):
 
     def adjust(self) -> None:
         self.fields["engineering"].label = "Engineering bonus"
+        self.fields["dweller"].label = "Dweller bonus"
+        self.fields["dweller"].help_text = "Only for a Catacomb Dweller."
+        if not self.viewer.is_gm:
+            own = (who for who in self.state.characters if who in self.viewer.actor.characters)
+            self.initial.setdefault("name", next(own, None))
         if who := self.pick_subject("character"):
             traveller = self.state.characters[who]
             details = {name: getattr(traveller, name) for name in ("speed", "survival", "engineering", "dweller")}

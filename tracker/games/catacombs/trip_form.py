@@ -9,7 +9,7 @@ from django import forms
 from campaign.rules import limits
 from campaign.rules.catacombs.events import EntranceSet, PlaceNamed
 from campaign.rules.catacombs.navigation import Course, useful_closeness
-from campaign.rules.catacombs.state import Catacombs
+from campaign.rules.catacombs.state import Catacombs, Traveller
 from campaign.rules.catacombs.tables import ENTRANCES, LOST, EntranceKind
 from campaign.rules.decider import evolve
 from campaign.rules.names import fold_name, mint, near_matches
@@ -99,7 +99,8 @@ class TripForm(RollForm):
                 place for name in near_matches(typed, map(self.state.name, labels)) for place in self.state.named(name)
             ]
         else:
-            recent = sorted([*self.state.habits][::-1], key=lambda path: start not in path)
+            recent = [*reversed(self.state.habits)]
+            recent.sort(key=lambda path: start not in path)
             likely = [*(end for path in recent[: SUGGESTIONS * 2] for end in path), *self.state.places]
         return [(place, labels[place]) for place in dict.fromkeys(likely) if place in labels and place != start][
             :SUGGESTIONS
@@ -128,7 +129,7 @@ class TripForm(RollForm):
     def _request(self, values: Request) -> Request:
         request = super()._request(values)
         # Left as they were offered, these are not answers, and the map or the last trip goes on giving them.
-        if request.get("river") == is_yes(self.usual["river"]):
+        if request.get("river") == is_yes(self.usual["river"]) and (self.measured or not request["river"]):
             del request["river"]
         if self.measured and _written(request.get("miles")) == self.measured:
             del request["miles"]
@@ -138,7 +139,7 @@ class TripForm(RollForm):
         request = {name: value for name, value in self.so_far().items() if name not in left_out}
         problem = ""
         # A name that the table has not been told of is forecast as the GM knows it, since it must be revealed first.
-        for state in (self.viewer.deciding(gm_only=is_yes(self.value("gm_only"))), self.state):
+        for state in (self._deciding(), self.state):
             try:
                 return course_of(self._with_new_place(state), request)
             except Invalid as invalid:
@@ -154,15 +155,23 @@ class TripForm(RollForm):
     def _start(self) -> str | None:
         if given := self.value("from"):
             return cast(Subject, self.fields["from"]).find(str(given))
-        leader = self.state.characters.get(self.value("navigator") or next(iter(self.party), ""))
-        return leader.at if leader else None
+        return leader.at if (leader := self._leader()) else None
+
+    def _leader(self) -> Traveller | None:
+        who = self.value("navigator") or next(iter(self.party), "")
+        return self._deciding().characters.get(who) or self.state.characters.get(who)
+
+    def _deciding(self) -> Catacombs:
+        return cast(Catacombs, self.viewer.deciding(gm_only=is_yes(self.value("gm_only"))))
 
     def _choose_party(self) -> None:
         own = self.viewer.actor.characters
         if "who" not in self.initial and "usual_route" not in self.initial:
-            groups = groups_of(self.state, tokens_of(self.state).values())
+            groups = groups_of(self.state, tokens_of(self.viewer).values())
             groups = [group for group in groups if self.viewer.is_gm or not own.isdisjoint(group.who)]
-            self.initial["who"] = groups[0].who if groups else []
+            self.initial["who"] = groups[0].party if groups else []
+        if self.party and "usual_route" not in self.initial and not any(map(self.viewer.deciding().has, self.party)):
+            self.initial.setdefault("gm_only", True)
         if self.party and self.initial.get("navigator") not in self.party:
             usual = (habit.navigator for habit in reversed(self.state.habits.values()) if [*habit.who] == self.party)
             self.initial["navigator"] = next(usual, None) or best_at_rolling(self.state, self.party)
@@ -197,10 +206,10 @@ class TripForm(RollForm):
     def _offer_navigators(self) -> None:
         party = [(who, self.state.name(who)) for who in self.party]
         self.fields["navigator"].widget = forms.Select(choices=party or [("", "Nobody yet")])
-        leader = self.state.characters.get(self.value("navigator") or "")
+        leader = self._leader()
         if leader and (leader.lost or leader.at in self.state.places):
             here = LOST if leader.lost else self.state.name(leader.at or "")
-            cast(Subject, self.fields["from"]).call_blank(f"Where they are: {here}")
+            cast(Subject, self.fields["from"]).call_blank(f"{here} (where they are)")
 
     def _offer_ends(self) -> None:
         """Only the kinds that each end can have, and only the steps of closeness that bring it nearer."""

@@ -33,7 +33,7 @@ def places(request: CampaignRequest) -> HttpResponse:
             place for name in near_matches(search, labels.values()) for place in state.named(name) if place in labels
         ]
     page = page_of(found, request.GET)
-    here = {group.place: group.tokens for group in groups_of(state, tokens_of(state).values())}
+    here = {group.place: group.tokens for group in groups_of(state, tokens_of(request.viewer).values())}
     context = {
         "search": search,
         "knower": knower and state.name(request.GET["known_to"]),
@@ -52,11 +52,12 @@ def place(request: CampaignRequest, place_id: str) -> HttpResponse:
     state: Catacombs = viewer.state
     if (place_id := state.canonical(place_id)) not in state.places:
         raise Http404
-    tokens, kind = tokens_of(state), state.places[place_id].entrance
+    tokens, kind = tokens_of(request.viewer), state.places[place_id].entrance
     cast = [(token, state.characters[who]) for who, token in tokens.items()]
     context = {
         "place_id": place_id,
         "name": state.name(place_id),
+        "unrevealed": not viewer.deciding().has(place_id),
         "kind": kind,
         "entrance": ENTRANCES[kind],
         "here": [token for token, traveller in cast if traveller.at == place_id],

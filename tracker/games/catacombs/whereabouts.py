@@ -11,6 +11,7 @@ from campaign.rules.catacombs.state import Catacombs, Habit, Lost
 from campaign.rules.catacombs.tables import LOST, EntranceKind
 from campaign.rules.prose import listed
 from campaign.rules.state import SECRET_PLACE
+from campaign.viewer import Viewer
 
 COLOURS = 6
 USUAL_PATHS = 4
@@ -20,7 +21,8 @@ class Token(NamedTuple):
     id: str
     name: str
     initials: str
-    colour: int
+    colour: str
+    unrevealed: bool = False
 
 
 class Group(NamedTuple):
@@ -32,6 +34,11 @@ class Group(NamedTuple):
     @property
     def who(self) -> list[str]:
         return [token.id for token in self.tokens]
+
+    @property
+    def party(self) -> list[str]:
+        """Who would set out together. Someone whom the players have not met is not assumed to go along."""
+        return [token.id for token in self.tokens if not token.unrevealed] or self.who
 
 
 class LostGroup(NamedTuple):
@@ -58,15 +65,17 @@ class Offer(NamedTuple):
     """Its travellers are at its start."""
 
 
-def tokens_of(state: Catacombs) -> dict[str, Token]:
+def tokens_of(viewer: Viewer) -> dict[str, Token]:
     """For those still in play. A character keeps one colour whoever retires."""
+    state, table = viewer.state, viewer.deciding()
     names = {who: state.name(who) for who, traveller in state.characters.items() if not traveller.retired}
     firsts = Counter(name[0].upper() for name in names.values())
-    return {
-        who: Token(who, name, name[: 1 if firsts[name[0].upper()] == 1 else 2].title(), number % COLOURS + 1)
-        for number, who in enumerate(state.characters)
-        if (name := names.get(who))
-    }
+    tokens = {}
+    for number, who in enumerate(state.characters):
+        if name := names.get(who):
+            initials = name[: 1 if firsts[name[0].upper()] == 1 else 2].title()
+            tokens[who] = Token(who, name, initials, str(number % COLOURS + 1), not table.has(who))
+    return tokens
 
 
 def groups_of(state: Catacombs, tokens: Iterable[Token]) -> list[Group]:
@@ -74,11 +83,9 @@ def groups_of(state: Catacombs, tokens: Iterable[Token]) -> list[Group]:
     for token in tokens:
         if (traveller := state.characters[token.id]).lost:
             continue
-        if traveller.at in state.places:
-            where = traveller.at, state.name(traveller.at)
-        else:
-            where = None, SECRET_PLACE.capitalize() if traveller.at else "Nowhere yet"
-        groups.setdefault(where, []).append(token)
+        place = traveller.at if traveller.at in state.places else None
+        name = state.name(place) if place else SECRET_PLACE.capitalize() if traveller.at else "Nowhere yet"
+        groups.setdefault((place, name), []).append(token)
     return sorted((Group(*where, here) for where, here in groups.items()), key=lambda group: -len(group.tokens))
 
 

@@ -29,6 +29,7 @@ def character(request: CampaignRequest, who: str) -> HttpResponse:
     context = {
         "who": who,
         "name": viewer.name(who),
+        "unrevealed": not viewer.deciding().has(who),
         "retired": viewer.state.characters[who].retired,
         "can": offers(viewer),
         "latest": viewer.journal.page(Filters(character=who), newest_first=True, size=LATEST).lines,
@@ -42,7 +43,7 @@ def character(request: CampaignRequest, who: str) -> HttpResponse:
 def rules(request: CampaignRequest) -> HttpResponse:
     viewer, game = request.viewer, request.campaign.game
     rulings = viewer.state.rulings
-    fields = fields_of(type(rulings)) if "rulings" in viewer.game.actions else ()
+    fields = fields_of(rulings.__class__) if "rulings" in viewer.game.actions else ()
     context = {
         "game_rules": template_for(game, "rules"),
         "rulings": [
