@@ -7,6 +7,7 @@ import re
 import zipfile
 
 import pytest
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from campaign.exchange.sheets import limits
 from campaign.exchange.sheets.choices import Ask
@@ -116,6 +117,22 @@ def test_two_tabs_that_both_look_like_play_are_asked_about():
     rows, preview = read(book, tabs=["trips", "Places"])
     assert [(row.label, row.request["action"]) for row in rows] == [("2 of Places", "place"), ("2 of Trips", "trip")]
     assert preview.left_out == ["The tab “Summary”."]
+
+
+def test_cells_that_share_one_long_text_count_toward_the_unpacked_size(monkeypatch):
+    monkeypatch.setattr("campaign.exchange.sheets.workbook.MAX_UNPACKED_BYTES", 200_000)
+    plain = zipfile.ZipFile(io.BytesIO(workbook(Log=[["Who", "Notes"], *[["Amiel", "long"]] * 50])))
+    strings = f'<sst xmlns="{SHEET_MAIN_NS}"><si><t>{"a" * 10_000}</t></si></sst>'
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as package:
+        package.writestr("xl/sharedStrings.xml", strings)
+        for name in plain.namelist():
+            part = plain.read(name).decode().replace('t="inlineStr"><is><t>long</t></is>', 't="s"><v>0</v>')
+            listed = f'<Override PartName="/xl/sharedStrings.xml" ContentType="{SHARED_STRINGS}"/></Types>'
+            package.writestr(name, part.replace("</Types>", listed))
+    assert len(data.getvalue()) < 200_000
+    with pytest.raises(Invalid, match="unpacks to more than"):
+        read(data.getvalue())
 
 
 def zipped(name, content):

@@ -9,6 +9,7 @@ from functools import cached_property
 from rapidfuzz.distance import Indel
 
 from campaign.exchange.sheets.batches import ImportedRow, digest
+from campaign.exchange.sheets.limits import MAX_VALUE
 from campaign.exchange.sheets.rows import Row
 from campaign.exchange.sheets.spellings import split_names
 from campaign.rules.names import fold_name
@@ -26,10 +27,7 @@ class MarkedRow:
     def meaning(self) -> str:
         """The same however the file is saved and its values are spelt."""
         row = self.row
-        said = {
-            name: " ".join(split_names(fold_name(value))) if isinstance(value, str) else value
-            for name, value in (row.request or {}).items()
-        }
+        said = {name: _plain(value) if isinstance(value, str) else value for name, value in (row.request or {}).items()}
         return json.dumps([row.during, row.session, said, row.problem and row.cells], sort_keys=True)
 
     @cached_property
@@ -53,6 +51,10 @@ class Comparison:
     @property
     def differs(self) -> bool:
         return bool(self.changed or self.inserted or self.moved or self.gone)
+
+
+def _plain(text: str) -> str:
+    return text if len(text) > MAX_VALUE else " ".join(split_names(fold_name(text)))
 
 
 def compare(rows: Sequence[MarkedRow], imported: Sequence[ImportedRow], namesakes: Collection[str]) -> Comparison:

@@ -8,7 +8,7 @@ MAX_UNPACKED_BYTES = 50 * MEGABYTE
 MAX_ROWS = 50_000
 MAX_COLUMNS = 100
 MAX_TABS = 100
-MAX_NAMES_IN_A_CELL = 100
+MAX_VALUE = 2000  # characters in any cell but a note
 
 
 def check_row(number: int) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 from campaign.exchange.sheets.cells import NOTHING, Unreadable
 from campaign.exchange.sheets.columns import Column
 from campaign.exchange.sheets.dates import read_date
+from campaign.exchange.sheets.limits import MAX_VALUE
 from campaign.exchange.sheets.tables import Table
 from campaign.exchange.sheets.vocabulary import Vocabulary, word
 from campaign.rules.fields import Field
@@ -149,6 +150,8 @@ def _filled(cells: list[str], columns: dict[str, Column], above: dict[str, str])
     filled = {}
     for name, column in columns.items():
         cell = cells[column.index] if column.index < len(cells) else ""
-        if cell := above.get(name, "") if cell.casefold() in DITTO else cell:
+        if cell.casefold() in DITTO and len(above.get(name, "")) <= MAX_VALUE:
+            cell = above.get(name, "")
+        if cell:
             filled[name] = cell
     return filled

@@ -6,7 +6,6 @@ from collections.abc import Container, Iterable, Iterator, Mapping
 from rapidfuzz import fuzz, process
 
 from campaign.exchange.sheets.choices import Ask, Question
-from campaign.exchange.sheets.limits import MAX_NAMES_IN_A_CELL
 from campaign.exchange.sheets.vocabulary import Vocabulary
 from campaign.rules.fields import REFERENCES, Field
 from campaign.rules.names import fold_name
@@ -26,7 +25,7 @@ class Unnamed(Invalid):
 
 def split_names(cell: str, known: Container[str] = ()) -> list[str]:
     """Split on commas, semicolons, "&", "+" and "and", except inside a known name. Those are given folded."""
-    pieces = SEPARATOR.split(cell, MAX_NAMES_IN_A_CELL)  # names at the even places, separators between
+    pieces = SEPARATOR.split(cell)  # names at the even places, separators between
     names, start = [], 0
     while start < len(pieces):
         ends = range(min(len(pieces), start + 2 * MOST_PARTS_IN_A_NAME - 1), start + 1, -2)

@@ -5,16 +5,16 @@ import importlib.util
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import Any
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from campaign.exchange.sheets.cells import ALL_UNITS, NO, UNITS, Unreadable, read_number, read_yes_or_no
+from campaign.exchange.sheets.limits import MAX_VALUE
 from campaign.rules.fields import Field, fields_of
 from campaign.rules.game import Game
-from campaign.rules.names import fold
+from campaign.rules.names import fold, fold_name
 from campaign.rules.parsing import Envelope
 from campaign.rules.prose import listed
 from campaign.rules.sheet_hints import SheetHints
@@ -45,10 +45,9 @@ LONGEST_HEADING = 60
 SHORTEST_MISSPELLABLE = 6
 
 
-@lru_cache(maxsize=4096)
 def word(text: str) -> str:
     """A heading or keyword, whatever its case, spacing and punctuation."""
-    return "".join(letter for letter in fold(text[:LONGEST_HEADING]) if letter.isalnum())
+    return "".join(letter for letter in fold_name(text[:LONGEST_HEADING]) if letter.isalnum())
 
 
 def split_heading(heading: str) -> tuple[str, str]:
@@ -132,6 +131,8 @@ class Vocabulary:
 
     def read(self, field: Field, cell: str, unit: str = "") -> Any:
         """A cell as a request gives that field. A list of names is left whole."""
+        if len(cell) > MAX_VALUE and field.kind != "text":
+            raise Unreadable(f"is more than {MAX_VALUE:,} characters long")
         if field.word and word(cell) == word(field.word):
             return field.word
         if field.many and field.kind == "choice":
