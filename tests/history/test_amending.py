@@ -1,6 +1,9 @@
 import pytest
 
+from campaign.ledger import write
 from tests.accounts.seats import client_for, make_gm
+from tests.history.stories import Story
+from tracker.games.seam import pages_for
 
 
 def test_amending_opens_the_actions_own_form_filled_in(story):
@@ -14,12 +17,18 @@ def test_a_trip_on_the_default_route_does_not_open_on_the_usual_one(story):
     assert story.page("amend", "public").form()["values"]["route"] == ["public"]
 
 
-@pytest.mark.parametrize("game", ["story", "sewers"])
-def test_a_form_sent_back_untouched_changes_nothing(request, game):
-    story = request.getfixturevalue(game)
-    for told in list(story.viewer().journal.all()):
+@pytest.mark.once
+@pytest.mark.parametrize("game", ["catacombs", "sewers"])
+def test_a_form_of_any_shape_sent_back_untouched_changes_nothing(db, game):
+    story = Story(game)
+    write(story.campaign, story.gm.actor, pages_for(game).demo.script)
+    shapes = {(told.action, told.gm_only, *told.play.as_request()): told for told in story.viewer().journal.all()}
+    assert len(shapes) > 10
+    for told in shapes.values():
         review = story.page("amend", told.id).send().response.context["review"]
+        assert review, told.play.as_request()
         assert (review.text, review.preview.changes, review.preview.disputes) == (told.text, [], [])
+        assert review.preview.receipt.play.note == told.note
 
 
 def test_the_preview_says_what_changes_and_what_is_disputed_and_records_nothing(story):

@@ -66,7 +66,7 @@ def _pile(evening: Evening[Sewers]) -> Iterator[str]:
         yield f"The board was set up{times(len(setups))}, with a fresh pile."
     if flushed := _flushed(evening.plays):
         yield f"The drains carried off {things(flushed)}."
-    loot = defaultdict(list[str])
+    loot: dict[str, list[str]] = defaultdict(list)
     for take in plays_of(evening.plays, Take):
         loot[take.action.who] += take.action.objects
     for who, objects in loot.items():

@@ -28,7 +28,7 @@ def _margins(sessions: Sequence[Recap]) -> Iterator[Chart]:
         points.append(Point(told.session, result["margin"], label, words))
     if points:
         met = sum(point.value >= 0 for point in points)
-        summary = f"{met} of {counted(len(points), 'latest roll')} met the DC. Bars below zero fell short."
+        summary = f"{met} of the last {counted(len(points), 'roll')} met the DC."
         yield Chart("Margins against the DC", summary, ("Trip", "Margin"), points, as_bars=True, query="kind=trip")
 
 

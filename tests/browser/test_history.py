@@ -1,0 +1,80 @@
+import re
+from zoneinfo import ZoneInfo
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.history.stories import catacombs_story
+from tests.support.pages import PHONE, assert_sound
+
+
+@pytest.fixture
+def story(live_url):
+    return catacombs_story()
+
+
+def test_a_trip_three_sessions_back_is_corrected_in_six_taps(story, live_url, open_page):
+    page = open_page(live_url, user=story.gm.user, viewport=PHONE)
+    page.goto(story.url("dashboard"))
+    taps = []
+
+    def tap(target):
+        assert_sound(page)
+        target.click()
+        page.wait_for_load_state()
+        taps.append(target)
+
+    tap(page.get_by_role("navigation", name="Campaign").get_by_role("link", name="Journal"))
+    tap(page.locator("#entry-tenth").get_by_role("link", name="Correct"))
+    tap(total := page.locator("[name=total]"))
+    total.fill("18")
+    tap(page.get_by_role("button", name="Preview"))
+    expect(page.locator("#review")).to_be_in_viewport()
+    expect(page.locator("#review")).to_contain_text("Amiel has 10 trips, not 11")
+    expect(page.locator("#review")).to_contain_text("1 later entry would be disputed")
+    tap(page.get_by_role("button", name="Confirm"))
+    expect(page.locator("#outcome")).to_contain_text("Corrected: Amiel and Brune got Lost")
+
+    assert len(taps) <= 6
+    assert story.viewer().state.session - story.told("tenth").session == 3
+    assert story.trips("Amiel") == 10
+
+    tap(page.locator("#entry-worn").get_by_role("button", name="Keep as played"))
+    expect(page.locator("#entry-worn")).to_have_count(0)
+
+
+def test_the_slider_and_the_step_buttons_move_the_dashboard_through_time(story, live_url, open_page):
+    page = open_page(live_url, user=story.player.user)
+    page.goto(story.url("past-session", 2))
+    slider, heading = page.get_by_role("slider"), page.get_by_role("heading", level=1)
+    slider.press("ArrowLeft")
+    expect(heading).to_have_text("After session 1")
+    expect(page.locator("#past-board")).to_contain_text("9 of 10")
+    expect(page).to_have_url(re.compile("/past/session/1/$"))
+    expect(slider).to_be_focused()
+
+    page.get_by_role("link", name="Back an entry").press("Enter")
+    expect(heading).to_have_text("During session 1")
+    expect(page.get_by_role("link", name="Back an entry")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(page.locator("#past-board")).to_contain_text("8 of 10")
+    assert_sound(page)
+
+
+def test_times_are_in_the_readers_zone_even_on_lines_that_arrive_later(story, live_url, open_page):
+    page = open_page(live_url, user=story.player.user, timezone_id="Asia/Kathmandu", locale="en-GB")
+    page.goto(story.url("journal"))
+    story.do("note", id="late", text="Just in")
+    for entry in ("tenth", "late"):
+        there = story.told(entry).recorded_at.astimezone(ZoneInfo("Asia/Kathmandu"))
+        expect(page.locator(f"#entry-{entry} time")).to_have_text(re.compile(f"{there.hour}:{there:%M}$"))
+
+
+def test_sessions_charts_and_paper_are_sound_on_a_phone_in_the_dark(story, live_url, open_page):
+    page = open_page(live_url, user=story.gm.user, viewport=PHONE, color_scheme="dark")
+    for route in (["sessions"], ["session", 1], ["charts"], ["print-session", 1]):
+        page.goto(story.url(*route))
+        assert_sound(page)
+    page.emulate_media(media="print")
+    expect(page.get_by_role("navigation")).to_have_count(0)
+    expect(page.get_by_role("button")).to_have_count(0)
