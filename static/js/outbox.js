@@ -23,7 +23,9 @@ const wordsOf = (element) => (element?.getAttribute("aria-label") ?? element?.te
 
 function describe(form, button) {
   if (form.matches("#action-form")) return wordsOf(document.querySelector("h1"));
-  return wordsOf(form.querySelector("strong") ?? button ?? form.querySelector("button"));
+  const card = document.getElementById(form.closest("[aria-labelledby]")?.getAttribute("aria-labelledby"));
+  const deed = form.querySelector("strong") ?? button ?? form.querySelector("button");
+  return [card, deed].map(wordsOf).filter(Boolean).join(": ");
 }
 
 function take(form, { path, formData, triggeringEvent, target }) {
@@ -129,8 +131,8 @@ function line(action) {
   const item = tray.querySelector("template").content.firstElementChild.cloneNode(true);
   item.id = `outbox-${action.id}`;
   item.dataset.action = action.id;
-  item.querySelector("strong").textContent = action.label;
-  item.querySelector("span").textContent = action.refusal ? `Not recorded. ${action.refusal}` : "Goes as soon as it can.";
+  item.querySelector("strong").textContent = `${action.label}.`;
+  item.querySelector("span").textContent = action.refusal ? `Not recorded: ${action.refusal}` : "It goes as soon as it can.";
   item.querySelector("[value=open]").hidden = !action.sheet;
   item.querySelector("[value=again]").hidden = !action.refusal || !!action.sheet;
   return item;
