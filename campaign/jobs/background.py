@@ -99,4 +99,4 @@ def _embedded_worker(app: Celery) -> Iterator[None]:
     try:
         yield
     finally:
-        state.should_terminate = 0
+        state.should_terminate = 0  # type: ignore[assignment]

@@ -88,11 +88,18 @@ def test_an_archive_cut_off_anywhere_says_so(archives):
         assert "cut off" in refusal_of(archive[:length])
 
 
-def test_nothing_is_unpacked_past_the_limits(archives, monkeypatch):
-    monkeypatch.setattr(format, "MOST_ENTRY_BYTES", 100)
-    assert "entry 1 cannot be read" in refusal_of(archives["sewers"])
-    monkeypatch.setattr(package, "MOST_UNPACKED_BYTES", 1000)
-    assert "may unpack to at most" in refusal_of(archives["sewers"])
+@pytest.mark.parametrize(
+    ("module", "limit", "reason"),
+    [
+        (format, "MOST_ENTRY_BYTES", "up to number 2 are larger"),
+        (format, "MOST_BYTES_A_THOUSAND", "up to number 2 are larger"),
+        (package, "MOST_UNPACKED_BYTES", "may unpack to at most"),
+    ],
+)
+def test_nothing_is_unpacked_past_a_limit(archives, monkeypatch, module, limit, reason):
+    first_entry = unzipped(archives["sewers"])[ENTRIES].splitlines(keepends=True)[0]
+    monkeypatch.setattr(module, limit, len(first_entry) + 1)
+    assert reason in refusal_of(archives["sewers"])
 
 
 def outcome_of(archive):

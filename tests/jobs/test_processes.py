@@ -35,7 +35,7 @@ def test_serve_does_the_work_without_redis_and_a_job_cut_short_by_stopping_runs_
     assert starts(site, "sweep") == [first.process.pid, second.process.pid]
 
 
-def test_a_job_waits_out_a_stopped_broker_and_a_killed_worker(site, redis_server):
+def test_a_job_waits_out_a_stopped_or_hung_broker_and_a_killed_worker(site, redis_server):
     site.env["WELLWORN_REDIS_URL"] = redis_server.url
     redis_server.stop()
     enqueue_chore(site, "sweep")
@@ -51,6 +51,15 @@ def test_a_job_waits_out_a_stopped_broker_and_a_killed_worker(site, redis_server
 
     wait_until((site.data_dir / "sweep.done").exists)
     assert starts(site, "sweep") == [first.process.pid, second.process.pid]
+
+    redis_server.stop()
+    redis_server.start()
+    redis_server.hang()
+    enqueue_chore(site, "mop")
+    second.wait_for("held up")
+    redis_server.resume()
+    wait_until((site.data_dir / "mop.done").exists)
+    assert starts(site, "mop") == [second.process.pid]
     second.stop()
     assert second.process.returncode == 0
 

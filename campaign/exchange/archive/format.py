@@ -19,7 +19,9 @@ FILE_PATH = r"files/(?P<attachment>[a-z0-9-]{1,40})/(?P<name>[a-z0-9][a-z0-9._-]
 MOST_ENTRIES = 1_000_000
 MOST_FILES = 1_000
 MOST_UNPACKED_BYTES = 2_000_000_000
-MOST_ENTRY_BYTES = 4_000_000
+MOST_ENTRY_BYTES = 16_000_000
+# The log is read a thousand entries at a time, so this is what bounds the memory that it takes.
+MOST_BYTES_A_THOUSAND = 100_000_000
 
 Moment = Annotated[datetime, Meta(tz=True)]
 NULL = Raw(b"null")

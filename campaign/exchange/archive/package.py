@@ -78,7 +78,7 @@ class Package:
                 raise altered(f"{quoted(name)} does not belong in it")
         for name, checksum in checksums.items():
             with self.open(name) as member:
-                if hashlib.file_digest(member, "sha256").hexdigest() != checksum:  # type: ignore[arg-type]
+                if hashlib.file_digest(member, "sha256").hexdigest() != checksum:  # type: ignore[call-overload]
                     raise altered(f"{quoted(name)} does not match its checksum")
 
 

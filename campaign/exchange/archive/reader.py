@@ -62,10 +62,14 @@ class Archive:
         return campaign
 
     def _entries(self) -> Iterator[StoredEntry]:
+        size = 0
         with self._package.open(ENTRIES) as lines:
             for number, line in enumerate(iter(partial(lines.readline, format.MOST_ENTRY_BYTES), b""), 1):
                 if number > self.manifest.entries:
                     raise altered("it has more entries than its manifest says")
+                size = len(line) if number % 1000 == 1 else size + len(line)
+                if size > format.MOST_BYTES_A_THOUSAND or len(line) == format.MOST_ENTRY_BYTES:
+                    raise Invalid(f"The entries up to number {number:,} are larger than an archive’s may be.")
                 yield _decode(line, Record, f"entry {number}").as_entry()
 
     def _unpack_files(self, folder: Path) -> dict[str, dict[str, Path]]:

@@ -18,7 +18,7 @@ def write_recap(viewer: Viewer, session: int | None, out: IO[bytes]) -> None:
 def summary(recap: Recap) -> Iterator[str]:
     """Blocks of Markdown, in which none of the users' own is live."""
     yield f"## {plain(recap.heading)}"
-    played = recap.date and f"Played {recap.date.day} {recap.date:%B %Y}"
+    played = f"Played {recap.date.day} {recap.date:%B %Y}" if recap.date else ""
     in_game = recap.game_date and f"In the game: {recap.game_date}"
     if facts := [*filter(None, (played, in_game)), *(f"{label}: {value}" for label, value in recap.figures)]:
         yield plain(" · ".join(facts))
