@@ -17,6 +17,10 @@ class Thumb:
         scope = self.page.locator(within) if isinstance(within, str) else within
         scope.get_by_role(role, name=name).first.click()
 
+    def press(self, key):
+        self.taps += 1
+        self.page.keyboard.press(key)
+
     def card(self, name):
         return self.page.get_by_role("article", name=name)
 
@@ -78,6 +82,10 @@ def test_a_gm_runs_an_evening_on_a_laptop(live_url, open_page):
         gm.tap("button", "Record")
     with gm.moment(1, "Troll washed and shed 5 stench markers."):
         gm.tap("button", "Wash", gm.card("Troll"))
+    with gm.moment(2, "Encounter Speakers' Corner."):
+        gm.press("2")
+        expect(page.locator("#cross-section")).to_contain_text("Tap a space to move Elf")
+        gm.press("c")
     assert_sound(page, expected_errors=["422"])
 
     with gm.moment(2, "A new game began"):
