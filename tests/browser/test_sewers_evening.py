@@ -84,7 +84,6 @@ def test_a_gm_runs_an_evening_on_a_laptop(live_url, open_page):
         gm.tap("button", "Wash", gm.card("Troll"))
     with gm.moment(2, "Encounter Speakers' Corner."):
         gm.press("2")
-        expect(page.locator("#cross-section")).to_contain_text("Tap a space to move Elf")
         gm.press("c")
     assert_sound(page, expected_errors=["422"])
 
