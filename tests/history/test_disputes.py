@@ -29,7 +29,7 @@ def test_deciding_again_takes_one_tap_and_uses_the_same_dice(disputed):
 def test_a_double_tap_decides_again_once(disputed):
     page = disputed.page("journal", disputed=1)
     page.send("/decide-again/")
-    page.send("/decide-again/")
+    assert "not decided again" not in page.send("/decide-again/").text
     assert len(disputed.told("worn").corrections()) == 1
 
 

@@ -51,6 +51,9 @@ def insert(request: CampaignRequest, entry: str) -> HttpResponse:
 def decide_again(request: CampaignRequest, entry: str) -> HttpResponse:
     told, entry_id = told_or_404(request.viewer, entry), request.POST.get("entry_id") or new_entry_id()
 
+    if told.revision == entry_id:  # A second tap.
+        return redirect("entry", request.campaign.slug, entry)
+
     def check(draft: ledger.Draft, receipt: ledger.Receipt) -> None:
         line = Viewer.of(draft.campaign, request.actor).journal.get(entry)
         if not line.dispute or line.revision != told.revision:
