@@ -2,14 +2,14 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from typing import Any
 from uuid import UUID
 
 from celery import Celery
 from celery.worker import state
 from django.conf import settings
-from django.db import connections
+from django.db import DatabaseError, connection, connections
 
 from campaign.jobs.poller import Poller
 from campaign.jobs.runner import run
@@ -54,12 +54,11 @@ def make_celery() -> Celery:
 def background() -> Iterator[None]:
     """Keeps background work moving while a server runs. A job cut short by leaving runs again at the next start."""
     app = make_celery()
-    with _polling(app):
-        if settings.REDIS_URL:
+    try:
+        with _polling(app), nullcontext() if settings.REDIS_URL else _embedded_worker(app):
             yield
-        else:
-            with _embedded_worker(app):
-                yield
+    finally:
+        _checkpoint()
 
 
 def work() -> int:
@@ -76,6 +75,16 @@ def _run_job(job_id: str) -> None:
         run(job_id)
     finally:
         connections.close_all()
+
+
+def _checkpoint() -> None:
+    """SQLite does this as its last connection closes, but a job that is cut short never closes its own.
+
+    Without it, a copy of the stopped site's database file would lack the latest entries.
+    """
+    if connection.vendor == "sqlite":
+        with suppress(DatabaseError), connection.cursor() as cursor:
+            cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
 
 @contextmanager
