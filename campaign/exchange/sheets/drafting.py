@@ -180,4 +180,4 @@ class Drafting:
         for new in ranked[:NAMES_TO_MATCH]:
             new.alike = likely_the_same(new.name, rivals[new.kind])
             rivals[new.kind].append(new.name)
-        self.preview.new_names = sorted(self.new.values(), key=lambda new: new.kind)
+        self.preview.new_names = sorted(self.new.values(), key=lambda new: (new.kind, fold_name(new.name)))
