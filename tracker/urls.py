@@ -8,6 +8,7 @@ urlpatterns = [
     path("", include("tracker.exports.urls")),
     path("", include("tracker.history.urls")),
     path("", include("tracker.members.urls")),
+    path("", include("tracker.planner.urls")),
     path("", include("tracker.play.urls")),
     path("", include("tracker.live.urls")),
     path("", include("tracker.imports.urls")),

@@ -1,21 +1,21 @@
 """What a trip would take, worked out before the roll by the same code that will decide it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from campaign.rules.actor import COMMAND_LINE
 from campaign.rules.catacombs import tables
 from campaign.rules.catacombs.actions import Trip
 from campaign.rules.catacombs.navigation import Course, plot
-from campaign.rules.catacombs.rolls import SKILL_NAMES, bonuses, usual_skill
+from campaign.rules.catacombs.planner.odds import Odds
+from campaign.rules.catacombs.rolls import SKILL_NAMES, usual_skill
 from campaign.rules.catacombs.state import Catacombs
-from campaign.rules.catacombs.trips import broken_rules
 from campaign.rules.decider import resolve
 from campaign.rules.parsing import parse
 from campaign.rules.prose import duration, listed
 from campaign.rules.scene import Scene
 
-FACES = range(1, 21)
 AFTER_THE_FORECAST = ("total", "d20", "take10", "outcome", "minutes", "feet", "note", "overrule")
 
 
@@ -45,20 +45,14 @@ class Forecast:
     def skill(self) -> str:
         return SKILL_NAMES[self.course.trip.skill or usual_skill(self.course.state.characters[self.course.navigator])]
 
-    @property
-    def bonus(self) -> int:
-        return sum(
-            part.value for part in bonuses(self.course.trip, self.course.state.characters[self.course.navigator])
-        )
+    @cached_property
+    def odds(self) -> Odds:
+        return Odds(self.course, self.dc)
 
     @property
     def chance(self) -> int:
         """In percent."""
-        return 100 * sum(face + self.bonus >= self.dc for face in FACES) // len(FACES)
-
-    @property
-    def ten_is_enough(self) -> bool:
-        return 10 + self.bonus >= self.dc
+        return int(100 * self.odds.arriving)
 
     @property
     def time(self) -> str:
@@ -69,7 +63,3 @@ class Forecast:
         """The total that gains a step of speed, and the time then."""
         minutes = self.course.minutes(tables.FASTER_BY)
         return (self.dc + tables.FASTER_BY, duration(minutes)) if minutes < self.course.minutes() else None
-
-    @property
-    def objections(self) -> list[str]:
-        return broken_rules(self.course, self.course.trip.skill)

@@ -1,0 +1,108 @@
+"""The chain of trips likeliest to get a party somewhere without being Lost on any leg."""
+
+import heapq
+import math
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from fractions import Fraction
+from itertools import pairwise
+from typing import NamedTuple
+
+from msgspec import structs
+
+from campaign.rules.catacombs.actions import Trip
+from campaign.rules.catacombs.map import measure
+from campaign.rules.catacombs.navigation import plot
+from campaign.rules.catacombs.planner.odds import Odds, best_odds
+from campaign.rules.catacombs.state import Catacombs, path_between
+
+# Too slight to outweigh any real difference in the odds. They settle ties: fewer trips, then fewer miles.
+COST_OF_A_LEG, COST_OF_A_MILE = 1e-8, 1e-11
+
+
+class Chain(NamedTuple):
+    legs: list[Odds]
+
+    @property
+    def arriving(self) -> Fraction:
+        return math.prod((leg.arriving for leg in self.legs), start=Fraction(1))
+
+
+def safest_chain(state: Catacombs, origin: str, trip: Trip) -> Chain | None:
+    """Through places that a traveller knows or has been to, by their own entrances, with no leg against the rules.
+
+    It is Dijkstra's search, in which a leg costs minus the logarithm of its chance.
+    """
+    legs = _Legs(state, origin, trip)
+    costs = dict.fromkeys(legs.stops, math.inf) | {origin: 0.0}
+    came_from: dict[str, str] = {}
+    frontier = [(0.0, origin)]
+    while frontier:
+        so_far, here = heapq.heappop(frontier)
+        if here == trip.to:
+            return Chain([odds for leg in pairwise(_retraced(came_from, here)) if (odds := legs.odds(*leg))])
+        if so_far > costs[here]:
+            continue
+        for there in legs.within_reach(here):
+            to_beat = min(costs[there], costs[trip.to])
+            if so_far + COST_OF_A_LEG < to_beat and (cost := so_far + legs.cost(here, there)) < to_beat:
+                costs[there], came_from[there] = cost, here
+                heapq.heappush(frontier, (cost, there))
+    return None
+
+
+def _retraced(came_from: dict[str, str], end: str) -> list[str]:
+    stops = [end]
+    while stops[-1] in came_from:
+        stops.append(came_from[stops[-1]])
+    return stops[::-1]
+
+
+class _Legs:
+    """The trips between a party's stops.
+
+    A map of 500 pins has 125,000 of them but only a few hundred sorts, so the odds are worked out once for each sort.
+    """
+
+    def __init__(self, state: Catacombs, origin: str, trip: Trip) -> None:
+        self.state, self.trip, self.direct = state, trip, path_between(origin, trip.to)
+        self.party = [state.characters[who] for who in trip.who]
+        known = {origin, trip.to}.union(*(each.knows | each.visited for each in self.party))
+        self.stops = {place: self._sort_of(place) for place in state.places if place in known}
+        self.pinned = [place for place in self.stops if state.miles_per_unit and state.places[place].pin]
+        self.walked: dict[str, dict[str, None]] = defaultdict(dict)
+        for one, other in (self.direct, *state.miles, *state.rivers, *(p for each in self.party for p in each.trips)):
+            if one in self.stops and other in self.stops:
+                self.walked[one][other] = self.walked[other][one] = None
+        self.costs: dict[Hashable, float] = {}
+
+    def within_reach(self, here: str) -> Iterable[str]:
+        return [*self.walked[here], *(self.pinned if self.state.places[here].pin else ())]
+
+    def odds(self, here: str, there: str) -> Odds | None:
+        return best_odds(self.state, self._trip(here, there))
+
+    def cost(self, here: str, there: str) -> float:
+        history = None
+        if there in self.walked[here]:
+            course, path = plot(self.state, self._trip(here, there)), path_between(here, there)
+            miles, history = course.miles, (course.river, *(self.state.wear(w, path).status for w in self.trip.who))
+        else:
+            miles = measure(self.state, here, there)
+        whole_miles = None if miles is None else (math.floor(miles), math.ceil(miles))
+        sort = self.stops[here], self.stops[there], whole_miles, history
+        if (cost := self.costs.get(sort)) is None:
+            odds = self.odds(here, there)
+            cost = -math.log(odds.arriving) if odds and odds.arriving and not odds.objections else math.inf
+            self.costs[sort] = cost
+        return cost + COST_OF_A_LEG + COST_OF_A_MILE * (miles or 0)
+
+    def _trip(self, here: str, there: str) -> Trip:
+        leg = structs.replace(self.trip, origin=here, to=there, entrance=None, exit=None, close=None)
+        # Miles and a river that were typed describe the direct path alone.
+        return leg if path_between(here, there) == self.direct else structs.replace(leg, miles=None, river=None)
+
+    def _sort_of(self, stop: str) -> Hashable:
+        place = self.state.places[stop]
+        standing = [(stop in each.knows, stop in each.associate_of) for each in self.party]
+        return place.entrance, place.bank, *(standing if place.entrance == "secret" else ())

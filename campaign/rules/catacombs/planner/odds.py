@@ -1,0 +1,72 @@
+"""The exact chances of a trip, found by trying each face of the die, and the navigator who makes the most of them."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+
+from msgspec import structs
+
+from campaign.rules.catacombs.actions import Trip
+from campaign.rules.catacombs.navigation import Course, plot
+from campaign.rules.catacombs.rolls import bonuses, usual_skill
+from campaign.rules.catacombs.state import Catacombs
+from campaign.rules.catacombs.trips import broken_rules
+
+FACES = range(1, 21)
+
+
+@dataclass(frozen=True)
+class Odds:
+    course: Course
+    dc: int
+
+    @cached_property
+    def bonus(self) -> int:
+        navigator = self.course.state.characters[self.course.navigator]
+        return sum(part.value for part in bonuses(self.course.trip, navigator))
+
+    @cached_property
+    def arriving(self) -> Fraction:
+        return self._share(lambda margin: margin >= 0)
+
+    @property
+    def gaining_speed(self) -> Fraction:
+        return self._share(lambda margin: self.course.speed(margin) > self.course.speed(0))
+
+    @property
+    def changing_path(self) -> Fraction:
+        return self._share(self.course.changes_path)
+
+    @property
+    def ten_is_enough(self) -> bool:
+        return self._margin(10) >= 0
+
+    @cached_property
+    def objections(self) -> list[str]:
+        return broken_rules(self.course, self.course.trip.skill)
+
+    def _margin(self, face: int) -> int:
+        return face + self.bonus - self.dc
+
+    def _share(self, happens: Callable[[int], bool]) -> Fraction:
+        return Fraction(sum(happens(self._margin(face)) for face in FACES), len(FACES))
+
+
+def best_odds(state: Catacombs, trip: Trip) -> Odds | None:
+    """With whoever navigates it best within the rules. None while the DC waits on the miles."""
+    courses = (plot(state, each) for each in _ways_to_lead(state, trip))
+    return max((Odds(course, dc) for course in courses if (dc := course.dc) is not None), key=_merit, default=None)
+
+
+def _ways_to_lead(state: Catacombs, trip: Trip) -> Iterator[Trip]:
+    for who in trip.who:
+        yield structs.replace(trip, navigator=who)
+        traveller = state.characters[who]
+        # Untrained engineering is never the usual skill, but the rules allow it against a low DC.
+        if traveller.engineering > getattr(traveller, usual_skill(traveller)):
+            yield structs.replace(trip, navigator=who, skill="engineering")
+
+
+def _merit(odds: Odds) -> tuple[int, Fraction, Fraction, int]:
+    return -len(odds.objections), odds.arriving, -odds.changing_path, odds.bonus - odds.dc

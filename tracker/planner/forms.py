@@ -1,0 +1,93 @@
+"""The question put to the planner: the part of a trip that is settled before the route and the exit."""
+
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from campaign.rules.catacombs.actions import Trip
+from campaign.rules.catacombs.navigation import Course
+from campaign.rules.catacombs.state import Catacombs
+from campaign.rules.catacombs.tables import ENTRANCES, LOST, ROUTES, ROWS_NEARER, RouteName
+from campaign.rules.fields import fields_of
+from campaign.rules.refusals import Invalid
+from campaign.viewer import Viewer
+from tracker.games.catacombs.forecast import course_of
+from tracker.games.catacombs.whereabouts import groups_of, lost_groups_of, tokens_of
+from tracker.play.inputs import in_words, input_for
+
+EXTRAS = ("river", "pace", "entrance", "close", "aid", "bonus")
+ASKED = ("who", "from", "to", "miles", *EXTRAS, "route")
+CHOICES = {
+    "river": [("", "As known"), ("true", "Yes"), ("false", "No")],
+    "pace": [("", "Walk"), ("hustle", "Hustle")],
+    "entrance": [("", "Its own"), *((kind, kind.title()) for kind in ENTRANCES if kind != "secret")],
+    "close": [("", "No closer"), *((step, in_words(step)) for step in ROWS_NEARER)],
+}
+
+
+class PlanForm(forms.Form):
+    """Always bound, since the address is the question. One that is half asked has no `course`, and no errors."""
+
+    use_required_attribute = False
+    course: Course | None = None
+
+    def __init__(self, viewer: Viewer, query: QueryDict) -> None:
+        self.viewer = viewer
+        state: Catacombs = viewer.state
+        super().__init__(_with_a_party(viewer, query))
+        cast = [(who, token.name) for who, token in tokens_of(state).items()]
+        for field in fields_of(Trip):
+            if field.name in ASKED:
+                control = self.fields[field.name] = input_for(field, state, cast)
+                control.required, control.help_text = False, ""
+        for name, choices in CHOICES.items():
+            self.fields[name].widget = forms.Select(choices=choices)
+        self.fields["miles"].widget.attrs["placeholder"] = "As known"
+
+    def clean(self) -> None:
+        if self.errors or not (self.cleaned_data["who"] and self.cleaned_data["to"]):
+            return
+        given = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
+        try:
+            self.course = self._plotted({"action": "trip"} | given)
+        except Invalid as invalid:
+            self.add_error(invalid.field if invalid.field in ASKED[:-1] else None, invalid.message)
+
+    @property
+    def route(self) -> RouteName:
+        """The one that the chain and the paths are worked out for."""
+        return next((route for route in ROUTES if route == self.data.get("route")), "public")
+
+    @property
+    def ends(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("from", "to", "miles")]
+
+    @property
+    def extras(self) -> list[forms.BoundField]:
+        return [self[name] for name in EXTRAS]
+
+    @property
+    def has_extras(self) -> bool:
+        return any(self.data.get(name) for name in EXTRAS)
+
+    def _plotted(self, request: dict[str, Any]) -> Course:
+        """On the state that would decide it: the table's, unless it names something that only the GM knows of."""
+        try:
+            return course_of(self.viewer.deciding(), request)
+        except Invalid:
+            return course_of(self.viewer.state, request)
+
+
+def _with_a_party(viewer: Viewer, query: QueryDict) -> QueryDict:
+    """Until someone chooses: a player's own company, or for the GM the largest, from where it stands."""
+    state: Catacombs = viewer.state
+    asked, tokens = query.copy(), tokens_of(state).values()
+    if "who" not in asked and "asked" not in asked:
+        parties = [group.who for group in groups_of(state, tokens)]
+        parties += [group.who for group in lost_groups_of(state, tokens)]
+        asked.setlist("who", min(parties, key=viewer.actor.characters.isdisjoint, default=[]))
+    party = [state.characters[who] for who in asked.getlist("who") if who in state.characters]
+    if party and not asked.get("from") and (party[0].lost or party[0].at in state.places):
+        asked["from"] = party[0].at or LOST
+    return asked

@@ -1,0 +1,5 @@
+from django.urls import path
+
+from tracker.planner import views
+
+urlpatterns = [path("c/<slug:slug>/planner/", views.planner, name="planner")]

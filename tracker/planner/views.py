@@ -1,0 +1,60 @@
+from typing import NamedTuple
+
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from campaign.rules.catacombs.planner.wearing import Prospect, prospect_of
+from campaign.rules.catacombs.state import Catacombs, Path
+from campaign.rules.catacombs.tables import ROUTES
+from tracker.access import CampaignRequest, member_view
+from tracker.games.catacombs.lists import page_of
+from tracker.games.catacombs.wear import Count, count_of, nearest_to_done
+from tracker.games.catacombs.whereabouts import tokens_of
+from tracker.games.seam import Context, only_in
+from tracker.planner.forms import PlanForm
+from tracker.planner.plan import Plan, percent
+
+
+class Unworn(NamedTuple):
+    path: Path
+    count: Count
+    prospect: Prospect
+
+    @property
+    def chance(self) -> str:
+        return percent(self.prospect.odds.arriving) if self.prospect.odds else ""
+
+    @property
+    def attempts(self) -> float | None:
+        return self.prospect.attempts and float(self.prospect.attempts)
+
+
+@member_view
+@only_in("catacombs")
+@require_safe
+def planner(request: CampaignRequest) -> HttpResponse:
+    form = PlanForm(request.viewer, request.GET)
+    plan = Plan(request.viewer, form.course) if form.is_valid() and form.course else None
+    context = {"form": form, "plan": plan, "routes": list(ROUTES)} | _wearing_in(request, form, plan)
+    return render(request, "planner/planner.html", context, status=422 if form.errors else 200)
+
+
+def _wearing_in(request: CampaignRequest, form: PlanForm, plan: Plan | None) -> Context:
+    """One traveller's paths that are not yet well-worn, led by the one being planned."""
+    state: Catacombs = plan.course.state if plan else request.viewer.deciding()
+    tokens = tokens_of(state)
+    party = [who for who in tokens if who in form["who"].value()]
+    if not party:
+        return {}
+    asked = request.GET.get("walker")
+    who = min(party, key=lambda each: (each != asked, each not in request.actor.characters))
+    planned = [plan.course.path] if plan and plan.course.path else []
+    paths = [path for path in dict.fromkeys([*planned, *nearest_to_done(state, who)]) if state.wear(who, path).to_go]
+    page = page_of(paths, request.GET)
+    return {
+        "walkers": [tokens[each] for each in party],
+        "walker": tokens[who],
+        "page": page,
+        "unworn": [Unworn(p, count_of(state, who, p), prospect_of(state, who, p, form.route)) for p in page],
+    }
