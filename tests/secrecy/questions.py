@@ -6,7 +6,17 @@ from django.urls import reverse
 
 from campaign.rules.games import get_game
 from tests.secrecy.routes import OPEN_TO, addresses, every_route
-from tests.secrecy.stories import CANARY, FRIEND, HERO, HIDDEN_CHARACTER, HIDDEN_PLACE, LAIR, OPEN_PLACE, OTHER_PLACE
+from tests.secrecy.stories import (
+    CANARY,
+    FRIEND,
+    HERO,
+    HIDDEN_CHARACTER,
+    HIDDEN_PLACE,
+    LAIR,
+    OPEN_PLACE,
+    OTHER_PLACE,
+    VILLAIN,
+)
 
 NOBODYS = "00000000-0000-0000-0000-000000000000"
 PREFIX, NEAR_MISS = CANARY[:5], LAIR.replace("pp", "p")
@@ -56,7 +66,7 @@ ACTIONS = {
         {"action": "trip", "who": HERO, "to": OPEN_PLACE, "total": 15, "feet": 9},
         {"action": "trip", "who": [HERO, FRIEND], "navigator": FRIEND, "to": OPEN_PLACE, "total": 15, "feet": 9},
         {"action": "recall", "who": HERO, "place": HIDDEN_PLACE, "total": 40},
-        {"action": "place", "name": NEAR_MISS},
+        *({"action": "place", "name": name} for name in (NEAR_MISS, LAIR, VILLAIN)),
         {"action": "bearings", "who": HERO, "total": 20},
     ],
     "sewers": [
@@ -67,7 +77,7 @@ ACTIONS = {
         {"action": "climb", "who": HIDDEN_CHARACTER},
     ],
 }
-CORRECTIONS = [{"action": "undo", "entry": entry} for entry in ("held", "played")]
+CORRECTIONS = [{"action": "undo", "entry": entry} for entry in ("held", "played", "own")]
 
 
 def questions(campaign):
@@ -78,7 +88,7 @@ def questions(campaign):
         "action": list(game.actions),
         "who": [HERO, FRIEND, HIDDEN_CHARACTER],
         "place_id": [OPEN_PLACE, HIDDEN_PLACE],
-        "entry": ["played", "mistake", "held", "lair", "forgotten"],
+        "entry": ["played", "mistake", "held", "lair", "own"],
         "number": [1, 2],
         "job_id": [NOBODYS],
         "token_id": [0],

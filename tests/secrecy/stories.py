@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from campaign.ledger import record
-from campaign.rules.actor import COMMAND_LINE
+from campaign.rules.actor import COMMAND_LINE, Actor
 from campaign.rules.names import mint
 
 CANARY = "Xanthippe"
@@ -15,6 +15,11 @@ GATE, BATHS, EXHAUST = "Quarry Gate", "Old Baths", "Sewage Exhaust"
 class Secret:
     """A step that the players must not notice. A correction is not marked GM-only: it is as secret as its entry."""
 
+    request: dict
+
+
+@dataclass
+class ByPlayer:
     request: dict
 
 
@@ -47,6 +52,7 @@ def corrections(public, hidden, replacement):
         step("struck", "retract", entry="mistake"),
         Secret(step("struck-too", "retract", entry="plot", note=CANARY)),
         Secret(step("put-back", "restore", entry="plot")),
+        Secret(step("unchanged", "undo", entry="changed")),
         step("last-word", "note", text="The lamp gutters."),
         secret("afterthought", "note", text=CANARY),
         Secret(step("undone", "undo", entry="afterthought")),
@@ -66,11 +72,16 @@ STORIES = {
         *(secret(f"pin-{x}", "pin", place=place, x=x, y=5, bank="left") for x, place in ((1, GATE), (900, BATHS))),
         secret("prowl", "trip", who=VILLAIN, from_=LAIR, to=BATHS, miles=7, total=40),
         secret("downtime", "tally", who="Amiel", from_=GATE, to=BATHS, trips=12),
+        secret("gone", "retire", who="Brune"),
         step("played", "trip", who=["Amiel", "Brune"], to=BATHS, miles=2, total=25, feet=100),
+        Secret(step("kept", "keep", entry="played")),
+        secret("back", "return", who="Brune"),
         secret("fall", "collapse", from_=GATE, to=BATHS),
         secret("held", "trip", who="Amiel", to=GATE, miles=9, total=1),
         secret("found", "discover", who="Amiel", place=LAIR),
         *corrections("played", "prowl", {"action": "move", "who": VILLAIN, "to": GATE}),
+        ByPlayer(step("own", "place", name="Ferry Stairs")),
+        secret("ambush", "move", who=VILLAIN, to="Ferry Stairs"),
     ),
     "sewers": opening(
         step("setup", "setup", dice=[1, 2, 3], objects=["Sword", "Axe"]),
@@ -84,13 +95,16 @@ STORIES = {
         secret("planted", "gain", who="Amiel", objects=f"{CANARY} Key"),
         secret("held", "forced", who="Amiel", to="Cesspool"),
         *corrections("played", "prowl", {"action": "flush", "objects": f"{CANARY} Lamp"}),
+        ByPlayer(step("own", "gain", who="Amiel", objects="Rope")),
+        secret("filched", "lose", who="Amiel", objects="Rope"),
     ),
 }
 HERO, FRIEND, HIDDEN_CHARACTER = (mint("character", entry) for entry in ("hero", "friend", "villain"))
 OPEN_PLACE, OTHER_PLACE, HIDDEN_PLACE = (mint("place", entry) for entry in ("gate", "baths", "lair"))
+PLAYER = Actor("pat", "Pat", is_gm=False, characters=frozenset([HERO]))
 
 
 def play(campaign, story, *, secrets=True):
     for each in story:
         if secrets or not isinstance(each, Secret):
-            record(campaign, COMMAND_LINE, getattr(each, "request", each))
+            record(campaign, PLAYER if isinstance(each, ByPlayer) else COMMAND_LINE, getattr(each, "request", each))

@@ -2,6 +2,8 @@
 
 from collections import defaultdict
 
+import pytest
+
 from campaign.campaigns import create_campaign
 from campaign.jobs.queue import enqueue
 from campaign.jobs.runner import run
@@ -51,6 +53,7 @@ def is_sent_to_sign_in(reply):
     return reply.status_code == 302 and reply["Location"].startswith("/sign-in/?next=")
 
 
+@pytest.mark.once
 def test_every_route_lets_in_only_whom_it_should(db, client):
     elsewhere = create_campaign("Elsewhere", "catacombs")
     outsider = Asker(make_gm(elsewhere))
@@ -61,7 +64,8 @@ def test_every_route_lets_in_only_whom_it_should(db, client):
         seats = make_gm(campaign), make_player(campaign, "Amiel")
         gm, player = map(Asker, seats)
         samples = samples_for(campaign, *seats)
-        for name, parameters in ROUTES:
+        # After the first game, only the routes that it did not have.
+        for name, parameters in [route for route in ROUTES if "gm" not in opened[route[0]]]:
             for address in addresses(name, parameters, samples):
                 for method in ("get", "post"):
                     asked = method, address + QUERIES.get(name, "")

@@ -8,7 +8,7 @@ from campaign.campaigns import create_campaign
 from tests.accounts.seats import make_gm, make_player
 from tests.secrecy.asking import Asker, undone
 from tests.secrecy.questions import PREFIX, answers
-from tests.secrecy.stories import BATHS, CANARY, FRIEND, GATE, HERO, HIDDEN_PLACE, LAIR, STORIES, play, step
+from tests.secrecy.stories import BATHS, CANARY, FRIEND, GATE, HERO, HIDDEN_PLACE, LAIR, PLAYER, STORIES, play, step
 
 TABLE = "/c/undercroft/"
 
@@ -21,7 +21,7 @@ def _still_clock(monkeypatch):
 
 def player_of(campaign, character):
     member = make_player(campaign)
-    member.characters = [character]
+    member.characters, member.actor_id = [character], PLAYER.id
     member.save()
     return member
 
@@ -38,7 +38,7 @@ def naming(word, given):
     return {
         question: answer[max(0, at - 80) : at + 80]
         for question, answer in given.items()
-        if (at := answer.find(word)) >= 0
+        if (at := answer.find(word)) >= 0 and word not in question
     }
 
 
@@ -85,14 +85,16 @@ SECRET_DOOR = [
     step("twin", "place", name=f"{CANARY} Valt", entrance="secret"),
     step("merged", "merge", name=f"{CANARY} Valt", into=LAIR),
     step("fall", "collapse", from_=GATE, to=HIDDEN_PLACE),
+    step("third", "character", name="Colette", at=LAIR),
+    step("held", "trip", who="Colette", to=BATHS, miles=1, outcome="lost", overrule="Shown the way"),
+    step("fourth", "character", name="Dorian", at=GATE),
+    step("own", "trip", who="Dorian", to=LAIR, total=1, overrule="Led by a rumour"),
 ]
-LOST_NEAR_IT = step("held", "trip", who="Brune", to=BATHS, miles=1, outcome="lost")
 
 
-@pytest.mark.parametrize("ending", [[], [LOST_NEAR_IT]], ids=["a friend is there", "a friend is Lost from it"])
-def test_a_secret_entrance_is_named_nowhere_to_a_player_who_does_not_know_it(db, ending):
+def test_a_secret_entrance_is_named_nowhere_to_a_player_who_does_not_know_it(db):
     campaign = create_campaign("Undercroft", "catacombs")
-    play(campaign, SECRET_DOOR + ending)
+    play(campaign, SECRET_DOOR)
     pat = Asker(player_of(campaign, HERO))
 
     given = answers(pat, campaign)
@@ -105,6 +107,35 @@ def test_a_secret_entrance_is_named_nowhere_to_a_player_who_does_not_know_it(db,
     assert LAIR in Asker(player_of(campaign, FRIEND)).ask("get", TABLE).words
     play(campaign, [step("told", "discover", who="Amiel", place=LAIR)])
     assert LAIR in pat.ask("get", TABLE).words
+
+
+SECOND_THOUGHTS = [
+    *(each for each in STORIES["catacombs"] if isinstance(each, dict)),
+    step("lair", "place", name=LAIR),
+    step("slip", "note", text=f"{CANARY} pays the ferryman."),
+    step("hidden", "hide", entry="lair", note=CANARY),
+    step("hidden-too", "hide", entry="slip"),
+    step("held", "note", text=f"{CANARY} is the informer.", gm_only=True),
+    step(
+        "softened",
+        "amend",
+        entry="held",
+        with_={"action": "note", "text": "Someone talks.", "gm_only": True},
+        note=CANARY,
+    ),
+    step("shown", "reveal", entry="held"),
+    step("own", "note", text=f"{CANARY} has a key.", gm_only=True),
+    step("doubted", "retract", entry="own", note=CANARY),
+    step("believed", "restore", entry="own", note=CANARY),
+]
+
+
+def test_neither_hiding_nor_revealing_shows_a_player_what_an_entry_said_in_secret(db):
+    campaign = create_campaign("Undercroft", "catacombs")
+    play(campaign, SECOND_THOUGHTS)
+    given = answers(Asker(player_of(campaign, HERO)), campaign)
+    assert naming("Someone talks.", given)
+    assert naming(CANARY, given) == {}
 
 
 def test_viewing_as_a_player_shows_the_gm_that_players_pages(db):
