@@ -62,8 +62,9 @@
     asked?.focus({ preventScroll: true });
   }
 
-  document.addEventListener("submit", ({ target }) => target.querySelector("[type=hidden][data-today]") && useLocalDate(target), true);
-  document.addEventListener("htmx:afterSettle", ({ target }) => target.matches("#action-form, #outcome") && showWhatIsAsked(target));
+  document.addEventListener("htmx:afterSettle", ({ target }) => {
+    if (target.matches("#action-form, #outcome")) showWhatIsAsked(target);
+  });
   document.addEventListener("live:updated", () => useLocalDate(document));
   useLocalDate(document);
 

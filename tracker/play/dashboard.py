@@ -12,7 +12,7 @@ from campaign.viewer import Viewer
 from tracker.games.seam import Context, Query, pages_for, template_for
 from tracker.play.rights import offers
 
-LATEST = 6
+LATEST = 5
 IDLE = timedelta(hours=12)
 
 

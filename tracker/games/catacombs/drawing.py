@@ -27,7 +27,8 @@ class Stop(NamedTuple):
     y: str
     kind: str
     name: str
-    lines: list[tuple[str, str]]
+    first_line: str
+    second_line: str
     tokens: list[tuple[str, Token]]
 
 
@@ -71,7 +72,7 @@ def draw(state: Catacombs, groups: Sequence[Group], lost_groups: Sequence[LostGr
         ways = (spots[end] for end in (group.lost.origin, group.lost.heading) if end in spots)
         tunnels += [Tunnel(_curve(spot, end), str(THINNEST), "lost") for end in ways]
     height = max(y for _, y in [*spots.values(), *strays]) + BELOW
-    return Drawing(f"{height:.0f}", stops, tunnels, len(state.places) - len(places), len(pins) > 1)
+    return Drawing(f"{height:.0f}", stops, _joined(tunnels), len(state.places) - len(places), len(pins) > 1)
 
 
 def _worth_drawing(state: Catacombs, walked: Mapping[Path, int], in_play: set[str | None]) -> list[str]:
@@ -100,19 +101,16 @@ def _stop(place: str | None, spot: Point, kind: str, name: str, here: Sequence[T
     if len(here) > MOST_TOKENS:
         here = [*here[: MOST_TOKENS - 1], Token("", "", f"+{len(here) - MOST_TOKENS + 1}", "more")]
     tokens = [(f"{(number - (len(here) - 1) / 2) * TOKEN_PITCH:g}", token) for number, token in enumerate(here)]
-    lines = list(zip(("22", "35"), _wrapped(name), strict=False))
-    return Stop(place, f"{spot[0] / WIDTH:.1%}", f"{spot[1]:.0f}", kind, name, lines, tokens)
+    return Stop(place, f"{spot[0] / WIDTH:.1%}", f"{spot[1]:.0f}", kind, name, *_wrapped(name), tokens)
 
 
-def _wrapped(name: str) -> list[str]:
-    if not name:
-        return []
-    length = LINE_LENGTH // 2 if unicodedata.east_asian_width(name[0]) == "W" else LINE_LENGTH
+def _wrapped(name: str) -> tuple[str, str]:
+    length = LINE_LENGTH // 2 if name and unicodedata.east_asian_width(name[0]) == "W" else LINE_LENGTH
     if len(name) <= length:
-        return [name]
+        return name, ""
     first = name[: length + 1].rpartition(" ")[0] or name[:length]
     rest = name[len(first) :].strip()
-    return [first, rest if len(rest) <= length else f"{rest[: length - 1].rstrip()}…"]
+    return first, rest if len(rest) <= length else f"{rest[: length - 1].rstrip()}…"
 
 
 def _tunnel(state: Catacombs, path: Path, trips: int, start: Point, end: Point) -> Tunnel:
@@ -121,6 +119,14 @@ def _tunnel(state: Catacombs, path: Path, trips: int, start: Point, end: Point) 
     if worn == 1:
         status = "relearning" if any(path in each.owed for each in state.characters.values()) else "well-worn"
     return Tunnel(_curve(start, end), f"{THINNEST + worn * (THICKEST - THINNEST):.1f}", status)
+
+
+def _joined(tunnels: Sequence[Tunnel]) -> list[Tunnel]:
+    """One SVG path for all that look alike, the faintest underneath."""
+    curves: dict[tuple[str, str], list[str]] = {}
+    for curve, width, status in tunnels:
+        curves.setdefault((width, status), []).append(curve)
+    return [Tunnel("".join(curves[look]), *look) for look in sorted(curves)]
 
 
 def _curve(start: Point, end: Point) -> str:
