@@ -2,16 +2,21 @@
 
 import random
 import time
+from pathlib import Path
 
 import pytest
+from django.db import connection
 
 from campaign import ledger
+from campaign.jobs.models import Job
 from campaign.projections.rebuilding import STRETCH
 from campaign.projections.verifying import verify
 from campaign.rules.actor import COMMAND_LINE
 from tests.faults.aftermath import assert_nothing_lost
 from tests.support.processes import free_port, wait_until
 from tests.support.writers import Phone, Writer, command_line_writer, note
+from tracker.imports import tasks as imports
+from tracker.imports.models import Upload
 
 
 def test_a_server_killed_in_mid_write_again_and_again_loses_nothing(shared_site, campaign, gm):
@@ -64,3 +69,32 @@ def test_a_rebuild_races_writers_and_a_correction(shared_site, campaign, old_not
         a.wait_for_more()
 
     assert_nothing_lost(campaign, old_notes + a.acknowledged + b.acknowledged)
+
+
+def bytes_written(site):
+    """Grows while a transaction is still open, which nothing that a query can see does."""
+    if connection.vendor == "sqlite":
+        return Path(f"{connection.settings_dict['NAME']}-wal").stat().st_size
+    return site.sql("SELECT pg_relation_size('campaign_entry')")[0][0]
+
+
+def test_an_import_whose_worker_is_killed_is_finished_by_the_next_one_once(shared_site, redis_server, campaign, gm):
+    shared_site.env["WELLWORN_REDIS_URL"] = redis_server.url
+    uids = [f"row-{number}" for number in range(3000)]
+    sheet = "\n".join(["Action,Text", *(f"note,{note(uid)['text']}" for uid in uids)])
+    upload = Upload.receive(campaign, "notes.csv", sheet.encode())
+    imports.start(upload, gm.actor, commit=True)
+    job = Job.objects.filter(id=upload.job.id)
+    if connection.vendor == "sqlite":
+        shared_site.sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    worker = shared_site.start("worker")
+    wait_until(lambda: bytes_written(shared_site) > 2**19, "the import to begin writing")
+    worker.kill()
+    assert not job.get().finished
+    assert campaign.entries.count() in (0, len(uids))
+
+    shared_site.start("worker")
+    wait_until(lambda: job.get().finished, "the import")
+    assert job.get().state == Job.State.DONE
+    assert_nothing_lost(campaign, uids)

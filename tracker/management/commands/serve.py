@@ -33,7 +33,6 @@ class Command(ProductCommand):
             self.tell(f"Your data is in {settings.DATA_DIR}. Ctrl-C stops the server.")
             if is_loopback(url):
                 self.tell("Only this computer can connect. For phones on your network, add --host 0.0.0.0.")
-            # Links to open come here, before the line that says that the site is up.
             if path := owner_link():
                 self.emit(f"To become the site's owner, open {url}{path}")
             for campaign in add_demos() if options["demo"] else ():
