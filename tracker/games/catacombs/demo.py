@@ -4,8 +4,9 @@ import datetime
 from typing import Any
 
 from campaign.ledger import Draft
+from campaign.rules.catacombs.planner.odds import Odds
 from campaign.rules.catacombs.tables import AID_BONUS
-from tracker.games.catacombs.forecast import Forecast, course_of
+from tracker.games.catacombs.forecast import course_of
 
 HAVEN, SANCTUM, GATE, MARKET = "Jeggare's Haven", "Lily's Sanctum", "Quarry Gate", "Tallow Market"
 BATHS, STAIRS, OSSUARY, PRESS = "Old Baths", "Ferry Stairs", "Ossuary Chapel", "The Printer's Cellar"
@@ -59,7 +60,7 @@ class Evenings:
         """With the next face that arrives, and help where it is needed. Or else with one that misses."""
         request = {"action": "trip", "who": who, "to": to} | fields
         course = course_of(self.draft.state, request)
-        needed = (course.dc or 0) - Forecast(course, course.dc or 0).bonus
+        needed = (course.dc or 0) - Odds(course, course.dc or 0).bonus
         aid = len(who) - 1 if needed > HARD and not missed_by else 0
         face = needed - missed_by if missed_by else next(f for f in self.faces if f + AID_BONUS * aid >= needed)
         distance = course.distance
