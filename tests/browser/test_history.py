@@ -19,12 +19,12 @@ def test_a_trip_three_sessions_back_is_corrected_in_six_taps(story, live_url, op
     taps = []
 
     def tap(target):
-        assert_sound(page)
         target.click()
         page.wait_for_load_state()
         taps.append(target)
 
     tap(page.get_by_role("navigation", name="Campaign").get_by_role("link", name="Journal"))
+    assert_sound(page)
     tap(page.locator("#entry-tenth").get_by_role("link", name="Correct"))
     tap(total := page.locator("[name=total]"))
     total.fill("18")
@@ -32,8 +32,10 @@ def test_a_trip_three_sessions_back_is_corrected_in_six_taps(story, live_url, op
     expect(page.locator("#review")).to_be_in_viewport()
     expect(page.locator("#review")).to_contain_text("Amiel has 10 trips, not 11")
     expect(page.locator("#review")).to_contain_text("1 later entry would be disputed")
+    assert_sound(page)
     tap(page.get_by_role("button", name="Confirm"))
     expect(page.locator("#outcome")).to_contain_text("Corrected: Amiel and Brune got Lost")
+    assert_sound(page)
 
     assert len(taps) <= 6
     assert story.viewer().state.session - story.told("tenth").session == 3

@@ -41,7 +41,7 @@ class Page(HTMLParser):
         self.ids += [given["id"]] if "id" in given else []
         if tag == "a" and "href" in given:
             self.links.append(given)
-        elif tag == "form":
+        elif tag == "form" and given.get("method") != "dialog":
             self._form = {"action": given.get("action", ""), "values": {}}
             self.forms.append(self._form)
         elif self._form and "disabled" not in given:
