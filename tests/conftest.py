@@ -91,7 +91,7 @@ def _migrated_site(request, tmp_path_factory):
     site = Site(tmp_path_factory.mktemp("site"))
     if settings.ON_POSTGRESQL:
         site.env["WELLWORN_DATABASE_URL"] = request.getfixturevalue("postgresql").create_database()
-    site.serve().stop()
+    site.run("verify")
     return site
 
 

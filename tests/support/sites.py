@@ -15,6 +15,8 @@ from tests.support.processes import end, wait_until
 
 ROOT = Path(__file__).parents[2]
 WELLWORN = [sys.executable, "-c", "from tracker.cli import main; main()"]
+# Without cached bytecode, compiling would be half of the work of each short process.
+NOT_INHERITED = ("WELLWORN_", "DJANGO_", "PYTHONDONTWRITEBYTECODE")
 
 
 class Process:
@@ -55,7 +57,7 @@ class Site:
         self.data_dir = data_dir or folder / "data"
         self.command = WELLWORN
         self.processes = []
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith(("WELLWORN_", "DJANGO_"))}
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith(NOT_INHERITED)}
         self.env = inherited | {"PYTHONPATH": str(ROOT), "WELLWORN_DATA_DIR": str(self.data_dir)}
 
     def __enter__(self):

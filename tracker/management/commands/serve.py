@@ -29,21 +29,26 @@ class Command(ProductCommand):
             listener = running.enter_context(self.listen(options["host"], options["port"]))
             remember_listener(*listener.getsockname()[:2])
             server = Server()
-            url = site_url()
-            self.tell(f"Your data is in {settings.DATA_DIR}. Ctrl-C stops the server.")
-            if is_loopback(url):
-                self.tell("Only this computer can connect. For phones on your network, add --host 0.0.0.0.")
-            if path := owner_link():
-                self.emit(f"To become the site's owner, open {url}{path}")
-            for campaign in add_demos() if options["demo"] else ():
-                self.emit(f"To look around {campaign.name} as its GM, open {url}{gm_link(campaign)}")
+            self.welcome(demo=options["demo"])
             running.enter_context(background())
             connections.close_all()
             # uvicorn raises the signal again once it has stopped, and SIGTERM would then skip our own cleanup.
             signal.signal(signal.SIGTERM, signal.default_int_handler)
             with suppress(KeyboardInterrupt):
-                self.emit(f"Wellworn is running at {url}/")
+                self.emit(f"Wellworn is running at {site_url()}/")
                 server.run([listener])
+
+    def welcome(self, *, demo: bool) -> None:
+        url = site_url()
+        self.tell(f"Your data is in {settings.DATA_DIR}. Ctrl-C stops the server.")
+        if is_loopback(url) and not settings.PUBLIC_URL:
+            self.tell("Only this computer can connect. For phones on your network, add --host 0.0.0.0.")
+        if settings.REDIS_URL:
+            self.tell("With Redis, imports, exports and backups are done by `wellworn worker`: run that too.")
+        if path := owner_link():
+            self.emit(f"To become the site's owner, open {url}{path}")
+        for campaign in add_demos() if demo else ():
+            self.emit(f"To look around {campaign.name} as its GM, open {url}{gm_link(campaign)}")
 
     def listen(self, host: str, port: int) -> socket.socket:
         try:
