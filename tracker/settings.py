@@ -40,6 +40,7 @@ INSTALLED_APPS = [
     "tracker.exports",
     "tracker.live",
     "tracker.imports",
+    "tracker.maps",
 ]
 
 MIDDLEWARE = [

@@ -7,6 +7,7 @@ urlpatterns = [
     path("", include("tracker.connections.urls")),
     path("", include("tracker.exports.urls")),
     path("", include("tracker.history.urls")),
+    path("", include("tracker.maps.urls")),
     path("", include("tracker.members.urls")),
     path("", include("tracker.planner.urls")),
     path("", include("tracker.play.urls")),

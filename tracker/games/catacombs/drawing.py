@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from campaign.rules.catacombs.state import Catacombs, Path
 from tracker.games.catacombs.layout import SPOTS, WIDTH, Point, lay_out, nearest_free
-from tracker.games.catacombs.wear import most_trips
+from tracker.games.catacombs.wear import most_trips, shared_status
 from tracker.games.catacombs.whereabouts import Group, LostGroup, Token
 
 MOST_TOKENS = 5
@@ -115,9 +115,7 @@ def _wrapped(name: str) -> tuple[str, str]:
 
 def _tunnel(state: Catacombs, path: Path, trips: int, start: Point, end: Point) -> Tunnel:
     worn = min(trips / state.rulings.trips_to_wear, 1)
-    status = "learning"
-    if worn == 1:
-        status = "relearning" if any(path in each.owed for each in state.characters.values()) else "well-worn"
+    status = shared_status(state, path, trips)
     return Tunnel(_curve(start, end), f"{THINNEST + worn * (THICKEST - THINNEST):.1f}", status)
 
 

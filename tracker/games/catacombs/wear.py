@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.utils.safestring import SafeString, mark_safe
 
-from campaign.rules.catacombs.state import Catacombs, Path, Wear
+from campaign.rules.catacombs.state import Catacombs, Path, Status, Wear
 from campaign.rules.catacombs.tables import ROUTES, WELL_WORN_DC
 from campaign.rules.names import fold_name
 from campaign.rules.prose import listed
@@ -58,6 +58,13 @@ def most_trips(state: Catacombs) -> dict[Path, int]:
             if trips > highest.get(path, 0):
                 highest[path] = trips
     return highest
+
+
+def shared_status(state: Catacombs, path: Path, highest: int) -> Status:
+    """How a path is drawn for the whole table, given the highest count on it."""
+    if highest < state.rulings.trips_to_wear:
+        return "learning"
+    return "relearning" if any(path in each.owed for each in state.characters.values()) else "well-worn"
 
 
 def counts_on(state: Catacombs, path: Path) -> list[Count]:

@@ -1,0 +1,98 @@
+"""Taking a picture in, showing it to players, and letting it go."""
+
+import logging
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO
+
+from django.conf import settings
+from filelock import FileLock
+
+from campaign.log import head
+from campaign.models import Campaign
+from campaign.rules.refusals import Invalid
+from campaign.viewer import Viewer
+from tracker.maps import imaging
+from tracker.maps.models import Picture
+
+MOST_BYTES = 80 * 2**20
+MOST_SECONDS = 300
+
+logger = logging.getLogger(__name__)
+
+
+def picture_for(viewer: Viewer) -> Picture | None:
+    """To a player, a picture that is not shared is no picture."""
+    pictures = Picture.objects.filter(campaign=viewer.campaign)
+    return (pictures if viewer.is_gm else pictures.filter(shared=True)).first()
+
+
+def check(file: IO[bytes]) -> None:
+    """Refuses at once whatever the header gives away."""
+    try:
+        imaging.opened(file)
+    except imaging.Unusable as unusable:
+        raise Invalid(str(unusable)) from None
+    file.seek(0)
+
+
+def install(campaign: Campaign, source: Path, *, shared: bool) -> None:
+    """The new picture lies where the old one did, whatever its resolution. If it is refused, the old one stays."""
+    picture = Picture(campaign=campaign, key=secrets.token_hex(16), shared=shared)
+    picture.folder.mkdir(parents=True)
+    try:
+        picture.width, picture.height = _draw(source, picture.folder)
+        with changing(campaign) as old:
+            if old:
+                picture.pk, picture.left, picture.top, picture.span = old.pk, old.left, old.top, old.span
+                old.discard_files()
+            picture.save()
+    except Invalid:
+        shutil.rmtree(picture.folder)
+        raise
+
+
+def remove(campaign: Campaign) -> None:
+    with changing(campaign) as picture:
+        if picture:
+            picture.discard_files()
+            picture.delete()
+
+
+@contextmanager
+def changing(campaign: Campaign) -> Iterator[Picture | None]:
+    """Gives the picture under the campaign's lock. Players' open pages hear of the change only if they can see it."""
+    pictures = Picture.objects.filter(campaign=campaign)
+    seen_by_players = pictures.filter(shared=True).values_list()
+    with head.locked(campaign):
+        before = [*seen_by_players.all()]
+        yield pictures.first()
+        if [*seen_by_players.all()] != before:
+            campaign.table_version += 1
+            head.save(campaign)
+
+
+def _draw(source: Path, folder: Path) -> tuple[int, int]:
+    command = [sys.executable, "-P", imaging.__file__, str(source), str(folder)]
+    try:
+        # One at a time, so that the memory needed does not grow with the number of GMs.
+        with FileLock(Path(settings.DATA_DIR, "maps.lock")):
+            drawn = subprocess.run(command, capture_output=True, text=True, timeout=MOST_SECONDS, check=False)
+    except subprocess.TimeoutExpired:
+        raise Invalid("That picture took too long to prepare. Try a smaller one.") from None
+    if drawn.returncode == imaging.UNREADABLE:
+        raise Invalid("That picture is damaged or cut off. Save it again, and upload the new file.")
+    if drawn.returncode:
+        logger.error("A map could not be drawn (status %s): %s", drawn.returncode, drawn.stderr)
+        raise Invalid("The server could not prepare that picture. It may be short of memory or disk space.")
+    for path in folder.iterdir():
+        with path.open("r+b") as file:
+            os.fsync(file.fileno())
+    width, height = map(int, drawn.stdout.split())
+    return width, height

@@ -1,0 +1,163 @@
+"""Everything that is drawn on the map for one viewer, in the units of the pins. `y` grows downward."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from django.urls import reverse
+from msgspec import Struct
+
+from campaign.rules.catacombs.state import Catacombs, Path, Status
+from campaign.rules.catacombs.tables import Bank
+from campaign.rules.prose import counted, listed
+from campaign.viewer import Viewer
+from tracker.games.catacombs.wear import count_of, most_trips, path_name, shared_status
+from tracker.games.catacombs.whereabouts import Group, LostGroup, Token, groups_of, lost_groups_of, tokens_of
+from tracker.maps.imaging import SIZES
+from tracker.maps.models import SHEET_WIDTH, Picture
+from tracker.play.inputs import labels_of
+from tracker.play.rights import may_record
+
+Point = tuple[float, float]
+THINNEST, THICKEST = 1.5, 7
+ASTRAY = 45
+"""How far from a pin a Lost group is shown when only one end of its trip is on the map."""
+
+
+class Box(NamedTuple):
+    left: float
+    top: float
+    width: float
+    height: float
+
+
+class Backdrop(Struct):
+    box: Box
+    sizes: list[tuple[int, str]]
+    """The longer side in pixels, and the address, smallest first."""
+
+
+class Place(Struct):
+    id: str
+    name: str
+    at: Point | None
+    bank: Bank | None
+    secret_entrance: bool
+    gm_only: bool
+    """The players know nothing of the place, or not that it is here."""
+    tokens: list[Token]
+    party: list[str]
+    """Those who stand here, if this viewer may record their trip."""
+
+
+class Trail(Struct):
+    ends: tuple[Point, Point]
+    width: float
+    status: Status
+    words: str
+
+
+class Stray(Struct):
+    at: Point
+    ends: list[Point]
+    tokens: list[Token]
+    words: str
+
+
+class Sheet(Struct):
+    box: Box
+    backdrop: Backdrop | None
+    miles_per_unit: float | None
+    places: list[Place]
+    trails: list[Trail]
+    strays: list[Stray]
+    off_the_map: list[str]
+
+    @property
+    def hundred_units(self) -> str:
+        return counted(round(100 * (self.miles_per_unit or 0), 3), "mile")
+
+    @property
+    def pinned(self) -> list[Place]:
+        return [place for place in self.places if place.at]
+
+    @property
+    def unpinned(self) -> list[Place]:
+        return [place for place in self.places if not place.at]
+
+
+def sheet_of(viewer: Viewer, picture: Picture | None, walker: str | None) -> Sheet:
+    """Paths are worn as they are for `walker`, or with none as for whoever has walked each most."""
+    state: Catacombs = viewer.state
+    pins = {place: pin for place, each in state.places.items() if (pin := each.pin)}
+    tokens = tokens_of(state).values()
+    groups, lost_groups = groups_of(state, tokens), lost_groups_of(state, tokens)
+    backdrop = _backdrop(viewer, picture) if picture else None
+    strays = [_stray(state, group, pins) for group in lost_groups]
+    off_the_map = [_lost_words(state, group) for group, stray in zip(lost_groups, strays, strict=True) if not stray]
+    off_the_map += [f"{listed(t.name for t in g.tokens)}: {g.name}" for g in groups if g.place not in pins]
+    return Sheet(
+        box=_around(backdrop.box if backdrop else Box(0, 0, SHEET_WIDTH, SHEET_WIDTH), pins),
+        backdrop=backdrop,
+        miles_per_unit=state.miles_per_unit,
+        places=list(_places(viewer, groups)),
+        trails=list(_trails(state, pins, walker)),
+        strays=[stray for stray in strays if stray],
+        off_the_map=off_the_map,
+    )
+
+
+def _backdrop(viewer: Viewer, picture: Picture) -> Backdrop:
+    longer, sizes = max(picture.width, picture.height), {}
+    for size, side in SIZES.items():
+        sizes[min(side, longer)] = reverse("map-image", args=[viewer.campaign.slug, picture.key, size])
+    return Backdrop(Box(picture.left, picture.top, picture.span, picture.depth), sorted(sizes.items()))
+
+
+def _around(box: Box, pins: Mapping[str, Point]) -> Box:
+    xs, ys = zip((box.left, box.top), (box.left + box.width, box.top + box.height), *pins.values(), strict=True)
+    return Box(min(xs), min(ys), max(xs) - min(xs), max(ys) - min(ys))
+
+
+def _places(viewer: Viewer, groups: list[Group]) -> Iterator[Place]:
+    state: Catacombs = viewer.state
+    public: Catacombs = viewer.deciding()
+    standing = {group.place: group for group in groups}
+    for place, name in labels_of(state, state.places).items():
+        each, known, here = state.places[place], public.places.get(place), standing.get(place)
+        yield Place(
+            id=place,
+            name=name,
+            at=each.pin,
+            bank=each.bank,
+            secret_entrance=each.entrance == "secret",
+            gm_only=known is None or known.pin != each.pin,
+            tokens=here.tokens if here else [],
+            party=here.who if here and may_record(viewer, "trip", here.who) else [],
+        )
+
+
+def _trails(state: Catacombs, pins: Mapping[str, Point], walker: str | None) -> Iterator[Trail]:
+    walked: Mapping[Path, int] = state.characters[walker].trips if walker else most_trips(state)
+    for path, trips in walked.items():
+        if path[0] in pins and path[1] in pins:
+            if walker:
+                status, words = state.wear(walker, path).status, count_of(state, walker, path).words
+            else:
+                status, words = shared_status(state, path, trips), f"The highest count is {trips:,}"
+            width = round(THINNEST + (THICKEST - THINNEST) * min(trips / state.rulings.trips_to_wear, 1), 1)
+            yield Trail((pins[path[0]], pins[path[1]]), width, status, f"{path_name(state, path)}. {words}")
+
+
+def _stray(state: Catacombs, group: LostGroup, pins: Mapping[str, Point]) -> Stray | None:
+    ends = [pins[end] for end in dict.fromkeys((group.lost.origin, group.lost.heading)) if end in pins]
+    if not ends:
+        return None
+    (x1, y1), (x2, y2) = ends[0], ends[-1]
+    at = ((x1 + x2) / 2, (y1 + y2) / 2) if len(ends) == 2 else (x1 + ASTRAY, y1 + ASTRAY)
+    return Stray(at, ends, group.tokens, _lost_words(state, group))
+
+
+def _lost_words(state: Catacombs, group: LostGroup) -> str:
+    origin, heading = group.lost.origin, state.name(group.lost.heading)
+    way = f"between {state.name(origin)} and {heading}" if origin else f"on the way to {heading}"
+    return f"{group.names}: Lost, somewhere {way}"

@@ -1,0 +1,90 @@
+"""The map, now or as it stood after any session or entry."""
+
+import msgspec
+from django import forms
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from campaign.rules.refusals import Invalid
+from campaign.viewer import Viewer
+from tracker.access import CampaignRequest, member_view
+from tracker.games.catacombs.whereabouts import tokens_of
+from tracker.games.seam import Context, only_in
+from tracker.maps.forms import LineUpForm
+from tracker.maps.models import SHEET_WIDTH, Picture
+from tracker.maps.pictures import picture_for
+from tracker.maps.sheet import sheet_of
+from tracker.play.action_form import ActionForm
+from tracker.play.inputs import Subject
+from tracker.play.rights import offers
+
+EVERYONE = "everyone"
+
+
+@member_view
+@only_in("catacombs")
+@require_safe
+def map_page(request: CampaignRequest) -> HttpResponse:
+    return show(request)
+
+
+def show(request: CampaignRequest, line_up: LineUpForm | None = None) -> HttpResponse:
+    """`line_up` is a form that has been turned back."""
+    viewer, session = _moment(request)
+    tokens, picture = tokens_of(viewer.state), picture_for(viewer)
+    own = (who for who in tokens if who in viewer.actor.characters and not viewer.is_gm)
+    walker = tokens.get(request.GET.get("wear") or next(own, EVERYONE))
+    sheet = sheet_of(viewer, picture, walker.id if walker else None)
+    context = {
+        "sheet": sheet,
+        "sheet_json": msgspec.json.encode(sheet).decode(),
+        "picture": picture,
+        "tokens": list(tokens.values()),
+        "walker": walker,
+        "is_past": viewer.is_past,
+        "session": session,
+        "can": offers(viewer, read_only=viewer.is_past),
+        "ends": _ends(viewer),
+    }
+    if viewer.is_gm and not viewer.is_past:
+        context |= _tools(request, picture, line_up)
+    return render(request, "maps/map.html", context, status=422 if line_up else 200)
+
+
+def _moment(request: CampaignRequest) -> tuple[Viewer, int]:
+    now, entry, session = request.viewer, request.GET.get("entry"), request.GET.get("session")
+    try:
+        if session is not None and 0 <= int(session) <= now.state.session:
+            return now.at_session(int(session)), int(session)
+        if session is None:
+            viewer = now if entry is None else now.after(entry)
+            return viewer, viewer.state.session
+    except (Invalid, ValueError):
+        pass
+    raise Http404
+
+
+def _ends(viewer: Viewer) -> forms.Form:
+    form = forms.Form(auto_id="trip-%s", use_required_attribute=False)
+    for name in ("from", "to"):
+        form.fields[name] = Subject(viewer.state, viewer.state.places)
+    return form
+
+
+def _tools(request: CampaignRequest, picture: Picture | None, line_up: LineUpForm | None) -> Context:
+    pin, scale = ActionForm(request.viewer, "pin"), ActionForm(request.viewer, "scale")
+    pin.auto_id, scale.auto_id = "pin-%s", "scale-%s"
+    pin.fields["x"].label, pin.fields["y"].label = "Across", "Down"
+    pin.fields["bank"].widget.choices = [("", "As it is"), ("left", "Left"), ("right", "Right")]  # type: ignore[attr-defined]
+    scale.fields["miles"].label = "Miles between them"
+    tools = ["pins", "scale", *(["picture"] if picture else [])]
+    asked = "picture" if line_up else request.GET.get("tool")
+    return {
+        "tools": ["travel", *tools],
+        "tool": asked if asked in tools else "travel",
+        "graticule": range(0, SHEET_WIDTH + 1, 100),
+        "pin": pin,
+        "scale": scale,
+        "line_up": line_up or (picture and LineUpForm(initial=vars(picture))),
+    }
