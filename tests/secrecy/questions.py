@@ -28,6 +28,12 @@ QUERIES = {
     "dashboard": [{"did": "held"}, {"did": "x", "as": "reveal", "of": "plot"}, {"who": HIDDEN_CHARACTER}],
     "places": [*SEARCHES, {"known_to": FRIEND}, {"known_to": HIDDEN_CHARACTER}],
     "paths": [*SEARCHES, {"who": FRIEND}],
+    "map": [{"wear": FRIEND}, {"wear": HIDDEN_CHARACTER}, {"session": 1}, {"entry": "held"}, {"tool": "pins"}],
+    "planner": [
+        *(TRIP | {"to": to} for to in (OPEN_PLACE, HIDDEN_PLACE, NEAR_MISS)),
+        {"who": [FRIEND, HIDDEN_CHARACTER], "from": OTHER_PLACE, "to": OPEN_PLACE},
+        {"who": FRIEND, "from": OTHER_PLACE, "to": OPEN_PLACE},
+    ],
     "sewers-spaces": SEARCHES,
     "sewers-space": [{"name": NEAR_MISS}, {"name": "Sewage Exhaust"}, {"name": "Cesspool"}],
     "journal": [
@@ -92,6 +98,8 @@ def questions(campaign):
         "number": [1, 2],
         "job_id": [NOBODYS],
         "token_id": [0],
+        "key": ["nothing"],
+        "size": ["small"],
     }
     for name, parameters in every_route():
         if OPEN_TO[name] in ("member", "token") or name == "campaigns":

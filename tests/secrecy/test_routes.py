@@ -8,6 +8,7 @@ from campaign.campaigns import create_campaign
 from campaign.jobs.queue import enqueue
 from campaign.jobs.runner import run
 from tests.accounts.seats import make_gm, make_player, make_user
+from tests.maps.pictures import stand_in_picture
 from tests.secrecy.asking import Asker, undone
 from tests.secrecy.routes import OPEN_TO, addresses, every_route
 from tests.secrecy.stories import CANARY, HERO, OPEN_PLACE, STORIES, play
@@ -46,6 +47,8 @@ def samples_for(campaign, gm, player):
         "entry": ["mistake", "played"],
         "correction": ["struck"],
         "number": [1],
+        "key": [stand_in_picture(campaign, shared=True).key],
+        "size": ["small"],
     }
 
 
