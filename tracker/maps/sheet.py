@@ -89,7 +89,7 @@ def sheet_of(viewer: Viewer, picture: Picture | None, walker: str | None) -> She
     """Paths are worn as they are for `walker`, or with none as for whoever has walked each most."""
     state: Catacombs = viewer.state
     pins = {place: pin for place, each in state.places.items() if (pin := each.pin)}
-    tokens = tokens_of(state).values()
+    tokens = tokens_of(viewer).values()
     groups, lost_groups = groups_of(state, tokens), lost_groups_of(state, tokens)
     backdrop = _backdrop(viewer, picture) if picture else None
     strays = [_stray(state, group, pins) for group in lost_groups]

@@ -36,7 +36,7 @@ class PlanForm(forms.Form):
         self.viewer = viewer
         state: Catacombs = viewer.state
         super().__init__(_with_a_party(viewer, query))
-        cast = [(who, token.name) for who, token in tokens_of(state).items()]
+        cast = [(who, token.name) for who, token in tokens_of(viewer).items()]
         for field in fields_of(Trip):
             if field.name in ASKED:
                 control = self.fields[field.name] = input_for(field, state, cast)
@@ -82,7 +82,7 @@ class PlanForm(forms.Form):
 def _with_a_party(viewer: Viewer, query: QueryDict) -> QueryDict:
     """Until someone chooses: a player's own company, or for the GM the largest, from where it stands."""
     state: Catacombs = viewer.state
-    asked, tokens = query.copy(), tokens_of(state).values()
+    asked, tokens = query.copy(), tokens_of(viewer).values()
     if "who" not in asked and "asked" not in asked:
         parties = [group.who for group in groups_of(state, tokens)]
         parties += [group.who for group in lost_groups_of(state, tokens)]

@@ -7,7 +7,6 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
-from msgspec import to_builtins
 from msgspec.structs import replace
 
 from campaign.rules.catacombs.actions import Trip
@@ -16,6 +15,7 @@ from campaign.rules.catacombs.planner.chains import Chain, safest_chain
 from campaign.rules.catacombs.planner.odds import Odds, best_odds
 from campaign.rules.catacombs.planner.ways import every_way
 from campaign.rules.catacombs.tables import FASTER_BY, LOST
+from campaign.rules.fields import fields_of
 from campaign.rules.prose import counted, duration
 from campaign.viewer import Viewer
 from tracker.games.catacombs.forecast import Forecast
@@ -117,7 +117,7 @@ class Plan:
         trip = odds.course.trip
         if not may_record(self.viewer, "trip", trip.who):
             return Way(odds, "")
-        fields = {name: value for name, value in to_builtins(trip).items() if name in CARRIED}
+        fields = {field.name: getattr(trip, field.attribute) for field in fields_of(Trip) if field.name in CARRIED}
         # Zero helpers is no answer, though zero miles is one.
         fields |= {"aid": trip.aid or None, "bonus": trip.bonus or None, "gm_only": self.is_secret or None}
         return Way(odds, act_address(self.viewer.campaign.slug, "trip", fields))

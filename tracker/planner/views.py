@@ -43,8 +43,8 @@ def planner(request: CampaignRequest) -> HttpResponse:
 def _wearing_in(request: CampaignRequest, form: PlanForm, plan: Plan | None) -> Context:
     """One traveller's paths that are not yet well-worn, led by the one being planned."""
     state: Catacombs = plan.course.state if plan else request.viewer.deciding()
-    tokens = tokens_of(state)
-    party = [who for who in tokens if who in form["who"].value()]
+    tokens = tokens_of(request.viewer)
+    party = [who for who in tokens if who in form["who"].value() and who in state.characters]
     if not party:
         return {}
     asked = request.GET.get("walker")

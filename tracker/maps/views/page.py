@@ -32,7 +32,7 @@ def map_page(request: CampaignRequest) -> HttpResponse:
 def show(request: CampaignRequest, line_up: LineUpForm | None = None) -> HttpResponse:
     """`line_up` is a form that has been turned back."""
     viewer, session = _moment(request)
-    tokens, picture = tokens_of(viewer.state), picture_for(viewer)
+    tokens, picture = tokens_of(viewer), picture_for(viewer)
     own = (who for who in tokens if who in viewer.actor.characters and not viewer.is_gm)
     walker = tokens.get(request.GET.get("wear") or next(own, EVERYONE))
     sheet = sheet_of(viewer, picture, walker.id if walker else None)
