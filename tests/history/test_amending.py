@@ -35,6 +35,12 @@ def test_a_form_of_any_shape_sent_back_untouched_changes_nothing(db, game):
         assert review.preview.receipt.play.note == told.note
 
 
+def test_with_javascript_off_the_dc_is_looked_up_as_it_stood_then(story):
+    page = story.page("amend", "tenth").send(route="illicit", look="")
+    assert (page.status, page.response.context["review"]) == (200, None)
+    assert "DC 37" in page.text
+
+
 def test_the_preview_says_what_changes_and_what_is_disputed_and_records_nothing(story):
     head = story.campaign.head
     page = story.page("amend", "tally").send(trips=7)

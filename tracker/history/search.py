@@ -33,7 +33,7 @@ class SearchForm(forms.Form):
 
     def __init__(self, viewer: Viewer, query: QueryDict) -> None:
         given = query.dict()
-        if path := given.get("path"):
+        if path := query.get("path"):
             given["place"], _, given["other"] = path.partition(",")
         super().__init__(given)
         self.viewer, state = viewer, viewer.state

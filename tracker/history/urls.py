@@ -1,4 +1,4 @@
-from django.urls import include, path, register_converter
+from django.urls import URLPattern, URLResolver, include, path, register_converter
 
 from tracker.history.addresses import EntryConverter
 from tracker.history.views import amending, charts, journal, past, sessions, striking
@@ -15,7 +15,7 @@ about_an_entry = [
     path("undo/<entry:correction>/", striking.undo, name="undo-correction"),
 ]
 
-in_a_campaign = [
+in_a_campaign: list[URLPattern | URLResolver] = [
     path("journal/", journal.journal, name="journal"),
     path("journal/<entry:entry>/", include(about_an_entry)),
     path("sessions/", sessions.sessions, name="sessions"),

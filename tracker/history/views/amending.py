@@ -72,7 +72,8 @@ def decide_again(request: CampaignRequest, entry: str) -> HttpResponse:
 
 def _as_played(told: Told) -> Request:
     """A stored action leaves its defaults out, and a form would fill those gaps with what is usual instead."""
-    defaults = {field.name: field.default for field in fields_of(type(told.play.action)) if field.choices}
+    action: type = type(told.play.action)
+    defaults = {field.name: field.default for field in fields_of(action) if field.choices}
     return defaults | told.play.as_request() | {"gm_only": told.gm_only}
 
 

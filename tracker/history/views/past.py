@@ -37,7 +37,8 @@ def after_entry(request: CampaignRequest, entry: str) -> HttpResponse:
 
 def _show(request: CampaignRequest, past: Viewer, notch: int) -> HttpResponse:
     last, earlier, *_ = *past.journal.page(size=2).lines, None, None
-    later, *_ = *request.viewer.journal.page(after=last and last.id, newest_first=False, size=1).lines, None
+    onward = request.viewer.journal.page(after=last.id if last else None, newest_first=False, size=1)
+    later = next(iter(onward.lines), None)
     session = past.state.session
     moment = {
         "last": last,
