@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from django import forms
 from django.http import QueryDict
 
+from campaign.rules.actions import Action
 from campaign.rules.corrections import CORRECTIONS
 from campaign.rules.fields import Field, fields_of
 from campaign.rules.parsing import read_json
@@ -52,7 +53,7 @@ class ActionForm(forms.Form):
     ) -> None:
         self.viewer, self.state, self.action, self.additions = viewer, viewer.state, action, additions
         self.rule = viewer.game.rule_named.get(action)
-        self.struct: Any = self.rule.action if self.rule else CORRECTIONS[action]
+        self.struct: type[Action] = self.rule.action if self.rule else CORRECTIONS[action]
         self.action_fields = fields_of(self.struct)
         super().__init__(data, initial=self._initial(request or {}))
         self.entry_id = (data and data.get("entry_id")) or new_entry_id()
