@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from django import forms
 from django.http import QueryDict
@@ -53,7 +53,7 @@ class ActionForm(forms.Form):
     ) -> None:
         self.viewer, self.state, self.action, self.additions = viewer, viewer.state, action, additions
         self.rule = viewer.game.rule_named.get(action)
-        self.struct: type[Action] = self.rule.action if self.rule else CORRECTIONS[action]
+        self.struct = cast(type[Action], self.rule.action if self.rule else CORRECTIONS[action])
         self.action_fields = fields_of(self.struct)
         super().__init__(data, initial=self._initial(request or {}))
         self.entry_id = (data and data.get("entry_id")) or new_entry_id()
@@ -197,12 +197,12 @@ class ActionForm(forms.Form):
             return []
         given = self.data.getlist(field.name) if isinstance(self.data, QueryDict) else self.initial.get(field.name, ())
         anyone = self.viewer.is_gm or self.rule.open_to != "own"
-        cast = [
+        offered = [
             (who, self.state.name(who))
             for who, character in self.state.characters.items()
             if (character.retired == self.rule.for_retired or who in given)
             and (anyone or who in self.viewer.actor.characters)
         ]
-        if len(cast) == 1 and field.required:
-            self.initial.setdefault(field.name, [cast[0][0]] if field.many else cast[0][0])
-        return cast
+        if len(offered) == 1 and field.required:
+            self.initial.setdefault(field.name, [offered[0][0]] if field.many else offered[0][0])
+        return offered
