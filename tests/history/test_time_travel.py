@@ -26,7 +26,10 @@ def test_nothing_can_be_recorded_in_the_past(request, game):
     story.do("note", id="secret", text="Hush", gm_only=True)
     page = story.page("past-entry", "secret")
     assert [form["action"] for form in page.forms] == [story.url("past")]
-    assert not [link for link in page.links if "/act/" in link["href"] or "/correct/" in link["href"]]
+    board = page.html[page.html.index("<main") : page.html.index("</main>")]
+    assert "Hush" in board
+    assert "/act/" not in board
+    assert "/correct/" not in board
 
 
 def test_the_past_is_the_corrected_story(story):
