@@ -11,7 +11,7 @@ from campaign.log.story import StoryLine
 from campaign.rules.decider import evolve
 from campaign.rules.events import Event
 from campaign.rules.names import kind_of
-from campaign.rules.play import Play, Voice
+from campaign.rules.play import UNNAMED, Play, Voice
 from campaign.rules.state import SECRET_PLACE
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ class Version:
         if now.is_gm:
             return self.play.names.get(subject, SECRET_PLACE)
         if subject != self.play.introduced:
-            return "someone" if kind_of(subject) == "character" else "somewhere"
+            return UNNAMED[kind_of(subject)]
         alone = now.game.state()
         evolve(alone, self.events)
         return SECRET_PLACE if subject in alone.hidden_from(()) else self.play.names[subject]

@@ -33,6 +33,14 @@ def check_nothing_is_orphaned(revision: Revision, actor: Actor) -> None:
         raise Invalid(_still_needed(revision, line, gone), "entry")
 
 
+def check_no_character_shares_a_name(revision: Revision, actor: Actor) -> None:
+    """Two places of one name can be merged. Two characters could never be told apart again."""
+    before, after = (folds.gm if actor.is_gm else folds.table for folds in (revision.present, revision.folds))
+    for name in map(after.name, after.characters):
+        if len(after.named(name)) > max(1, len(before.named(name))):
+            raise Invalid(f"There would then be two called {name}. Rename the present one first.", "entry")
+
+
 def _still_needed(revision: Revision, line: StoryLine, gone: str) -> str:
     codec, known = revision.telling.codec, revision.present.gm
     play = codec.play(line.play, line.version)

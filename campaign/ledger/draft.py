@@ -81,6 +81,7 @@ class Draft:
         if not self._finished and self.revision.rewound_to is not None:
             self.revision.retell(corrected or {})
             disputes.check_nothing_is_orphaned(self.revision, self.actor)
+            disputes.check_no_character_shares_a_name(self.revision, self.actor)
             self.disputes = disputes.new_disputes(self.revision, self.actor)
         self._finished = True
 

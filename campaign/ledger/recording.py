@@ -13,6 +13,7 @@ from campaign.projections.folds import Stale
 from campaign.projections.rebuilding import rebuild
 from campaign.rules.actor import Actor
 from campaign.rules.corrections import CORRECTIONS
+from campaign.rules.refusals import Refusal
 
 T = TypeVar("T")
 Sent = Mapping[str, Any]
@@ -68,6 +69,7 @@ def draft_with(
     rebuilt = False
     while True:
         head.refresh(campaign)
+        last_correction = campaign.last_correction
         try:
             draft = Draft(campaign, actor, batch=batch, before=before)
             built = build(draft)
@@ -75,6 +77,11 @@ def draft_with(
             return draft, built
         except Overtaken:
             continue
+        except Refusal:
+            # It may have read part of the story before a correction and part after, as when it races its own retry.
+            head.refresh(campaign)
+            if campaign.last_correction == last_correction:
+                raise
         except Stale:
             if rebuilt:
                 raise

@@ -1,5 +1,6 @@
-"""What the commands that read a campaign share."""
+"""What the commands that read a campaign, or print what is in one, share."""
 
+import json
 import re
 from argparse import ArgumentTypeError
 from typing import Any
@@ -11,6 +12,7 @@ from campaign.rules.actor import COMMAND_LINE
 from campaign.viewer import Viewer
 
 _TERMINAL_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_LEFT_RAW_BY_JSON = re.compile("[\x7f-\x9f\u2028\u2029]")
 
 
 def add_reading_arguments(parser: CommandParser, session_help: str) -> None:
@@ -28,6 +30,11 @@ def viewer_for(options: dict[str, Any]) -> Viewer:
 def harmless(text: str) -> str:
     """Text that a terminal will show and not obey."""
     return _TERMINAL_CONTROLS.sub("\ufffd", text)
+
+
+def json_line(value: object) -> str:
+    """Readable JSON, with nothing in it that a terminal obeys or a reader takes for the end of a line."""
+    return _LEFT_RAW_BY_JSON.sub(lambda raw: f"\\u{ord(raw[0]):04x}", json.dumps(value, ensure_ascii=False))
 
 
 def _session_number(text: str) -> int:

@@ -16,21 +16,19 @@ from campaign.rules.play import Play
 KIND, USES, INTRODUCES, CREDITS, WORD = "#", "@", "!", "+", "w"
 
 LONGEST_WORD = 40
-_PUNCTUATION = frozenset(" .,;:!?()-–—…")
+_PUNCTUATION = frozenset(".,;:!?()-–—")
 _QUOTES = str.maketrans(dict.fromkeys("“”„«»", '"'))
 # Thai, Lao, Khmer, kana and Han put no spaces between words, so any character may begin one.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
 
 
 def words(text: str) -> list[str]:
-    """Folded words. A symbol, such as % or a quote, is a word of its own."""
+    """Folded words. A symbol, such as % or a quote, is a word of its own. So is punctuation with no words."""
     found: list[str] = []
     for in_word, run in groupby(fold(text).translate(_QUOTES), _in_word):
-        if in_word:
-            found.append("".join(run)[:LONGEST_WORD])
-        else:
-            found += (symbol for symbol in run if symbol not in _PUNCTUATION)
-    return found
+        characters = "".join(run)
+        found += [characters[:LONGEST_WORD]] if in_word else characters.replace(" ", "")
+    return [word for word in found if word not in _PUNCTUATION] or found
 
 
 @lru_cache(maxsize=4096)

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from campaign.rules import limits
 from campaign.rules.fields import CharacterRef, Name, PlaceRef, SubjectRef, Text, about
 
 
@@ -17,7 +18,7 @@ class Action(Struct, frozen=True, omit_defaults=True, tag_field="action"):
 class Session(Action, frozen=True, tag="session"):
     """Begin an evening's play. What follows belongs to it."""
 
-    number: Annotated[int, Meta(ge=1, le=100_000)] | None = None
+    number: Annotated[int, Meta(ge=1, le=limits.SESSION)] | None = None
     title: Name | None = None
     date: datetime.date | None = None
     game_date: Annotated[Name | None, about("Date in the game")] = None

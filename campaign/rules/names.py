@@ -16,13 +16,15 @@ _OPTIONAL_MARKS = re.compile(
     "[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u0655\u0670\u1ab0-\u1aff\u1dc0-\u1dff]"
 )
 _INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufe0f\ufeff"
-_APOSTROPHES = str.maketrans(dict.fromkeys("’‘‛ʼʻ′´`＇", "'") | dict.fromkeys(_INVISIBLE, ""))
+_APOSTROPHES = str.maketrans(dict.fromkeys("’‘‛ʼʻʹʾʿ′‵´`＇՚׳ꞌꞋ", "'") | dict.fromkeys(_INVISIBLE, ""))
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe"})
 
 
 def fold(text: str) -> str:
     """The same text whatever its case, accents, spacing or kind of apostrophe."""
-    bare = _OPTIONAL_MARKS.sub("", unicodedata.normalize("NFKD", text.translate(_APOSTROPHES)).casefold())
+    # Decomposing turns one kind of apostrophe into a space and brings out others, so they go both before and after.
+    decomposed = unicodedata.normalize("NFKD", text.translate(_APOSTROPHES)).translate(_APOSTROPHES)
+    bare = _OPTIONAL_MARKS.sub("", decomposed.casefold())
     return " ".join(unicodedata.normalize("NFC", bare).translate(_UNACCENTED).split())
 
 

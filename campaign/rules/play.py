@@ -7,9 +7,14 @@ import msgspec
 
 from campaign.rules.actions import Action
 from campaign.rules.events import Event
+from campaign.rules.names import Kind
 from campaign.rules.prose import listed
+from campaign.rules.state import SECRET_PLACE
 
 A = TypeVar("A", bound=Action)
+
+UNNAMED: dict[Kind, str] = {"character": "someone", "place": "somewhere"}
+"""What a player is told of whoever or wherever has left the story, since it may have been a secret."""
 
 
 class Decision(NamedTuple):
@@ -50,3 +55,7 @@ class Voice:
 
     def names(self, subjects: Iterable[str]) -> str:
         return listed(map(self.name, subjects))
+
+    def withholds(self, *subjects: str) -> bool:
+        """Ask this before repeating a name as it was written."""
+        return any(self.name(subject) in (SECRET_PLACE, *UNNAMED.values()) for subject in subjects)

@@ -51,7 +51,7 @@ class Scene(Generic[S]):
         found = self._find(name)
         if found and (match := next((each for each in found if kind in (None, kind_of(each))), None)):
             return self.use(match)
-        self._refuse_if_hidden(name, field)
+        self.refuse_if_hidden(name, field)
         if found:
             raise Invalid(f"{self.name(found[0])} is a {kind_of(found[0])}, not a {kind}.", field)
         if self.present and (later := _lookup(self.present, name)):
@@ -81,7 +81,12 @@ class Scene(Generic[S]):
         for state in (self.state, self.present):
             if state and (others := [other for other in state.named(name) if other != state.canonical(subject)]):
                 raise Invalid(f"There is already a {kind_of(others[0])} called {state.name(others[0])}.", field)
-        self._refuse_if_hidden(name, field, besides=subject)
+        self.refuse_if_hidden(name, field, besides=subject)
+
+    def refuse_if_hidden(self, name: str, field: str, besides: str | None = None) -> None:
+        for subject in _lookup(self.secrets, name) if self.secrets else ():
+            if self.secrets and subject != besides and not (self.present or self.state).has(subject):
+                raise Hidden(self.secrets.name(subject), subject, field)
 
     def _new_id(self, name: str, kind: Kind) -> str:
         # Later entries go on meaning the same one: when its first entry is amended, and when older play is added.
@@ -96,11 +101,6 @@ class Scene(Generic[S]):
             return found
         today = self.present.named(name) if self.present else ()
         return tuple(self.state.canonical(subject) for subject in today if self.state.has(subject))
-
-    def _refuse_if_hidden(self, name: str, field: str, besides: str | None = None) -> None:
-        for subject in _lookup(self.secrets, name) if self.secrets else ():
-            if self.secrets and subject != besides and not (self.present or self.state).has(subject):
-                raise Hidden(self.secrets.name(subject), subject, field)
 
 
 def _lookup(state: State, name_or_id: str) -> tuple[str, ...]:

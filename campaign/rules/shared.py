@@ -5,7 +5,7 @@ from typing import Any, get_type_hints
 import msgspec
 from msgspec import structs
 
-from campaign.rules import events
+from campaign.rules import events, limits
 from campaign.rules.actions import Action, Merge, Note, Rename, Retire, Return, Session
 from campaign.rules.fields import fields_of
 from campaign.rules.game import Rule
@@ -13,7 +13,7 @@ from campaign.rules.play import Decision, Play, Voice
 from campaign.rules.prose import listed
 from campaign.rules.refusals import Invalid
 from campaign.rules.scene import Scene
-from campaign.rules.state import SECRET_PLACE, State
+from campaign.rules.state import State
 
 
 def start_session(scene: Scene[State], session: Session) -> Decision:
@@ -21,6 +21,8 @@ def start_session(scene: Scene[State], session: Session) -> Decision:
     number = session.number or last + 1
     if number <= last:
         raise Invalid(f"Session numbers must rise, and the last was {last}.", "number")
+    if number > limits.SESSION:
+        raise Invalid(f"Session numbers stop at {limits.SESSION:,}. Correct the number of the last one.", "number")
     started = events.SessionStarted(number, session.title or "")
     return Decision(structs.replace(session, number=number), [started], {"number": number})
 
@@ -36,8 +38,8 @@ def rename(scene: Scene[State], action: Rename) -> Decision:
 
 
 def tell_rename(play: Play[Rename], voice: Voice) -> str:
-    if voice.name(play.action.name) == SECRET_PLACE:
-        return "A secret place was renamed."
+    if voice.withholds(play.action.name):
+        return f"{voice.name(play.action.name).capitalize()} was renamed."
     return f"{play.names[play.action.name]} was renamed {play.action.to}."
 
 
@@ -46,16 +48,17 @@ def merge(scene: Scene[State], action: Merge) -> Decision:
         # One name for both sides picks out namesakes, which no spelling could tell apart.
         namesakes = [each for each in scene.state.named(scene.name(action.into)) if each != action.into]
         if not namesakes or namesakes[0] in scene.state.characters:
+            scene.refuse_if_hidden(scene.name(action.into), "into")
             raise Invalid(f"{scene.name(action.name)} cannot be merged into itself.", "into")
         action = structs.replace(action, name=scene.use(namesakes[0]))
     return Decision(action, [events.Merged(action.name, action.into)])
 
 
 def tell_merge(play: Play[Merge], voice: Voice) -> str:
-    into = voice.name(play.action.into)
-    if into == SECRET_PLACE:
-        return "Two names proved to be one secret place."
-    return f"{play.names[play.action.name]} proved to be {into}, and their counts were added up."
+    duplicate, into = play.action.name, play.action.into
+    if voice.withholds(duplicate, into):
+        return "Two names proved to be one place."
+    return f"{play.names[duplicate]} proved to be {voice.name(into)}, and their counts were added up."
 
 
 def retire(scene: Scene[State], action: Retire) -> Decision:

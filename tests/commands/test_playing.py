@@ -119,3 +119,24 @@ def test_campaigns_of_one_name_are_told_apart_by_their_addresses(db):
     with pytest.raises(CommandError, match=f"the-deep or {second.slug}"):
         run("state", "The Deep")
     assert json.loads(run("state", second.slug, "--json"))["game"] == "sewers"
+
+
+def test_a_line_of_json_is_one_line_to_every_reader(record):
+    text = "one\u2028two\x85three\x9b2J"
+    record(json.dumps({"action": "note", "text": text}).encode())
+    (line,) = run("journal", "Isarn", "--json").splitlines()
+    assert (json.loads(line)["text"], line.isprintable()) == (text, True)
+
+
+@pytest.mark.usefixtures("evening")
+def test_the_journal_says_what_was_replaced_and_why_and_gives_the_id_that_undoes_it(record):
+    mend = {
+        "action": "amend",
+        "id": "mend",
+        "entry": "n",
+        "note": "Misheard",
+        "with": {"action": "note", "text": "Bats"},
+    }
+    record(json.dumps(mend).encode())
+    told = run("journal", "Isarn", "--search", "bats")
+    assert all(part in told for part in ("Amended by GM", "(mend)", "It read: “Rats", "Reason: Misheard"))

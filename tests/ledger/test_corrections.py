@@ -1,3 +1,5 @@
+from copy import copy
+
 import pytest
 
 from campaign import ledger
@@ -204,3 +206,24 @@ def test_older_play_goes_before_the_first_entry_with_the_same_cast_and_comes_out
     assert story.trips("Ada") == 11
     story.do("restore", batch="old")
     assert story.trips("Ada") == 16
+
+
+def test_a_correction_may_not_leave_two_characters_with_one_name(story):
+    story.do("character", id="cy", name="Cy")
+    story.do("retract", entry="cy")
+    story.do("character", name="cy")
+    assert "two called Cy" in story.refused("restore", entry="cy").message
+    story.do("rename", id="renamed", name="Cy", to="Di")
+    story.do("restore", entry="cy")
+    assert "two called Cy" in story.refused("retract", entry="renamed").message
+
+
+def test_a_correction_that_races_its_own_retry_gets_the_first_reply(story, monkeypatch):
+    def overtaken_after_the_id_was_looked_up(*arguments):
+        monkeypatch.undo()
+        replies.append(ledger.record(copy(story.campaign), COMMAND_LINE, strike).reply())
+
+    replies, strike = [], request("retract", id="strike", entry="tenth")
+    monkeypatch.setattr("campaign.ledger.correcting.check_rights", overtaken_after_the_id_was_looked_up)
+    replies.append(story.do(**strike).reply())
+    assert replies == [{"ok": True, "id": "strike", "result": {"disputed": ["eleventh"]}}] * 2

@@ -106,3 +106,9 @@ def test_the_past_is_the_corrected_story_to_that_point(story):
     assert [sum(past.state.characters[ada].trips.values()) for past in pasts] == [0, 3, 3, 4]
     assert now.at_session(4).journal.page().lines[0].id == "nine"
     assert [step.state.characters[ada].at for step in now.journal.walk(5)] == [story.id("Gate"), story.id("Well")]
+
+
+def test_a_name_that_is_all_punctuation_can_be_searched_for(story):
+    story.do("character", id="stranger", name="???")
+    story.do("note", text="Who was that?")
+    assert story.ids(search="???") == ["stranger"]

@@ -5,7 +5,7 @@ from campaign.models import Campaign, Entry, Line, Snapshot, Term
 from campaign.projections import rebuilding
 from campaign.projections.rebuilding import rebuild
 from campaign.projections.verifying import verify
-from tests.support.stories import entries_unguarded, request
+from tests.support.stories import Story, entries_unguarded, request
 
 pytestmark = pytest.mark.usefixtures("frequent_snapshots")
 
@@ -99,3 +99,11 @@ def test_play_goes_on_during_a_rebuild(story, monkeypatch, meanwhile):
     rebuild(Campaign.objects.get())
     monkeypatch.setattr(rebuilding, "stretches", stretches)
     assert (len(story.ids()) > 10, verify(story.campaign)) == (True, [])
+
+
+def test_a_forced_move_from_a_new_space_is_decided_again_as_it_was_played(db):
+    story = Story("sewers")
+    story.do("character", name="Troll", at="Sump", board="sewer")
+    story.do("character", name="Dwarf", at="Wharf")
+    story.do("forced", who="Dwarf", at="Tavern", to="Sump")
+    assert verify(story.campaign) == []

@@ -100,3 +100,26 @@ def test_a_place_that_has_become_secret_is_not_named_in_the_past_either(story):
     story.do("place", name="Zyx", entrance="secret")
     ada = story.player("Ada")
     assert "Zyx" not in repr((story.viewer(ada).after("before").report(), seen_by(story, ada)))
+
+
+@pytest.mark.parametrize(
+    "naming", [request("merge", name="Zyx", into="Gate"), request("rename", name="Zyx", to="Zyx 2")]
+)
+@pytest.mark.parametrize("then", [None, "retract", "hide"])
+def test_a_struck_out_entry_does_not_name_a_secret_place(story, naming, then):
+    story.do("place", id="made", name="Zyx", entrance="secret")
+    story.do(**naming, id="naming")
+    story.do("retract", entry="naming")
+    if then:
+        story.do(then, entry="made")
+    assert "Zyx" in story.told("naming").text
+    assert "Zyx" not in repr(seen_by(story, story.player("Ada")))
+
+
+def test_a_players_namesake_of_a_hidden_place_is_merged_once_that_is_revealed(story):
+    story.do("place", id="lair", name="Lair", gm_only=True)
+    story.do("place", by=story.player("Ada"), name="lair")
+    assert story.refused("merge", name="Lair", into="Lair").entry == "lair"
+    story.do("reveal", entry="lair")
+    story.do("merge", name="Lair", into="Lair")
+    assert [place["name"] for place in story.viewer().report()["places"]] == ["Gate", "Well", "Lair"]

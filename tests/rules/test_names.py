@@ -25,6 +25,8 @@ def table():
         ("Ἀθῆναι", "αθηναι"),
         ("İz", "iz"),
         ("Øre", "ore"),
+        ("ŉ Gat", "'n gat"),
+        ("Saʿid｀s", "Sa'id's"),
     ],
 )
 def test_spellings_of_one_name_match(one, other):
@@ -62,6 +64,8 @@ def test_a_rename_frees_the_old_name_and_may_change_only_the_spelling(table):
 def test_session_numbers_follow_on_and_must_rise(table):
     assert [table.do("session", **given)["number"] for given in ({}, {"number": 7}, {})] == [1, 7, 8]
     assert "must rise" in table.invalid("session", number=8)
+    table.do("session", number=limits.SESSION)
+    assert "stop at" in table.invalid("session")
 
 
 def test_acting_with_a_retired_character_is_an_objection_until_they_return(table):

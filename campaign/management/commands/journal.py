@@ -1,13 +1,22 @@
-import json
 import textwrap
 from itertools import groupby
 from typing import Any
 
 from django.core.management import CommandParser
 
-from campaign.journal import Filters, Told
+from campaign.journal import Corrected, Filters, Told
 from campaign.management.base import ProductCommand
-from campaign.management.reading import add_reading_arguments, harmless, viewer_for
+from campaign.management.reading import add_reading_arguments, harmless, json_line, viewer_for
+from campaign.rules.prose import sentences
+
+DONE = {
+    "retract": "Struck out",
+    "restore": "Restored",
+    "amend": "Amended",
+    "keep": "Kept as played",
+    "reveal": "Revealed",
+    "hide": "Hidden",
+}
 
 
 class Command(ProductCommand):
@@ -21,7 +30,7 @@ class Command(ProductCommand):
         story = viewer_for(options).journal.all(Filters(session=session, search=search))
         if options["json"]:
             for told in story:
-                self.stdout.write(json.dumps(told.report(), ensure_ascii=False))
+                self.stdout.write(json_line(told.report()))
             return
         for number, entries in groupby(story, lambda told: told.session):
             self.stdout.write(f"Session {number}" if number else "Before the first session")
@@ -31,8 +40,19 @@ class Command(ProductCommand):
 
 def _in_words(told: Told) -> str:
     marks = "[struck out] " * told.retracted + "[GM only] " * told.gm_only
-    asides = {"Note": told.note, "Overruled": told.overrule, "Disputed": told.dispute}
-    text = "\n".join(
-        [f"{marks}{told.text} ({told.id})", *(f"{label}: {aside}" for label, aside in asides.items() if aside)]
+    asides = {"Note": told.note, "Overruled": told.overrule, "Inserted": told.reason, "Disputed": told.dispute}
+    lines = [
+        f"{marks}{told.text} ({told.id})",
+        *(f"{label}: {aside}" for label, aside in asides.items() if aside),
+        *map(_correction_in_words, told.corrections()),
+    ]
+    return "  " + textwrap.indent("\n".join(lines), "    ").lstrip()
+
+
+def _correction_in_words(done: Corrected) -> str:
+    what = "Disputed again" if done.taken_back else DONE[done.kind]
+    return sentences(
+        f"{what} by {done.author_name} on {done.recorded_at:%Y-%m-%d} ({done.id}).",
+        done.replaced and f"It read: “{done.replaced.text}”",
+        done.reason and f"Reason: {done.reason}",
     )
-    return "  " + textwrap.indent(text, "    ").lstrip()

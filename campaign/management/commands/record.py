@@ -1,5 +1,4 @@
 import io
-import json
 import sys
 from collections.abc import Iterator
 from contextlib import nullcontext
@@ -11,6 +10,7 @@ from django.core.management import CommandError, CommandParser
 from campaign import ledger
 from campaign.campaigns import find_campaign
 from campaign.management.base import ProductCommand
+from campaign.management.reading import json_line
 from campaign.rules import limits
 from campaign.rules.actor import COMMAND_LINE
 from campaign.rules.parsing import read_json
@@ -35,7 +35,7 @@ class Command(ProductCommand):
                     reply = ledger.record(campaign, COMMAND_LINE, read_json(line)).reply()
                 except Refusal as refusal:
                     reply, refused = ledger.refusal_reply(refusal), refused + 1
-                self.emit(json.dumps(reply, ensure_ascii=False))
+                self.emit(json_line(reply))
         if refused:
             raise CommandError(f"{counted(refused, 'action was', 'actions were')} refused.")
 

@@ -1,4 +1,3 @@
-import json
 from typing import Any
 
 from django.core.management import CommandError, CommandParser
@@ -6,7 +5,7 @@ from rich.console import Console
 from rich.table import Table
 
 from campaign.management.base import ProductCommand
-from campaign.management.reading import add_reading_arguments, viewer_for
+from campaign.management.reading import add_reading_arguments, json_line, viewer_for
 
 
 class Command(ProductCommand):
@@ -23,7 +22,7 @@ class Command(ProductCommand):
             viewer = viewer.at_session(session)
         report = viewer.report()
         if options["json"]:
-            self.emit(json.dumps(report, ensure_ascii=False))
+            self.emit(json_line(report))
             return
         console = Console(markup=False, emoji=False, highlight=False)
         with console.capture() as captured:

@@ -105,7 +105,11 @@ def force(scene: Scene[Sewers], action: Forced) -> Decision:
         claimed = fold_name(to.name) not in tables.PRINTED
         start_known = action.at and scene.state.space(action.at)
         start = footing(scene, structs.replace(action, board=None) if claimed and start_known else action)
-        filled = structs.replace(start.action, to=to.name, board=to.board if claimed else start.action.board)
+        # Filled in, it would speak for a new start as well, so there it stays as it was given.
+        board = start.action.board
+        if claimed:
+            board = action.board if action.at and not start_known else to.board
+        filled = structs.replace(start.action, to=to.name, board=board)
     result = _reached(to) | {"by_table": None if action.to else to.name}
     return Decision(filled, [*start.moves, events.Arrived(action.who, to, "forced")], result, start.detail)
 
