@@ -56,6 +56,7 @@ def catacombs(name="Beneath Isarn"):
     do(campaign, "restore", entry="back")
     do(campaign, "retract", entry=do(campaign, "note", text="A slip of the pen."))
     do(campaign, "hide", entry=do(campaign, "note", text=f"{CANARY} was seen."))
+    do(campaign, "pin", place="Haven", x=120, y=80)
     do(campaign, "rename", name="Haven", to="Jeggare’s Haven")
     return campaign
 

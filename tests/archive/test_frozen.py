@@ -8,7 +8,7 @@ import pytest
 from campaign.projections.verifying import verify
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER
 from campaign.viewer import Viewer
-from tests.archive.files import restored
+from tests.archive.files import archive_of, restored, unzipped
 from tests.archive.stories import CANARY, STORIES, seen
 
 FROZEN = sorted((Path(__file__).parents[1] / "logs").glob("*.wellworn"))
@@ -37,3 +37,4 @@ def test_a_frozen_archive_gives_the_state_and_journal_that_it_always_did(path):
     assert CANARY in str(found["gm"])
     assert CANARY not in str(found["table"])
     assert verify(campaign) == []
+    assert unzipped(archive_of(campaign)).keys() >= unzipped(path.read_bytes()).keys()
