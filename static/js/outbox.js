@@ -87,7 +87,8 @@ async function deliver(action) {
   if ((reply.ok && !isTaken) || reply.status === 401 || COME_BACK_LATER.includes(reply.status)) throw new Error("Not delivered");
 
   const isQuestion = QUESTIONS.includes(reply.status);
-  if (!isTaken && !(isQuestion && isAwaited())) return keepRefused(action, html, isQuestion && target.matches("#outcome"));
+  const canBeAskedNow = isQuestion && isAwaited() && (!action.tried || target.matches("form"));
+  if (!isTaken && !canBeAskedNow) return keepRefused(action, html, isQuestion && target.matches("#outcome"));
   actions.remove(action.id);
   origins.delete(action.id);
   if (redirect) return leave(redirect, origin.form);
@@ -152,6 +153,17 @@ document.addEventListener("htmx:beforeRequest", (event) => {
   if (!elt.matches("form[data-records]") || requestConfig.verb !== "post") return;
   event.preventDefault();
   take(elt, { ...requestConfig, target });
+});
+
+// Other forms, such as a correction, need their answer before the next step. They keep what was typed, and say so.
+const sayNotSent = () => showToast("No connection, so that was not sent. Try again in a moment.", "warning");
+document.addEventListener("htmx:sendError", ({ detail }) => detail.requestConfig.verb === "post" && sayNotSent());
+document.addEventListener("submit", (event) => {
+  // A laptop with no network calls itself offline, and still reaches its own server.
+  const isCutOff = !navigator.onLine && document.querySelector("#behind[data-state=cut-off]");
+  if (!isCutOff || event.defaultPrevented || !event.target.matches("[method=post]")) return;
+  event.preventDefault();
+  sayNotSent();
 });
 
 document.addEventListener("live:connected", () => trouble && send());

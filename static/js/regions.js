@@ -21,7 +21,7 @@ for (const release of ["pointerup", "pointercancel"]) addEventListener(release, 
 
 const isHeld = (node) => edited.has(node) || answered.has(node) || node.matches?.("[data-still], dialog[open]");
 
-export const isBusy = () => [...document.querySelectorAll("main form")].some(isHeld);
+export const isBusy = () => [...document.querySelectorAll("main form[method=post]")].some(isHeld);
 
 // What an element is for. Place is no guide: the same spot may now hold another character's form.
 function purpose(element) {
@@ -93,6 +93,7 @@ export async function morphPage(page) {
       if (fresh) morph(region, fresh);
     }
     if (focused.isConnected && focused !== document.activeElement) focused.focus({ preventScroll: true });
+    document.dispatchEvent(new CustomEvent("live:updated", { detail: { page } }));
   });
   document.title = page.title;
 }

@@ -1,5 +1,7 @@
 // A key presses the link or button that carries it in `data-key`. "?" lists those that this page has.
 
+import { isBusy } from "./regions.js";
+
 const OFF = "shortcuts-off";
 const help = document.getElementById("shortcuts");
 const toggle = help.querySelector("[type=checkbox]");
@@ -27,6 +29,7 @@ document.addEventListener("keydown", (event) => {
   if (isTyping || event.ctrlKey || event.metaKey || event.altKey || event.repeat || !toggle.checked) return;
   const control = controls().find((each) => each.dataset.key === event.key);
   if (!control && event.key !== "?") return;
+  if (control?.matches("a:not([hx-get])") && isBusy()) return; // A stray key must not cost a half-filled form.
   event.preventDefault();
   const wasOpen = help.open;
   help.close();

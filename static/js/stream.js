@@ -7,12 +7,15 @@ const LONGEST_BURST_MS = 2000; // ...but one that goes on and on is shown as it 
 const SILENCE_MS = 25_000; // The server speaks at least every ten seconds.
 const PATIENCE_MS = 1500; // A shorter delay is not worth a word.
 const FETCH_TIMEOUT_MS = 15_000;
+const REFETCH_MS = 2000;
 const RETRY_MS = [250, 1000, 2000, 4000];
 
 const notice = document.getElementById("behind");
 const live = document.querySelector("meta[name=live]");
 const timers = {};
-let source, heard, wantedSince, refreshing, stopped;
+let source, wantedSince, refreshing, stopped;
+let heard; // The stream's latest version, or nothing while there is no stream.
+let wanted; // The version to refresh to, or nothing if the page must be fetched whatever it shows.
 let failures = 0;
 
 function after(milliseconds, name, work) {
@@ -44,6 +47,7 @@ function connect() {
   disconnect();
   // A browser has six connections for the whole site, so a tab that nobody is looking at gives its own back.
   if (document.hidden || stopped) return say(stopped && "outdated");
+  refresh();
   source = new EventSource(live.dataset.stream);
   source.addEventListener("version", ({ data }) => hear(data));
   source.addEventListener("error", () => {
@@ -53,7 +57,15 @@ function connect() {
     sayHowThingsStand();
     after(RETRY_MS[Math.min(failures++, RETRY_MS.length - 1)] * (1 + Math.random() / 2), "connection", connect);
   });
-  after(SILENCE_MS, "connection", connect);
+  watchForSilence();
+}
+
+// A sleeping phone, or a proxy that holds events back, leaves a stream that looks open.
+function watchForSilence() {
+  after(SILENCE_MS, "connection", () => {
+    refreshSoon();
+    connect();
+  });
   sayHowThingsStand();
 }
 
@@ -62,20 +74,17 @@ function hear(version) {
   if (version !== heard && version !== live.content) refreshSoon(version);
   heard = version;
   failures = 0;
-  after(SILENCE_MS, "connection", connect);
-  sayHowThingsStand();
+  watchForSilence();
 }
-
-let wanted; // The version that was asked for, or nothing if the page must be fetched whatever it shows.
 
 function refreshSoon(version, delay = QUIET_MS) {
   wanted = wantedSince && !wanted ? null : version;
   wantedSince ||= Date.now();
-  after(Date.now() - wantedSince > LONGEST_BURST_MS ? Math.min(delay, QUIET_MS / 10) : delay, "refresh", refresh);
+  after(Math.min(delay, wantedSince + LONGEST_BURST_MS - Date.now()), "refresh", refresh);
 }
 
 async function refresh() {
-  if (refreshing || stopped || !wantedSince) return;
+  if (refreshing || stopped || !wantedSince || document.hidden) return;
   wantedSince = null;
   if (wanted !== live.content) {
     refreshing = true;
@@ -85,7 +94,7 @@ async function refresh() {
       wanted = null;
       wantedSince = Date.now();
     }
-    if (wantedSince) after(shown ? QUIET_MS : RETRY_MS.at(-2), "refresh", refresh);
+    if (wantedSince) after(shown ? QUIET_MS : REFETCH_MS, "refresh", refresh);
   }
   sayHowThingsStand();
 }
@@ -96,11 +105,14 @@ async function fetchAndShow() {
   if (reply.status >= 500) return false;
   const page = new DOMParser().parseFromString(await reply.text(), "text/html");
   const fresh = page.querySelector("meta[name=live]");
-  if (address !== location.href) return false;
+  // The reader is on the way to something else, which this copy would undo.
+  if (address !== location.href || document.querySelector(".htmx-request")) {
+    refreshSoon();
+    return true;
+  }
   if (reply.redirected || !fresh || fresh.dataset.seat !== live.dataset.seat) return startAgain();
   await morphPage(page);
   live.content = fresh.content;
-  document.dispatchEvent(new CustomEvent("live:updated", { detail: { page } }));
   return true;
 }
 

@@ -138,3 +138,35 @@ def test_the_gms_keys_are_listed_and_work_except_while_typing(campaign, visit):
     page.wait_for_load_state()
     page.keyboard.press("u")
     expect(page.locator("#outcome")).to_contain_text("Taken back")
+
+
+def test_a_form_that_has_gone_out_of_date_asks_before_it_records(campaign, visit):
+    page = visit(make_gm(campaign), f"{TABLE}act/trip/?who=Amiel&to=Old+Baths&miles=2")
+    page.locator("[name=total]").fill("30")
+    with page.expect_response(page.url):
+        record(campaign, COMMAND_LINE, {"action": "place", "name": "Old Baths", "entrance": "obscure"})
+    page.get_by_role("button", name="Record", exact=True).click()
+    expect(page.get_by_text("Things have changed")).to_be_visible()
+    assert campaign.entries.count() == len(START) + 1
+
+    with page.expect_response(page.url):
+        note(campaign, "The lamp gutters.")
+    page.get_by_role("button", name="Record it as things stand").click()
+    expect(page.locator("#outcome")).to_contain_text("Amiel")
+    assert campaign.entries.count() == len(START) + 3
+
+
+def test_the_journal_keeps_its_open_arithmetic_open_and_drops_what_is_hidden(campaign, visit):
+    trip = {"action": "trip", "to": "Old Baths", "miles": 2, "total": 30}
+    record(campaign, COMMAND_LINE, trip | {"who": "Amiel"})
+    slip = note(campaign, "The ferryman lies.")
+    page = visit(make_player(campaign, "Amiel"), f"{TABLE}journal/")
+    page.get_by_text("Arithmetic").click()
+
+    record(campaign, COMMAND_LINE, trip | {"who": "Brune"})
+    record(campaign, COMMAND_LINE, {"action": "hide", "entry": slip.id})
+
+    expect(page.locator("main")).not_to_contain_text("ferryman")
+    expect(page.get_by_text("Arithmetic")).to_have_count(2)
+    expect(page.locator("li:has(details[open])")).to_contain_text(["Amiel"])
+    expect(page.locator("details[open] > summary")).to_be_focused()
