@@ -52,16 +52,16 @@ class PlanForm(forms.Form):
         try:
             self.course = self._plotted({"action": "trip"} | given)
         except Invalid as invalid:
-            self.add_error(invalid.field if invalid.field in ASKED[:-1] else None, invalid.message)
+            self.add_error(invalid.field if invalid.field in ASKED else None, invalid.message)
 
     @property
-    def route(self) -> RouteName:
+    def chosen_route(self) -> RouteName:
         """The one that the chain and the paths are worked out for."""
         return next((route for route in ROUTES if route == self.data.get("route")), "public")
 
     @property
     def ends(self) -> list[forms.BoundField]:
-        return [self[name] for name in ("from", "to", "miles")]
+        return [self[name] for name in ("from", "to")]
 
     @property
     def extras(self) -> list[forms.BoundField]:

@@ -75,6 +75,10 @@ class Plan:
         return ends_of(self.course)
 
     @property
+    def own_exit(self) -> str:
+        return self.course.state.places[self.course.trip.to].entrance
+
+    @property
     def distance(self) -> str:
         course = self.course
         if course.miles is None:

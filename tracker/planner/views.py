@@ -56,5 +56,5 @@ def _wearing_in(request: CampaignRequest, form: PlanForm, plan: Plan | None) -> 
         "walkers": [tokens[each] for each in party],
         "walker": tokens[who],
         "page": page,
-        "unworn": [Unworn(p, count_of(state, who, p), prospect_of(state, who, p, form.route)) for p in page],
+        "unworn": [Unworn(p, count_of(state, who, p), prospect_of(state, who, p, form.chosen_route)) for p in page],
     }

@@ -77,7 +77,7 @@ export function createMarks(map, { onTap, onDrop }) {
     for (const { at, ends, tokens, words } of strays) {
       for (const end of ends) add([at, end], { className: "trail lost", weight: 3, interactive: false });
       const face = icon("stray", element("span", "door", "?"), element("span", "name", "Lost"), pawns(tokens));
-      const mark = L.marker(toLatLng(at), { icon: face, keyboard: false, interactive: false }).addTo(lines).getElement();
+      const mark = L.marker(toLatLng(at), { icon: face, keyboard: false, interactive: false, zIndexOffset: 1500 }).addTo(lines).getElement();
       mark.setAttribute("role", "img");
       mark.setAttribute("aria-label", words);
     }

@@ -14,7 +14,7 @@ export function travel({ marks, say }) {
   function startAt(place) {
     start = place;
     marks.choose(place?.id);
-    if (!form()) return say("");
+    if (!form()) return say("Drag the map to move it, and pinch or scroll to zoom.");
     fill(form().elements.from, place);
     say(place ? `From ${place.name}. Now tap where the trip ends.` : "For a trip, tap where it starts and then where it ends.");
   }

@@ -22,7 +22,9 @@ export function createView(container) {
     keyboardPanDelta: 40,
     doubleClickZoom: false,
     attributionControl: false,
+    zoomControl: false,
   });
+  L.control.zoom({ position: "bottomright" }).addTo(map);
   map.createPane("paper").style.zIndex = 300;
   const scaleBar = L.control.scale({ metric: false });
   const grid = L.polyline([], { pane: "paper", className: "ruled", weight: 1, interactive: false });
@@ -34,7 +36,7 @@ export function createView(container) {
 
   function begin() {
     const whole = toBounds(sheet.box);
-    map.fitBounds(whole, { padding: [24, 24], animate: false });
+    map.fitBounds(whole, { padding: [16, 16], animate: false });
     map.setMinZoom(map.getZoom() - 2);
     const last = JSON.parse(sessionStorage.getItem(memory));
     if (last?.outline === outline()) map.setView(last.centre, last.zoom, { animate: false });
