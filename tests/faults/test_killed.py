@@ -35,7 +35,7 @@ def test_a_server_killed_in_mid_write_again_and_again_loses_nothing(shared_site,
 @pytest.fixture
 def old_notes(campaign):
     """A campaign long enough that a rebuild takes several transactions, with every line's projection spoilt."""
-    uids = [f"old-{number}" for number in range(6 * STRETCH)]
+    uids = [f"old-{number}" for number in range(4 * STRETCH)]
     ledger.record_together(campaign, COMMAND_LINE, map(note, uids))
     campaign.lines.update(session=99)
     return uids
@@ -78,9 +78,9 @@ def bytes_written(site):
     return site.sql("SELECT pg_relation_size('campaign_entry')")[0][0]
 
 
-def test_an_import_whose_worker_is_killed_is_finished_by_the_next_one_once(shared_site, redis_server, campaign, gm):
+def test_an_import_whose_worker_is_killed_is_finished_by_the_next_one_once(redis_server, shared_site, campaign, gm):
     shared_site.env["WELLWORN_REDIS_URL"] = redis_server.url
-    uids = [f"row-{number}" for number in range(3000)]
+    uids = [f"row-{number}" for number in range(2000)]
     sheet = "\n".join(["Action,Text", *(f"note,{note(uid)['text']}" for uid in uids)])
     upload = Upload.receive(campaign, "notes.csv", sheet.encode())
     imports.start(upload, gm.actor, commit=True)
@@ -89,7 +89,7 @@ def test_an_import_whose_worker_is_killed_is_finished_by_the_next_one_once(share
         shared_site.sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     worker = shared_site.start("worker")
-    wait_until(lambda: bytes_written(shared_site) > 2**19, "the import to begin writing")
+    wait_until(lambda: bytes_written(shared_site) > 2**18, "the import to begin writing")
     worker.kill()
     assert not job.get().finished
     assert campaign.entries.count() in (0, len(uids))

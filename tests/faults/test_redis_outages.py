@@ -7,7 +7,7 @@ from tests.support.processes import wait_until
 from tests.support.writers import Phone
 
 
-def test_play_and_live_updates_go_on_while_redis_is_stopped_or_hung(shared_site, redis_server, campaign, gm):
+def test_play_and_live_updates_go_on_while_redis_is_stopped_or_hung(redis_server, shared_site, campaign, gm):
     shared_site.env["WELLWORN_REDIS_URL"] = redis_server.url
     shared_site.start("worker")
     one, other = shared_site.serve(), shared_site.serve()

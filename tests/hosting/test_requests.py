@@ -1,7 +1,11 @@
+import errno
 import socket
+from unittest.mock import Mock
 
 import httpx
 import pytest
+from django.contrib.sessions.middleware import SessionMiddleware
+from django.db import IntegrityError, OperationalError
 from django.http import HttpResponse
 from django.urls import path
 from django.views.decorators.csrf import csrf_exempt
@@ -20,6 +24,7 @@ def echo(request):
 
 
 urlpatterns = [path("echo", echo), *urls.urlpatterns]
+handler500 = urls.handler500
 FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 
 
@@ -63,3 +68,26 @@ def test_a_page_is_compressed_private_and_under_a_strict_policy(client):
     assert "HX-Request" in reply["Vary"]
     assert "default-src 'self'" in reply["Content-Security-Policy"]
     assert "unsafe" not in reply["Content-Security-Policy"]
+
+
+def test_a_compressed_file_that_a_phone_already_has_is_not_sent_again(client):
+    first = client.get("/static/css/base.css", HTTP_ACCEPT_ENCODING="gzip")
+    again = client.get("/static/css/base.css", HTTP_ACCEPT_ENCODING="gzip", HTTP_IF_NONE_MATCH=first["ETag"])
+    assert (first["Content-Encoding"], again.status_code) == ("gzip", 304)
+
+
+@pytest.mark.parametrize(
+    ("error", "status", "words"),
+    [
+        (OperationalError("the connection is closed"), 503, "Try again in a moment"),
+        (OSError(errno.ENOSPC, "No space left on device"), 503, "no room left"),
+        (IntegrityError("a bug of ours"), 500, "went wrong on our side"),
+    ],
+)
+def test_an_outage_is_told_from_a_bug(client, monkeypatch, error, status, words):
+    monkeypatch.setattr(SessionMiddleware, "process_request", Mock(side_effect=error))
+    client.raise_request_exception = False
+    page = client.get("/")
+    assert page.status_code == status
+    assert words in page.text
+    assert str(error) not in page.text

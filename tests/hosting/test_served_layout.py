@@ -17,7 +17,7 @@ from tracker.accounts.links import gm_link
 
 
 @pytest.mark.postgresql_only
-def test_a_club_plays_through_nginx_over_https(shared_site, redis_server, tmp_path):
+def test_a_club_plays_through_nginx_over_https(redis_server, shared_site, tmp_path):
     make_user("Olga", is_owner=True, may_host=True)
     campaign = create_campaign("Isarn", "catacombs")
     gm, link = make_gm(campaign), gm_link(campaign)

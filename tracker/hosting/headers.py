@@ -12,6 +12,11 @@ TEXT = ("text/html", "text/css", "text/javascript", "image/svg+xml", "applicatio
 class CompressText(GZipMiddleware):
     """Pictures, fonts and archives are compressed already."""
 
+    def process_request(self, request: HttpRequest) -> None:
+        # Compressing marks an ETag as weak, and WhiteNoise would not know it again with that mark.
+        if etag := request.META.get("HTTP_IF_NONE_MATCH"):
+            request.META["HTTP_IF_NONE_MATCH"] = etag.removeprefix("W/")
+
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         if response.status_code != 206 and response.get("Content-Type", "").startswith(TEXT):
             return super().process_response(request, response)
