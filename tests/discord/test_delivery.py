@@ -1,14 +1,19 @@
 import logging
+import threading
 
 import pytest
 from django.utils import timezone
 
 from campaign.campaigns import create_campaign, delete_campaign
+from campaign.jobs import poller
+from campaign.jobs.background import background
 from campaign.jobs.models import Job
 from campaign.jobs.runner import run_due
 from tests.accounts.seats import client_for, make_gm, make_player
 from tests.archive.stories import do
 from tests.discord.stand_in import ADDRESS, HANG_UP, TOKEN, WEBHOOK_ID
+from tests.support.processes import wait_until
+from tracker.discord import tasks
 from tracker.discord.address import Address, read_address
 from tracker.discord.models import Webhook
 
@@ -157,3 +162,16 @@ def test_disconnecting_or_deleting_the_campaign_drops_what_was_waiting(campaign,
     delete_campaign(campaign)
     deliver()
     assert discord.requests == []
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_running_site_posts_an_entry_by_itself_through_a_rate_limit(campaign, gm, discord, monkeypatch):
+    monkeypatch.setattr(tasks, "SETTLING_SECONDS", 0)
+    monkeypatch.setattr(poller, "SECONDS_BETWEEN_LOOKS", 0.05)
+    monkeypatch.setattr(poller, "tasks", {})  # No daily backup.
+    discord.next_answers.append((429, {"retry_after": 0.1}, {}))
+    with background():
+        do(campaign, "note", text="Hello")
+        wait_until(lambda: discord.messages and not Job.objects.unfinished().exists())
+    wait_until(lambda: not any(each.name.startswith("jobs-") for each in threading.enumerate()))
+    assert (len(discord.requests), discord.messages) == (2, ["Hello"])
