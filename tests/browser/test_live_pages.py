@@ -77,8 +77,7 @@ def test_a_page_that_marks_no_regions_is_live_and_a_burst_refreshes_it_once(camp
     page.evaluate("""() => new EventSource("../../live/").addEventListener("version", (e) => window.heard = e.data)""")
     for number in range(1, 6):
         record(campaign, COMMAND_LINE, {"action": "character", "name": f"Porter {number}"})
-        while not page.evaluate("version => window.heard?.startsWith(version)", f"g{campaign.head}."):
-            pass
+        wait_until(lambda: page.evaluate("version => window.heard?.startsWith(version)", f"g{campaign.head}."))
     page.clock.resume()
     expect(page.get_by_text("Porter 5")).to_be_visible()
     assert fetched.count(page.url) == 1

@@ -6,6 +6,7 @@ from django.utils import timezone
 
 from campaign.campaigns import create_campaign
 from tests.accounts.seats import make_gm, make_player
+from tests.maps.pictures import stand_in_picture
 from tests.secrecy.asking import Asker, undone
 from tests.secrecy.questions import PREFIX, answers
 from tests.secrecy.stories import BATHS, CANARY, FRIEND, GATE, HERO, HIDDEN_PLACE, LAIR, PLAYER, STORIES, play, step
@@ -51,6 +52,7 @@ def test_a_player_gets_the_same_bytes_whether_or_not_the_gm_has_secrets(db, game
         without = answers(pat, campaign)
     campaign.refresh_from_db()
     play(campaign, STORIES[game])
+    stand_in_picture(campaign, shared=False)
 
     leaks = differences(without, answers(pat, campaign))
 
