@@ -82,6 +82,9 @@ class Journal:
         openings = _fetch(self._visible().filter(session__in=numbers, action="session", retracted=False))
         return self._tell(sorted(openings, key=operator.attrgetter("order")))
 
+    def count_disputed(self, up_to: int) -> int:
+        return len(self._matching(Filters(disputed=True)).filter(order__lte=self.end).values_list("order")[:up_to])
+
     def walk(self, session: int | None = None) -> Iterator[Step]:
         """Every standing line of the story or of one session, each with the state that it leaves."""
         folds = None

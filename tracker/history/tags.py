@@ -7,7 +7,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from campaign.exchange.recaps import is_milestone, session_name
-from campaign.journal import Filters, Told
+from campaign.journal import Told
 from campaign.viewer import Viewer
 from tracker.history.addresses import segment_of
 from tracker.history.markup import html_of
@@ -55,7 +55,7 @@ def disputes(viewer: Viewer) -> str:
     """How many entries wait for the GM, in words, or nothing."""
     if not viewer.is_gm:
         return ""
-    found, more = viewer.journal.page(Filters(disputed=True), size=MOST_DISPUTES_COUNTED)
-    if len(found) < 2:
-        return "One entry is disputed" if found else ""
-    return f"{'More than ' if more else ''}{len(found)} entries are disputed"
+    found = viewer.journal.count_disputed(up_to=MOST_DISPUTES_COUNTED + 1)
+    if found > MOST_DISPUTES_COUNTED:
+        return f"More than {MOST_DISPUTES_COUNTED} entries are disputed"
+    return f"{found} entries are disputed" if found > 1 else "One entry is disputed" * found
