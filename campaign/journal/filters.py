@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from django.db.models import Q
 
-from campaign.projections.terms import CREDITS, KIND, USES, WORD, words
+from campaign.projections.terms import CREDITS, KIND, STRUCK, USES, WORD, words
 from campaign.rules.refusals import Invalid
 from campaign.rules.state import State
 from campaign.rules.values import UNSTORABLE
@@ -32,7 +32,7 @@ class Filters:
     disputed: bool = False
 
 
-def clauses(filters: Filters, state: State) -> list[Clause]:
+def clauses(filters: Filters, state: State, *, for_gm: bool) -> list[Clause]:
     """`state` is the reader's, so a name hidden from them matches nothing."""
     found = [_naming(state, [place]) for place in (filters.place, *(filters.path or ())) if place]
     if filters.character:
@@ -40,7 +40,8 @@ def clauses(filters: Filters, state: State) -> list[Clause]:
     if filters.kind:
         found.append(_any_of([KIND + filters.kind]))
     if filters.search.strip():
-        found += [_beginning(word, state) for word in _search_words(filters.search)] or [[]]
+        marks = (WORD, STRUCK) if for_gm else (WORD,)
+        found += [_beginning(word, marks, state) for word in _search_words(filters.search)] or [[]]
     return found
 
 
@@ -53,10 +54,10 @@ def _search_words(search: str) -> list[str]:
     return found
 
 
-def _beginning(word: str, state: State) -> Clause:
+def _beginning(word: str, marks: tuple[str, ...], state: State) -> Clause:
     named = [each for each, name in state.names.items() if any(part.startswith(word) for part in _name_words(name))]
-    start = (WORD + word).encode()
-    return [Q(term__gte=start, term__lt=start + b"\xff"), *_naming(state, named)]
+    starts = [(mark + word).encode() for mark in marks]
+    return [*(Q(term__gte=start, term__lt=start + b"\xff") for start in starts), *_naming(state, named)]
 
 
 _name_words = lru_cache(maxsize=8192)(words)

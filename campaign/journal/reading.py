@@ -118,7 +118,7 @@ class Journal:
         return found.filter(disputed=True) if filters.disputed else found
 
     def _find(self, filters: Filters, cursor: str | None, backwards: bool, wanted: int) -> list[StoryLine]:
-        found, required = self._matching(filters), clauses(filters, self.names)
+        found, required = self._matching(filters), clauses(filters, self.names, for_gm=self.viewer.is_gm)
         if not all(required):
             return []
         # A session, an import or the disputes are few enough to check line by line. Otherwise the rarest term leads.

@@ -25,6 +25,7 @@ from campaign.rules.actor import Actor
 from campaign.rules.corrections import CORRECTIONS, Amend, Insert
 from campaign.rules.decider import decide
 from campaign.rules.parsing import Request, parse
+from campaign.rules.play import Play
 from campaign.rules.refusals import Hidden, Invalid
 from campaign.rules.scene import Dice, Scene
 from campaign.rules.values import quoted
@@ -57,7 +58,7 @@ class Draft:
         return self._seen(self.revision.present.gm if self.actor.is_gm else self.revision.present.table)
 
     def add(self, sent: Mapping[str, Any]) -> Receipt:
-        """A refused action leaves the draft as it was."""
+        """A refused action leaves the draft as it was. After a refused correction, start another."""
         assert not self._finished
         request = parse(sent, self.codec.game.actions | CORRECTIONS)
         entry = self._blank_entry(request, _digest(sent))
@@ -99,11 +100,11 @@ class Draft:
         hidden = None if self.actor.is_gm else state.hidden_from(self.actor.characters)
         return state.without(hidden) if hidden else state
 
-    def _decide(self, request: Request, entry: StoredEntry, dice: Dice, reintroduces: str | None = None) -> None:
+    def _decide(self, request: Request, entry: StoredEntry, dice: Dice, replaces: Play[Any] | None = None) -> None:
         folds, present = self.revision.folds, self.revision.present
         in_secret = entry.gm_only and self.actor.is_gm
         scene = Scene(self._seen(folds.gm if in_secret else folds.table), self.actor, dice, entry.uid)
-        scene.reintroduces = reintroduces
+        scene.replaces = replaces
         if self.targets:
             scene.present = present.gm if in_secret else present.table
         if self.actor.is_gm and not in_secret:
@@ -161,10 +162,10 @@ class Draft:
         inner = parse(brought, self.codec.game.actions | CORRECTIONS)
         if inner.action.name_of() in CORRECTIONS:
             raise Invalid("“with” must be an action of the game, not another correction.", "with")
-        reintroduces, uid = None, entry.uid
+        replaces, uid = None, entry.uid
         if isinstance(action, Amend):
             line = self.targets[0]
-            reintroduces, uid = self.codec.play(line.play, line.version).introduced, line.uid
+            replaces, uid = self.codec.play(line.play, line.version), line.uid
             if inner.envelope.gm_only not in (None, line.gm_only):
                 raise Invalid(
                     "An amendment keeps the entry's audience. Use “reveal” or “hide” to change it.", "gm_only"
@@ -179,7 +180,7 @@ class Draft:
         # The dice fall the same way for a preview and for its confirmation.
         seed = (settings.SECRET_KEY, self.campaign.pk, outer.id or (entry.digest, self.campaign.last_correction))
         dice = partial(random.Random(repr(seed)).randint, 1)
-        self._decide(Request(inner.action, envelope), entry, dice, reintroduces)
+        self._decide(Request(inner.action, envelope), entry, dice, replaces)
 
 
 def _digest(sent: Mapping[str, Any]) -> str:

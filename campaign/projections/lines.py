@@ -53,7 +53,7 @@ def term_rows(campaign: Campaign, lines: Sequence[StoryLine]) -> list[tuple[int,
     return [
         (campaign.pk, term.encode(), line.order)
         for line in lines
-        for term in terms_of(codec.game, codec.play(line.play, line.version), line.credited)
+        for term in terms_of(codec.game, codec.play(line.play, line.version), line.credited, retracted=line.retracted)
     ]
 
 

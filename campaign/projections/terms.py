@@ -13,7 +13,7 @@ from campaign.rules.game import Game, Rule
 from campaign.rules.names import fold
 from campaign.rules.play import Play
 
-KIND, USES, INTRODUCES, CREDITS, WORD = "#", "@", "!", "+", "w"
+KIND, USES, INTRODUCES, CREDITS, WORD, STRUCK = "#", "@", "!", "+", "w", "x"
 
 LONGEST_WORD = 40
 _PUNCTUATION = frozenset(".,;:!?()-–—")
@@ -36,13 +36,15 @@ def _in_word(character: str) -> bool:
     return unicodedata.category(character)[0] in "LMN" and not _UNSPACED.match(character)
 
 
-def terms_of(game: Game[Any], play: Play[Any], credited: str) -> set[str]:
+def terms_of(game: Game[Any], play: Play[Any], credited: str, *, retracted: bool) -> set[str]:
     terms = {KIND + play.action.name_of()}
     # One term for each subject, not two, since each term dirties a page of the index.
     terms.update((CREDITS if subject in credited else USES) + subject for subject in play.names)
     terms.update(WORD + word for text in _free_text(game, play) if text for word in words(text))
     if play.introduced:
         terms.add(INTRODUCES + play.introduced)
+        # No state holds this name any more, yet the GM must find the entry to restore it.
+        terms.update(STRUCK + word for word in words(play.names[play.introduced]) if retracted)
     return terms
 
 

@@ -16,7 +16,7 @@ _OPTIONAL_MARKS = re.compile(
     "[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u0655\u0670\u1ab0-\u1aff\u1dc0-\u1dff]"
 )
 _INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufe0f\ufeff"
-_APOSTROPHES = str.maketrans(dict.fromkeys("’‘‛ʼʻʹʾʿ′‵´`＇՚׳ꞌꞋ", "'") | dict.fromkeys(_INVISIBLE, ""))
+_APOSTROPHES = str.maketrans(dict.fromkeys("’‘‛ʼʻʹʾʿ′‵´`＇\u1fbd\u1fbf\u1ffd՚׳ꞌꞋ", "'") | dict.fromkeys(_INVISIBLE, ""))
 _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe"})
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from campaign.rules import limits
 from campaign.rules.actor import Actor
 from campaign.rules.names import Kind, did_you_mean, fold_name, kind_of, mint
+from campaign.rules.play import Play
 from campaign.rules.refusals import Forbidden, Hidden, Invalid
 from campaign.rules.state import State
 
@@ -27,8 +28,8 @@ class Scene(Generic[S]):
     """The GM's present state, when the GM acts in public."""
     present: State | None = None
     """When the action is put into the past, where today's names still work."""
-    reintroduces: str | None = None
-    """Who or where the entry being amended brought in."""
+    replaces: Play[Any] | None = None
+    """The entry being amended or decided again, so that whoever it brought in stays the same one."""
 
     objections: list[str] = field(default_factory=list)
     used: dict[str, str] = field(default_factory=dict)
@@ -90,10 +91,15 @@ class Scene(Generic[S]):
 
     def _new_id(self, name: str, kind: Kind) -> str:
         # Later entries go on meaning the same one: when its first entry is amended, and when older play is added.
-        earlier_claims = [self.reintroduces, *(self.present.named(name) if self.present else ())]
+        earlier_claims = [
+            self.replaces and self.replaces.introduced,
+            *(self.present.named(name) if self.present else ()),
+        ]
         fitting = (each for each in earlier_claims if each and kind_of(each) == kind and not self.state.has(each))
         subject = next(fitting, None) or mint(kind, self.entry_id)
-        self.claim(name, subject, "name")
+        # An amendment may keep its name even if that has since been given up and has gone to another.
+        if not (self.replaces and fold_name(self.replaces.names.get(subject, "")) == fold_name(name)):
+            self.claim(name, subject, "name")
         return subject
 
     def _find(self, name: str) -> tuple[str, ...]:

@@ -227,3 +227,31 @@ def test_a_correction_that_races_its_own_retry_gets_the_first_reply(story, monke
     monkeypatch.setattr("campaign.ledger.correcting.check_rights", overtaken_after_the_id_was_looked_up)
     replies.append(story.do(**strike).reply())
     assert replies == [{"ok": True, "id": "strike", "result": {"disputed": ["eleventh"]}}] * 2
+
+
+def test_a_first_entry_can_be_amended_after_its_name_has_gone_to_another(story):
+    story.do("rename", name="Well", to="Old Well")
+    story.do("place", name="Well")
+    story.do("amend", entry="well", with_=request("place", name="Well", entrance="obscure"))
+    places = story.viewer().report()["places"]
+    assert [(place["name"], place["entrance"]) for place in places[1:]] == [("Old Well", "obscure"), ("Well", "public")]
+
+
+def test_an_overruled_entry_is_not_disputed_for_its_objection(story):
+    story.do("trip", who="Bo", to="Gate", miles=12, total=40, overrule="A long way round")
+    assert story.do("insert", before="tenth", with_=request("note", text="Rain")).result["disputed"] == []
+
+
+def test_a_merge_put_into_the_past_carries_later_entries_with_it(story):
+    story.do("insert", before="nine", with_=request("place", name="Cistern", entrance="logical"))
+    merged = story.do("insert", before="tenth", with_=request("merge", name="Well", into="Cistern"))
+    (path,) = story.character("Ada")["paths"]
+    assert (merged.result["disputed"], path["between"], path["trips"]) == ([], ["Cistern", "Gate"], 11)
+
+
+def test_keeping_an_entry_does_not_settle_what_replaces_it(story):
+    story.do(**WITHOUT_ADA)
+    story.do("keep", entry="eleventh")
+    story.do("undo", id="back", entry="fix")
+    story.do("amend", entry="eleventh", with_=request("trip", who="Ada", to="Gate", route="illicit", total=12))
+    assert story.do("undo", entry="back").result["disputed"] == ["eleventh"]

@@ -112,3 +112,9 @@ def test_a_name_that_is_all_punctuation_can_be_searched_for(story):
     story.do("character", id="stranger", name="???")
     story.do("note", text="Who was that?")
     assert story.ids(search="???") == ["stranger"]
+
+
+def test_only_the_gm_finds_a_struck_out_place_by_its_name(story):
+    story.do("place", id="vault", name="Zyx Vault", entrance="secret")
+    story.do("retract", entry="vault")
+    assert (story.ids(search="zyx vau"), story.ids(by=story.player("Ada"), search="zyx")) == (["vault"], [])

@@ -1,3 +1,5 @@
+from copy import copy
+
 import pytest
 from django.db import DatabaseError, connection, transaction
 
@@ -7,6 +9,7 @@ from campaign.models import Campaign, Entry, Line
 from campaign.projections import states
 from campaign.rules.actor import COMMAND_LINE
 from campaign.rules.refusals import Invalid
+from campaign.viewer import Viewer
 from tests.support.stories import Story, request
 
 ROLLED = {"id": "t", "who": "Ada", "to": "Well", "miles": 1, "d20": "roll", "bonus": 20}
@@ -108,3 +111,10 @@ def test_state_is_cached_only_once_it_is_committed(transactional_db, django_asse
     held = states.present(story.campaign)
     story.do("place", name="Well")
     assert list(held.gm.names.values()) == ["Gate"]
+
+
+def test_a_reader_overtaken_by_a_correction_never_sees_half_of_it(story):
+    overtaken = Viewer.of(copy(story.campaign), COMMAND_LINE)
+    story.do("place", name="Crypt")
+    story.do("retract", entry="nine")
+    assert overtaken.state == story.viewer().state

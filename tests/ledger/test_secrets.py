@@ -1,6 +1,6 @@
 import pytest
 
-from campaign.rules.refusals import Hidden
+from campaign.rules.refusals import Hidden, Invalid
 from tests.support.stories import request
 
 TRIP = {"who": "Ada", "from_": "Gate", "to": "Well", "miles": 1}
@@ -123,3 +123,18 @@ def test_a_players_namesake_of_a_hidden_place_is_merged_once_that_is_revealed(st
     story.do("reveal", entry="lair")
     story.do("merge", name="Lair", into="Lair")
     assert [place["name"] for place in story.viewer().report()["places"]] == ["Gate", "Well", "Lair"]
+
+
+def test_a_secret_entry_is_no_point_in_time_and_no_cursor_for_a_player(story):
+    story.do("note", id="plot", text="A plot", gm_only=True)
+    viewer = story.viewer(story.player("Ada"))
+    for read in (viewer.after, viewer.before, viewer.journal.get, lambda entry: viewer.journal.page(after=entry)):
+        with pytest.raises(Invalid, match="There is no entry"):
+            read("plot")
+
+
+def test_a_player_cannot_count_the_secret_places_that_another_knows(story):
+    story.do("place", name="Zyx", entrance="secret")
+    story.do("discover", who="Bo", place="Zyx", associate=True)
+    bo = story.character("Bo", by=story.player("Ada"))
+    assert (bo["knows"], bo["associate_of"]) == (["Gate", "Well"], [])

@@ -81,3 +81,16 @@ def test_merging_adds_the_counts_up_and_drops_the_path_between_the_two(table, tr
     assert (wear("Ada")[0], len(ada["paths"]), ada["at"], ada["knows"]) == (5, 1, "Public", ["Gate", "Public"])
     assert trip(miles=None)["dc"] == 14
     assert "no place called" in table.invalid("move", who="Ada", to="Logical")
+
+
+@pytest.mark.usefixtures("worn")
+def test_a_trip_overruled_to_arrive_changes_no_path(trip, wear):
+    assert trip(total=-20, outcome="arrived", overrule="A guide turned up")["path_changed"] is False
+    assert wear("Ada") == (11, "well-worn", 0)
+
+
+def test_arrivals_that_are_owed_outlast_a_merge(table, wear):
+    table.do("tally", who="Ada", from_="Gate", to="Logical", trips=10)
+    table.do("collapse", from_="Gate", to="Logical")
+    table.do("merge", name="Logical", into="Public")
+    assert wear("Ada") == (10, "relearning", 3)

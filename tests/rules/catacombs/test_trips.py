@@ -131,3 +131,13 @@ def test_the_result_is_one_sentence(table, trip):
         "Ada led Bo and Cy from Gate to Public by a Public route. "
         "Beat DC 13 by 6: three-quarter speed, 2 h at Bo's pace. Cy has worn this path in."
     )
+
+
+def test_survival_is_the_usual_skill_when_trained_engineering_is_no_higher(table, trip):
+    table.do("character", name="Cy", survival=9)
+    trip(who="Cy", total=None, take10=True)
+    assert table.last.action.skill == "survival"
+
+
+def test_overruling_needs_a_reason(table, trip):
+    assert "9 miles" in trip(table.objection, miles=10, overrule="  ")

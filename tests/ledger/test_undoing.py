@@ -1,0 +1,34 @@
+from dataclasses import replace
+
+from tests.support.stories import request
+
+
+def test_a_player_who_may_not_record_may_not_undo(story):
+    ada = story.player("Ada")
+    story.do("note", by=ada, id="mine", text="Rats")
+    assert "Only the GM records" in story.refused("undo", by=replace(ada, may_record=False), entry="mine").message
+
+
+def test_a_player_cannot_undo_their_entry_once_it_is_hidden(story):
+    ada = story.player("Ada")
+    story.do("note", by=ada, id="mine", text="Rats")
+    story.do("hide", entry="mine")
+    assert "no entry" in story.refused("undo", by=ada, entry="mine").message
+
+
+def test_a_player_cannot_bring_back_what_the_gm_has_since_struck_out(story):
+    ada = story.player("Ada")
+    story.do("note", by=ada, id="mine", text="Rats")
+    story.do("undo", by=ada, id="undone", entry="mine")
+    story.do("restore", entry="mine")
+    story.do("retract", entry="mine")
+    assert "corrected that entry since" in story.refused("undo", by=ada, entry="undone").message
+
+
+def test_amendments_are_undone_latest_first(story):
+    story.do("note", id="note", text="One")
+    for text in ("Two", "Three"):
+        story.do("amend", id=text, entry="note", with_=request("note", text=text))
+    assert "later amendment first" in story.refused("undo", entry="Two").message
+    story.do("undo", entry="Three")
+    assert story.told("note").text == "Two"
