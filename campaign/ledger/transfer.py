@@ -20,18 +20,23 @@ def entries_of(campaign: Campaign) -> Iterator[StoredEntry]:
 
 
 def load_entries(campaign: Campaign, log: Iterable[StoredEntry]) -> None:
-    """Fill an empty campaign, all or nothing."""
+    """Fill an empty campaign, all or nothing. It leaves the projections to `play_through` or the first reader."""
     source = iter(log)
     with head.locked(campaign):
         assert campaign.head == 0
         while chunk := list(islice(source, CHUNK)):
             _load(campaign, chunk)
+        campaign.projection_version = 0
         head.save(campaign)
-        try:
-            rebuild(campaign)
-        except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
-            # The seals held, so someone remade them around entries that no release could have decided.
-            raise Invalid("Its entries do not make a story that can be played through.") from error
+
+
+def play_through(campaign: Campaign) -> None:
+    """The long part of loading. Call it outside any transaction, so that other campaigns can write meanwhile."""
+    try:
+        rebuild(campaign)
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+        # The seals held, so someone remade them around entries that no release could have decided.
+        raise Invalid("Its entries do not make a story that can be played through.") from error
 
 
 def _load(campaign: Campaign, chunk: list[StoredEntry]) -> None:

@@ -59,6 +59,10 @@ TAMPERING = {
         lambda m: forged(m, map(json.loads, m[ENTRIES].replace(b"started.1", b"started.9").splitlines())),
         "newer release",
     ),
+    "a correction of nothing": (
+        lambda m: forged(m, map(json.loads, m[ENTRIES].replace(b'["back"]', b'["gone"]').splitlines())),
+        "corrects an entry that is not in the story",
+    ),
     "renamed": (lambda m: zipped(with_manifest(m, name="Mine")), "manifest.json” does not match its checksum"),
     "reworded": (lambda m: zipped(reworded(m)), "entries.jsonl” does not match its checksum"),
     "reworded under new checksums": (lambda m: with_new_checksums(reworded(m)), "Entry 7"),

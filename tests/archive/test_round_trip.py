@@ -1,9 +1,10 @@
+import sys
 from io import BytesIO
 
 import pytest
 
 from campaign.campaigns import create_campaign
-from campaign.exchange.archive import attachments
+from campaign.exchange.archive import attachments, reader
 from campaign.exchange.archive.attachments import Attachment
 from campaign.exchange.archive.format import ENTRIES
 from campaign.exchange.archive.writer import keep_archive, write_archive
@@ -29,6 +30,14 @@ def test_a_restored_campaign_is_the_same_for_the_gm_and_for_the_table_and_plays_
     assert (copy.name, copy.game) == (campaign.name, game)
     do(copy, "session")
     assert Viewer.of(copy, ONLOOKER).state.session == 3
+
+
+def test_a_restore_that_is_killed_once_its_log_is_stored_leaves_a_whole_campaign(monkeypatch):
+    campaign = sewers()
+    monkeypatch.setattr(reader, "play_through", lambda campaign: sys.exit())
+    with pytest.raises(SystemExit):
+        restored(archive_of(campaign))
+    assert_alike(campaign, Campaign.objects.exclude(pk=campaign.pk).get())
 
 
 def test_an_empty_campaign_keeps_its_settings():

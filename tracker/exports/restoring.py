@@ -57,7 +57,7 @@ def restore(request: UserRequest) -> HttpResponse:
 @host_view
 def restore_job(request: UserRequest, job_id: UUID) -> HttpResponse:
     job = get_object_or_404(Job, id=job_id, task="restore", arguments__user=request.user.pk)
-    if job.campaign is None:
+    if job.state != Job.State.DONE:
         return render(request, "exports/restoring.html", {"job": job})
-    dashboard = reverse("dashboard", args=[job.campaign.slug])
+    dashboard = reverse("dashboard", args=[job.result["slug"]])
     return HttpResponseClientRedirect(dashboard) if request.htmx else redirect(dashboard)

@@ -1,12 +1,11 @@
 """Exports and restores that are too long to keep a request waiting."""
 
-from django.db import transaction
-
-from campaign.exchange.archive.reader import Archive
+from campaign.exchange.archive.reader import Archive, finish_restoring
 from campaign.exchange.exports.export import Export
 from campaign.exchange.files import whole_or_not_at_all
 from campaign.jobs.models import Job
 from campaign.jobs.queue import task
+from campaign.models import Campaign
 from campaign.rules.refusals import Invalid, Refusal
 from campaign.viewer import Viewer
 from tracker.accounts.models import Member, User
@@ -33,22 +32,30 @@ def write_export(job: Job) -> dict[str, str]:
 
 
 @task("restore")
-def restore_archive(job: Job) -> None:
+def restore_archive(job: Job) -> dict[str, object]:
     upload = job.folder / FILE
     try:
-        if job.campaign is None:
+        # An attempt that was killed may already have made the campaign.
+        if campaign := job.result and Campaign.objects.filter(pk=job.result["id"]).first():
+            finish_restoring(campaign)
+        else:
             with upload.open("rb") as file:
-                _restore(job, Archive(file))
+                campaign = _restore(job, Archive(file))
     except Refusal:
-        upload.unlink()
+        upload.unlink(missing_ok=True)
         raise
     upload.unlink(missing_ok=True)
+    return _made(campaign)
 
 
-def _restore(job: Job, archive: Archive) -> None:
-    job.report(0, 0, f"Replaying {archive.manifest.entries:,} entries")
-    # The job learns of its campaign in the same transaction, so that being killed afterwards cannot make a second.
-    with transaction.atomic():
-        campaign = archive.restore(job.arguments["name"] or None)
+def _restore(job: Job, archive: Archive) -> Campaign:
+    def claim(campaign: Campaign) -> None:
         seat_gm(campaign, User.objects.get(pk=job.arguments["user"]))
-        job.change(campaign=campaign)
+        job.change(result=_made(campaign))
+
+    job.report(0, 0, f"Replaying {archive.manifest.entries:,} entries")
+    return archive.restore(job.arguments["name"] or None, claim)
+
+
+def _made(campaign: Campaign) -> dict[str, object]:
+    return {"id": campaign.pk, "slug": campaign.slug}

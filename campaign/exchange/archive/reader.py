@@ -3,7 +3,7 @@
 import re
 import shutil
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -12,18 +12,18 @@ from typing import IO, TypeVar
 import msgspec
 from django.db import transaction
 
-from campaign.campaigns import create_campaign
+from campaign.campaigns import create_campaign, delete_campaign
 from campaign.exchange.archive import format
 from campaign.exchange.archive.attachments import attachments
 from campaign.exchange.archive.format import CHECKSUMS, ENTRIES, MANIFEST, Label, Manifest, Record
 from campaign.exchange.archive.package import NOT_AN_ARCHIVE, Package, altered
-from campaign.ledger.transfer import load_entries
+from campaign.ledger.transfer import load_entries, play_through
 from campaign.log.codec import Codec, codec_of
 from campaign.log.entries import StoredEntry
 from campaign.models import Campaign
 from campaign.rules.games import all_games
 from campaign.rules.play import Voice
-from campaign.rules.refusals import Invalid
+from campaign.rules.refusals import Invalid, Refusal
 from campaign.rules.values import quoted
 
 T = TypeVar("T")
@@ -45,20 +45,26 @@ class Archive:
             raise Invalid(f"An archive may hold at most {format.MOST_ENTRIES:,} entries.")
         self._files = [_file(name) for name in self._package.names if name not in (MANIFEST, ENTRIES, CHECKSUMS)]
 
-    def restore(self, name: str | None = None) -> Campaign:
-        """The new campaign has no members: the entries' authors come back as names only."""
+    def restore(self, name: str | None = None, claim: Callable[[Campaign], None] = lambda campaign: None) -> Campaign:
+        """The new campaign has no members, unless `claim` seats some: it runs in the transaction that makes it."""
         manifest = self.manifest
+        # SQLite has one writer for the whole site, so only storing the entries is done in that transaction.
+        codec = codec_of(Campaign(game=manifest.game))
+        for entry in self._entries():
+            _check_telling(codec, entry)
         with TemporaryDirectory() as scratch:
             files = self._unpack_files(Path(scratch))
             with transaction.atomic():
                 campaign = create_campaign(manifest.name if name is None else name, manifest.game)
                 campaign.players_may_record = manifest.players_may_record
                 campaign.save(update_fields=["players_may_record"])
-                load_entries(campaign, map(partial(_tellable, codec_of(campaign)), self._entries()))
+                load_entries(campaign, self._entries())
                 if (campaign.head, campaign.seal) != (manifest.entries, manifest.seal):
                     raise altered(f"its log does not end at entry {manifest.entries:,}, as its manifest says")
                 for attachment, paths in files.items():
                     attachments[attachment].unpack(campaign, paths)
+                claim(campaign)
+        finish_restoring(campaign)
         return campaign
 
     def _entries(self) -> Iterator[StoredEntry]:
@@ -82,7 +88,16 @@ class Archive:
         return unpacked
 
 
-def _tellable(codec: Codec, entry: StoredEntry) -> StoredEntry:
+def finish_restoring(campaign: Campaign) -> None:
+    """The whole log is stored by now, so if this is cut short, the campaign's first reader does it instead."""
+    try:
+        play_through(campaign)
+    except Refusal:
+        delete_campaign(campaign)
+        raise
+
+
+def _check_telling(codec: Codec, entry: StoredEntry) -> None:
     """Anyone can remake the seals, and an entry that cannot be told would break every page that lists it."""
     if entry.play:
         play, voice = codec.play(entry.play, entry.position), Voice(str.strip)
@@ -93,7 +108,6 @@ def _tellable(codec: Codec, entry: StoredEntry) -> StoredEntry:
             codec.game.recap.is_milestone(play)
         except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
             raise altered(f"entry {entry.position} makes no sense") from None
-    return entry
 
 
 def _check_label(label: Label) -> None:
