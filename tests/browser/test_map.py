@@ -11,6 +11,7 @@ from tests.accounts.seats import make_gm, make_player
 from tests.maps.city import do, found_the_city, id_of, state_of
 from tests.maps.pictures import plain, stand_in_picture
 from tests.support.pages import PHONE, assert_sound
+from tests.support.processes import wait_until
 
 MAP = "/c/isarn/map/"
 
@@ -23,6 +24,13 @@ def spot(page, across, down):
 
 def pin(page, name):
     return page.locator("#map").get_by_role("button", name=name)
+
+
+def drag(page, mark, across, down):
+    mark.hover()
+    page.mouse.down()
+    page.mouse.move(*spot(page, across, down), steps=4)
+    page.mouse.up()
 
 
 def told(page, words):
@@ -86,20 +94,17 @@ def test_a_players_map_follows_a_dragged_pin_and_a_shared_picture_but_not_a_secr
     pat.goto(MAP)
     expect(pat.locator("#map img")).to_have_count(0)
 
-    def drag(name, across, down):
-        pin(gm, name).hover()
-        gm.mouse.down()
-        gm.mouse.move(*spot(gm, across, down), steps=4)
-        gm.mouse.up()
+    def move(name, across, down):
+        drag(gm, pin(gm, name), across, down)
         told(gm, f"{name} was pinned")
 
     before = {name: pin(pat, name).get_attribute("style") for name in ("Gate", "Baths", "Wharf")}
     secret = gm.locator("#pin").get_by_label("GM-only")
     secret.check()
-    drag("Gate", 200, 300)
-    drag("Wharf", 800, 300)
+    move("Gate", 200, 300)
+    move("Wharf", 800, 300)
     secret.uncheck()
-    drag("Baths", 700, 200)
+    move("Baths", 700, 200)
     expect(pin(pat, "Baths")).not_to_have_attribute("style", before.pop("Baths"))
     assert {name: pin(pat, name).get_attribute("style") for name in before} == before
     assert (place(campaign, "Gate").pin, place(campaign, "Gate").bank) == (pytest.approx((200, 300), abs=5), "left")
@@ -107,6 +112,29 @@ def test_a_players_map_follows_a_dragged_pin_and_a_shared_picture_but_not_a_secr
     gm.get_by_role("button", name="Share it").click()
     expect(pat.locator("#map img")).to_be_visible()
     assert_sound(pat)
+
+
+def test_the_picture_is_dragged_into_line_and_a_pin_that_is_refused_goes_back(live_url, open_page):
+    campaign = found_the_city(create_campaign("Isarn", "catacombs"))
+    picture = stand_in_picture(campaign)
+    do(campaign, "place", name="Lair", gm_only=True)
+    do(campaign, "pin", place="Lair", x=700, y=300, gm_only=True)
+    page = open_page(live_url, make_gm(campaign).user)
+    page.goto(f"{MAP}?tool=pins")
+    before = pin(page, "Lair").bounding_box()
+    pin(page, "Lair").click()
+    expect(page.locator("#pin").get_by_label("GM-only")).to_be_checked()
+    page.locator("#pin").get_by_label("GM-only").uncheck()
+    drag(page, pin(page, "Lair"), 900, 100)
+    expect(page.locator("#outcome")).to_contain_text("Reveal")
+    wait_until(lambda: pin(page, "Lair").bounding_box() == before)
+
+    page.goto(f"{MAP}?tool=picture")
+    drag(page, page.locator(".handle").last, 800, 400)
+    page.get_by_role("button", name="Keep it there").click()
+    expect(page.get_by_text("The picture has moved.")).to_be_visible()
+    picture.refresh_from_db()
+    assert (picture.left, picture.top, picture.span) == (0, 0, pytest.approx(800, abs=3))
 
 
 def test_a_place_is_pinned_by_keyboard_and_with_javascript_off(live_url, open_page):

@@ -45,7 +45,7 @@ def test_the_page_gives_the_chain_and_the_attempts_to_wear_a_path_in(campaign, p
     page = player.get(PLANNER, {"to": "Wharf"})
     assert "2 trips get them there without being Lost <strong>100%</strong> of the time, against 50%" in page.text
     assert "On Public routes" in page.text
-    assert [(each.count.title, each.attempts) for each in page.context["unworn"]] == [("Gate – Wharf", 20)]
+    assert [(each.progress.title, each.attempts) for each in page.context["unworn"]] == [("Gate – Wharf", 20)]
 
 
 def test_a_players_chain_avoids_a_secret_place_that_only_a_companion_knows(campaign, gm, player):
@@ -89,7 +89,7 @@ def test_the_lost_are_planned_for_once_the_miles_are_given(campaign, player):
 )
 def test_a_question_that_makes_no_sense_is_answered_with_the_cause(gm, asked, why):
     page = gm.get(PLANNER, asked)
-    assert page.status_code == 422
+    assert page.context["plan"] is None
     assert why in page.text.partition('role="alert"')[2].partition("</div>")[0]
 
 

@@ -149,7 +149,7 @@ def _trails(state: Catacombs, pins: Mapping[str, Point], walker: str | None) -> 
 
 
 def _stray(state: Catacombs, group: LostGroup, pins: Mapping[str, Point]) -> Stray | None:
-    ends = [pins[end] for end in dict.fromkeys((group.lost.origin, group.lost.heading)) if end in pins]
+    ends = [pins[end] for end in dict.fromkeys((group.lost.origin, group.lost.heading)) if end and end in pins]
     if not ends:
         return None
     (x1, y1), (x2, y2) = ends[0], ends[-1]

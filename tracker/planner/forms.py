@@ -90,4 +90,7 @@ def _with_a_party(viewer: Viewer, query: QueryDict) -> QueryDict:
     party = [state.characters[who] for who in asked.getlist("who") if who in state.characters]
     if party and not asked.get("from") and (party[0].lost or party[0].at in state.places):
         asked["from"] = party[0].at or LOST
+        if "asked" not in asked and asked["from"] == asked.get("to"):
+            # They came from the page of the place where they already stand.
+            del asked["to"]
     return asked

@@ -18,7 +18,7 @@ from tracker.planner.plan import Plan, percent
 
 class Unworn(NamedTuple):
     path: Path
-    count: Count
+    progress: Count
     prospect: Prospect
 
     @property
@@ -27,7 +27,7 @@ class Unworn(NamedTuple):
 
     @property
     def attempts(self) -> float | None:
-        return self.prospect.attempts and float(self.prospect.attempts)
+        return float(attempts) if (attempts := self.prospect.attempts) else None
 
 
 @member_view
@@ -37,7 +37,7 @@ def planner(request: CampaignRequest) -> HttpResponse:
     form = PlanForm(request.viewer, request.GET)
     plan = Plan(request.viewer, form.course) if form.is_valid() and form.course else None
     context = {"form": form, "plan": plan, "routes": list(ROUTES)} | _wearing_in(request, form, plan)
-    return render(request, "planner/planner.html", context, status=422 if form.errors else 200)
+    return render(request, "planner/planner.html", context)
 
 
 def _wearing_in(request: CampaignRequest, form: PlanForm, plan: Plan | None) -> Context:

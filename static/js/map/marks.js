@@ -4,6 +4,7 @@ import { toLatLng, toPoint } from "./view.js";
 
 const PIN = 28;
 const MOST_TOKENS = 5;
+const MANY_TRAILS = 60;
 
 function element(name, className, ...children) {
   const made = Object.assign(document.createElement(name), { className });
@@ -41,7 +42,7 @@ export function createMarks(map, { onTap, onDrop }) {
   let held, chosen;
 
   function addPin(place) {
-    const pin = L.marker(toLatLng(place.at), { icon: pinIcon(place), riseOnHover: true, autoPan: true }).addTo(map);
+    const pin = L.marker(toLatLng(place.at), { icon: pinIcon(place), riseOnHover: true, riseOffset: 30_000, autoPan: true }).addTo(map);
     pin.on("click", () => onTap(pin.place));
     pin.on("keypress", ({ originalEvent: key }) => ["Enter", " "].includes(key.key) && (key.preventDefault(), onTap(pin.place)));
     pin.on("dragstart", () => (held = pin));
@@ -62,7 +63,7 @@ export function createMarks(map, { onTap, onDrop }) {
       if (pin === held) continue;
       if (pin.place && JSON.stringify(pin.place) !== JSON.stringify(place)) pin.setIcon(pinIcon(place));
       pin.place = place;
-      pin.setLatLng(toLatLng(place.at)).setZIndexOffset(place.tokens.length ? 1000 : 0);
+      pin.setLatLng(toLatLng(place.at));
       Object.assign(pin.getElement(), { title: place.name }).setAttribute("aria-label", describe(place));
     }
   }
@@ -70,14 +71,16 @@ export function createMarks(map, { onTap, onDrop }) {
   function showLines({ trails, strays }) {
     lines.clearLayers();
     const add = (ends, options) => L.polyline(ends.map(toLatLng), options).addTo(lines);
-    for (const { ends, width } of trails) add(ends, { className: "casing", weight: width + 3, interactive: false });
+    // Hundreds of paths at full width would paint the picture over.
+    const fineness = Math.min(1, Math.sqrt(MANY_TRAILS / trails.length));
+    for (const { ends, width } of trails) add(ends, { className: "casing", weight: (width + 3) * fineness, interactive: false });
     for (const { ends, width, status, words } of trails) {
-      add(ends, { className: `trail ${status}`, weight: width }).bindTooltip(element("span", "", words), { sticky: true });
+      add(ends, { className: `trail ${status}`, weight: width * fineness }).bindTooltip(element("span", "", words), { sticky: true });
     }
     for (const { at, ends, tokens, words } of strays) {
       for (const end of ends) add([at, end], { className: "trail lost", weight: 3, interactive: false });
       const face = icon("stray", element("span", "door", "?"), element("span", "name", "Lost"), pawns(tokens));
-      const mark = L.marker(toLatLng(at), { icon: face, keyboard: false, interactive: false, zIndexOffset: 1500 }).addTo(lines).getElement();
+      const mark = L.marker(toLatLng(at), { icon: face, keyboard: false, interactive: false, zIndexOffset: 25_000 }).addTo(lines).getElement();
       mark.setAttribute("role", "img");
       mark.setAttribute("aria-label", words);
     }
@@ -91,6 +94,7 @@ export function createMarks(map, { onTap, onDrop }) {
       const half = Math.min(pin.place.name.length * 3.6, 64) + 6;
       const crowded = taken.some((other) => Math.abs(x - other.x) < half + other.half && Math.abs(y - other.y) < PIN);
       if (!crowded) taken.push({ x, y, half });
+      pin.setZIndexOffset(pin.place.tokens.length ? 20_000 : crowded ? 0 : 10_000);
       pin.getElement().classList.toggle("crowded", crowded);
     }
   }

@@ -5,7 +5,7 @@ import { tidy, toBounds, toLatLng, toPoint } from "./view.js";
 
 // A long list of places is a box to type a name in, and a short one a menu of ids.
 const fill = (input, place) => (input.value = !place ? "" : input.matches("select") ? place.id : place.name);
-const meant = (input, places) => places.find(({ id, name }) => [id, name].includes(input.value));
+const meant = (input, places) => places.find(({ id, name }) => id === input.value || name.toLowerCase() === input.value.trim().toLowerCase());
 
 export function travel({ marks, say }) {
   const form = () => document.getElementById("trip");
@@ -37,18 +37,20 @@ export function pins({ marks, say, sheet }) {
   const form = document.getElementById("pin");
   const { x, y, gm_only: secret } = form.elements;
   let chosen;
+  let typed = "";
 
   // The box is reset with the form after each entry, and a GM who ticked it must not find the next pin made public.
   secret.addEventListener("change", () => (secret.defaultChecked = secret.checked));
 
-  function choose(place) {
-    chosen = place;
+  function choose(place, words = "") {
+    [chosen, typed] = [place, words];
     secret.checked = secret.defaultChecked || !!place?.gm_only;
     show();
   }
 
   function show() {
-    fill(form.elements.place, chosen);
+    if (!typed) fill(form.elements.place, chosen);
+    else if (form.elements.place.value !== typed) form.elements.place.value = typed;
     marks.choose(chosen?.id);
     [x.placeholder, y.placeholder] = chosen?.at ?? ["", ""];
     if (!chosen) return say("Choose a place and tap the map to pin it, or drag a pin.");
@@ -62,7 +64,10 @@ export function pins({ marks, say, sheet }) {
     choose(null);
   }
 
-  form.addEventListener("change", ({ target }) => target.name === "place" && choose(meant(target, sheet().places)));
+  form.addEventListener("input", ({ target }) => {
+    if (target.name !== "place") return;
+    choose(meant(target, sheet().places), target.value);
+  });
   form.addEventListener("recorded", () => choose(null));
   document.getElementById("pins-panel").addEventListener("click", ({ target }) => {
     if (target.dataset.place) choose(sheet().places.find(({ id }) => id === target.dataset.place));
@@ -74,13 +79,16 @@ export function pins({ marks, say, sheet }) {
       show();
     },
     leave: () => marks.allowDragging(false),
-    refresh: () => chosen && show(),
+    // A fresh list of places comes with nothing chosen.
+    refresh: show,
     tapMap: (point) => chosen && record(point),
     tapPin: (place) => choose(place.id === chosen?.id ? null : place),
     drop(place, point) {
       // A bank that was picked for another place is not meant for this one.
-      if (place.id !== chosen?.id) form.reset();
-      choose(place);
+      if (place.id !== chosen?.id) {
+        form.reset();
+        choose(place);
+      }
       record(point);
     },
   };
@@ -119,7 +127,7 @@ export function picture({ map, view, say, sheet }) {
   const form = document.getElementById("line-up");
   const { left, top, span } = form.elements;
   // The figures in the form do the same by keyboard.
-  const handle = (sign) => L.marker([0, 0], { icon: icon("handle", sign), draggable: true, keyboard: false, zIndexOffset: 2000 });
+  const handle = (sign) => L.marker([0, 0], { icon: icon("handle", sign), draggable: true, keyboard: false, zIndexOffset: 50_000 });
   const [corner, farCorner] = [handle("✥"), handle("⤡")];
 
   function preview() {

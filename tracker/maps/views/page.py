@@ -76,7 +76,7 @@ def _tools(request: CampaignRequest, picture: Picture | None, line_up: LineUpFor
     pin, scale = ActionForm(request.viewer, "pin"), ActionForm(request.viewer, "scale")
     pin.auto_id, scale.auto_id = "pin-%s", "scale-%s"
     pin.fields["x"].label, pin.fields["y"].label = "Across", "Down"
-    pin.fields["bank"].widget.choices = [("", "As it is"), ("left", "Left"), ("right", "Right")]  # type: ignore[attr-defined]
+    pin.fields["bank"].widget.choices = [("", "As it is"), ("left", "Left"), ("right", "Right")]
     scale.fields["miles"].label = "Miles between them"
     tools = ["pins", "scale", *(["picture"] if picture else [])]
     asked = "picture" if line_up else request.GET.get("tool")

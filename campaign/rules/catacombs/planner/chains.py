@@ -35,17 +35,18 @@ def safest_chain(state: Catacombs, origin: str, trip: Trip) -> Chain | None:
     """
     legs = _Legs(state, origin, trip)
     costs = dict.fromkeys(legs.stops, math.inf) | {origin: 0.0}
+    # Every chain ends with some leg into the destination, so none is followed that even the best of those cannot save.
+    last_leg = min(legs.cost(stop, trip.to) for stop in legs.within_reach(trip.to) if stop != trip.to)
     came_from: dict[str, str] = {}
     frontier = [(0.0, origin)]
-    while frontier:
+    while frontier and last_leg < math.inf:
         so_far, here = heapq.heappop(frontier)
         if here == trip.to:
             return Chain([odds for leg in pairwise(_retraced(came_from, here)) if (odds := legs.odds(*leg))])
-        if so_far > costs[here]:
+        if so_far > costs[here] or so_far + last_leg >= costs[trip.to]:
             continue
         for there in legs.within_reach(here):
-            to_beat = min(costs[there], costs[trip.to])
-            if so_far + COST_OF_A_LEG < to_beat and (cost := so_far + legs.cost(here, there)) < to_beat:
+            if so_far + COST_OF_A_LEG < costs[there] and (cost := so_far + legs.cost(here, there)) < costs[there]:
                 costs[there], came_from[there] = cost, here
                 heapq.heappush(frontier, (cost, there))
     return None

@@ -56,7 +56,9 @@ class Odds:
 def best_odds(state: Catacombs, trip: Trip) -> Odds | None:
     """With whoever navigates it best within the rules. None while the DC waits on the miles."""
     courses = (plot(state, each) for each in _ways_to_lead(state, trip))
-    return max((Odds(course, dc) for course in courses if (dc := course.dc) is not None), key=_merit, default=None)
+    ranked = sorted((Odds(course, dc) for course in courses if (dc := course.dc) is not None), key=_handicap)
+    lawful = next((odds for odds in ranked if not odds.objections), None)
+    return lawful or min(ranked, key=lambda odds: len(odds.objections), default=None)
 
 
 def _ways_to_lead(state: Catacombs, trip: Trip) -> Iterator[Trip]:
@@ -68,5 +70,6 @@ def _ways_to_lead(state: Catacombs, trip: Trip) -> Iterator[Trip]:
             yield structs.replace(trip, navigator=who, skill="engineering")
 
 
-def _merit(odds: Odds) -> tuple[int, Fraction, Fraction, int]:
-    return -len(odds.objections), odds.arriving, -odds.changing_path, odds.bonus - odds.dc
+def _handicap(odds: Odds) -> tuple[int, bool]:
+    """The face needed. Between equals it is better not to stake a well-worn path."""
+    return odds.dc - odds.bonus, odds.course.well_worn
