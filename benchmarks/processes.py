@@ -1,0 +1,35 @@
+"""Real `wellworn` processes on the site being measured."""
+
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from django.conf import settings
+
+from tests.accounts.seats import client_for
+from tests.support.sites import Site
+from tracker.accounts.models import Member
+
+
+@contextmanager
+def this_site() -> Iterator[Site]:
+    site = Site(Path(tempfile.mkdtemp(dir=settings.DATA_DIR.parent)), settings.DATA_DIR)
+    site.env = dict(os.environ)
+    try:
+        yield site
+    finally:
+        for process in site.processes:
+            process.stop()
+
+
+def cookies_of(member: Member) -> dict[str, str]:
+    return {name: cookie.value for name, cookie in client_for(member).cookies.items()}
+
+
+def status_of(pid: int, field: str) -> int:
+    """A figure from Linux's account of a process: Threads, or VmRSS or VmHWM in kB. 0 once it has ended."""
+    found = re.search(rf"^{field}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text(), re.MULTILINE)
+    return int(found[1]) if found else 0
