@@ -11,7 +11,6 @@ from tests.accounts.seats import make_gm, make_player
 from tests.maps.city import do, found_the_city, id_of, state_of
 from tests.maps.pictures import plain, stand_in_picture
 from tests.support.pages import PHONE, assert_sound
-from tests.support.processes import wait_until
 
 MAP = "/c/isarn/map/"
 
@@ -121,13 +120,13 @@ def test_the_picture_is_dragged_into_line_and_a_pin_that_is_refused_goes_back(li
     do(campaign, "pin", place="Lair", x=700, y=300, gm_only=True)
     page = open_page(live_url, make_gm(campaign).user)
     page.goto(f"{MAP}?tool=pins")
-    before = pin(page, "Lair").bounding_box()
+    before = pin(page, "Lair").evaluate("pin => getComputedStyle(pin).transform")
     pin(page, "Lair").click()
     expect(page.locator("#pin").get_by_label("GM-only")).to_be_checked()
     page.locator("#pin").get_by_label("GM-only").uncheck()
     drag(page, pin(page, "Lair"), 900, 100)
     expect(page.locator("#outcome")).to_contain_text("Reveal")
-    wait_until(lambda: pin(page, "Lair").bounding_box() == before)
+    expect(pin(page, "Lair")).to_have_css("transform", before)
 
     page.goto(f"{MAP}?tool=picture")
     drag(page, page.locator(".handle").last, 800, 400)
