@@ -2,7 +2,6 @@
 
 import operator
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 from functools import reduce
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -122,9 +121,7 @@ class Journal:
         if not all(required):
             return []
         # A session, an import or the disputes are few enough to check line by line. Otherwise the rarest term leads.
-        narrow = (
-            replace(EVERYTHING, session=filters.session, batch=filters.batch, disputed=filters.disputed) != EVERYTHING
-        )
+        narrow = filters.session is not None or filters.batch or filters.disputed
         if len(required) > 1 and not narrow:
             required.sort(key=lambda clause: self._terms(reduce(operator.or_, clause))[:_COMMON].count())
         leader = None if narrow or not required else required.pop(0)

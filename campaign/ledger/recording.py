@@ -51,15 +51,17 @@ def write(
     campaign: Campaign, actor: Actor, build: Callable[[Draft], T], *, batch: str = "", before: str | None = None
 ) -> T:
     """Long work: `build` runs outside the lock, and again if someone else writes first."""
-    for _ in range(TRIES_WITHOUT_THE_LOCK):
-        with suppress(Overtaken):
-            draft, built = draft_with(campaign, actor, build, batch=batch, before=before)
-            draft.commit()
-            return built
-    with head.locked(campaign):
+
+    def attempt() -> T:
         draft, built = draft_with(campaign, actor, build, batch=batch, before=before)
         draft.commit()
-    return built
+        return built
+
+    for _ in range(TRIES_WITHOUT_THE_LOCK):
+        with suppress(Overtaken):
+            return attempt()
+    with head.locked(campaign):
+        return attempt()
 
 
 def draft_with(

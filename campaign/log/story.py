@@ -93,7 +93,7 @@ class Corrections:
     def apply(self, line: StoryLine) -> Iterator[StoryLine]:
         """Whatever was inserted before this line, and then the line as corrected."""
         for correction, entry in self.pending.pop(line.uid, ()):
-            if entry.position <= line.origin or not (correction.kind != "insert" or can_insert_before(line.order)):
+            if entry.position <= line.origin or (correction.kind == "insert" and not can_insert_before(line.order)):
                 raise DamagedEntry(entry.position, "it could not have been made there")
             if correction.kind == "insert":
                 yield from self.apply(StoryLine.begun_by(entry, before=line.order))
@@ -126,9 +126,8 @@ def replay(campaign: Campaign) -> State:
                 for event in codec.events(events, position):
                     event.apply(state)
                 continue
-            for line in corrections.apply(
-                StoryLine(order_of(position), uid, position, position, "", False, "", events)
-            ):
+            played = StoryLine(order_of(position), uid, position, position, "", False, "", events)
+            for line in corrections.apply(played):
                 for event in () if line.retracted else codec.events(line.events, line.version):
                     event.apply(state)
     return state

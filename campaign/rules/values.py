@@ -1,7 +1,6 @@
 """Checks one value of a request against its field, in words that a GM can act on."""
 
 import datetime
-import math
 import re
 from collections.abc import Callable
 from typing import Any
@@ -75,11 +74,7 @@ def _entry(field: Field, value: object) -> str:
 
 
 def _number(field: Field, value: object) -> float:
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, int | float)
-        or (value != value or value in (math.inf, -math.inf))
-    ):
+    if isinstance(value, bool) or not isinstance(value, int | float) or value != value:
         raise _fault(field, f"must be a number{f' or “{field.word}”' if field.word else ''}, not {quoted(value)}")
     low = -_UNBOUNDED if field.low is None else field.low
     high = _UNBOUNDED if field.high is None else field.high

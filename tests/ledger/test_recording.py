@@ -118,3 +118,8 @@ def test_a_reader_overtaken_by_a_correction_never_sees_half_of_it(story):
     story.do("place", name="Crypt")
     story.do("retract", entry="nine")
     assert overtaken.state == story.viewer().state
+
+
+def test_a_correction_is_not_recorded_among_other_actions(story):
+    with pytest.raises(Invalid, match="by itself"):
+        ledger.record_together(story.campaign, COMMAND_LINE, [request("session"), request("retract", entry="nine")])

@@ -1,5 +1,7 @@
 from dataclasses import replace
 
+import pytest
+
 from tests.support.stories import request
 
 
@@ -32,3 +34,10 @@ def test_amendments_are_undone_latest_first(story):
     assert "later amendment first" in story.refused("undo", entry="Two").message
     story.do("undo", entry="Three")
     assert story.told("note").text == "Two"
+
+
+@pytest.mark.parametrize("extra", [{"overrule": "Please"}, {"gm_only": True}])
+def test_a_players_undo_takes_nothing_that_is_the_gms(story, extra):
+    ada = story.player("Ada")
+    story.do("note", by=ada, id="mine", text="Rats")
+    assert "Only the GM can overrule" in story.refused("undo", by=ada, entry="mine", **extra).message

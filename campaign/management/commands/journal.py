@@ -53,6 +53,6 @@ def _correction_in_words(done: Corrected) -> str:
     what = "Disputed again" if done.taken_back else DONE[done.kind]
     return sentences(
         f"{what} by {done.author_name} on {done.recorded_at:%Y-%m-%d} ({done.id}).",
-        done.replaced and f"It read: “{done.replaced.text}”",
+        f"It read: “{done.replaced.text}”" if done.replaced else None,
         done.reason and f"Reason: {done.reason}",
     )

@@ -77,15 +77,15 @@ def _journey(play: Play[actions.Trip], voice: Voice) -> str:
     leader, to = voice.name(action.navigator or action.who[0]), voice.name(action.to)
     others = voice.names(who for who in action.who if who != action.navigator)
     origin = None if action.origin in (None, LOST) else voice.name(str(action.origin))
-    way = f"by {_a(action.route)} route"
+    route = f"{_a(action.route)} route"
     if play.result["outcome"] == "lost":
         party = voice.names(action.who)
         if origin:
-            return f"{party} got Lost between {origin} and {to}, {way.replace('by', 'on', 1)}."
+            return f"{party} got Lost between {origin} and {to}, on {route}."
         return f"{party} tried for {to} and got Lost again."
     if origin:
-        return f"{leader} {f'led {others}' if others else 'went'} from {origin} to {to} {way}."
-    return f"{leader} {f'led {others}' if others else 'found the way'} out to {to} {way}."
+        return f"{leader} {f'led {others}' if others else 'went'} from {origin} to {to} by {route}."
+    return f"{leader} {f'led {others}' if others else 'found the way'} out to {to} by {route}."
 
 
 def _roll_and_time(play: Play[actions.Trip], voice: Voice) -> str:
@@ -167,11 +167,8 @@ def _sum(parts: list[Any]) -> list[tuple[str, str]]:
 
 
 def trip_dispute(was: Result, now: Result) -> str:
-    if was["outcome"] == now["outcome"]:
-        return (
-            f"The tunnels would {'now' if now['path_changed'] else 'no longer'} have changed. {roll_dispute(was, now)}"
-        )
-    return roll_dispute(was, now)
+    tunnels = f"The tunnels would {'now' if now['path_changed'] else 'no longer'} have changed."
+    return sentences(tunnels if was["outcome"] == now["outcome"] else None, roll_dispute(was, now))
 
 
 def roll_dispute(was: Result, now: Result) -> str:
