@@ -62,4 +62,5 @@ def _free_text(game: Game[Any], play: Play[Any]) -> Iterator[str | None]:
 
 @cache
 def _text_fields(rule: Rule[Any]) -> list[str]:
-    return [field.attribute for field in fields_of(rule.action) if field.kind in ("name", "text")]
+    action: type = rule.action
+    return [field.attribute for field in fields_of(action) if field.kind in ("name", "text")]
