@@ -19,6 +19,7 @@ RUN_JOB = "wellworn.run-job"
 WORKER_OPTIONS: dict[str, Any] = {
     "pool": "solo",
     "concurrency": 1,
+    "use_eventloop": False,
     "without_gossip": True,
     "without_heartbeat": True,
     "without_mingle": True,
@@ -31,17 +32,20 @@ def make_celery() -> Celery:
     app.conf.update(
         broker_connection_max_retries=None,
         broker_connection_retry_on_startup=True,
+        # Redis need not remember what it has handed out, since the poller sends again whatever is not done.
         broker_transport_options=(
-            {"socket_connect_timeout": 2, "socket_timeout": 5, "max_retries": 0}
+            {"socket_connect_timeout": 2, "socket_timeout": 5, "max_retries": 0, "ack_emulation": False}
             if settings.REDIS_URL
             else {"polling_interval": 0.1}
         ),
         task_default_queue="wellworn",
         task_ignore_result=True,
         task_publish_retry=False,
+        worker_cancel_long_running_tasks_on_connection_loss=True,
         worker_enable_remote_control=False,
         worker_hijack_root_logger=False,
-        worker_prefetch_multiplier=1,
+        # With any limit, one acknowledgement lost to a broker outage stops the worker taking messages for good.
+        worker_prefetch_multiplier=0,
         worker_redirect_stdouts=False,
     )
     app.task(name=RUN_JOB, shared=False)(_run_job)

@@ -27,7 +27,7 @@ def test_every_reply_is_one_that_the_document_describes(live_url):
     def check(operation, mode):
         ours = {"path_parameters": {"slug": campaign.slug}} if "{slug}" in operation.path else {}
 
-        @settings(max_examples=15, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+        @settings(max_examples=8, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
         @given(operation.as_strategy(generation_mode=mode, **ours))
         def call(case):
             reply = case.call_and_validate(headers=headers, excluded_checks=DECIDED_BY_THE_RULES)

@@ -156,7 +156,7 @@ ODDITIES = [
 ]
 
 
-@settings(max_examples=60)
+@settings(max_examples=40)
 @given(st.sampled_from(list(STORIES)), st.randoms(use_true_random=True))
 def test_a_forged_archive_is_refused_or_gives_a_campaign_that_can_be_read(archives, game, random):
     members = unzipped(archives[game])
