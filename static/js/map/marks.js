@@ -75,7 +75,9 @@ export function createMarks(map, { onTap, onDrop }) {
     const fineness = Math.min(1, Math.sqrt(MANY_TRAILS / trails.length));
     for (const { ends, width } of trails) add(ends, { className: "casing", weight: (width + 3) * fineness, interactive: false });
     for (const { ends, width, status, words } of trails) {
-      add(ends, { className: `trail ${status}`, weight: width * fineness }).bindTooltip(element("span", "", words), { sticky: true });
+      const trail = add(ends, { className: `trail ${status}`, weight: width * fineness });
+      // A tooltip would make every path a stop on the way to the pins. The list of paths says the same.
+      trail.bindTooltip(element("span", "", words), { sticky: true }).getElement().tabIndex = -1;
     }
     for (const { at, ends, tokens, words } of strays) {
       for (const end of ends) add([at, end], { className: "trail lost", weight: 3, interactive: false });

@@ -24,7 +24,8 @@ export function createView(container) {
     attributionControl: false,
     zoomControl: false,
   });
-  L.control.zoom({ position: "bottomright" }).addTo(map);
+  // The other corners have the scale bar and the picture's two handles.
+  L.control.zoom({ position: "topright" }).addTo(map);
   map.createPane("paper").style.zIndex = 300;
   const scaleBar = L.control.scale({ metric: false });
   const grid = L.polyline([], { pane: "paper", className: "ruled", weight: 1, interactive: false });
