@@ -1,15 +1,21 @@
+import json
 from contextlib import ExitStack
 
 from tests.faults.aftermath import assert_nothing_lost
-from tests.support.writers import command_line_writer
+from tests.support.writers import send_notes, start_record
 
 
 def test_eight_processes_write_to_one_campaign_at_once(shared_site, campaign):
     with ExitStack() as running:
-        writers = [running.enter_context(command_line_writer(shared_site, "Isarn")) for _ in range(8)]
-        for writer in writers * 2:
-            writer.wait_for_more()
+        writers = [running.enter_context(start_record(shared_site, "Isarn")) for _ in range(8)]
+        # All send the same note first. It is recorded once, and its reply shows that each has finished starting.
+        for writer in writers:
+            send_notes(writer, "shared")
+        assert len({writer.stdout.readline() for writer in writers}) == 1
+        for number, writer in enumerate(writers):
+            send_notes(writer, *(f"{number}-{line}" for line in range(20)))
+            writer.stdin.close()
+        acknowledged = [json.loads(line)["id"] for writer in writers for line in writer.stdout]
 
-    acknowledged = [uid for writer in writers for uid in writer.acknowledged]
-    assert_nothing_lost(campaign, acknowledged)
-    assert campaign.head == len(acknowledged)
+    assert len(acknowledged) == 8 * 20
+    assert_nothing_lost(campaign, ["shared", *acknowledged])

@@ -6,6 +6,7 @@ import sys
 import httpx
 import pytest
 
+from campaign.campaigns import create_campaign
 from tests.support.sites import ROOT
 from tracker import cli
 
@@ -70,9 +71,10 @@ def test_a_port_in_use_is_named(site):
         assert f"Cannot listen on 127.0.0.1:{port}" in site.run("serve", "--port", port, status=1).stderr
 
 
-def test_output_is_utf8_in_any_locale_and_its_reader_may_leave_early(site):
+def test_output_is_utf8_in_any_locale_and_its_reader_may_leave_early(shared_site):
+    site = shared_site
     site.env |= {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    site.run("new", "Isarn", "--game", "catacombs")
+    create_campaign("Isarn", "catacombs")
     site.record("Isarn", {"action": "character", "name": "Åsa 雪"})
     assert "Åsa 雪" in site.run("state", "Isarn").stdout
 

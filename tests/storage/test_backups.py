@@ -8,23 +8,25 @@ import httpx
 import pytest
 from django.core.management import CommandError, call_command
 
+from campaign.campaigns import create_campaign
 from campaign.jobs.queue import enqueue, tasks
 from campaign.jobs.runner import run_due
 from campaign.storage.backups.manifest import MANIFEST
 from campaign.storage.backups.taking import KEPT, backups_folder, take_backup
 from campaign.storage.releases import shipped_migrations
 from tests.support.writers import command_line_writer
+from tracker.accounts.links import gm_link
 
 
-def test_a_backup_taken_during_play_brings_the_whole_site_back_on_a_new_machine(site, new_site):
-    site.run("new", "Isarn", "--game", "catacombs")
+def test_a_backup_taken_during_play_brings_the_whole_site_back_on_a_new_machine(shared_site, new_site):
+    site = shared_site
+    gm_link(create_campaign("Isarn", "catacombs"))
     (site.data_dir / "media/maps").mkdir(parents=True)
     (site.data_dir / "media/maps/isarn.webp").write_bytes(b"a map")
-    site.run("invite", "Isarn", "--gm")
     with command_line_writer(site, "Isarn") as recorder:
         recorder.wait_for_more()
         before = list(recorder.acknowledged)
-        backup = site.run("backup").stdout.strip()
+        backup = take_backup("manual")
 
     new_site.run("backup", "--restore", backup)
 

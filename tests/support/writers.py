@@ -21,8 +21,9 @@ def note(uid):
 class Writer:
     """Inside `with`, sends one note after another, each again and again until `send` says that it was saved."""
 
-    def __init__(self, send):
+    def __init__(self, send, pause=0):
         self.send = send
+        self.pause = pause
         self.acknowledged = []
         self.error = None
         self.stopping = threading.Event()
@@ -41,7 +42,7 @@ class Writer:
     def write(self):
         name = uuid4().hex
         try:
-            while not self.stopping.wait(0.005):
+            while not self.stopping.wait(self.pause):
                 uid = f"{name}-{len(self.acknowledged)}"
                 if self.send(uid):
                     self.acknowledged.append(uid)
@@ -59,18 +60,26 @@ class Writer:
         assert not self.error
 
 
+def start_record(site, campaign_name):
+    command = [*site.command, "record", campaign_name]
+    return subprocess.Popen(command, env=site.env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+
+
+def send_notes(record, *uids):
+    print(*(json.dumps(note(uid)) for uid in uids), sep="\n", file=record.stdin, flush=True)
+
+
 @contextmanager
 def command_line_writer(site, campaign_name):
     """A `wellworn record` of its own, which must accept every note."""
-    command = [*site.command, "record", campaign_name]
-    with subprocess.Popen(command, env=site.env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as record:
+    with start_record(site, campaign_name) as record:
 
         def send(uid):
-            print(json.dumps(note(uid)), file=record.stdin, flush=True)
+            send_notes(record, uid)
             assert json.loads(record.stdout.readline())["id"] == uid
             return True
 
-        with Writer(send) as writer:
+        with Writer(send, pause=0.05) as writer:
             yield writer
 
 
