@@ -91,16 +91,10 @@ class Told(Version):
         self.inserted = bool(first.correction) and not self.imported and (viewer.is_gm or not first.gm_only)
         self.batch = line.batch if viewer.is_gm else ""
         self.dispute = line.dispute if viewer.is_gm and line.disputed else ""
-        self.kept = viewer.is_gm and bool(line.difference) and not line.disputed
 
     @property
     def title(self) -> str:
         return self._viewer.game.rule_named[self.action].title
-
-    @property
-    def credited(self) -> list[str]:
-        """The characters whose count it adds to."""
-        return self._line.credited.split()
 
     @property
     def revision(self) -> str:

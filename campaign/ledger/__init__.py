@@ -3,7 +3,7 @@
 from campaign.ledger.draft import Draft
 from campaign.ledger.previews import Outdated, Preview, confirm, preview
 from campaign.ledger.receipts import Receipt, refusal_reply
-from campaign.ledger.recording import record, record_together, rehearse, write
+from campaign.ledger.recording import record, record_together, write
 from campaign.ledger.revision import Overtaken
 
 __all__ = [
@@ -17,6 +17,5 @@ __all__ = [
     "record",
     "record_together",
     "refusal_reply",
-    "rehearse",
     "write",
 ]

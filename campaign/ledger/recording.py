@@ -42,11 +42,6 @@ def record_together(campaign: Campaign, actor: Actor, requests: Iterable[Sent]) 
     return _write_under_the_lock(campaign, actor, lambda draft: [draft.add(request) for request in requests])
 
 
-def rehearse(campaign: Campaign, actor: Actor, request: Sent) -> Receipt:
-    """What would be recorded. Dice rolled here are rolled again when it is."""
-    return draft_with(campaign, actor, lambda draft: draft.add(request))[1]
-
-
 def write(
     campaign: Campaign, actor: Actor, build: Callable[[Draft], T], *, batch: str = "", before: str | None = None
 ) -> T:

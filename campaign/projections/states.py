@@ -42,11 +42,6 @@ def remember(campaign: Campaign, folds: Folds[Any]) -> None:
     transaction.on_commit(publish)
 
 
-def forget_all() -> None:
-    with _cache_lock:
-        _cache.clear()
-
-
 def folds_through(campaign: Campaign, order: str | None) -> Folds[Any]:
     """The folds after the line at `order`, or at the head. Projections that prove stale are remade first."""
     rebuilt = False

@@ -43,7 +43,7 @@ def test_keeping_settles_a_dispute_through_later_corrections_until_it_is_undone(
     assert (
         story.do("amend", entry="well", with_=request("place", name="Well", entrance="public")).result["disputed"] == []
     )
-    assert (story.ids(disputed=True), story.told("eleventh").kept) == ([], True)
+    assert story.ids(disputed=True) == []
     story.do("undo", entry="kept")
     assert story.ids(disputed=True) == ["eleventh"]
 

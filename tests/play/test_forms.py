@@ -3,7 +3,7 @@ from bs4 import BeautifulSoup
 from django.http import QueryDict
 from django.template.loader import render_to_string
 
-from campaign.ledger import rehearse
+from campaign.ledger import preview
 from campaign.rules.fields import fields_of
 from campaign.rules.games import all_games, get_game
 from campaign.viewer import Viewer
@@ -94,7 +94,7 @@ def test_a_stored_action_comes_back_from_its_form_unchanged(isarn):
             form = form_for(before, told.action, data)
             assert form.is_valid(), form.errors
             amend = {"action": "amend", "entry": told.id, "with": form.as_request()}
-            again = rehearse(campaign, gm.member.actor, amend).play
+            again = preview(campaign, gm.member.actor, amend).receipt.play
             assert (unordered(again.as_request()), again.result) == (
                 unordered(told.play.as_request()),
                 told.play.result,
