@@ -1,8 +1,11 @@
 import re
+from types import SimpleNamespace
 
+import pytest
 from django import forms
 from django.conf import settings
 from django.template import Context, Template
+from django.urls import NoReverseMatch
 
 from tracker.design.tags import ICONS
 
@@ -27,3 +30,20 @@ def test_an_error_is_tied_to_its_field_and_stays_text():
     assert 'aria-describedby="id_route_error"' in drawn
     assert 'id="id_route_error"' in drawn
     assert "&lt;b&gt;" in drawn
+
+
+def link(route, path):
+    context = {"campaign": SimpleNamespace(slug="isarn"), "request": SimpleNamespace(path=path), "route": route}
+    return Template('{% nav_link route "Here" "dices" %}').render(Context(context))
+
+
+def test_a_link_to_no_route_fails_loudly():
+    with pytest.raises(NoReverseMatch):
+        link("jurnal", "/c/isarn/")
+
+
+@pytest.mark.parametrize(
+    ("page", "tabs"), [("", ["dashboard"]), ("act/trip/", ["dashboard"]), ("journal/x/", ["journal"]), ("export/", [])]
+)
+def test_a_tab_is_current_on_its_own_pages_alone(page, tabs):
+    assert [tab for tab in ("dashboard", "journal") if "aria-current" in link(tab, f"/c/isarn/{page}")] == tabs

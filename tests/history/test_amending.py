@@ -164,6 +164,7 @@ def test_an_invalid_replacement_says_why_keeps_what_was_typed_and_changes_nothin
 def test_an_objection_is_quoted_and_can_be_overruled(story):
     page = story.page("amend", "astray").send(miles=12)
     assert "only 9 miles across" in page.text
+    assert "Preview it anyway" in page.text
     page.send(overrule="A long way round").confirm()
     assert story.told("astray").overrule == "A long way round"
 

@@ -165,3 +165,16 @@ def test_with_200_places_the_drawing_keeps_those_in_play_and_none_overlap(isarn,
     assert "187 quieter places are left out." in gm.text("#drawing")
     for (x1, y1), (x2, y2) in combinations(drawn.values(), 2):
         assert abs(x1 - x2) >= ROOM_X - 1 or abs(y1 - y2) >= ROOM_Y - 1
+
+
+def test_no_two_tokens_read_alike(isarn, gm):
+    for name in ("Bruno", "Brother Bartholomew"):
+        isarn.do("character", name=name, at="Haven")
+    marks = [token.text for token in gm.open().page.select("#paths .token")]
+    assert len(set(marks)) == len(marks) > 3
+
+
+def test_long_names_that_begin_alike_are_told_apart_in_the_drawing(isarn, gm):
+    for end in ("Mill", "Kiln"):
+        isarn.do("place", name=f"The Most Venerable and Flooded {end}")
+    assert gm.open().text(".stop text").endswith("The Most …Flooded Mill The Most …Flooded Kiln")

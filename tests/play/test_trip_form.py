@@ -147,3 +147,15 @@ def test_a_villain_travels_in_secret_and_is_not_taken_along_by_the_party(isarn, 
     assert gm.open().follow("New trip").value("who") == [isarn.id(name) for name in PARTY]
     assert gm.value("gm_only") == []
     assert gm.open("act/trip/", who=villain).value("gm_only") == ["on"]
+
+
+def test_undoing_a_trip_offers_to_take_back_the_place_that_it_added(gm):
+    gm.open("act/trip/", to="Well", new_place="public", miles=1, total=20).press("Record").press("Undo")
+    assert "This still stands: Well was added" in gm.text("#outcome")
+    assert "still stands" not in gm.press("Take that back too").text("#outcome")
+    assert "Well" not in gm.open("places/").text("#places")
+
+
+def test_a_player_is_told_of_the_place_that_their_undo_leaves(pat):
+    pat.open("act/trip/", to="Well", new_place="public", miles=1, total=20).press("Record").press("Undo")
+    assert pat.text("#outcome").endswith("with a Public entrance. The GM can strike it out. Close")

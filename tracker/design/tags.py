@@ -8,13 +8,15 @@ from django import template
 from django.contrib.staticfiles import finders
 from django.template import Context, RequestContext
 from django.templatetags.static import static
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 register = template.Library()
 
 ICONS: dict[str, str] = json.loads(Path(__file__).with_name("lucide.json").read_text(encoding="utf-8"))
+# Every address of a campaign begins with its dashboard's, but only these belong to that tab.
+OF_THE_TABLE = ("act/", "characters/")
 
 
 @register.simple_tag
@@ -45,13 +47,9 @@ def game_include(context: Context, game: str, name: str) -> str:
 @register.simple_tag(takes_context=True)
 def nav_link(context: RequestContext, route: str, label: str, icon_name: str, hint: str = "") -> str:
     """A link to one of the campaign's pages, marked as current on that page and on those below it."""
-    slug = context["campaign"].slug
-    try:
-        address = reverse(route, args=[slug])
-    except NoReverseMatch:
-        return ""
-    path = context["request"].path
-    current = path == address or (route != "dashboard" and path.startswith(address))
+    address, path = reverse(route, args=[context["campaign"].slug]), context["request"].path
+    below = tuple(address + part for part in OF_THE_TABLE) if route == "dashboard" else address
+    current = path == address or path.startswith(below)
     return format_html(
         '<a href="{}"{}>{}<span>{}{}</span></a>',
         address,

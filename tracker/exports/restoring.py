@@ -5,6 +5,7 @@ from typing import IO
 from uuid import UUID
 
 from django import forms
+from django.contrib import messages
 from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -59,5 +60,6 @@ def restore_job(request: UserRequest, job_id: UUID) -> HttpResponse:
     job = get_object_or_404(Job, id=job_id, task="restore", arguments__user=request.user.pk)
     if job.state != Job.State.DONE:
         return render(request, "exports/restoring.html", {"job": job})
+    messages.success(request, "Restored, as a new campaign. Invite the players again from More, under Members.")
     dashboard = reverse("dashboard", args=[job.result["slug"]])
     return HttpResponseClientRedirect(dashboard) if request.htmx else redirect(dashboard)

@@ -7,6 +7,7 @@ from campaign.journal import Told
 from campaign.rules.refusals import Invalid
 from campaign.viewer import Viewer
 from tracker.play.action_form import ActionForm
+from tracker.play.recording import prerequisite_id
 
 CORRECTED = {
     "undo": "Taken back",
@@ -26,6 +27,8 @@ class Outcome(NamedTuple):
     told: Told | None
     correction: str = ""
     may_undo: bool = True
+    left: Told | None = None
+    """What was recorded along with an entry that is now struck out, such as a trip's new place, and still stands."""
 
 
 def describe(form: ActionForm) -> dict[str, str]:
@@ -39,9 +42,15 @@ def outcome_of(viewer: Viewer, query: Mapping[str, Any]) -> Outcome | None:
     if not (entry := query.get("did")):
         return None
     if correction := CORRECTED.get(query.get("as", "")):
-        return Outcome(entry, _told(viewer, query.get("of", "")), correction, may_undo=query["as"] != "undo")
+        told = _told(viewer, query.get("of", ""))
+        left = _standing(viewer, prerequisite_id(told.id, 0)) if told and told.retracted else None
+        return Outcome(entry, told, correction, may_undo=query["as"] != "undo", left=left)
+    return Outcome(entry, told) if (told := _standing(viewer, entry)) else None
+
+
+def _standing(viewer: Viewer, entry: str) -> Told | None:
     told = _told(viewer, entry)
-    return Outcome(entry, told) if told and not told.retracted else None
+    return told if told and not told.retracted else None
 
 
 def _told(viewer: Viewer, entry: str) -> Told | None:

@@ -23,7 +23,7 @@ def record_form(form: ActionForm, reveals: Sequence[str] = ()) -> None:
         # A correction may take long, and the ledger knows how to keep that outside the lock.
         record(campaign, actor, action)
         return
-    earlier = [request | {"id": f"{form.entry_id}-{n}"} for n, request in enumerate(form.prerequisites())]
+    earlier = [request | {"id": prerequisite_id(form.entry_id, n)} for n, request in enumerate(form.prerequisites())]
     with head.locked(campaign):
         changed = as_things_stand(form).change
         for number, entry in enumerate(reveals):
@@ -32,6 +32,10 @@ def record_form(form: ActionForm, reveals: Sequence[str] = ()) -> None:
         # Only now is it known to be no retry, whose own first sending would be the change.
         if changed and not receipt.repeated:
             raise Changed
+
+
+def prerequisite_id(entry: str, number: int) -> str:
+    return f"{entry}-{number}"
 
 
 def as_things_stand(form: ActionForm) -> ActionForm:

@@ -9,6 +9,7 @@ import re
 import secrets
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import dropwhile
 from typing import NamedTuple
 
 from django.db.models import Count, Min, Q
@@ -81,6 +82,12 @@ def imports_of(campaign: Campaign) -> list[Import]:
         size, live = sizes[entry.position]
         found.append(Import(entry.batch, name, sheet, token, size, live > 0, entry.author_name, entry.recorded_at))
     return found
+
+
+def successor_of(campaign: Campaign, batch: str) -> Import | None:
+    """For an import that was taken back, the latest since that stands: it may have brought the same rows in again."""
+    own, *later = dropwhile(lambda each: each.batch != batch, imports_of(campaign))
+    return None if own.stands else next((each for each in reversed(later) if each.stands), None)
 
 
 def rows_of(campaign: Campaign, imports: list[Import]) -> list[ImportedRow]:

@@ -110,7 +110,10 @@ def _wrapped(name: str) -> tuple[str, str]:
         return name, ""
     first = name[: length + 1].rpartition(" ")[0] or name[:length]
     rest = name[len(first) :].strip()
-    return first, rest if len(rest) <= length else f"{rest[: length - 1].rstrip()}…"
+    if len(rest) <= length:
+        return first, rest
+    # Long names tend to begin alike, so it is the middle that goes.
+    return first, f"…{rest[-length:].partition(' ')[2] or rest[1 - length :]}"
 
 
 def _tunnel(state: Catacombs, path: Path, trips: int, start: Point, end: Point) -> Tunnel:

@@ -32,7 +32,9 @@ class RollForm(ActionForm):
 
     @property
     def has_extras(self) -> bool:
-        return is_yes(self.value("take10")) or self._any_given("skill", "aid", "bonus", "outcome", "minutes", "feet")
+        # An entry that is being corrected has these filled in, though nobody need have chosen them.
+        filled_in = ("skill", "feet") if self.additions or self.errors else ()
+        return is_yes(self.value("take10")) or self._any_given("aid", "bonus", "outcome", "minutes", *filled_in)
 
     def _any_given(self, *names: str) -> bool:
         return any(self.value(name) or name in self.errors for name in names if name in self.fields)

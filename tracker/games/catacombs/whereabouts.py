@@ -12,6 +12,7 @@ from campaign.rules.catacombs.tables import LOST, EntranceKind
 from campaign.rules.prose import listed
 from campaign.rules.state import SECRET_PLACE
 from campaign.viewer import Viewer
+from tracker.games.initials import initials
 
 COLOURS = 6
 USUAL_PATHS = 4
@@ -70,11 +71,12 @@ def tokens_of(viewer: Viewer) -> dict[str, Token]:
     state, table = viewer.state, viewer.deciding()
     names = {who: state.name(who) for who, traveller in state.characters.items() if not traveller.retired}
     firsts = Counter(name[0].upper() for name in names.values())
+    longer = initials({who: name for who, name in names.items() if firsts[name[0].upper()] > 1})
     tokens = {}
     for number, who in enumerate(state.characters):
         if name := names.get(who):
-            initials = name[: 1 if firsts[name[0].upper()] == 1 else 2].title()
-            tokens[who] = Token(who, name, initials, str(number % COLOURS + 1), not table.has(who))
+            mark = longer.get(who) or name[0].title()
+            tokens[who] = Token(who, name, mark, str(number % COLOURS + 1), not table.has(who))
     return tokens
 
 

@@ -1,6 +1,5 @@
 """Each character as a token on the board and a card beside it."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 from campaign.rules.sewers import tables
@@ -9,6 +8,7 @@ from campaign.rules.sewers.pile import may_look
 from campaign.rules.sewers.state import Adventurer, Sewers, has_mule, spread
 from campaign.rules.sewers.stench import after_change, standing
 from campaign.rules.sewers.tables import Space
+from tracker.games.initials import initials
 
 COLOURS = 6
 PIPS = len(tables.STENCH) - 1
@@ -67,7 +67,7 @@ class Piece:
 
 def pieces(state: Sewers) -> list[Piece]:
     """Everyone, the retired too, so that a token keeps its colour when another leaves the game."""
-    marks = _initials({who: state.name(who) for who in state.characters})
+    marks = initials({who: state.name(who) for who in state.characters})
     return [
         Piece(state, who, state.name(who), marks[who], number % COLOURS + 1, character)
         for number, (who, character) in enumerate(state.characters.items())
@@ -76,19 +76,3 @@ def pieces(state: Sewers) -> list[Piece]:
 
 def in_play(state: Sewers) -> list[Piece]:
     return [piece for piece in pieces(state) if not piece.character.retired]
-
-
-def _initials(names: dict[str, str]) -> dict[str, str]:
-    """Two letters each, or a letter and a number where two would be alike: colour alone must not tell them apart."""
-    letters = {who: _two_letters(name) for who, name in names.items()}
-    uses, numbered = Counter(letters.values()), Counter[str]()
-    for who, mark in letters.items():
-        if uses[mark] > 1:
-            numbered[mark[0]] += 1
-            letters[who] = f"{mark[0]}{numbered[mark[0]]}"
-    return letters
-
-
-def _two_letters(name: str) -> str:
-    first, *rest = name.split()
-    return (first[0] + rest[-1][0]).upper() if rest else first[:2].title()

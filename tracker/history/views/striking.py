@@ -6,6 +6,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
+from campaign.exchange.sheets.batches import successor_of
 from campaign.ledger import Receipt
 from campaign.rules.refusals import Refusal
 from tracker.access import CampaignRequest, gm_view
@@ -40,7 +41,10 @@ def undo(request: CampaignRequest, entry: str, correction: str) -> HttpResponse:
 
 def _ask(request: CampaignRequest, entry: str, correction: Correction, context: dict[str, Any]) -> HttpResponse:
     reason, entry_id = ReasonForm(request.POST or None), request.POST.get("entry_id") or new_entry_id()
-    context |= {"told": told_or_404(request.viewer, entry), "reason": reason, "entry_id": entry_id}
+    told = told_or_404(request.viewer, entry)
+    context |= {"told": told, "reason": reason, "entry_id": entry_id}
+    if told.retracted and told.batch:
+        context["imported_since"] = successor_of(request.campaign, told.batch)
     try:
         answer = put_forward(
             request, correction | reason.as_envelope() | {"id": entry_id}, may_confirm=reason.is_valid()
