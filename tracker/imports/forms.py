@@ -17,7 +17,7 @@ from campaign.rules.values import UNSTORABLE
 from tracker.campaigns.forms import NewCampaignForm
 
 ANSWERED = ("encoding", "dates", "party", "earlier")
-WORDING = {"gm_only": "GM-only", "text": "Text of a note", "number": "Number of a session"}
+WORDING = {"gm_only": "GM-only", "text": "Text of a note", "number": "Number of a session", "take10": "Took 10"}
 LONGEST_ANSWER = 2000
 
 
