@@ -7,14 +7,16 @@ from django.conf import settings
 from django.template import Context, Template
 from django.urls import NoReverseMatch
 
+from tracker import errors
 from tracker.design.tags import ICONS
 
 
-def test_every_icon_that_a_template_names_is_vendored():
+def test_the_icons_that_are_vendored_are_those_that_the_pages_name():
     templates = "".join(path.read_text("utf-8") for path in (settings.ASSETS_DIR / "templates").rglob("*.html"))
     named = re.findall(r'{% (?:icon|nav_link "[^"]+" "[^"]+") "([\w-]+)"', templates)
-    assert "dices" in named
-    assert set(named) - set(ICONS) == set()
+    for pair in re.findall(r'{% icon [\w.]+\|yesno:"([^"]+)"', templates):
+        named += pair.split(",")
+    assert {*named, *errors.ICONS.values()} == set(ICONS)
 
 
 def test_a_game_needs_neither_a_theme_nor_links_of_its_own():
