@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
-PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal -q -rfEs
+# Three workers keep two cores busy, because many tests wait for a server or a browser.
+PYTEST := $(BIN)/pytest --numprocesses 3 --dist worksteal -q -rfEs
 
 .PHONY: run test lint bench pins
 .SECONDARY:

@@ -4,6 +4,7 @@ import pytest
 
 from campaign.campaigns import create_campaign
 from tests.accounts.seats import client_for, make_gm, make_player, make_user
+from tests.secrecy.asking import RANDOM
 from tracker.accounts.sessions import RENEW_AFTER_SECONDS
 
 
@@ -66,7 +67,7 @@ def onlooker(gm, pat):
 def test_viewing_as_a_player_shows_their_page_under_a_banner(onlooker, pat):
     seen, theirs = onlooker.get("/c/isarn/more/"), client_for(pat).get("/c/isarn/more/")
     assert seen.context["actor"] == pat.actor
-    assert seen.text.partition("<main")[2] == theirs.text.partition("<main")[2]
+    assert RANDOM.sub("", seen.text.partition("<main")[2]) == RANDOM.sub("", theirs.text.partition("<main")[2])
     assert "You see what <strong>Pat</strong> sees" in seen.text
     assert onlooker.get("/c/isarn/members/").status_code == 403
 
