@@ -7,6 +7,8 @@ from tests.accounts.seats import client_for, make_gm
 from tests.history.stories import Story
 from tracker.games.seam import pages_for
 
+pytestmark = pytest.mark.once
+
 
 def test_amending_opens_the_actions_own_form_filled_in(story):
     values = story.page("amend", "worn").form()["values"]
@@ -19,7 +21,6 @@ def test_a_trip_on_the_default_route_does_not_open_on_the_usual_one(story):
     assert story.page("amend", "public").form()["values"]["route"] == ["public"]
 
 
-@pytest.mark.once
 @pytest.mark.parametrize("game", ["catacombs", "sewers"])
 def test_a_form_of_any_shape_sent_back_untouched_changes_nothing(db, game):
     story = Story(game)

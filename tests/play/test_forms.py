@@ -12,6 +12,8 @@ from tests.play.visitor import Visitor
 from tracker.play.demos import add_demos
 from tracker.play.forms import form_for
 
+pytestmark = pytest.mark.once
+
 
 @pytest.mark.parametrize(
     ("action", "typed", "told"),

@@ -2,6 +2,8 @@ import pytest
 
 from tests.play.isarn import PARTY
 
+pytestmark = pytest.mark.once
+
 
 def refreshed(visitor, **typed):
     """The form's fields after that input, as its script fetches them."""
