@@ -1,11 +1,21 @@
 """Lists, counts and durations as a sentence has them."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
+
+_PLURALS = {"is": "are", "has": "have", "knows": "know"}
 
 
 def listed(items: Iterable[str], last: str = "and") -> str:
     *most, final = list(items) or [""]
     return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def said_of(names: Sequence[str], predicate: str) -> str:
+    """A sentence about one name or several, from a predicate written for one."""
+    if len(names) > 1:
+        predicate = re.sub(r"\b(is|has|knows)\b", lambda verb: _PLURALS[verb[0]], predicate, count=1)
+    return f"{listed(names)} {predicate}"
 
 
 def counted(number: float, noun: str, plural: str = "") -> str:

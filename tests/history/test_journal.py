@@ -15,7 +15,7 @@ def test_the_journal_tells_each_entry_under_its_session_newest_first(story):
 
 
 def test_a_trips_arithmetic_is_on_its_line(story):
-    assert "DC 27 Total 28" in story.page("journal", session=2).text
+    assert "DC 27 Rolled 28" in story.page("journal", session=2).text
 
 
 def test_an_empty_journal_says_what_to_do(blank):

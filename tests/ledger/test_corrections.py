@@ -255,3 +255,10 @@ def test_keeping_an_entry_does_not_settle_what_replaces_it(story):
     story.do("undo", id="back", entry="fix")
     story.do("amend", entry="eleventh", with_=request("trip", who="Ada", to="Gate", route="illicit", total=12))
     assert story.do("undo", entry="back").result["disputed"] == ["eleventh"]
+
+
+def test_a_preview_says_a_change_once_for_all_whom_it_touches(story):
+    story.do("retract", entry="eleventh")
+    changes = ledger.preview(story.campaign, COMMAND_LINE, request("retract", entry="tenth")).changes
+    assert "Ada and Bo are at Gate, not at Well." in changes
+    assert sum("have 9 trips, not 10" in change for change in changes) == 1

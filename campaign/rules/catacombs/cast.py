@@ -7,6 +7,7 @@ from campaign.rules.catacombs.actions import Character, Move, Place
 from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.events import Event
 from campaign.rules.play import Decision
+from campaign.rules.prose import said_of
 from campaign.rules.refusals import Forbidden
 from campaign.rules.scene import Scene
 from campaign.rules.shared import given
@@ -34,7 +35,6 @@ def describe_place(scene: Scene[Catacombs], action: Place) -> Decision:
 
 
 def move(scene: Scene[Catacombs], action: Move) -> Decision:
-    for who in action.who:
-        if scene.state.characters[who].lost:
-            scene.object(f"{scene.name(who)} is Lost, and must take bearings and make a trip to get out.")
+    if lost := [scene.name(who) for who in action.who if scene.state.characters[who].lost]:
+        scene.object(said_of(lost, "is Lost, and must take bearings and make a trip to get out."))
     return Decision(action, [events.Moved(action.who, action.to)])

@@ -145,7 +145,7 @@ def _a(kind: str) -> str:
 def roll_arithmetic(play: Play[Any], voice: Voice) -> list[tuple[str, str]]:
     if play.result["total"] is None:
         return []
-    return [*_sum(play.detail.get("roll", [])), ("Total", str(play.result["total"]))]
+    return [*_sum(play.detail.get("roll", [])), ("Rolled", str(play.result["total"]))]
 
 
 def trip_arithmetic(play: Play[actions.Trip], voice: Voice) -> list[tuple[str, str]]:

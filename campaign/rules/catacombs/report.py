@@ -1,11 +1,12 @@
 """The state by names, and how two states differ."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
 from campaign.rules.catacombs.state import Catacombs, Path, Traveller
 from campaign.rules.names import fold_name
-from campaign.rules.prose import counted, duration
+from campaign.rules.prose import counted, duration, said_of
 
 
 def report(state: Catacombs) -> dict[str, Any]:
@@ -54,10 +55,13 @@ def changes(before: Catacombs, after: Catacombs) -> Iterator[str]:
             yield f"{after.name(each)} has another position on the map."
     if before.miles_per_unit != after.miles_per_unit:
         yield "The map has another scale."
+    # A party mostly changes alike, so each change is said once, of all whom it touches.
+    touched = defaultdict(list)
     for who in after.characters:
         if who in before.characters:
-            yield from _path_changes(before, after, who)
-            yield from _character_changes(before, after, who)
+            for change in (*_path_changes(before, after, who), *_character_changes(before, after, who)):
+                touched[change].append(after.name(who))
+    yield from (said_of(names, change) for change, names in touched.items())
 
 
 def _path_changes(before: Catacombs, after: Catacombs, who: str) -> Iterator[str]:
@@ -66,25 +70,25 @@ def _path_changes(before: Catacombs, after: Catacombs, who: str) -> Iterator[str
         ends = " and ".join(sorted((after if after.has(end) else before).name(end) for end in path))
         status = f" It is {new.status}, not {old.status}." if new.status != old.status else ""
         if old.trips != new.trips:
-            yield f"{after.name(who)} has {counted(new.trips, 'trip')}, not {old.trips}, between {ends}.{status}"
+            yield f"has {counted(new.trips, 'trip')}, not {old.trips}, between {ends}.{status}"
         elif old != new:
-            yield f"{after.name(who)} has {new.to_go} to go, not {old.to_go}, between {ends}.{status}"
+            yield f"has {new.to_go} to go, not {old.to_go}, between {ends}.{status}"
 
 
 def _character_changes(before: Catacombs, after: Catacombs, who: str) -> Iterator[str]:
-    name, old, new = after.name(who), before.characters[who], after.characters[who]
+    old, new = before.characters[who], after.characters[who]
     if (old.at, old.lost and old.lost.heading) != (new.at, new.lost and new.lost.heading):
-        yield f"{name} is {whereabouts(after, who)}, not {whereabouts(before, who)}."
+        yield f"is {whereabouts(after, who)}, not {whereabouts(before, who)}."
     elif old.lost and new.lost and old.lost.exits != new.lost.exits:
-        yield f"{name} has {'taken no' if new.lost.exits is None else 'other'} bearings."
+        yield f"has {'taken no' if new.lost.exits is None else 'other'} bearings."
     if old.minutes != new.minutes:
-        yield f"{name} has spent {duration(new.minutes)} underground, not {duration(old.minutes)}."
+        yield f"has spent {duration(new.minutes)} underground, not {duration(old.minutes)}."
     for detail, label in (("speed", "speed"), ("survival", "Survival"), ("engineering", "engineering")):
         if getattr(old, detail) != getattr(new, detail):
-            yield f"{name} has {label} {getattr(new, detail)}, not {getattr(old, detail)}."
+            yield f"has {label} {getattr(new, detail)}, not {getattr(old, detail)}."
     if (set(old.trained), old.dweller) != (set(new.trained), new.dweller):
-        yield f"{name} has other training or traits."
-    yield from (f"{name} knows the way into {place}." for place in _names(after, new.knows - old.knows))
-    yield from (f"{name} no longer knows the way into {place}." for place in _names(before, old.knows - new.knows))
+        yield "has other training or traits."
+    yield from (f"knows the way into {place}." for place in _names(after, new.knows - old.knows))
+    yield from (f"no longer knows the way into {place}." for place in _names(before, old.knows - new.knows))
     for place in _names(after, (old.associate_of ^ new.associate_of) & new.knows & old.knows):
-        yield f"{name} has another standing at {place}."
+        yield f"has another standing at {place}."

@@ -11,7 +11,7 @@ from campaign.rules.catacombs.navigation import Course, plot
 from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.events import Event
 from campaign.rules.play import Decision
-from campaign.rules.prose import counted
+from campaign.rules.prose import counted, said_of
 from campaign.rules.refusals import Invalid
 from campaign.rules.scene import Scene
 
@@ -75,11 +75,12 @@ def broken_rules(course: Course, skill: tables.Skill | None) -> list[str]:
     navigator, name = state.characters[course.navigator], state.name(course.navigator)
     lost = {who: each for who in trip.who if (each := state.characters[who].lost)}
     if course.origin:
-        broken = [f"{state.name(who)} is Lost, and can only set out from Lost." for who in lost]
+        astray, rule = list(lost), "is Lost, and can only set out from Lost."
     else:
-        broken = [f"{state.name(who)} is not Lost, so cannot set out from Lost." for who in trip.who if who not in lost]
-        if all(each.exits is None for each in lost.values()):
-            broken.append("Those who are Lost must take bearings before they set out again.")
+        astray, rule = [who for who in trip.who if who not in lost], "is not Lost, so cannot set out from Lost."
+    broken = [said_of([*map(state.name, astray)], rule)] if astray else []
+    if not course.origin and all(each.exits is None for each in lost.values()):
+        broken.append("Those who are Lost must take bearings before they set out again.")
     for place, kind in ((course.origin, course.entrance), (trip.to, course.exit)):
         if place and kind == "secret" and place not in navigator.knows:
             broken.append(
