@@ -31,6 +31,7 @@ def measure(campaigns: Campaigns) -> None:
         "Search for a common word": _page("journal", "?q=smug"),
         "Search for two names": _page("journal", "?q=amiel+gate"),
         "Search that matches nothing": _page("journal", "?q=zebra"),
+        "Search for two common words that never meet": _page("journal", "?q=amiel+smug"),
         "Past dashboard": _past,
         "Recording an action": _record,
     }.items():

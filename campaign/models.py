@@ -85,7 +85,7 @@ class Line(models.Model):
         constraints = [models.UniqueConstraint(fields=["campaign", "uid"], name="line_uid")]
         indexes = [
             models.Index(fields=["campaign", "session", "order"], name="line_session"),
-            models.Index(fields=["campaign", "batch"], condition=~models.Q(batch=""), name="line_batch"),
+            models.Index(fields=["campaign", "batch", "order"], condition=~models.Q(batch=""), name="line_batch"),
             models.Index(fields=["campaign", "order"], condition=models.Q(disputed=True), name="line_disputed"),
         ]
 
@@ -102,7 +102,8 @@ class Term(models.Model):
     order = models.TextField()
 
     class Meta:
-        indexes = [models.Index(fields=["campaign", "order"], name="term_order")]
+        # Without `term` here, SQLite would rather scan the whole primary key than look one line's terms up.
+        indexes = [models.Index(fields=["campaign", "order", "term"], name="term_order")]
 
     def __str__(self) -> str:
         return bytes(self.term).decode()

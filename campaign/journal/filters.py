@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from django.db.models import Q
 
@@ -12,9 +13,16 @@ from campaign.rules.values import UNSTORABLE
 
 LONGEST_SEARCH = 200
 MOST_WORDS = 20
-_FEW = 6
+_FEW = 16
 
-Clause = list[Q]
+
+class Terms(NamedTuple):
+    matching: Q
+    is_one: bool = False
+    """One term's lines come out of the index in story order. Those of several have to be sorted."""
+
+
+Clause = list[Terms]
 """A line must have a term that matches one of these. None at all matches nothing."""
 
 
@@ -57,7 +65,7 @@ def _search_words(search: str) -> list[str]:
 def _beginning(word: str, marks: tuple[str, ...], state: State) -> Clause:
     named = [each for each, name in state.names.items() if any(part.startswith(word) for part in _name_words(name))]
     starts = [(mark + word).encode() for mark in marks]
-    return [*(Q(term__gte=start, term__lt=start + b"\xff") for start in starts), *_naming(state, named)]
+    return [*(Terms(Q(term__gte=start, term__lt=start + b"\xff")) for start in starts), *_naming(state, named)]
 
 
 _name_words = lru_cache(maxsize=8192)(words)
@@ -71,5 +79,4 @@ def _naming(state: State, subjects: list[str]) -> Clause:
 
 def _any_of(wanted: list[str]) -> Clause:
     terms = [term.encode(errors="replace") for term in wanted]
-    # One term's lines come out of the index in order. Those of several have to be sorted first.
-    return [Q(term=term) for term in terms] if len(terms) <= _FEW else [Q(term__in=terms)]
+    return [Terms(Q(term=term), is_one=True) for term in terms] if len(terms) <= _FEW else [Terms(Q(term__in=terms))]

@@ -5,9 +5,10 @@ from collections.abc import Collection, Iterator
 from functools import reduce
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, TextField, Value
+from django.db.models.functions import Concat
 
-from campaign.journal.filters import Clause, Filters, clauses
+from campaign.journal.filters import Clause, Filters, Terms, clauses
 from campaign.journal.told import Told
 from campaign.log.entries import stored
 from campaign.log.story import StoryLine, order_of
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
 CHUNK = 250
 EVERYTHING = Filters()
 _COMMON = 500
+_LONGEST_STRIDE = 5000
 
 
 class Page(NamedTuple):
@@ -123,10 +125,11 @@ class Journal:
         # A session, an import or the disputes are few enough to check line by line. Otherwise the rarest term leads.
         narrow = filters.session is not None or filters.batch or filters.disputed
         if len(required) > 1 and not narrow:
-            required.sort(key=lambda clause: self._terms(reduce(operator.or_, clause))[:_COMMON].count())
+            required.sort(key=lambda clause: sum(self._terms(each.matching)[:_COMMON].count() for each in clause))
         leader = None if narrow or not required else required.pop(0)
         for clause in required:
-            found = found.filter(Exists(self._terms(reduce(operator.or_, clause)).filter(order=OuterRef("order"))))
+            any_of_them = reduce(operator.or_, (each.matching for each in clause))
+            found = found.filter(Exists(self._terms(any_of_them).filter(order=OuterRef("order"))))
         if leader is None:
             return _fetch(self._beyond(found, cursor, backwards)[:wanted])
         return self._follow(leader, found, cursor, backwards, wanted)
@@ -137,25 +140,29 @@ class Journal:
         found: list[StoryLine] = []
         stride = wanted * 2
         while len(found) < wanted:
-            nearest = (
-                self._beyond(self._terms(term), cursor, backwards).values_list("order").distinct() for term in leader
-            )
-            orders = sorted({order for some in nearest for (order,) in some[:stride]}, reverse=backwards)[:stride]
+            nearest = {order for terms in leader for order in self._orders(terms, cursor, backwards)[:stride]}
+            orders = sorted(nearest, reverse=backwards)[:stride]
             lines_there = _fetch(matching.filter(order__in=orders))
             found += sorted(lines_there, key=operator.attrgetter("order"), reverse=backwards)
             if len(orders) < stride:
                 break
-            cursor, stride = orders[-1], max(stride, 800)
+            cursor, stride = orders[-1], min(stride * 4, _LONGEST_STRIDE)
         return found[:wanted]
 
     def _terms(self, matching: Q) -> QuerySet[Term]:
         return Term.objects.filter(matching, campaign=self.campaign)
 
-    def _beyond(self, rows: QuerySet[Any], cursor: str | None, backwards: bool) -> QuerySet[Any]:
-        if backwards:
-            bound = Q(order__lt=cursor) if cursor and cursor <= self.end else Q(order__lte=self.end)
-            return rows.filter(bound).order_by("-order")
-        return rows.filter(order__gt=cursor or lines.START, order__lte=self.end).order_by("order")
+    def _orders(self, terms: Terms, cursor: str | None, backwards: bool) -> QuerySet[Term, str]:
+        # No index sorts by an expression, so the database cannot walk the whole story just to save itself a sort.
+        key = F("order") if terms.is_one else Concat("order", Value(""), output_field=TextField())
+        rows = self._beyond(self._terms(terms.matching).annotate(key=key), cursor, backwards, "key")
+        return rows.values_list("key", flat=True).distinct()
+
+    def _beyond(self, rows: QuerySet[Any], cursor: str | None, backwards: bool, key: str = "order") -> QuerySet[Any]:
+        if not backwards:
+            return rows.filter(**{f"{key}__gt": cursor or lines.START, f"{key}__lte": self.end}).order_by(key)
+        bound = {f"{key}__lt": cursor} if cursor and cursor <= self.end else {f"{key}__lte": self.end}
+        return rows.filter(**bound).order_by(f"-{key}")
 
     def _tell(self, found: list[StoryLine]) -> list[Told]:
         positions = {position for line in found for position in (line.origin, *map(int, line.history.split()))}

@@ -151,7 +151,7 @@ class Migration(migrations.Migration):
                     models.Index(fields=["campaign", "session", "order"], name="line_session"),
                     models.Index(
                         condition=models.Q(("batch", ""), _negated=True),
-                        fields=["campaign", "batch"],
+                        fields=["campaign", "batch", "order"],
                         name="line_batch",
                     ),
                     models.Index(
@@ -188,7 +188,7 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "indexes": [models.Index(fields=["campaign", "order"], name="term_order")],
+                "indexes": [models.Index(fields=["campaign", "order", "term"], name="term_order")],
             },
         ),
     ]

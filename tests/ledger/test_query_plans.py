@@ -1,0 +1,46 @@
+"""SQLite plans with no statistics, and can pick a scan of the whole story. Its count of steps shows when it does."""
+
+import pytest
+from django.db import connection
+
+from campaign import ledger
+from campaign.journal import Filters
+from campaign.projections import lines
+from campaign.rules.actor import COMMAND_LINE
+from tests.support.stories import request
+
+
+def steps(work):
+    counted = []
+    connection.connection.set_progress_handler(lambda: counted.append(1), 10)
+    try:
+        work()
+    finally:
+        connection.connection.set_progress_handler(None, 0)
+    return len(counted)
+
+
+@pytest.mark.once
+def test_finding_lines_does_no_work_for_the_lines_that_cannot_match(story):
+    def play_on(count):
+        padding = [request("note", text="Quiet again")] * count
+        ledger.record_together(story.campaign, COMMAND_LINE, [request("session"), *padding])
+
+    def costs():
+        journal = story.viewer().journal
+        found = {repr(filters): steps(lambda filters=filters: journal.page(filters)) for filters in asked}
+        return found | {"batch": steps(lambda: lines.lines_of_batch(story.campaign, "sheet"))}
+
+    note = request("note", text="Smugglers followed Ada")
+    ledger.write(story.campaign, COMMAND_LINE, lambda draft: draft.add(note), batch="sheet")
+    asked = [
+        *(Filters(search=words) for words in ("", "smug", "zebra", "ada smug", "ada gate")),
+        Filters(session=1, search="smug"),
+        Filters(character=story.id("Ada"), path=(story.id("Gate"), story.id("Well")), counted=True),
+        Filters(batch="sheet"),
+        Filters(disputed=True),
+    ]
+    play_on(60)
+    short = costs()
+    play_on(1000)
+    assert {name: (short[name], long) for name, long in costs().items() if long > 1.5 * short[name] + 10} == {}
