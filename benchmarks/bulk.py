@@ -1,11 +1,13 @@
-"""Whether export, restore and rebuild take time in proportion to length, and the same memory."""
+"""Whether export, restore and rebuild take time in proportion to length, and the same memory; and a long import."""
 
 import time
 
-from benchmarks.campaigns import Campaigns
+from benchmarks.campaigns import CAST, PLACES, SESSION, Campaigns
 from benchmarks.processes import status_of, this_site
-from benchmarks.timing import report_ratio
+from benchmarks.timing import report, report_ratio, shown
 from tests.support.sites import Site
+
+SHEET_ROWS = 10_000
 
 
 def measure(campaigns: Campaigns) -> None:
@@ -18,6 +20,17 @@ def measure(campaigns: Campaigns) -> None:
         }.items():
             (long, long_peak), (short, short_peak) = (_run(site, *command(name)) for name in names)
             report_ratio(f"{task}: ten times the entries", long, short, f"peak {long_peak} / {short_peak} MB")
+        (site.folder / "sheet.csv").write_text(_sheet(), "utf-8")
+        site.run("new", "Imported", "--game", "catacombs")
+        report(f"Import of {SHEET_ROWS:,} rows", shown(_run(site, "import", "Imported", "sheet.csv")[0]))
+
+
+def _sheet() -> str:
+    trips = (
+        f"{row // SESSION + 1},{' & '.join(CAST)},{PLACES[row % len(PLACES)]},{PLACES[(row + 1) % len(PLACES)]},2,40"
+        for row in range(SHEET_ROWS)
+    )
+    return "\n".join(["Session,Party,From,To,Miles,Roll", *trips])
 
 
 def _run(site: Site, *arguments: str) -> tuple[float, int]:
