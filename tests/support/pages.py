@@ -11,10 +11,19 @@ INSECURE_HOST = "wellworn.test"
 
 STANDARDS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
 ERRORS = WeakKeyDictionary()
+# Playwright is quick enough to send a form before the page's scripts have run, but it waits for what is disabled.
+DISABLE_UNTIL_READY = """
+    new MutationObserver((_, observer) => {
+      observer.disconnect();
+      if (document.readyState === "loading") document.documentElement.ariaDisabled = "true";
+    }).observe(document, { childList: true });
+    addEventListener("DOMContentLoaded", () => (document.documentElement.ariaDisabled = null));
+"""
 
 
 def watch(page):
     errors = ERRORS[page] = []
+    page.add_init_script(DISABLE_UNTIL_READY)
     page.on("console", lambda message: errors.append(message.text) if message.type == "error" else None)
     page.on("pageerror", lambda error: errors.append(str(error)))
     return page
