@@ -5,7 +5,7 @@ import json
 import random
 import secrets
 from collections.abc import Mapping
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from django.conf import settings
@@ -31,6 +31,7 @@ from campaign.rules.scene import Dice, Scene
 from campaign.rules.values import quoted
 
 FAIR_DICE: Dice = partial(random.SystemRandom().randint, 1)
+IDS_LOOKED_UP_SINGLY = 200
 
 
 class Draft:
@@ -62,7 +63,7 @@ class Draft:
         assert not self._finished
         request = parse(sent, self.codec.game.actions | CORRECTIONS)
         entry = self._blank_entry(request, _digest(sent))
-        if request.envelope.id and (first := self._entries.get(entry.uid) or entry_called(self.campaign, entry.uid)):
+        if request.envelope.id and (first := self._entry_called(entry.uid)):
             if (first.author, first.digest) != (entry.author, entry.digest):
                 raise Invalid(f"The id {quoted(entry.uid)} belongs to another entry.", "id")
             return Receipt.of(first, self.codec, repeated=True)
@@ -90,6 +91,18 @@ class Draft:
         self.finish()
         with head.locked(self.campaign):
             self.revision.commit()
+
+    def _entry_called(self, uid: str) -> StoredEntry | None:
+        if uid in self._entries:
+            return self._entries[uid]
+        if len(self._entries) >= IDS_LOOKED_UP_SINGLY and uid not in self._stored_ids:
+            return None
+        return entry_called(self.campaign, uid)
+
+    @cached_property
+    def _stored_ids(self) -> set[str]:
+        """Whoever stores another meanwhile overtakes this draft, so it is safe to read these once."""
+        return set(self.campaign.entries.values_list("uid", flat=True))
 
     def _blank_entry(self, request: Request, digest: str) -> StoredEntry:
         uid, gm_only = request.envelope.id or secrets.token_hex(8), bool(request.envelope.gm_only)

@@ -6,6 +6,8 @@ from typing import Any
 from django.db import connection
 from django.db.models import Model
 
+WORTH_A_COPY = 100
+
 
 def select(statement: str, *parameters: Any) -> list[Any]:
     with connection.cursor() as cursor:
@@ -19,9 +21,25 @@ def execute(statement: str, *parameters: Any) -> None:
 
 
 def insert(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    names, row = ", ".join(f'"{column}"' for column in columns), f"({', '.join(['%s'] * len(columns))})"
+    names = ", ".join(f'"{column}"' for column in columns)
+    table = f"{model._meta.db_table} ({names})"
+    if connection.vendor == "postgresql" and len(rows) >= WORTH_A_COPY:
+        _copy(table, rows)
+        return
+    row = f"({', '.join(['%s'] * len(columns))})"
     at_once = 900 // len(columns)  # The oldest SQLite that Django supports takes 999 parameters.
     for start in range(0, len(rows), at_once):
         some = rows[start : start + at_once]
         values = [value for each in some for value in each]
-        execute(f"INSERT INTO {model._meta.db_table} ({names}) VALUES {', '.join([row] * len(some))}", *values)
+        execute(f"INSERT INTO {table} VALUES {', '.join([row] * len(some))}", *values)
+
+
+def _copy(table: str, rows: Sequence[Sequence[Any]]) -> None:
+    # Django passes `copy` straight to psycopg, without turning its errors into Django's own.
+    with (
+        connection.cursor() as cursor,
+        connection.wrap_database_errors,
+        cursor.copy(f"COPY {table} FROM STDIN") as copy,
+    ):
+        for row in rows:
+            copy.write_row(row)
