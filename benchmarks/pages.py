@@ -32,6 +32,8 @@ def measure(campaigns: Campaigns) -> None:
         "Search for two names": _page("journal", "?q=amiel+gate"),
         "Search that matches nothing": _page("journal", "?q=zebra"),
         "Search for two common words that never meet": _page("journal", "?q=amiel+smug"),
+        "Search for many places and a word that never meet": _page("journal", "?q=gate+smug"),
+        "Search for five common words": _page("journal", "?q=rats+smug+fog+echo+rope"),
         "Past dashboard": _past,
         "Recording an action": _record,
     }.items():

@@ -25,6 +25,7 @@ CHUNK = 250
 EVERYTHING = Filters()
 _COMMON = 500
 _LONGEST_STRIDE = 5000
+_SCARCE = 0.1
 
 
 class Page(NamedTuple):
@@ -125,28 +126,48 @@ class Journal:
         # A session, an import or the disputes are few enough to check line by line. Otherwise the rarest term leads.
         narrow = filters.session is not None or filters.batch or filters.disputed
         if len(required) > 1 and not narrow:
-            required.sort(key=lambda clause: sum(self._terms(each.matching)[:_COMMON].count() for each in clause))
+            required = self._rarest_first(required)
+            if not required[0]:
+                return []
         leader = None if narrow or not required else required.pop(0)
-        for clause in required:
-            any_of_them = reduce(operator.or_, (each.matching for each in clause))
-            found = found.filter(Exists(self._terms(any_of_them).filter(order=OuterRef("order"))))
+        others = [self._has(clause) for clause in required]
         if leader is None:
-            return _fetch(self._beyond(found, cursor, backwards)[:wanted])
-        return self._follow(leader, found, cursor, backwards, wanted)
+            return _fetch(self._beyond(found.filter(*others), cursor, backwards)[:wanted])
+        return self._follow(leader, others, found, cursor, backwards, wanted)
+
+    def _rarest_first(self, required: list[Clause]) -> list[Clause]:
+        """The clauses, less the terms that no line has."""
+        counts = [{each: self._terms(each.matching)[:_COMMON].count() for each in clause} for clause in required]
+        counts.sort(key=lambda clause: sum(clause.values()))
+        return [[each for each, count in clause.items() if count] for clause in counts]
+
+    def _has(self, clause: Clause) -> Exists:
+        any_of_them = reduce(operator.or_, (each.matching for each in clause))
+        return Exists(self._terms(any_of_them).filter(order=OuterRef("order")))
 
     def _follow(
-        self, leader: Clause, matching: QuerySet[Line], cursor: str | None, backwards: bool, wanted: int
+        self,
+        leader: Clause,
+        others: list[Exists],
+        matching: QuerySet[Line],
+        cursor: str | None,
+        backwards: bool,
+        wanted: int,
     ) -> list[StoryLine]:
         found: list[StoryLine] = []
-        stride = wanted * 2
+        stride, sieve = wanted * 2, list[Exists]()
         while len(found) < wanted:
-            nearest = {order for terms in leader for order in self._orders(terms, cursor, backwards)[:stride]}
-            orders = sorted(nearest, reverse=backwards)[:stride]
-            lines_there = _fetch(matching.filter(order__in=orders))
+            ahead = (self._orders(terms, cursor, backwards).filter(*sieve)[:stride] for terms in leader)
+            orders = sorted(set().union(*ahead), reverse=backwards)[:stride]
+            lines_there = _fetch(matching.filter(*others, order__in=orders))
             found += sorted(lines_there, key=operator.attrgetter("order"), reverse=backwards)
             if len(orders) < stride:
                 break
             cursor, stride = orders[-1], min(stride * 4, _LONGEST_STRIDE)
+            # Where matches prove scarce the database sifts for them, which is cheaper by the line but cannot stop
+            # early. With several leading terms it would sift once for each.
+            if len(leader) == 1 and len(found) < wanted * _SCARCE:
+                sieve = others
         return found[:wanted]
 
     def _terms(self, matching: Q) -> QuerySet[Term]:

@@ -44,3 +44,20 @@ def test_finding_lines_does_no_work_for_the_lines_that_cannot_match(story):
     short = costs()
     play_on(1000)
     assert {name: (short[name], long) for name, long in costs().items() if long > 1.5 * short[name] + 10} == {}
+
+
+@pytest.mark.parametrize("newest_first", [True, False])
+@pytest.mark.parametrize("search", ["rats fog", "ra fo", "ada rats"])
+def test_scarce_matches_of_common_words_are_each_found_once_and_in_order(story, search, newest_first):
+    padding = [request("note", text=text) for text in ("Rats", "Fog")] * 20
+    padding += [request("tally", who="Ada", from_="Gate", to="Well", trips=1)] * 25
+    meetings = [f"met-{number}" for number in range(5)]
+    for uid in meetings:
+        met = request("tally", id=uid, who="Ada", from_="Gate", to="Well", trips=1, note="Rats, ratty fog")
+        ledger.record_together(story.campaign, COMMAND_LINE, [*padding, met, *padding])
+
+    journal, found, after = story.viewer().journal, [], None
+    for _ in range(3):
+        told, after = journal.page(Filters(search=search), after=after, newest_first=newest_first, size=2)
+        found += [each.id for each in told]
+    assert (found, after) == (meetings[::-1] if newest_first else meetings, None)
