@@ -1,13 +1,19 @@
-"""Modules that have moved since they were released. A program that imports the old name gets the same module."""
+"""What has moved or been renamed since it was released. A program that uses the old name gets the same thing."""
 
 import sys
 from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import find_spec
+from operator import attrgetter
+from pkgutil import resolve_name
 from types import ModuleType
+from typing import Any
 
 MOVED = {
+    "campaign.journal.told": "campaign.journal.items",
+    "campaign.projections.folds": "campaign.projections.snapshots",
+    "campaign.projections.telling": "campaign.projections.projector",
     "tracker.access": "tracker.web.access",
     "tracker.accounts.forms": "tracker.people.forms",
     "tracker.accounts.management": "tracker.management",
@@ -21,10 +27,42 @@ MOVED = {
     "tracker.members.characters": "tracker.accounts.characters",
     "tracker.planner": "tracker.games.catacombs.planner",
 }
+"""Whole modules and packages."""
+
+RENAMED = {
+    "campaign.exchange.sheets.rows:SESSION": "campaign.exchange.sheets.sessions:NUMBERED",
+    "campaign.journal.items:Told": "campaign.journal.items:JournalItem",
+    "campaign.ledger.correcting:OPPOSITE": "campaign.ledger.intents:OPPOSITE",
+    "campaign.ledger.correcting:latest_by": "campaign.journal.authors:latest_by",
+    "campaign.ledger.recording:TRIES_WITHOUT_THE_LOCK": "campaign.log.retrying:TRIES_WITHOUT_THE_LOCK",
+    "campaign.management.commands.journal:DONE": "campaign.journal.items:DOING",
+    "campaign.projections.projector:Telling": "campaign.projections.projector:Projector",
+    "campaign.projections.rebuilding:TRIES_WITHOUT_THE_LOCK": "campaign.log.retrying:TRIES_WITHOUT_THE_LOCK",
+    "campaign.projections.rebuilding:new_telling": "campaign.projections.rebuilding:new_projector",
+    "campaign.projections.snapshots:Folds": "campaign.projections.snapshots:States",
+    "campaign.rules.parsing:S": "campaign.rules.values:S",
+    "tracker.discord.messages:News": "campaign.journal.news:News",
+    "tracker.discord.messages:PUBLIC": "campaign.journal.news:_PUBLIC",
+    "tracker.games.catacombs.whereabouts:USUAL_PATHS": "tracker.games.catacombs.again:USUAL_PATHS",
+    "tracker.play.views.act:choose": "tracker.play.views.choose:choose",
+}
+"""Single names, each under today's name for the module that had it."""
+
+RENAMED_ATTRIBUTES = {
+    "campaign.journal.reading:Step.folds": "states",
+    "campaign.ledger.revision:Revision.folds": "states",
+    "campaign.ledger.revision:Revision.telling": "projector",
+    "campaign.projections.projector:Projector.folds": "states",
+}
+
+_WITH_FORMER_NAMES = {name.partition(":")[0] for name in RENAMED | RENAMED_ATTRIBUTES}
 
 
 class FormerNames(MetaPathFinder, Loader):
-    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+    def find_spec(self, name: str, path: Any = None, target: object = None) -> ModuleSpec | None:
+        if name in _WITH_FORMER_NAMES and (spec := PathFinder.find_spec(name, path)) and spec.origin:
+            spec.loader = _AddsFormerNames(name, spec.origin)
+            return spec
         for old, new in MOVED.items():
             if f"{name}.".startswith(f"{old}.") and find_spec(today := new + name.removeprefix(old)):
                 return ModuleSpec(name, self, loader_state=today)
@@ -35,6 +73,28 @@ class FormerNames(MetaPathFinder, Loader):
         sys.modules[module.__name__] = import_module(module.__spec__.loader_state)
 
 
+class _AddsFormerNames(SourceFileLoader):
+    def exec_module(self, module: ModuleType) -> None:
+        super().exec_module(module)
+        _add_former_names(module)
+
+
+def _add_former_names(module: ModuleType) -> None:
+    # Looked up only when asked for, since the new home may itself import the old one.
+    def look_up(name: str) -> object:
+        if today := RENAMED.get(f"{module.__name__}:{name}"):
+            return resolve_name(today)
+        raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
+
+    vars(module)["__getattr__"] = look_up
+    for former, today in RENAMED_ATTRIBUTES.items():
+        if former.startswith(f"{module.__name__}:"):
+            owner, attribute = former.partition(":")[2].split(".")
+            setattr(getattr(module, owner), attribute, property(attrgetter(today)))
+
+
 def install() -> None:
     # First, or a module inside a moved package would be loaded a second time from that package's folder.
     sys.meta_path.insert(0, FormerNames())
+    for name in _WITH_FORMER_NAMES & sys.modules.keys():
+        _add_former_names(sys.modules[name])

@@ -1,6 +1,5 @@
 """What programs may rely on: names and their arguments, routes, commands and their flags, and the names of jobs."""
 
-import ast
 import importlib
 import inspect
 import pkgutil
@@ -14,6 +13,7 @@ from django.utils.module_loading import autodiscover_modules
 
 import campaign.rules
 from campaign.jobs.queue import tasks
+from tests.released.names import defined_in
 from tracker.cli import product_commands
 
 MODULES = ("campaign.ledger", "campaign.projections", "campaign.viewer", "tracker.games.seam", "tracker.asgi")
@@ -24,7 +24,7 @@ def offered_names():
     """Each as "module:name", or "module:Class.member"."""
     rules = (f"campaign.rules.{each.name}" for each in pkgutil.iter_modules(campaign.rules.__path__) if not each.ispkg)
     for module in map(importlib.import_module, (*MODULES, *rules)):
-        for name in getattr(module, "__all__", None) or _defined_in(module):
+        for name in getattr(module, "__all__", None) or defined_in(inspect.getsource(module)):
             value = getattr(module, name)
             if not isinstance(value, TypeVar):
                 yield f"{module.__name__}:{name}"
@@ -33,13 +33,6 @@ def offered_names():
     yield from (
         f"tracker.settings:{name}" for name in vars(importlib.import_module("tracker.settings")) if name.isupper()
     )
-
-
-def _defined_in(module):
-    for node in ast.parse(inspect.getsource(module)).body:
-        targets = getattr(node, "targets", None) or [getattr(node, "target", node)]
-        names = (getattr(target, "id", None) or getattr(target, "name", "_") for target in targets)
-        yield from (name for name in names if name[0] != "_")
 
 
 def arguments_of(name):

@@ -25,9 +25,9 @@ class Row:
     session: Request | None = None  # the session that it starts
     during: tuple[int | None, str | None] = (None, None)  # its session's number, and label or date
     request: Request | None = None  # its lists of names are not split yet, since that takes the campaign's names
-    game_date: str = ""  # where it differs from the last, and the GM has asked that it set the clock
     problem: str = ""
     unused: tuple[str, ...] = ()  # remarks on filled cells that its action has no use for
+    game_date: str = ""  # where it differs from the last, and the GM has asked that it set the clock
 
     @property
     def only_numbers_a_session(self) -> bool:

@@ -1,0 +1,51 @@
+"""What a release defined can still be imported from where it was."""
+
+import json
+import subprocess
+import sys
+from importlib import import_module
+from pkgutil import resolve_name
+
+import pytest
+
+from tracker.former_names import RENAMED_ATTRIBUTES
+
+# Parts of pages that have been made anew. Nothing takes their arguments and gives their results.
+WITHOUT_SUCCESSOR = {
+    "tracker.games.catacombs.wear:WELL_WORN",
+    "tracker.games.catacombs.whereabouts:Offer",
+    "tracker.games.catacombs.whereabouts:usual_trips",
+    "tracker.games.catacombs.whereabouts:ways_out",
+    "tracker.history.review:put_forward",
+    "tracker.hosting.guards:refuse",
+}
+
+
+def test_every_name_is_still_found_in_its_module(release):
+    defined = json.loads((release / "names.json").read_bytes())
+    modules = {name: import_module(name) for name in defined}
+    gone = {f"{module}:{name}" for module in defined for name in defined[module] if not hasattr(modules[module], name)}
+    assert gone - WITHOUT_SUCCESSOR == set()
+
+
+def test_a_former_name_gives_the_very_same_thing():
+    from campaign.projections.folds import Folds
+
+    from campaign.projections.snapshots import States
+
+    assert Folds is States
+
+
+def test_a_name_that_never_was_is_refused_as_usual():
+    with pytest.raises(ImportError, match="Creases"):
+        from campaign.projections.folds import Creases  # noqa: F401
+
+
+@pytest.mark.parametrize(("former", "today"), RENAMED_ATTRIBUTES.items())
+def test_a_renamed_attribute_reads_the_new_one(former, today):
+    assert resolve_name(former).fget(type("Holder", (), {today: 7})) == 7
+
+
+def test_a_module_that_was_imported_before_the_site_has_its_former_names_too():
+    program = "import campaign.projections.snapshots as early, tracker; assert early.Folds is early.States"
+    subprocess.run([sys.executable, "-c", program], check=True)
