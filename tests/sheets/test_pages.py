@@ -1,11 +1,15 @@
+from datetime import timedelta
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
 
 from campaign.exchange.sheets.limits import MAX_BYTES
 from campaign.jobs.runner import run_due
 from campaign.models import Campaign
 from tests.accounts.seats import client_for, make_gm, make_player, make_user
 from tests.sheets.builders import do, gm_view, story, trips, workbook
+from tracker.discord.models import Webhook
 from tracker.imports import tasks
 from tracker.imports.models import Upload
 
@@ -211,3 +215,38 @@ def test_the_example_that_a_page_offers_can_be_imported(sewers):
     gm = Visit(sewers)
     assert "/import/examples/sewers.csv" in gm.client.get(gm.home).text
     assert "Import 12 rows" in gm.upload(gm.client.get("/import/examples/sewers.csv").content)
+
+
+def begin(gm, name="Under Isarn"):
+    gm.post("/import/", name=name, game="catacombs", cells=SHEET)
+    return Campaign.objects.latest("pk")
+
+
+def test_an_abandoned_sheet_takes_its_campaign_along_unless_anything_was_done_there(campaign, gm):
+    _, played, connected = (begin(gm, name) for name in ("Abandoned", "Played", "Connected"))
+    do(played, "session")
+    Webhook.objects.create(campaign=connected, posted_to=0, seen_version=0)
+    Upload.objects.update(created_at=timezone.now() - timedelta(days=8))
+    recent = begin(gm, "Recent")
+    tasks.forget_sheets(None)
+    assert set(Campaign.objects.all()) == {campaign, played, connected, recent}
+    assert Upload.objects.get().campaign == recent
+
+
+def test_starting_again_under_the_same_name_replaces_only_ones_own_abandoned_try(campaign, sewers, gm):
+    anothers = begin(Visit(sewers))
+    begin(gm)
+    assert {begin(gm), anothers} == set(Campaign.objects.filter(name="Under Isarn"))
+
+
+def test_the_list_of_campaigns_leads_back_to_a_sheet_that_is_waiting(gm):
+    begin(gm)
+    assert 'href="/c/under-isarn/import/"' in gm.client.get("/").text
+    gm.confirm()
+    assert 'href="/c/under-isarn/"' in gm.client.get("/").text
+
+
+def test_a_column_is_offered_only_as_what_some_row_could_use(gm):
+    assert '<option value="pace"' in gm.paste(SHEET)
+    assert '<option value="river_dc"' not in gm.page.text
+    assert '<option value="river_dc"' in gm.paste("Action,Crossing\nhouse_rules,4\n")

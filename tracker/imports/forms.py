@@ -1,6 +1,7 @@
 """Sending a sheet, and changing how it is read."""
 
 import csv
+from collections.abc import Collection
 from typing import Any
 
 from django import forms
@@ -86,11 +87,11 @@ class ConfirmForm(forms.Form):
         return (self.cleaned_data["reason"] or "As played") if self.cleaned_data["accept"] else ""
 
 
-def field_options(vocabulary: Vocabulary) -> list[tuple[str, list[tuple[str, str]]]]:
-    """What a column can be, with the fields of the example sheet first."""
+def field_options(vocabulary: Vocabulary, usable: Collection[str] = ()) -> list[tuple[str, list[tuple[str, str]]]]:
+    """What a column can be, with the fields of the example sheet first. `usable` narrows the others."""
     example = next(csv.reader(vocabulary.hints.example.splitlines()), [])
     usual = dict.fromkeys(next(iter(vocabulary.fields_headed(heading))) for heading in example)
-    groups = {"Usual": list(usual), "Others": sorted(vocabulary.columns.keys() - usual)}
+    groups = {"Usual": list(usual), "Others": sorted({*(usable or vocabulary.columns)} - usual.keys())}
     return [
         (group, [(name, WORDING.get(name) or name.replace("_", " ").capitalize()) for name in names])
         for group, names in groups.items()

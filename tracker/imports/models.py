@@ -3,10 +3,13 @@
 import uuid
 
 from django.db import models, transaction
+from django.db.models import ForeignObjectRel
 from django.urls import reverse
 
+from campaign.campaigns import delete_campaign
 from campaign.exchange.sheets.batches import PASTED
 from campaign.jobs.models import Job
+from campaign.ledger import unit_of_work
 from campaign.models import Campaign
 
 
@@ -36,7 +39,18 @@ class Upload(models.Model):
     def is_all_its_campaign_has(self) -> bool:
         """The campaign was begun for a sheet, and would be left with nothing in it."""
         campaign, others = self.campaign, self.campaign.sheet_uploads.exclude(id=self.id)
-        return self.began_campaign and not (campaign.head or others.exists() or campaign.members.count() > 1)
+        if not self.began_campaign or campaign.head or others.exists() or campaign.members.count() > 1:
+            return False
+        return not _has_been_set_up(campaign)
+
+    def discard(self) -> bool:
+        """Returns whether its campaign went with it."""
+        with unit_of_work(self.campaign):
+            if with_campaign := self.is_all_its_campaign_has:
+                delete_campaign(self.campaign)
+            else:
+                self.delete()
+        return with_campaign
 
     @classmethod
     def receive(cls, campaign: Campaign, name: str, data: bytes) -> "Upload":
@@ -53,3 +67,13 @@ class Upload(models.Model):
                 upload.choices = {"columns": last.choices.get("columns", {}), "clock": last.choices.get("clock", False)}
             upload.save()
         return upload
+
+
+def _has_been_set_up(campaign: Campaign) -> bool:
+    """Whether any feature keeps something for it, such as a map, an invitation or a webhook."""
+    relations = (each for each in campaign._meta.get_fields(include_hidden=True) if isinstance(each, ForeignObjectRel))
+    return any(
+        each.field.model._default_manager.filter(**{each.field.name: campaign}).exists()
+        for each in relations
+        if each.name not in ("members", "sheet_uploads", "jobs")
+    )

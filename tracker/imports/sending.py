@@ -53,6 +53,7 @@ def new_campaign(request: UserRequest) -> HttpResponse:
         sent = form.cleaned_data
         try:
             with transaction.atomic():
+                _discard_earlier_tries(request, sent["name"])
                 campaign = create_campaign(sent["name"], sent["game"])
                 seat = seat_gm(campaign, request.user)
                 upload = campaign.sheet_uploads.create(name=sent["sheet_name"], data=sent["data"], began_campaign=True)
@@ -73,6 +74,14 @@ def example(request: UserRequest, game: str) -> HttpResponse:
     headers = {"Content-Disposition": f'attachment; filename="{game}-example.csv"'}
     # Without the byte-order mark Excel reads UTF-8 as the system's own encoding.
     return HttpResponse(text.encode("utf-8-sig"), content_type="text/csv; charset=utf-8", headers=headers)
+
+
+def _discard_earlier_tries(request: UserRequest, name: str) -> None:
+    """Whoever goes back from a preview and sends a mended sheet means one campaign, not two."""
+    theirs = Upload.objects.filter(campaign__members__user=request.user, campaign__name=name, began_campaign=True)
+    for upload in theirs.defer("data"):
+        if upload.is_open and upload.is_all_its_campaign_has:
+            upload.discard()
 
 
 def _imports_page(request: CampaignRequest, form: SheetForm, refusal: str = "") -> HttpResponse:

@@ -8,7 +8,6 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from campaign.campaigns import delete_campaign
 from campaign.exchange.sheets.batches import imports_of
 from campaign.exchange.sheets.preview import Preview
 from campaign.exchange.sheets.vocabulary import Vocabulary
@@ -61,11 +60,7 @@ def discard(request: CampaignRequest, upload_id: UUID) -> HttpResponse:
     upload, campaign = _upload(request, upload_id), request.campaign
     if not upload.is_open:
         return redirect(upload)
-    if upload.is_all_its_campaign_has:
-        delete_campaign(campaign)
-        return redirect("import-campaign")
-    upload.delete()
-    return redirect("import", campaign.slug)
+    return redirect("import-campaign") if upload.discard() else redirect("import", campaign.slug)
 
 
 def _upload(request: CampaignRequest, upload_id: UUID) -> Upload:
@@ -87,6 +82,8 @@ def _page(request: CampaignRequest, upload: Upload, form: ConfirmForm) -> HttpRe
         "form": form,
         "answered": [name for name in ANSWERED if upload.choices.get(name)],
         "merges": list(upload.choices.get("merges", {}).items()),
-        "fields": field_options(Vocabulary(request.viewer.game, request.viewer.state)),
+        "fields": field_options(
+            Vocabulary(request.viewer.game, request.viewer.state), shown.usable_fields if shown else ()
+        ),
     }
     return render(request, "imports/sheet.html", context, status=422 if form.errors else 200)

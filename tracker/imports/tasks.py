@@ -56,4 +56,5 @@ def import_sheet(job: Job) -> Any:
 
 @task("forget-sheets", every=timedelta(days=1))
 def forget_sheets(job: Job) -> None:
-    Upload.objects.filter(imported=False, created_at__lt=timezone.now() - KEEP_UNFINISHED).delete()
+    for upload in Upload.objects.filter(imported=False, created_at__lt=timezone.now() - KEEP_UNFINISHED).defer("data"):
+        upload.discard()

@@ -1,7 +1,7 @@
 """Which field each column holds, by its heading and, where a heading could mean two things, by its cells."""
 
 import re
-from collections.abc import Container, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from msgspec import Struct
 from openpyxl.utils import get_column_letter
@@ -29,7 +29,7 @@ def map_columns(
 ) -> list[Column]:
     """The GM's choices come first, then each field's own name, then its other names."""
     chosen = {_key(label): field for label, field in chosen.items()}
-    usable = _usable_fields(header, rows, vocabulary, chosen)
+    usable = usable_fields(header, rows, vocabulary, chosen)
     saying_who = sum("who" in vocabulary.fields_headed(heading) for heading in header)
     columns: list[Column] = []
     claims: list[tuple[int, int, str]] = []
@@ -59,9 +59,9 @@ def map_columns(
     return columns
 
 
-def _usable_fields(
+def usable_fields(
     header: Sequence[str], rows: Sequence[Sequence[str]], vocabulary: Vocabulary, chosen: Mapping[str, str]
-) -> Container[str]:
+) -> Collection[str]:
     """A column headed "Done" or "Weekday" is the table's own business, unless some row's action has such a field."""
     by_heading = [index for index, heading in enumerate(header) if "action" in vocabulary.fields_headed(heading)]
     indexes = range(MAX_COLUMNS) if "action" in chosen.values() else by_heading

@@ -37,6 +37,7 @@ class Preview(Struct, kw_only=True):
     chosen_tabs: list[str] = []
     header_row: int = 0
     columns: list[Column] = []
+    usable_fields: set[str] = set()  # that the sheet's rows could use, and so that a column could be
     left_out: list[str] = []
     remarks: list[str] = []
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from campaign.exchange.sheets.choices import Ask, Choices
-from campaign.exchange.sheets.columns import check_all_exist
+from campaign.exchange.sheets.columns import check_all_exist, usable_fields
 from campaign.exchange.sheets.dates import find_order
 from campaign.exchange.sheets.files import read_tabs
 from campaign.exchange.sheets.preview import Preview
@@ -31,6 +31,7 @@ def read_sheet(data: bytes, vocabulary: Vocabulary, choices: Choices, preview: P
     tables = [find_table(tab, vocabulary, choices) for tab in chosen]
     preview.header_row = tables[0].header_row
     preview.columns = list({column.label: column for table in tables for column in table.columns}.values())
+    preview.usable_fields = {name for table in tables for name in _usable_in(table, vocabulary, choices)}
     preview.left_out += [f"The column {quoted(c.label)}." for c in preview.columns if c.samples and not c.field]
     if choices.columns_must_exist:
         check_all_exist(choices.columns, preview.columns)
@@ -68,6 +69,11 @@ def rows_in_words(labels: Sequence[str]) -> str:
     if len(labels) > ROWS_TO_NAME:
         shown.append(f"{len(labels) - ROWS_TO_NAME:,} more")
     return f"{'row' if len(labels) == 1 else 'rows'} {listed(shown)}"
+
+
+def _usable_in(table: Table, vocabulary: Vocabulary, choices: Choices) -> set[str]:
+    usable = usable_fields(table.tab.rows[table.header_row], list(table.rows.values()), vocabulary, choices.columns)
+    return {*usable, *(column.field for column in table.columns if column.field)}
 
 
 def _check_table(table: Table) -> None:
