@@ -14,6 +14,7 @@ from campaign.rules.names import kind_of
 from campaign.rules.play import Voice
 from campaign.rules.recaps import Evening, Figure, Plays, Section
 from campaign.rules.refusals import Invalid
+from campaign.rules.state import State
 from campaign.viewer import Viewer
 
 
@@ -96,8 +97,21 @@ class Recap:
         if not self.entries:
             return []
         before, after = self.viewer.before(self.entries[0].id), self.after
-        evening = Evening(self.plays, before.state, after.state, Voice(self.viewer.now.name))
-        cast = Section("Comings and goings", [told.text for told in self.entries if _changes_the_cast(told)])
+        sections = self._summed_up(self.entries, before.state, after.state)
+        if after.deciding() is after.state:
+            return sections
+        # The GM may read this aloud, so whatever the table's recap does not say is marked.
+        public = [item for item in self.entries if not item.gm_only]
+        the_tables = self._summed_up(public, before.deciding(), after.deciding())
+        known = {sentence for section in the_tables for sentence in section.sentences}
+        return [
+            Section(heading, [each if each in known else f"{each} (GM only)" for each in sentences])
+            for heading, sentences in sections
+        ]
+
+    def _summed_up(self, entries: Sequence[JournalItem], before: State, after: State) -> list[Section]:
+        evening = Evening([item.play for item in entries], before, after, Voice(self.viewer.now.name))
+        cast = Section("Comings and goings", [item.text for item in entries if _changes_the_cast(item)])
         return [section for section in (*self.viewer.game.recap.sections(evening), cast) if section.sentences]
 
 

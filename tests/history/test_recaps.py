@@ -85,3 +85,21 @@ def test_wearing_a_path_in_and_getting_lost_are_milestones(story):
 
 def test_a_setup_and_a_stench_that_enemies_evade_are_milestones(sewers):
     assert milestones(sewers)[1:] == ["reek"]
+
+
+def test_the_gms_recap_marks_what_the_players_recap_does_not_say(story):
+    story.do("clock", at="Day 1, 08:00", calendar="days")
+    story.do("deadline", name="Ritual", at="09:00", gm_only=True)
+    story.do("deadline", name="Ambush", at="09:30", gm_only=True)
+    story.do("deadline", name="Curfew", at="10:00")
+    story.do("character", name="Spy", gm_only=True)
+    story.do("wait", minutes=180)
+    story.do("deadline", name="Ritual", done=True)
+    assert sections(story, 5, story.player)["In the game"][1:] == ["“Curfew” passed."]
+    assert sections(story, 5)["In the game"] == [
+        "From Day 1, 08:00 to 11:00.",
+        "“Ambush” passed. (GM only)",
+        "“Curfew” passed.",
+        "“Ritual” was missed. (GM only)",
+    ]
+    assert sections(story, 5)["Comings and goings"][-1].endswith("(GM only)")
