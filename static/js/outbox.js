@@ -13,6 +13,8 @@ const COME_BACK_LATER = [401, 408, 429, 502, 503, 504];
 const QUESTIONS = [409, 422];
 const UNTYPED = ["csrfmiddlewaretoken", "entry_id", "shown", "seen", "was", "own_taps", "replaces"];
 const MOST_OWN_TAPS = 200;
+const MENDED = "m"; // As in tracker/play/recording.py.
+const LONGEST_ID = 70;
 
 const outcome = document.getElementById("outcome");
 const actions = shelf(`outbox:${tray.dataset.campaign}:${tray.dataset.author}:`);
@@ -37,11 +39,12 @@ function take(form, { path, formData, triggeringEvent, target }) {
   const order = mended?.order ?? Math.max(Date.now(), ...actions.all().map((action) => action.order + 1));
   const label = mended && !form.matches("#action-form") ? mended.label : describe(form, button);
   const body = new URLSearchParams([...formData].filter(([name]) => !["csrfmiddlewaretoken", "own_taps"].includes(name)));
+  if (mended?.tried && mended.id.length < LONGEST_ID) body.set("entry_id", mended.id + MENDED);
   // An undo has no place in the story, so it goes by the entry that it concerns.
   const action = { id: body.get("entry_id"), concerns: body.get("entry"), path, request, order, label };
   const earlier = [...unshown, ...actions.all().filter((each) => each.order <= order)].slice(-MOST_OWN_TAPS);
   body.set("own_taps", earlier.map((each) => each.concerns ?? each.id).join(" "));
-  if (mended) replace(mended, body);
+  if (mended) replace(mended, body, form);
   actions.put({ ...action, body: String(body) });
   origins.set(action.id, { form, target, typed: typedIn(new FormData(form)) });
   if (mended || form.matches("#action-form")) standsFor.set(form, action.id);
@@ -51,14 +54,15 @@ function take(form, { path, formData, triggeringEvent, target }) {
   setTimeout(show, PATIENCE_MS);
 }
 
-// What was sent and never answered may have arrived, and then it is the server that must take it back.
-function replace(action, body) {
+// What was sent and never answered may have arrived, and then it is the server that must take it back. If it arrives
+// later still, the server knows it by its id, with which the mended one's begins.
+function replace(action, body, form) {
   actions.remove(action.id);
-  if (action.refusal) return;
+  if (action.refusal && !form.matches("#action-form")) return; // The server's sheet says what is still to be replaced.
   const unanswered = [...new URLSearchParams(action.body).getAll("replaces"), ...(action.tried ? [action.id] : [])];
   body.delete("replaces");
   unanswered.forEach((id) => body.append("replaces", id));
-  showToast("This takes the place of the one that was waiting.");
+  if (!action.refusal) showToast("This takes the place of the one that was waiting.");
 }
 
 async function send() {
@@ -174,6 +178,14 @@ tray.addEventListener("click", ({ target }) => {
   const action = find(button.closest("li")?.dataset.action);
   if (button.value === "discard-all") actions.all().forEach(discard);
   else if (action) TRAY_BUTTONS[button.value](action);
+  send();
+  show();
+});
+
+outcome.addEventListener("click", ({ target }) => {
+  const action = target.closest("[data-discards]") && find(standsFor.get(target.closest("form")));
+  if (!action) return;
+  actions.remove(action.id);
   send();
   show();
 });

@@ -210,3 +210,36 @@ def test_a_browser_that_stores_nothing_says_so_and_still_sends(campaign, phone):
     phone.context.set_offline(False)
     expect(phone.get_by_text("Stench 1", exact=True)).to_be_visible()
     assert recorded(campaign) == 1
+
+
+def test_a_first_sending_that_arrives_after_its_mended_one_is_not_recorded(campaign, phone):
+    delayed = []
+    phone.get_by_role("link", name="Gain", exact=True).click()
+    on_each_send(phone, lambda route: (delayed.append((route.request, route.request.all_headers())), route.abort()))
+    for spelling in ("Swrod", "Swodr", "Sword"):
+        with phone.expect_request(lambda request, spelling=spelling: spelling in (request.post_data or "")):
+            phone.locator("[name=objects_typed]").fill(spelling)
+            press(phone, "Record")
+    phone.unroute_all()
+    expect(phone.locator("#outcome")).to_contain_text("Troll gained Sword.", timeout=15_000)
+
+    for request, headers in delayed:
+        headers.pop("origin", None)
+        phone.request.post(request.url.replace(INSECURE_HOST, "127.0.0.1"), headers=headers, data=request.post_data)
+
+    assert journal(campaign) == ["Troll gained Sword"]
+
+
+def test_an_end_of_turn_that_was_overtaken_can_only_be_discarded_which_lets_the_rest_go(campaign, phone):
+    record(campaign, COMMAND_LINE, {"action": "turn", "who": "Troll"})
+    phone.reload()
+    with cut_off(phone):
+        press(phone, "End turn", "+1 stench")
+        record(campaign, COMMAND_LINE, {"action": "turn"})
+    press(phone, "Look at it")
+    expect(phone.locator("#outcome")).to_contain_text("As things stand: Game 1 is under way. It is turn 2, Elf’s.")
+    expect(phone.get_by_role("button", name="Try again")).to_have_count(0)
+    press(phone, "Discard it")
+    expect(phone.locator("#outcome")).to_contain_text("Troll gained 1 stench marker")
+    expect(phone.locator("#outbox")).to_be_hidden()
+    assert recorded(campaign) == 3

@@ -141,3 +141,12 @@ def test_next_leads_only_within_the_campaign(gm, elsewhere):
 def test_a_player_learns_nothing_from_asking_for_the_result_of_a_secret(isarn, pat):
     secret = isarn.do("note", text="The chandler lies", gm_only=True)
     assert pat.open(did=secret.id).text("#outcome") == pat.open(did="nothing").text("#outcome") == ""
+
+
+@pytest.mark.parametrize("mended", ["m", "mmm"])
+def test_a_sending_that_a_mended_one_has_overtaken_is_refused(isarn, gm, mended):
+    address, late = gm.open("act/note/").filled("Record", text="Rtas.")
+    (first,) = late["entry_id"]
+    gm.send(address, late | {"entry_id": first + mended, "text": "Rats.", "replaces": first})
+    assert "mended and sent again" in gm.send(address, late).text()
+    assert isarn.last.text == "Rats."

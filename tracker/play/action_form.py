@@ -14,7 +14,7 @@ from campaign.rules.actions import Action
 from campaign.rules.corrections import CORRECTIONS
 from campaign.rules.fields import Field
 from campaign.rules.parsing import read_json
-from campaign.rules.refusals import Hidden, Objection, Refusal
+from campaign.rules.refusals import Forbidden, Hidden, Objection, Refusal
 from campaign.viewer import Viewer
 from tracker.play.inputs import Choices, Flag, input_for
 from tracker.web.seam import pages_for
@@ -50,6 +50,8 @@ class ActionForm(forms.Form):
     secrecy_label = "GM-only: the players see nothing of it"
     objections: tuple[str, ...] = ()
     hidden: Hidden | None = None
+    is_hopeless = False
+    """It was refused for a reason that neither mending it nor sending it again can remove."""
 
     def __init__(
         self,
@@ -173,6 +175,9 @@ class ActionForm(forms.Form):
             )
         else:
             self.add_error(None, refusal.message)
+            # A used id, or an earlier sending that cannot be taken back, is left out of the next try.
+            will_differ = refusal.field == "id" or "replaces" in self.data
+            self.is_hopeless = not will_differ and (isinstance(refusal, Forbidden) or self.change is not None)
 
     # For the templates
 

@@ -6,9 +6,14 @@ from django.http import QueryDict
 
 from campaign.ledger import record, record_together, unit_of_work
 from campaign.rules.corrections import CORRECTIONS
+from campaign.rules.refusals import Invalid
 from campaign.viewer import Viewer
 from tracker.play.action_form import ActionForm, Request
 from tracker.play.forms import form_for
+
+MENDED = "m"
+"""The outbox adds this to an entry's id each time that a form is mended while its last sending has no answer."""
+MOST_MENDINGS = 50
 
 
 class Changed(Exception):
@@ -27,17 +32,27 @@ def record_form(form: ActionForm, reveals: Sequence[str] = (), replaces: Sequenc
         record(campaign, actor, action)
         return
     with unit_of_work(campaign):
-        changed = as_things_stand(form).change
+        present = as_things_stand(form)
+        if _is_superseded(present):
+            raise Invalid("This was mended and sent again, and that is what has been recorded.")
+        changed = present.change
         for number, sent in enumerate(form.viewer.journal.among(list(replaces))):
             if not sent.retracted:
                 record(campaign, actor, {"action": "undo", "entry": sent.id, "id": f"{form.entry_id}-undo-{number}"})
         # In story order, since the entry that brings someone in may itself name a hidden place.
-        for number, told in enumerate(form.viewer.journal.among(list(reveals))):
-            record(campaign, actor, {"action": "reveal", "entry": told.id, "id": f"{form.entry_id}-reveal-{number}"})
+        for number, item in enumerate(form.viewer.journal.among(list(reveals))):
+            record(campaign, actor, {"action": "reveal", "entry": item.id, "id": f"{form.entry_id}-reveal-{number}"})
         *_, receipt = record_together(campaign, actor, [*needs_of(form), action])
         # Only now is it known to be no retry, whose own first sending would be the change.
         if changed and not receipt.repeated:
             raise Changed
+
+
+def _is_superseded(form: ActionForm) -> bool:
+    """Whether it has been so long on its way that a mended version got here first."""
+    if form.data.get("seen") in (None, "", form.viewer.version):
+        return False
+    return bool(form.viewer.journal.among([form.entry_id + MENDED * n for n in range(1, MOST_MENDINGS + 1)]))
 
 
 def needs_of(form: ActionForm) -> list[Request]:
