@@ -13,6 +13,7 @@ from tests.accounts.seats import make_player
 from tests.support.pages import INSECURE_HOST, PHONE, assert_sound
 
 TABLE = "/c/undercroft/"
+SEND_AGAIN = "async ([url, headers, body]) => (await fetch(url, { method: 'POST', headers, body })).status"
 START = [
     {"action": "session"},
     {"action": "setup", "dice": [1, 2, 3], "objects": ["Sword", "Axe"]},
@@ -215,7 +216,7 @@ def test_a_browser_that_stores_nothing_says_so_and_still_sends(campaign, phone):
 def test_a_first_sending_that_arrives_after_its_mended_one_is_not_recorded(campaign, phone):
     delayed = []
     phone.get_by_role("link", name="Gain", exact=True).click()
-    on_each_send(phone, lambda route: (delayed.append((route.request, route.request.all_headers())), route.abort()))
+    on_each_send(phone, lambda route: (delayed.append(route.request), route.abort()))
     for spelling in ("Swrod", "Swodr", "Sword"):
         with phone.expect_request(lambda request, spelling=spelling: spelling in (request.post_data or "")):
             phone.locator("[name=objects_typed]").fill(spelling)
@@ -223,10 +224,10 @@ def test_a_first_sending_that_arrives_after_its_mended_one_is_not_recorded(campa
     phone.unroute_all()
     expect(phone.locator("#outcome")).to_contain_text("Troll gained Sword.", timeout=15_000)
 
-    for request, headers in delayed:
-        headers.pop("origin", None)
-        phone.request.post(request.url.replace(INSECURE_HOST, "127.0.0.1"), headers=headers, data=request.post_data)
+    late = [request for request in delayed if "Sword" not in request.post_data]
+    replies = {phone.evaluate(SEND_AGAIN, [each.url, each.headers, each.post_data]) for each in late}
 
+    assert replies == {422}
     assert journal(campaign) == ["Troll gained Sword"]
 
 
