@@ -105,7 +105,7 @@ class Recap:
         the_tables = self._summed_up(public, before.deciding(), after.deciding())
         known = {sentence for section in the_tables for sentence in section.sentences}
         return [
-            Section(heading, [each if each in known else f"{each} (GM only)" for each in sentences])
+            Section(heading, [each if each in known else f"{each} (GM-only)" for each in sentences])
             for heading, sentences in sections
         ]
 

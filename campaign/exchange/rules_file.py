@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from campaign.rules.parsing import parse
+from campaign.rules.parsing import parse, refusing_repeats
 from campaign.rules.refusals import Invalid
 from campaign.rules.values import quoted
 from campaign.viewer import Viewer
@@ -13,6 +13,7 @@ from campaign.viewer import Viewer
 FORMAT, VERSION = "wellworn-rules", 1
 MOST_BYTES = 2 * 2**20
 NOT_A_RULES_FILE = "This is not a Wellworn rules file. Those end in .json, and come from a campaign’s Rules page."
+REPEATED = "This file gives {} twice. Keep one of them."
 
 
 def write(viewer: Viewer) -> bytes:
@@ -57,7 +58,7 @@ def _parts(data: bytes) -> dict[str, Any]:
     if not data.strip():
         raise Invalid("The file is empty, or none was chosen.")
     try:
-        parts = json.loads(decoded(data), object_pairs_hook=_without_repeats)
+        parts = json.loads(decoded(data), object_pairs_hook=refusing_repeats(REPEATED))
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         raise Invalid(f"This file is cut off, or is not JSON: {error.msg.removesuffix(' at')} at {where}.") from None
@@ -71,12 +72,3 @@ def _parts(data: bytes) -> dict[str, Any]:
     if version != VERSION:
         raise Invalid(f"This file has been altered: its “version” must be {VERSION}.")
     return parts
-
-
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for name, value in pairs:
-        if name in found:
-            raise Invalid(f"This file gives {quoted(name)} twice. Keep one of them.")
-        found[name] = value
-    return found

@@ -1,9 +1,12 @@
-"""What the commands that read a campaign, or print what is in one, share."""
+"""What the commands that read a campaign or a file, or print what is in one, share."""
 
 import json
 import re
+import sys
 from argparse import ArgumentTypeError
-from typing import Any
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import IO, Any
 
 from django.core.management import CommandParser
 
@@ -25,6 +28,10 @@ def add_reading_arguments(parser: CommandParser, session_help: str) -> None:
 def viewer_for(options: dict[str, Any]) -> Viewer:
     campaign, character = find_campaign(options["name"]), options["as_player"]
     return Viewer.of(campaign, COMMAND_LINE) if character is None else Viewer.as_player(campaign, character)
+
+
+def file_or_stdin(name: str) -> AbstractContextManager[IO[bytes]]:
+    return nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb")
 
 
 def harmless(text: str) -> str:

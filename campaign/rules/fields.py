@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Meta, inspect
 
 from campaign.rules import limits
+from campaign.rules.prose import in_words
 
 FieldKind = Literal[
     "name",
@@ -106,7 +107,7 @@ def fields_of(struct: type[msgspec.Struct]) -> tuple[Field, ...]:
 
 
 def _bare(field: inspect.Field, hint: object) -> Field:
-    label = field.encode_name.replace("_", " ").capitalize()
+    label = in_words(field.encode_name)
     default = None if field.required else field.default
     return Field(field.encode_name, field.name, label, field.required, default, choices=_literals(hint))
 

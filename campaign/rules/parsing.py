@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import msgspec
@@ -54,7 +54,7 @@ def read_json(raw: bytes) -> Any:
     if _depth(raw) > limits.JSON_DEPTH:
         raise Invalid(f"An action may be nested at most {limits.JSON_DEPTH} deep.")
     try:
-        return json.loads(raw.decode("utf-8-sig"), object_pairs_hook=_without_repeats)
+        return json.loads(raw.decode("utf-8-sig"), object_pairs_hook=refusing_repeats("The field {} is given twice."))
     except UnicodeDecodeError:
         raise Invalid("This is not UTF-8 text.") from None
     except json.JSONDecodeError as error:
@@ -74,10 +74,15 @@ def _depth(raw: bytes) -> int:
     return deepest
 
 
-def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    for key, value in pairs:
-        if key in found:
-            raise Invalid(f"The field {quoted(key)} is given twice.")
-        found[key] = value
-    return found
+def refusing_repeats(complaint: str) -> Callable[[list[tuple[str, Any]]], dict[str, Any]]:
+    """A hook for `json.loads`, which would otherwise keep the last of two values and say nothing."""
+
+    def as_dict(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for key, value in pairs:
+            if key in found:
+                raise Invalid(complaint.format(quoted(key)))
+            found[key] = value
+        return found
+
+    return as_dict

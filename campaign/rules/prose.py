@@ -35,3 +35,16 @@ def duration(minutes: int) -> str:
 
 def sentences(*parts: str | None) -> str:
     return " ".join(part for part in parts if part)
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[:most].rstrip()}…"
+
+
+def in_words(choice: str) -> str:
+    """A stored name, such as "turned_back", as a label."""
+    return choice.replace("_", " ").capitalize()
+
+
+def yes_or_no(value: bool) -> str:
+    return "yes" if value else "no"

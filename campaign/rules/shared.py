@@ -11,7 +11,7 @@ from campaign.rules.fields import fields_of
 from campaign.rules.game import Rule
 from campaign.rules.names import kind_of
 from campaign.rules.play import Decision, Play, Voice
-from campaign.rules.prose import listed
+from campaign.rules.prose import listed, yes_or_no
 from campaign.rules.refusals import Invalid
 from campaign.rules.scene import Scene
 from campaign.rules.state import State
@@ -114,7 +114,7 @@ def _tell_rulings(play: Play[Action], voice: Voice) -> str:
 
 
 def ruling_in_words(value: object) -> str:
-    return ("yes" if value else "no") if isinstance(value, bool) else str(value).replace("_", " ")
+    return yes_or_no(value) if isinstance(value, bool) else str(value).replace("_", " ")
 
 
 SHARED_RULES: tuple[Rule[Any], ...] = (

@@ -8,6 +8,7 @@ from msgspec import Struct, structs
 
 from campaign.rules import links
 from campaign.rules.names import Kind, fold_name, kind_of
+from campaign.rules.prose import shortened
 
 T = TypeVar("T", bound=Struct)
 
@@ -71,8 +72,7 @@ class State(Struct, kw_only=True):
     def gist(self, entry: str) -> str:
         """The first words of a thread, open or closed. Blank for one that this state knows nothing of."""
         text, about = self.threads.get(entry) or self.closed.get(entry) or ("", ())
-        words = " ".join(links.written(text, about, self.name).split())
-        return words if len(words) <= GIST else f"{words[:GIST].rstrip()}…"
+        return shortened(" ".join(links.written(text, about, self.name).split()), GIST)
 
     def has(self, subject: str) -> bool:
         return self.canonical(subject) in self.names

@@ -98,8 +98,8 @@ def test_the_gms_recap_marks_what_the_players_recap_does_not_say(story):
     assert sections(story, 5, story.player)["In the game"][1:] == ["“Curfew” passed."]
     assert sections(story, 5)["In the game"] == [
         "From Day 1, 08:00 to 11:00.",
-        "“Ambush” passed. (GM only)",
+        "“Ambush” passed. (GM-only)",
         "“Curfew” passed.",
-        "“Ritual” was missed. (GM only)",
+        "“Ritual” was missed. (GM-only)",
     ]
-    assert sections(story, 5)["Comings and goings"][-1].endswith("(GM only)")
+    assert sections(story, 5)["Comings and goings"][-1].endswith("(GM-only)")

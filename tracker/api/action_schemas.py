@@ -33,15 +33,10 @@ def any_action() -> JsonSchema:
 
 
 def _action(action: type[Action], games: list[str]) -> JsonSchema:
-    fields = (*fields_of(action), *fields_of(Envelope))
-    return {
-        "title": f"{action.name_of()} ({', '.join(games)})",
-        "description": action.__doc__ or "",
-        "type": "object",
-        "properties": {"action": {"const": action.name_of()}} | {field.name: _field(field) for field in fields},
-        "required": ["action", *(field.name for field in fields if field.required)],
-        "additionalProperties": False,
-    }
+    schema = _object((*fields_of(action), *fields_of(Envelope)))
+    schema["properties"] = {"action": {"const": action.name_of()}} | schema["properties"]
+    schema["required"].insert(0, "action")
+    return {"title": f"{action.name_of()} ({', '.join(games)})", "description": action.__doc__ or ""} | schema
 
 
 def _object(fields: tuple[Field, ...]) -> JsonSchema:
@@ -59,9 +54,8 @@ def _field(field: Field) -> JsonSchema:
         one = _NAME | {"examples": list(field.choices)}
     one = one | {key: bound for key, bound in (("minimum", field.low), ("maximum", field.high)) if bound is not None}
     if field.record:
-        one = (
-            {"anyOf": [_NAME, _object(fields_of(field.record))]} if field.or_name else _object(fields_of(field.record))
-        )
+        record = _object(fields_of(field.record))
+        one = {"anyOf": [_NAME, record]} if field.or_name else record
     forms = [one]
     if field.word:
         forms.append({"const": field.word})

@@ -54,7 +54,9 @@ def list_campaigns(request: ApiRequest) -> list[dict[str, str]]:
 def read_state(
     request: ApiRequest,
     slug: str,
-    session: QueryEx[int | None, P(ge=0, le=100_000, description="As it stood at the end of this session.")] = None,
+    session: QueryEx[
+        int | None, P(ge=0, le=limits.SESSION, description="As it stood at the end of this session.")
+    ] = None,
     entry: QueryEx[str | None, P(max_length=limits.ENTRY_ID, description="As it stood just after this entry.")] = None,
 ) -> dict[str, Any]:
     """Where everyone is and what they have done: now, or at any point of the corrected story."""
@@ -75,7 +77,7 @@ def read_journal(
     cursor: QueryEx[str | None, P(max_length=limits.ENTRY_ID, description="`next`, or any entry’s id.")] = None,
     limit: QueryEx[int, P(ge=1, le=LARGEST_PAGE, description="Entries to a page.")] = 100,
     order: QueryEx[Literal["oldest", "newest"], P(description="Which come first.")] = "oldest",
-    session: QueryEx[int | None, P(ge=0, le=100_000, description="Only this session.")] = None,
+    session: QueryEx[int | None, P(ge=0, le=limits.SESSION, description="Only this session.")] = None,
     search: QueryEx[str, P(max_length=200, description="The beginnings of words that an entry says.")] = "",
     about: QueryEx[str | None, P(max_length=limits.NAME, description="Only the notes about this name.")] = None,
 ) -> dict[str, Any]:

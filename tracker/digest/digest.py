@@ -7,6 +7,7 @@ from functools import cached_property
 from django.template.loader import render_to_string
 
 from campaign.rules import notes
+from campaign.rules.prose import shortened
 from campaign.viewer import Viewer
 from tracker.web.panels import Panel, Row
 from tracker.web.seam import pages_for
@@ -69,7 +70,7 @@ class Room:
         return panel._replace(rows=rows, left_out=len(panel.rows) - len(rows))
 
     def _short(self, text: str) -> str:
-        return text if len(text) <= self.characters else f"{text[: self.characters].rstrip()}…"
+        return shortened(text, self.characters)
 
 
 def fullest(render: Callable[[Room], str], fits: Callable[[str], bool], rooms: Iterable[int] = ROOMS) -> str:

@@ -8,6 +8,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from campaign.exchange.recaps import is_milestone, session_name
 from campaign.journal import JournalItem
+from campaign.rules.prose import shortened
 from campaign.viewer import Viewer
 from tracker.history.addresses import segment_of
 from tracker.history.markup import html_of
@@ -30,7 +31,7 @@ def markdown(text: str) -> SafeString:
 @register.filter
 def cut_to(text: str, most: int | None) -> str:
     """Django's own filter walks the text a character at a time, which a page of long notes would feel."""
-    return text if most is None or len(text) <= most else f"{text[:most].rstrip()}…"
+    return text if most is None else shortened(text, most)
 
 
 @register.simple_tag

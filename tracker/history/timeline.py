@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from campaign.exchange.recaps import Recap
 from campaign.journal import JournalItem
+from campaign.rules.prose import in_words
 from campaign.rules.timing import Moment, Timing
 
 MOST_SPANS, MOST_TIMELINES = 150, 6
@@ -106,7 +107,7 @@ def _scale(spans: Sequence[Span]) -> dict[int, float]:
 
 def _label(told: JournalItem) -> str:
     if told.play.result.get("outcome") in ("lost", "turned_back"):
-        return str(told.play.result["outcome"]).replace("_", " ").capitalize()
+        return in_words(told.play.result["outcome"])
     to = getattr(told.play.action, "to", "")
     return told.name(to) if to in told.play.names else told.action.capitalize()
 

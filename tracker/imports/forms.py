@@ -14,6 +14,7 @@ from campaign.exchange.sheets.vocabulary import Vocabulary
 from campaign.rules import limits
 from campaign.rules.games import all_games, get_game
 from campaign.rules.names import fold_name
+from campaign.rules.prose import in_words
 from campaign.rules.refusals import Invalid
 from campaign.rules.values import UNSTORABLE
 from tracker.campaigns.forms import NewCampaignForm
@@ -93,7 +94,7 @@ def field_options(vocabulary: Vocabulary, usable: Collection[str] = ()) -> list[
     usual = dict.fromkeys(next(iter(vocabulary.fields_headed(heading))) for heading in example)
     groups = {"Usual": list(usual), "Others": sorted({*(usable or vocabulary.columns)} - usual.keys())}
     return [
-        (group, [(name, WORDING.get(name) or name.replace("_", " ").capitalize()) for name in names])
+        (group, [(name, WORDING.get(name) or in_words(name)) for name in names])
         for group, names in groups.items()
         if names
     ]

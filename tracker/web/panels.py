@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from campaign.rules.prose import in_words, yes_or_no
 from campaign.viewer import Viewer
 
 
@@ -31,14 +32,14 @@ def plain_panels(viewer: Viewer) -> Iterator[Panel]:
     for character in viewer.report().get("characters", ()):
         if not character.get("retired"):
             rows = [
-                Row(key.replace("_", " ").capitalize(), _in_words(value))
+                Row(in_words(key), _as_text(value))
                 for key, value in character.items()
                 if key not in ("name", "retired") and value is not None and not isinstance(value, dict)
             ]
             yield Panel(character["name"], rows)
 
 
-def _in_words(value: object) -> str:
+def _as_text(value: object) -> str:
     if isinstance(value, bool):
-        return "yes" if value else "no"
+        return yes_or_no(value)
     return ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)

@@ -11,6 +11,7 @@ from campaign.rules import links
 from campaign.rules.actions import Close, Note, Rename
 from campaign.rules.fields import REFERENCES, fields_of
 from campaign.rules.listing import Listing
+from campaign.rules.prose import in_words, yes_or_no
 from campaign.viewer import Viewer
 
 THREAD_WORDS = 1000  # characters, by which a row names the thread that it closes
@@ -23,7 +24,7 @@ def actions_listing(viewer: Viewer, session: int | None = None) -> Listing:
     used = {name: None for request in _requests(viewer, session) for name in request}
     columns = sorted({"action": None} | used, key=LAST.__contains__)
     rows = ([_cell(request.get(name)) for name in columns] for request in _requests(viewer, session))
-    return Listing("Actions", {name.replace("_", " ").capitalize(): WIDE.get(name, 12) for name in columns}, rows)
+    return Listing("Actions", {in_words(name): WIDE.get(name, 12) for name in columns}, rows)
 
 
 def _requests(viewer: Viewer, session: int | None) -> Iterator[dict[str, Any]]:
@@ -41,9 +42,8 @@ def _requests(viewer: Viewer, session: int | None) -> Iterator[dict[str, Any]]:
         if play.introduced:
             names[play.introduced] = play.names[play.introduced]
         for field in fields_of(viewer.game.actions[item.action]):
-            if (field.kind in REFERENCES or field.name == "name" or field.is_open) and (
-                given := request.get(field.name)
-            ):
+            may_hold_ids = field.kind in REFERENCES or field.name == "name" or field.is_open
+            if may_hold_ids and (given := request.get(field.name)):
                 spelt = [name(each) if each in play.names else each for each in (given if field.many else [given])]
                 request[field.name] = spelt if field.many else spelt[0]
             elif field.may_be_blank and request.get(field.name) == "":
@@ -66,7 +66,7 @@ def _cell(value: object) -> str | int:
         case None:
             return ""
         case bool():
-            return "yes" if value else "no"
+            return yes_or_no(value)
         case int() | str():
             return value
         case list() if value and all(isinstance(each, int | str) and _is_one_name(str(each)) for each in value):

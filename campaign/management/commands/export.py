@@ -5,12 +5,10 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from campaign.campaigns import find_campaign
 from campaign.exchange.exports.export import FORMATS, Export
 from campaign.exchange.files import whole_or_not_at_all
 from campaign.management.base import ProductCommand
-from campaign.rules.actor import COMMAND_LINE
-from campaign.viewer import Viewer
+from campaign.management.reading import viewer_for
 
 
 class Command(ProductCommand):
@@ -25,9 +23,7 @@ class Command(ProductCommand):
         parser.add_argument("--as-player", metavar="CHARACTER", help="only what this character's player may see")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        campaign, player = find_campaign(options["name"]), options["as_player"]
-        viewer = Viewer.of(campaign, COMMAND_LINE) if player is None else Viewer.as_player(campaign, player)
-        export = Export(viewer, options["format"], options["sheet"], options["session"])
+        export = Export(viewer_for(options), options["format"], options["sheet"], options["session"])
         if options["output"] != "-":
             self.save(export, Path(options["output"]))
         elif sys.stdout.isatty() and not export.content_type.startswith("text/"):

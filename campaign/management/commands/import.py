@@ -1,6 +1,5 @@
 """`wellworn import`: a spreadsheet, all or nothing."""
 
-import sys
 from argparse import ArgumentTypeError
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,6 +20,7 @@ from campaign.exchange.sheets.limits import MAX_BYTES
 from campaign.exchange.sheets.preview import Preview
 from campaign.exchange.sheets.terminal import obstacles, outcome, remarks
 from campaign.management.base import ProductCommand
+from campaign.management.reading import file_or_stdin
 from campaign.models import Campaign
 from campaign.rules.actor import COMMAND_LINE
 from campaign.rules.games import all_games
@@ -89,10 +89,8 @@ class Command(ProductCommand):
 
 def _read(file: str) -> Sheet:
     """One byte past the limit is enough to refuse it."""
-    if file == "-":
-        return Sheet("", sys.stdin.buffer.read(MAX_BYTES + 1))
-    with Path(file).open("rb") as source:
-        return Sheet(Path(file).name, source.read(MAX_BYTES + 1))
+    with file_or_stdin(file) as source:
+        return Sheet("" if file == "-" else Path(file).name, source.read(MAX_BYTES + 1))
 
 
 def _choices(options: dict[str, Any]) -> Choices:

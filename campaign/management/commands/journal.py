@@ -4,6 +4,7 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from campaign.exchange.recaps import session_name
 from campaign.journal import Corrected, Filters, JournalItem
 from campaign.management.base import ProductCommand
 from campaign.management.reading import add_reading_arguments, harmless, json_line, viewer_for
@@ -27,7 +28,7 @@ class Command(ProductCommand):
                 self.stdout.write(json_line(told.report()))
             return
         for number, entries in groupby(story, lambda told: told.session):
-            self.stdout.write(f"Session {number}" if number else "Before the first session")
+            self.stdout.write(session_name(number))
             for told in entries:
                 self.stdout.write(harmless(_in_words(told)))
 

@@ -1,8 +1,5 @@
 import io
-import sys
 from collections.abc import Iterator
-from contextlib import nullcontext
-from pathlib import Path
 from typing import IO, Any
 
 from django.core.management import CommandError, CommandParser
@@ -10,7 +7,7 @@ from django.core.management import CommandError, CommandParser
 from campaign import ledger
 from campaign.campaigns import find_campaign
 from campaign.management.base import ProductCommand
-from campaign.management.reading import json_line
+from campaign.management.reading import file_or_stdin, json_line
 from campaign.rules import limits
 from campaign.rules.actor import COMMAND_LINE
 from campaign.rules.parsing import read_json
@@ -29,7 +26,7 @@ class Command(ProductCommand):
 
     def handle(self, *, name: str, file: str, **options: Any) -> None:
         campaign, refused = find_campaign(name), 0
-        with nullcontext(sys.stdin.buffer) if file == "-" else Path(file).open("rb") as source:
+        with file_or_stdin(file) as source:
             for line in lines_of(source):
                 try:
                     reply = ledger.record(campaign, COMMAND_LINE, read_json(line)).reply()

@@ -1,9 +1,7 @@
 import shutil
-import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
-from pathlib import Path
+from contextlib import contextmanager
 from tempfile import TemporaryFile
 from typing import IO, Any
 
@@ -12,6 +10,7 @@ from django.core.management import CommandError
 from campaign.campaigns import campaigns_called
 from campaign.exchange.archive.reader import Archive
 from campaign.management.base import ProductCommand
+from campaign.management.reading import file_or_stdin
 from campaign.rules.prose import counted
 from campaign.rules.values import quoted
 
@@ -37,7 +36,7 @@ class Command(ProductCommand):
 @contextmanager
 def opened(name: str) -> Iterator[IO[bytes]]:
     """A ZIP is read from its end, so what comes down a pipe is first put on the disk."""
-    with nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as source:
+    with file_or_stdin(name) as source:
         if source.seekable():
             yield source
             return

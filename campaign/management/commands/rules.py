@@ -1,5 +1,3 @@
-import sys
-from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandParser
@@ -8,7 +6,7 @@ from campaign.campaigns import find_campaign
 from campaign.exchange import rules_file
 from campaign.ledger import record_together
 from campaign.management.base import ProductCommand
-from campaign.management.reading import harmless
+from campaign.management.reading import file_or_stdin, harmless
 from campaign.rules.actor import COMMAND_LINE
 from campaign.viewer import Viewer
 
@@ -26,8 +24,8 @@ class Command(ProductCommand):
         if load is None:
             self.emit(rules_file.write(viewer).decode())
             return
-        with sys.stdin.buffer if load == "-" else Path(load).open("rb") as file:
+        with file_or_stdin(load) as file:
             requests = rules_file.read(file.read(rules_file.MOST_BYTES + 1), viewer)
         entries = [receipt.id for receipt in record_together(campaign, COMMAND_LINE, requests)]
-        told = [item.text for item in Viewer.of(campaign, COMMAND_LINE).journal.among(entries)]
-        self.tell(harmless("\n".join(told)) or "Those are its rules already.")
+        changes = [item.text for item in Viewer.of(campaign, COMMAND_LINE).journal.among(entries)]
+        self.tell(harmless("\n".join(changes)) or "Those are its rules already.")

@@ -6,6 +6,7 @@ from rich.table import Table
 
 from campaign.management.base import ProductCommand
 from campaign.management.reading import add_reading_arguments, json_line, viewer_for
+from campaign.rules.prose import yes_or_no
 
 
 class Command(ProductCommand):
@@ -38,15 +39,19 @@ def _table(title: str, facts: dict[str, Any]) -> Table:
     for key, value in facts.items():
         if value not in (None, [], {}) and value is not False:
             several = isinstance(value, list) and isinstance(value[0], dict)
-            table.add_row(_plain(key, key=True), "\n".join(map(_plain, value)) if several else _plain(value))
+            table.add_row(_spaced(key), "\n".join(map(_plain, value)) if several else _plain(value))
     return table
 
 
-def _plain(value: Any, *, key: bool = False) -> str:
+def _spaced(key: str) -> str:
+    return key.replace("_", " ")
+
+
+def _plain(value: Any) -> str:
     if isinstance(value, dict):
-        return "; ".join(f"{_plain(name, key=True)}: {_plain(each)}" for name, each in value.items())
+        return "; ".join(f"{_spaced(name)}: {_plain(each)}" for name, each in value.items())
     if isinstance(value, list):
         return ", ".join(map(_plain, value))
     if isinstance(value, bool):
-        return "yes" if value else "no"
-    return value.replace("_", " ") if key else str(value)
+        return yes_or_no(value)
+    return str(value)

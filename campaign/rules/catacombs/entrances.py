@@ -10,7 +10,8 @@ from campaign.rules.catacombs import events
 from campaign.rules.catacombs.actions import Block, Blocking, NewEntrance
 from campaign.rules.catacombs.house.rows import SECRET, label
 from campaign.rules.catacombs.house.tables import find, one_of
-from campaign.rules.catacombs.state import OWN, Catacombs, path_between
+from campaign.rules.catacombs.paths import path_joining
+from campaign.rules.catacombs.state import OWN, Catacombs
 from campaign.rules.names import fold_name, mint
 from campaign.rules.play import Decision
 from campaign.rules.refusals import Hidden, Invalid
@@ -124,10 +125,8 @@ def block(scene: Scene[Catacombs], action: Blocking) -> Decision:
     blocked, state = isinstance(action, Block), scene.state
     event: events.PathBlocked | events.EntranceBlocked
     if action.origin and action.to and not (action.place or action.entrance):
-        if action.origin == action.to:
-            raise Invalid("A path joins two different places.", "to")
-        event = events.PathBlocked(path := path_between(action.origin, action.to), blocked)
-        was_blocked = path in state.blocked
+        path = path_joining(action.origin, action.to)
+        event, was_blocked = events.PathBlocked(path, blocked), path in state.blocked
     elif action.place and not (action.origin or action.to):
         end = chosen(scene, action.place, action.entrance)
         action = structs.replace(action, entrance=None if end.own else end.value)
@@ -142,12 +141,10 @@ def block(scene: Scene[Catacombs], action: Blocking) -> Decision:
 def is_blocked(state: Catacombs, action: Blocking) -> bool:
     """For an action that still has names, any of which may be wrong."""
     origin, to, place = (_place(state, name) for name in (action.origin, action.to, action.place))
+    if not place:
+        return state.path(origin, to) in state.blocked
     try:
-        return (
-            end_at(state, place, action.entrance).is_blocked(state)
-            if place
-            else state.path(origin, to) in state.blocked
-        )
+        return end_at(state, place, action.entrance).is_blocked(state)
     except Invalid:
         return False
 

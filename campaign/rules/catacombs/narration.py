@@ -1,6 +1,6 @@
 """Each action of the catacombs as a sentence, and the arithmetic behind it."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from typing import Any
 
 from campaign.rules.catacombs import actions
@@ -97,14 +97,13 @@ def bearings(play: Play[actions.Bearings], voice: Voice) -> str:
 
 
 def trip(play: Play[actions.Trip], voice: Voice) -> str:
-    result, detail = play.result, play.detail
+    result = play.result
     return sentences(
         _journey(play, voice),
         _roll_and_time(play, voice) if result["outcome"] != "turned_back" else None,
         f"They came up {units.short_length(result['feet'], _unit(play))} away." if result["feet"] else None,
         "The tunnels have changed: the path must be relearnt." if result["path_changed"] else None,
-        _milestone(voice, detail.get("worn_in"), "worn this path in"),
-        _milestone(voice, detail.get("relearnt"), "relearnt this path"),
+        *_milestones(play, voice),
     )
 
 
@@ -171,8 +170,10 @@ def _roll_and_time(play: Play[actions.Trip], voice: Voice) -> str:
     return f"{roll}: {time}." if time else f"{roll}."
 
 
-def _milestone(voice: Voice, who: list[str] | None, deed: str) -> str | None:
-    return f"{voice.names(who)} {'has' if len(who) == 1 else 'have'} {deed}." if who else None
+def _milestones(play: Play[Any], voice: Voice) -> Iterator[str]:
+    for key, deed in (("worn_in", "worn this path in"), ("relearnt", "relearnt this path")):
+        if who := play.detail.get(key):
+            yield f"{voice.names(who)} {'has' if len(who) == 1 else 'have'} {deed}."
 
 
 def move(play: Play[actions.Move], voice: Voice) -> str:
@@ -186,8 +187,7 @@ def tally(play: Play[actions.Tally], voice: Voice) -> str:
     trips = counted(action.trips, "trip")
     return sentences(
         f"{voice.names(action.who)} counted {trips} between {voice.names((action.origin, action.to))}.",
-        _milestone(voice, play.detail.get("worn_in"), "worn this path in"),
-        _milestone(voice, play.detail.get("relearnt"), "relearnt this path"),
+        *_milestones(play, voice),
     )
 
 

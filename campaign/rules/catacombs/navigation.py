@@ -19,6 +19,7 @@ from campaign.rules.catacombs.rolls import Part
 from campaign.rules.catacombs.state import Catacombs, Path, path_between
 from campaign.rules.catacombs.tables import AN_EXIT, LOST, Closeness, EntranceKind
 from campaign.rules.fields import Unsaid
+from campaign.rules.prose import in_words
 from campaign.rules.refusals import Invalid
 
 
@@ -78,7 +79,7 @@ class Course:
         if close is None or kind in (None, SECRET):
             return []
         dc = tables.ROWS_NEARER[close] * self.state.house.closer_dc
-        return [Part(f"{close.replace('_', ' ').capitalize()} {end}", dc)]
+        return [Part(f"{in_words(close)} {end}", dc)]
 
     @property
     def slowest(self) -> str:

@@ -9,14 +9,14 @@ from campaign.rules.scene import Scene
 
 
 def tally(scene: Scene[Catacombs], action: Tally) -> Decision:
-    path = _path(action)
+    path = path_joining(action.origin, action.to)
     return Decision(action, [Tallied(action.who, path, action.trips)], detail=_finished(scene.state, action, path))
 
 
 def collapse(scene: Scene[Catacombs], action: Collapse) -> Decision:
     if action.who == ():
         raise Invalid("“who” needs at least one, or leave it out for everyone.", "who")
-    return Decision(action, [PathChanged(_path(action), action.who)])
+    return Decision(action, [PathChanged(path_joining(action.origin, action.to), action.who)])
 
 
 def _finished(state: Catacombs, action: Tally, path: Path) -> dict[str, list[str]]:
@@ -28,7 +28,7 @@ def _finished(state: Catacombs, action: Tally, path: Path) -> dict[str, list[str
     return finished
 
 
-def _path(action: Tally | Collapse) -> Path:
-    if action.origin == action.to:
+def path_joining(origin: str, to: str) -> Path:
+    if origin == to:
         raise Invalid("A path joins two different places.", "to")
-    return path_between(action.origin, action.to)
+    return path_between(origin, to)

@@ -7,7 +7,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from campaign.exchange.recaps import Recap, read_together, recap_of
+from campaign.exchange.recaps import Recap, recap_of
 from campaign.journal import Filters, JournalItem
 from campaign.rules.refusals import Invalid
 from campaign.viewer import Viewer
@@ -24,7 +24,6 @@ LISTED, PRINTED, LINES = 24, 100, 60
 @require_safe
 def sessions(request: CampaignRequest) -> HttpResponse:
     page = page_of_sessions(request.viewer, request.GET.get("after"), size=LISTED)
-    read_together(page.recaps)
     return render(request, "history/sessions.html", {"page": page})
 
 
