@@ -18,7 +18,7 @@ Dice = Callable[[int], int]
 
 
 def no_dice(sides: int) -> int:
-    """The dice of an import, which tells what happened long ago."""
+    """The dice of an import, which tells what happened long ago, and of a forecast, which rolls none."""
     raise Invalid("An import rolls no dice for the past. Write what was rolled.")
 
 

@@ -24,9 +24,7 @@ class SheetHints:
     # Lists of other words are written as one string, with commas between.
     headings: Mapping[str, str] = field(default_factory=dict)  # a field: its other names
     values: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # a field, a listed value: other words for it
-    phrases: Mapping[str, str] = field(
-        default_factory=dict
-    )  # a yes-or-no field: words that set it from a number's cell
+    phrases: Mapping[str, str] = field(default_factory=dict)  # a yes-or-no field: words for it in a number's cell
     ticks: Mapping[str, Tick] = field(default_factory=dict)
     stand_ins: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # an action, a column it lacks: its field
     own_headings: Callable[[Any], Mapping[str, str]] = lambda state: {}  # from its house rules; these come first
@@ -35,9 +33,7 @@ class SheetHints:
     spaces: Callable[[Any], Collection[str]] = lambda state: ()  # the names that those usually hold
     things: Callable[[Any], Collection[str]] = lambda state: ()  # other known names, which are never split
 
-    usual_action: Callable[[Collection[str]], str] = lambda filled: (
-        ""
-    )  # for a row that names none, by its filled fields
+    usual_action: Callable[[Collection[str]], str] = lambda filled: ""  # for a row that names none
     settle: Callable[[Request], Request] = dict  # drops what a row says twice, and refuses what it says both ways
     first_details: Callable[[Request, str], Request] = lambda request, field: {}  # of a name that this field brings in
 

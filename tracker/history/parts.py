@@ -11,9 +11,7 @@ from campaign.viewer import Viewer
 Parts = list[tuple[str, list[JournalItem]]]
 
 
-def in_parts(
-    viewer: Viewer, lines: Sequence[JournalItem], *, newest_first: bool
-) -> list[tuple[str, list[JournalItem]]]:
+def in_parts(viewer: Viewer, lines: Sequence[JournalItem], *, newest_first: bool) -> Parts:
     """Lines that follow one another in the story, under the heading of each part. Those in none have a blank one."""
     part = viewer.game.recap.part
     if not (part and lines):

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from msgspec import Struct
 from openpyxl.utils import get_column_letter
 
+from campaign.exchange.sheets.cells import Unreadable
 from campaign.exchange.sheets.limits import MAX_COLUMNS
 from campaign.exchange.sheets.vocabulary import Vocabulary, split_heading
 from campaign.rules.refusals import Invalid
@@ -22,6 +23,9 @@ class Column(Struct):
     samples: list[str]
     unit: str = ""
     field: str = ""  # none: it is left out
+
+    def refusal(self, cell: str, why: Unreadable) -> Invalid:
+        return Invalid(f"{self.label}: {quoted(cell)} {why}.")
 
 
 def map_columns(

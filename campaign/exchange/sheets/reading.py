@@ -107,7 +107,7 @@ def _left_out(tables: list[Table], rows: list[Row]) -> list[str]:
         of_tab = f" of {table.tab.name}" if len(tables) > 1 else ""
         for reason, numbers in table.passed_over.items():
             labels[reason] += (f"{number}{of_tab}" for number in numbers)
-    whole_rows = [f"R{rows_in_words(each)[1:]}: {reason}." for reason, each in labels.items()]
+    whole_rows = [f"{rows_in_words(each).replace('row', 'Row', 1)}: {reason}." for reason, each in labels.items()]
     labels.clear()
     for row in rows:
         for remark in row.unused:

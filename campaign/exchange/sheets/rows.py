@@ -46,9 +46,8 @@ class RowReader:
         columns = {column.field: column for column in table.columns if column.field}
         above: dict[str, str] = {}
         for number, cells in table.rows.items():
-            row = Row(
-                f"{number} of {table.tab.name}" if name_the_tab else str(number), cells, problem=table.fault(number)
-            )
+            label = f"{number} of {table.tab.name}" if name_the_tab else str(number)
+            row = Row(label, cells, problem=table.fault(number))
             filled = above = _filled(cells, columns, above)
             try:
                 if not row.problem:
@@ -136,7 +135,7 @@ class RowReader:
         try:
             return self.vocabulary.read(field, cell, column.unit)
         except Unreadable as error:
-            raise Invalid(f"{column.label}: {quoted(cell)} {error}.") from None
+            raise column.refusal(cell, error) from None
 
 
 def _filled(cells: list[str], columns: dict[str, Column], above: dict[str, str]) -> dict[str, str]:

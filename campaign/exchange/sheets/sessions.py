@@ -10,7 +10,6 @@ from campaign.exchange.sheets.columns import Column
 from campaign.exchange.sheets.dates import read_date, read_time
 from campaign.exchange.sheets.vocabulary import word
 from campaign.rules import limits
-from campaign.rules.refusals import Invalid
 from campaign.rules.sheet_hints import Request
 from campaign.rules.values import quoted
 
@@ -49,14 +48,17 @@ class Sessions:
         """The session that the row starts, or else the fields in which it differs from the one that it is in."""
         given: Request = {name: cells[name] for name in ("title", "game_date") if name in cells}
         label, same_night = "", False
-        try:
-            if cells.get(field := "session", "null").casefold() not in NOTHING:
-                label, named = self._read_session(row, cells[field])
-                given = named | given
-            if (field := "date") in cells:
-                given["date"], same_night = self._read_date(cells[field])
-        except Unreadable as error:
-            raise Invalid(f"{columns[field].label}: {quoted(cells[field])} {error}.") from None
+        if "session" in cells and cells["session"].casefold() not in NOTHING:
+            try:
+                label, named = self._read_session(row, cells["session"])
+            except Unreadable as error:
+                raise columns["session"].refusal(cells["session"], error) from None
+            given = named | given
+        if "date" in cells:
+            try:
+                given["date"], same_night = self._read_date(cells["date"])
+            except Unreadable as error:
+                raise columns["date"].refusal(cells["date"], error) from None
 
         differing = [name for name, value in given.items() if value != self.current.get(name)]
         by_date = "date" in differing and not (self.label or "number" in self.current)

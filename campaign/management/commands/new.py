@@ -17,8 +17,8 @@ class Command(ProductCommand):
         parser.add_argument("--from", dest="source", metavar="OTHER", help="begin with that campaign's world")
 
     def handle(self, *, name: str, game: str | None, source: str | None = None, **options: Any) -> None:
-        for taken in campaigns_called(clean_name(name)):
-            raise CommandError(f"There is already a campaign called “{taken.name}”.")
+        if taken := campaigns_called(clean_name(name)):
+            raise CommandError(f"There is already a campaign called “{taken[0].name}”.")
         if source is not None:
             other = find_campaign(source)
             if game not in (None, other.game):

@@ -30,14 +30,14 @@ def ways_out(state: Catacombs, who: str) -> list[WayOut]:
         return []
     here = [(one + other) / 2 for one, other in zip(*pins, strict=True)]
     hidden = state.hidden_from([who])
-    far = {each: math.dist(here, place.pin) for each, place in state.places.items() if place.pin and each not in hidden}
-    ends = [end_at(state, place, None) for place in far]
-    ends += [End(named.place, named.kind, each) for each, named in state.entrances.items() if named.place in far]
-    ends = sorted(
-        (end for end in ends if end.kind != SECRET and not end.is_blocked(state)), key=lambda end: far[end.place]
-    )
+    pinned = {each: place.pin for each, place in state.places.items() if place.pin and each not in hidden}
+    away = {place: math.dist(here, pin) for place, pin in pinned.items()}
+    ends = [end_at(state, place, None) for place in away]
+    ends += [End(named.place, named.kind, each) for each, named in state.entrances.items() if named.place in away]
+    ends = [end for end in ends if end.kind != SECRET and not end.is_blocked(state)]
+    ends.sort(key=lambda end: away[end.place])
     findable = (end for end in ends if state.house.entrance_table[end.kind].dc_to_know is not None)
     nearest = next(findable, None) if traveller.dweller is not None else None
     scale = state.miles_per_unit
     found = [end for end in ends if end == nearest or end.kind in lost.exits][:OFFERED]
-    return [WayOut(end, scale and round(far[end.place] * scale, 2), end == nearest) for end in found]
+    return [WayOut(end, scale and round(away[end.place] * scale, 2), end == nearest) for end in found]

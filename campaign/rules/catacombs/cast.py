@@ -49,9 +49,11 @@ def _with_skills(house: House, action: Character) -> Character:
 def describe_place(scene: Scene[Catacombs], action: Place) -> Decision:
     place, new = scene.find_or_introduce(action.name, "place")
     house = scene.state.house
-    # An entry that names no kind is told as Public, so it names any other.
-    if kind := action.entrance or (new and house.usual_entrance != ISARN.usual_entrance and house.usual_entrance):
-        action = structs.replace(action, entrance=house.kind_called(kind, "entrance"))
+    if action.entrance:
+        action = structs.replace(action, entrance=house.kind_called(action.entrance, "entrance"))
+    elif new and house.usual_entrance != ISARN.usual_entrance:
+        # An entry that names no kind is told as Public, so any other must be spelt out.
+        action = structs.replace(action, entrance=house.usual_entrance)
     by = () if scene.actor.is_gm else tuple(sorted(scene.actor.characters))
     decided: list[Event] = [events.PlaceNamed(place, action.name, by)] if new else []
     if action.entrance:

@@ -162,8 +162,12 @@ def _as_stored(state: Catacombs, trip: Trip, ends: dict[str, End]) -> Trip:
     house = state.house
     if trip.metres is not None and trip.feet is not None:
         raise Invalid("Give the exit's distance one way only, not both feet and metres.", "metres")
-    entrance, exit = (getattr(trip, name) and name in ends and ends[name].value for name in ("entrance", "exit"))
-    if "exit" not in ends and (trip.exit or house.usual_entrance != ISARN.usual_entrance):
+    entrance = exit = None
+    if trip.entrance:
+        entrance = ends["entrance"].value if "entrance" in ends else find(house.entrance_table, trip.entrance)
+    if "exit" in ends:
+        exit = ends["exit"].value if trip.exit else None
+    elif trip.exit or house.usual_entrance != ISARN.usual_entrance:
         exit = house.kind_called(trip.exit or house.usual_entrance, "exit")
         if exit == SECRET:
             raise Invalid("Bearings never find a Secret exit. Name the place that has it.", "exit")
@@ -171,8 +175,8 @@ def _as_stored(state: Catacombs, trip: Trip, ends: dict[str, End]) -> Trip:
         trip,
         route=house.usual_route if isinstance(trip.route, Unsaid) else house.route_called(trip.route),
         skill=trip.skill and house.skill_called(trip.skill),
-        entrance=entrance or (find(house.entrance_table, trip.entrance) if trip.entrance else None),
-        exit=exit or None,
+        entrance=entrance,
+        exit=exit,
         miles=miles_given(trip),
         feet=trip.feet if trip.metres is None else units.feet_from(trip.metres),
         km=None,

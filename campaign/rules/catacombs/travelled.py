@@ -74,7 +74,7 @@ class Travelled(Event, frozen=True, tag="travelled.1"):
 
     def _end_at_no_place(self, state: Catacombs, path: Path | None) -> None:
         came_up_by = state.kind_or_usual(self.exit or "") if self.arrived else None
-        start: object = None
+        previous_start: object = None
         for who in self.who:
             if (traveller := state.characters.get(who)) is None:
                 continue
@@ -85,8 +85,9 @@ class Travelled(Event, frozen=True, tag="travelled.1"):
             if self.origin:
                 (traveller.knows if self.own_entrance else traveller.visited).add(self.origin)
             # Those who set out together are Lost alike.
-            if start != (start := (traveller.at, traveller.lost)):
+            if (start := (traveller.at, traveller.lost)) != previous_start:
                 lost = None if self.arrived else self._astray(state, traveller)
+                previous_start = start
             if lost or self.arrived:
                 traveller.at, traveller.lost, traveller.came_up_by = None, lost, came_up_by
 

@@ -32,10 +32,8 @@ def _added(
         yield None, {"action": "scale", "length": 1 / now.miles_per_unit, "miles": 1}
     for subject, place in now.places.items():
         if (old := was.places.get(subject)) is None:
-            yield (
-                subject,
-                {"action": "place", "name": names.get(subject, now.name(subject)), "entrance": place.entrance},
-            )
+            name = names.get(subject, now.name(subject))
+            yield subject, {"action": "place", "name": name, "entrance": place.entrance}
         elif old.entrance != place.entrance:
             yield None, {"action": "place", "name": ids[subject], "entrance": place.entrance}
         yield from ((None, {"action": "pin", "place": ids[subject]} | pin) for pin in _pins(old or Place(), place))
@@ -62,7 +60,8 @@ def _without_namesakes(table: Catacombs, state: Catacombs) -> dict[str, str]:
     for subject in sorted(state.places, key=hidden.__contains__):
         name, number = state.name(subject), 1
         while fold_name(name) in taken:
-            name = f"{state.name(subject)[:90]} ({(number := number + 1)})"
+            number += 1
+            name = f"{state.name(subject)[:90]} ({number})"
         names[subject] = name
         taken.add(fold_name(name))
     return names

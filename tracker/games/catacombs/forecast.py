@@ -20,7 +20,7 @@ from campaign.rules.catacombs.state import Catacombs, Deadline
 from campaign.rules.decider import resolve
 from campaign.rules.parsing import parse
 from campaign.rules.prose import duration, listed
-from campaign.rules.scene import Scene
+from campaign.rules.scene import Scene, no_dice
 from tracker.games.catacombs.ends import remark
 
 AFTER_THE_FORECAST = ("total", "d20", "take10", "outcome", "minutes", "feet", "metres", "note", "overrule")
@@ -37,7 +37,7 @@ def course_of(state: Catacombs, request: dict[str, Any]) -> Course:
     """Raises Invalid until the request says enough."""
     plans = {name: value for name, value in request.items() if name not in AFTER_THE_FORECAST}
     trip = parse(plans, {"trip": Trip}).action
-    return plot(state, resolve(Scene(state, COMMAND_LINE, roll=lambda sides: sides), trip))
+    return plot(state, resolve(Scene(state, COMMAND_LINE, no_dice), trip))
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,7 @@ from tracker.play.action_form import ActionForm, Request
 from tracker.play.inputs import Flag, Number, OneOf, is_yes, written
 
 WAYS_TO_ROLL = ("total", "d20", "take10")
+OUTCOMES = [("", "As the dice say"), ("arrived", "Arrived"), ("lost", "Lost"), ("turned_back", "Turned back")]
 DETAILS = ("speed", "survival", "engineering")
 
 
@@ -29,19 +30,12 @@ class RollForm(MeasuringForm):
         self.fields["total"].help_text = "Bonuses included"
         self.fields["d20"].label, self.fields["d20"].help_text = "or the d20", "Bonuses are added"
         skills = [(skill, label(skill)) for skill in self.state.house.skill_values]
-        self.fields["skill"].widget = forms.Select(
-            choices=[("", "Their best" if skills[2:] else "Their better one"), *skills]
-        )
+        unsaid = "Their best" if len(skills) > 2 else "Their better one"
+        self.fields["skill"].widget = forms.Select(choices=[("", unsaid), *skills])
         for name in ("aid", "bonus"):
             self.fields[name].initial = None
         if "outcome" in self.fields:
-            choices = [
-                ("", "As the dice say"),
-                ("arrived", "Arrived"),
-                ("lost", "Lost"),
-                ("turned_back", "Turned back"),
-            ]
-            self.fields["outcome"].widget = forms.Select(choices=choices)
+            self.fields["outcome"].widget = forms.Select(choices=OUTCOMES)
         self.fields["drawn"] = forms.CharField(required=False, widget=forms.HiddenInput)
         if self.is_bound:
             self._keep_the_last_roll()
@@ -62,6 +56,7 @@ class RollForm(MeasuringForm):
         return "true" * is_yes(self.value(way)) if way == "take10" else written(self.value(way)).strip()
 
     def _keep_the_last_roll(self) -> None:
+        """Of several ways to give the roll, a button that was just pressed wins, and then a box that was changed."""
         given = [way for way in WAYS_TO_ROLL if self._roll(way)]
         new = [way for way in given if self._roll(way) != self.drawn.get(way)]
         pressed = [way for way in new if self._roll(way) in ("true", "roll")]

@@ -20,12 +20,12 @@ class MeasuringForm(ActionForm):
 
     def adjust(self) -> None:
         """A stored entry, or a planned trip, gives miles and feet."""
-        for name, (metric, convert) in METRIC.items() if self.state.house.unit == "km" else ():
+        if self.state.house.unit != "km":
+            return
+        for name in METRIC.keys() & self.fields.keys():
+            metric, convert = METRIC[name]
             with suppress(forms.ValidationError):
-                if (
-                    name in self.fields
-                    and (figure := self.fields[name].to_python(self.initial.pop(name, None))) is not None
-                ):
+                if (figure := self.fields[name].to_python(self.initial.pop(name, None))) is not None:
                     self.initial[metric] = convert(figure)
 
     @property

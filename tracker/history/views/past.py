@@ -37,7 +37,8 @@ def after_entry(request: CampaignRequest, entry: str) -> HttpResponse:
 
 def _show(request: CampaignRequest, past: Viewer, notch: int) -> HttpResponse:
     past = past.in_todays_names()
-    last, earlier, *_ = *past.journal.page(size=2).lines, None, None
+    latest = iter(past.journal.page(size=2).lines)
+    last, earlier = next(latest, None), next(latest, None)
     onward = request.viewer.journal.page(after=last.id if last else None, newest_first=False, size=1)
     later = next(iter(onward.lines), None)
     session = past.state.session

@@ -76,7 +76,6 @@ def _recap_or_404(viewer: Viewer, number: int) -> Recap:
 
 def _beyond(viewer: Viewer, session: Filters, *, forwards: bool) -> JournalItem | None:
     """The entry just past one end of a session. Numbers can be skipped, so this is how its neighbours are found."""
-    for end in viewer.journal.page(session, size=1, newest_first=forwards).lines:
-        for neighbour in viewer.journal.page(after=end.id, size=1, newest_first=not forwards).lines:
-            return neighbour
-    return None
+    if not (at_the_end := viewer.journal.page(session, size=1, newest_first=forwards).lines):
+        return None
+    return next(iter(viewer.journal.page(after=at_the_end[0].id, size=1, newest_first=not forwards).lines), None)

@@ -67,9 +67,8 @@ class Calendar(Struct, frozen=True, omit_defaults=True, dict=True):
         return self._leap_year if self.leap and self.leap.falls_in(year) else self._common_year
 
     def first_day(self, year: int) -> int:
-        return (year - 1) * self._common_length + (
-            self.leap.through(year - 1) - self.leap.through(0) if self.leap else 0
-        )
+        leap_days = self.leap.through(year - 1) - self.leap.through(0) if self.leap else 0
+        return (year - 1) * self._common_length + leap_days
 
     def day_of(self, year: int | None, month: str | None, day: int | None) -> int | None:
         """None for a date that this calendar lacks."""

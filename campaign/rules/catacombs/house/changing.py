@@ -40,10 +40,9 @@ def changed(house: House, action: HouseRules) -> House:
     if action.skills:
         fields["skills"] = tuple(row.name for row in _skill_rows(action))
     house = structs.replace(_with_preset(house, action.preset), **fields)
-    moved = renames(action.routes or ())
+    # A list of encounters that is kept follows its route through a renaming, and is dropped with it.
+    moved = renames(action.routes or ()) if action.encounters is None else {}
     lists = ((row, find(house.route_table, moved.get(value_of(row.route), row.route))) for row in house.encounters)
-    if action.encounters is not None:
-        lists = ((row, find(house.route_table, row.route)) for row in house.encounters)
     return structs.replace(house, encounters=tuple(structs.replace(row, route=label(to)) for row, to in lists if to))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from campaign.rules.catacombs.house.presets import ISARN
 from campaign.rules.catacombs.house.rows import label, skill_label
 from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.fields import Field
@@ -34,7 +35,8 @@ def fit(state: Catacombs, field: Field) -> Field:
         case "distance":
             return replace(field, label="Kilometres are rounded") if house.unit == "km" else field
         case "faster_by":
-            return replace(field, wording=tuple((k, v.replace("5", str(house.faster_by))) for k, v in field.wording))
+            usual, own = str(ISARN.faster_by), str(house.faster_by)
+            return replace(field, wording=tuple((choice, words.replace(usual, own)) for choice, words in field.wording))
     return field
 
 

@@ -67,14 +67,19 @@ def change(scene: Scene[Catacombs], action: HouseRules) -> Decision:
     action = completed(before, action)
     after = changed(before, action)
     kind = _successor(after.entrance_table, renames(action.entrances or ()))
+    _check_kinds_are_kept(scene.state, kind)
     # For a change put into the past the secrets are today's, and so are their kinds.
-    for state in (scene.state, None if scene.present else scene.secrets):
-        for subject, held in state.kinds_in_use() if isinstance(state, Catacombs) else ():
-            if state and not kind(held):
-                what = f"{state.name(subject)} {'has' if kind_of(subject) == 'place' else 'is'}"
-                way_on = "Keep that row, rename it with “was”, or change the entrance first."
-                raise Invalid(f"{what} an entrance of the kind {label(held)}. {way_on}", "entrances")
+    if isinstance(scene.secrets, Catacombs) and not scene.present:
+        _check_kinds_are_kept(scene.secrets, kind)
     return Decision(action, [HouseRulesChanged(action)], detail={"changes": [*differences(before, after)]})
+
+
+def _check_kinds_are_kept(state: Catacombs, successor: Successor) -> None:
+    for subject, kind in state.kinds_in_use():
+        if not successor(kind):
+            what = f"{state.name(subject)} {'has' if kind_of(subject) == 'place' else 'is'}"
+            way_on = "Keep that row, rename it with “was”, or change the entrance first."
+            raise Invalid(f"{what} an entrance of the kind {label(kind)}. {way_on}", "entrances")
 
 
 def tell(play: Play[HouseRules], voice: Voice) -> str:

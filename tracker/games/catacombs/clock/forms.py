@@ -18,7 +18,7 @@ from campaign.rules.decider import evolve
 from campaign.rules.names import fold_name
 from campaign.rules.parsing import parse
 from campaign.rules.refusals import Invalid
-from campaign.rules.scene import Scene
+from campaign.rules.scene import Scene, no_dice
 from campaign.rules.timing import Moment
 from tracker.games.catacombs.clock import own_calendar
 from tracker.games.catacombs.clock.offer import suggestion_for
@@ -105,7 +105,7 @@ class ClockForm(ActionForm):
 
     def _set(self, request: Request) -> Catacombs:
         state = self.state.copy()
-        evolve(state, set_clock(Scene(self.state, COMMAND_LINE, roll=lambda sides: sides), _parsed(request)).events)
+        evolve(state, set_clock(Scene(self.state, COMMAND_LINE, no_dice), _parsed(request)).events)
         return state
 
 

@@ -58,7 +58,8 @@ def _shift(state: Catacombs, after: Catacombs, path: Path) -> Shift | None:
 def _usual_dc(state: Catacombs, path: Path) -> int | None:
     """None where its distance is unknown, or its navigator has left the story."""
     habit = state.habits[path]
-    trip = {"action": "trip", "who": habit.navigator, "from": path[path[0] == habit.to], "to": habit.to}
+    origin = next(end for end in path if end != habit.to)
+    trip = {"action": "trip", "who": habit.navigator, "from": origin, "to": habit.to}
     try:
         return course_of(state, trip | {name: getattr(habit, name) for name in REPEATED}).dc
     except Invalid:

@@ -60,6 +60,7 @@ class HouseForm(ActionForm):
             self._add_encounters()
 
     def value_sent(self, name: str) -> Any:
+        """Like `value`, for a box that may not have been made yet."""
         return (self.data if self.is_bound else self.initial).get(name)
 
     def _word_the_boxes(self) -> None:
@@ -191,9 +192,9 @@ def _listed(rows: object) -> list[Any]:
 
 
 def _values(row: Mapping[str, Any] | str) -> list[Any]:
-    return (
-        [row] if isinstance(row, str) else [value for name, value in row.items() if name not in ("remark", "trained")]
-    )
+    if isinstance(row, str):
+        return [row]
+    return [value for name, value in row.items() if name not in ("remark", "trained")]
 
 
 def _key(route: str) -> str:
