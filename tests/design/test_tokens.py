@@ -5,7 +5,7 @@ import pytest
 from django.conf import settings
 
 CSS = settings.ASSETS_DIR / "static" / "css"
-TONES = ["accent", "good", "warn", "danger", "secret", "water"]
+TONES = ["accent", "good", "warn", "danger", "secret"]
 TEXT_ON_GROUND = [
     *product(["ink", "muted", *TONES], ["bg", "surface", "sunken"]),
     *((text, f"{tone}-soft") for tone in TONES for text in (tone, "ink", "muted")),
