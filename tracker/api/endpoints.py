@@ -54,10 +54,8 @@ def list_campaigns(request: ApiRequest) -> list[dict[str, str]]:
 def read_state(
     request: ApiRequest,
     slug: str,
-    session: QueryEx[
-        int | None, P(ge=0, le=limits.SESSION, description="As it stood at the end of this session.")
-    ] = None,
-    entry: QueryEx[str | None, P(max_length=limits.ENTRY_ID, description="As it stood just after this entry.")] = None,
+    session: QueryEx[int | None, P(ge=0, le=limits.SESSION, description="At the end of this session.")] = None,
+    entry: QueryEx[str | None, P(max_length=limits.ENTRY_ID, description="Just after this entry.")] = None,
 ) -> dict[str, Any]:
     """Where everyone is and what they have done: now, or at any point of the corrected story."""
     viewer = _viewer(request, slug)
