@@ -1,7 +1,8 @@
 """Where everyone is, what they know, and how far each path is worn in."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from typing import ClassVar, Literal, NamedTuple, Self, TypeVar
+from functools import lru_cache
+from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeVar
 
 from msgspec import Struct, structs
 
@@ -21,10 +22,18 @@ OWN = ""
 """Among the ways into a place, its own entrance."""
 ENCOUNTER_LISTS = "lists"
 """Among what is hidden from a player, the GM's lists of encounters."""
+WIDELY_TRAVELLED = 100
+"""Places known. Below this, a traveller's own copies of their ids take too little room to be worth sharing."""
 
 
 def path_between(one: str, other: str) -> Path:
     return (one, other) if one < other else (other, one)
+
+
+@lru_cache(maxsize=2**15)
+def _shared(value: str | Path) -> Any:
+    """The first of its equals to have been seen."""
+    return value
 
 
 class Wear(NamedTuple):
@@ -80,6 +89,12 @@ class Traveller(Character, kw_only=True):
     """For the skills that house rules have added."""
     trips: dict[Path, int] = {}
     owed: dict[Path, int] = {}
+
+    def __post_init__(self) -> None:
+        # Decoding gives each traveller a copy of every id and path, which is most of a wide campaign's memory.
+        if len(self.knows) > WIDELY_TRAVELLED:
+            self.knows = {*map(_shared, self.knows)}.copy()  # A set that has grown is twice the size of its copy.
+            self.trips = dict(zip(map(_shared, self.trips), self.trips.values(), strict=True))
 
     def bonus(self, skill: str) -> int:
         return int(getattr(self, skill)) if skill in SKILL_NAMES else self.bonuses.get(skill, 0)
