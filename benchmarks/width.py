@@ -18,6 +18,8 @@ from tests.accounts.seats import client_for
 from tracker.accounts.models import Member
 
 ROUNDS = 3
+DESTINATIONS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.99)
+"""How far down the list of places each is."""
 
 
 @override_settings(ALLOWED_HOSTS=["testserver"])
@@ -41,7 +43,7 @@ def measure(campaigns: Campaigns) -> None:
         "Charts / dashboard, at the limits",
         *medians(ROUNDS, get(limit, pages["Charts"]), get(limit, pages["Dashboard"])),
     )
-    plans = [seconds(get(limit, _planner(limit, share))) for share in (0.2, 0.4, 0.6, 0.8, 0.99)]
+    plans = [seconds(get(limit, _planner(limit, share))) for share in DESTINATIONS]
     report("Planner for everyone, at the limits", f"{shown(statistics.median(plans))} (worst {shown(max(plans))})")
     (taken,), size = medians(ROUNDS, get(limit, pages["Map"])), len(client.get(pages["Map"]).content)
     report("Map, at the limits", f"{shown(taken)}, {size / 10**6:.2f} MB before compression")
@@ -49,6 +51,7 @@ def measure(campaigns: Campaigns) -> None:
     take_backup("daily")  # Or else each server would begin with its daily one.
     report("Peak memory of serve, every page at 60 characters", _peak_memory(wide, *_pages(wide)))
     report("Peak memory of serve, Charts at the limits", _peak_memory(limit, "Dashboard", "Charts"))
+    report("Peak memory of serve, every page at the limits", _peak_memory(limit, *pages))
 
 
 def _pages(gm: Member) -> dict[str, str]:

@@ -235,11 +235,13 @@ class Subjects(SomeOf):
 
 def labels_of(state: State, subjects: Iterable[str]) -> dict[str, str]:
     """Names by id, in the order of the alphabet, with namesakes numbered."""
-    labels = {}
-    for subject in sorted(subjects, key=lambda each: fold_name(state.name(each))):
-        name = state.name(subject)
-        namesakes = [each for each in state.named(name) if kind_of(each) == kind_of(subject)]
-        labels[subject] = f"{name} ({namesakes.index(subject) + 1})" if len(namesakes) > 1 else name
+    names = {subject: state.name(subject) for subject in subjects}
+    folded = dict(zip(names, map(fold_name, names.values()), strict=True))
+    labels = {subject: names[subject] for subject in sorted(names, key=folded.__getitem__)}
+    for subject, key in folded.items():
+        if len(alike := state.index.get(key, ())) > 1:
+            namesakes = [each for each in alike if kind_of(each) == kind_of(subject)]
+            labels[subject] += f" ({namesakes.index(subject) + 1})" if len(namesakes) > 1 else ""
     return labels
 
 

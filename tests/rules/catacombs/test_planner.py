@@ -148,7 +148,8 @@ def city(dice, places):
 
 
 @pytest.mark.parametrize("seed", range(25))
-def test_the_safest_chain_is_as_safe_as_the_best_of_every_possible_one(seed):
+def test_the_safest_chain_is_as_safe_as_the_best_of_every_possible_one(seed, monkeypatch):
+    monkeypatch.setattr(chains, "LAST_LEGS_LOOKED_BEHIND", seed % 6)
     table, names = city(random.Random(seed), 7)
     legs = {leg: best_odds(table.state, asking(table, PARTY, *leg)) for leg in permutations(names, 2)}
     chances = {leg: 0 if odds.objections else odds.arriving for leg, odds in legs.items()}
@@ -165,6 +166,20 @@ def test_a_map_of_500_places_is_searched_without_working_out_every_leg(monkeypat
     hardest = next(name for name in names[1:] if table.state.places[table.id(name)].entrance == "obscure")
     assert chain_between(table, names[0], hardest, PARTY).arriving > 0
     assert len(worked_out) < math.comb(500, 2) / 20
+
+
+def test_an_easy_last_leg_from_a_place_out_of_reach_does_not_have_every_leg_tried(table, monkeypatch):
+    table.do("scale", length=100, miles=1)
+    table.do("character", name="Dee", survival=15, trained="survival")
+    for number in range(60):
+        table.do("place", name=f"Stop {number}", entrance="obscure" if number % 2 else "public")
+        table.do("pin", place=f"Stop {number}", x=number, y=0)
+        table.do("discover", who="Dee", place=f"Stop {number}")
+    table.do("tally", who="Dee", from_="Gate", to="Stop 59", trips=10)
+    tried, cost = [], chains._Legs.cost
+    monkeypatch.setattr(chains._Legs, "cost", lambda *leg: tried.append(leg) or cost(*leg))
+    assert stops_of(table, chain_between(table, "Stop 0", "Stop 59", ["Dee"])) == ["Stop 59"]
+    assert len(tried) < 3 * 60
 
 
 def test_past_500_pins_a_chain_is_still_found_among_those_nearest_the_way(table, monkeypatch):

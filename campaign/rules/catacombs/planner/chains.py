@@ -22,6 +22,7 @@ from campaign.rules.catacombs.state import Catacombs, path_between
 COST_OF_A_LEG, COST_OF_A_MILE = 1e-8, 1e-11
 MOST_PINS_BETWEEN = 500
 """The work grows with the square of this. A chain's first and last legs, and any that has been walked, go anywhere."""
+LAST_LEGS_LOOKED_BEHIND = 10
 
 
 class Chain(NamedTuple):
@@ -53,19 +54,33 @@ def safest_chain(state: Catacombs, origin: str, trip: Trip) -> Chain | None:
     costs, end = dict.fromkeys(legs.stops, math.inf) | {origin: 0.0}, trip.to
     finishes = {stop: legs.cost(stop, end) for stop in legs.within_reach(end) if stop != end}
     # To go on from a stop takes a leg and a last leg, so no chain is followed that even the best of those would spoil.
-    least_to_come = COST_OF_A_LEG + min(finishes.values())
+    least_to_come = _least_for_the_last_two(legs, origin, finishes)
     costs[end], came_from, frontier = finishes[origin], {end: origin}, [(0.0, origin)]
     while frontier and frontier[0][0] + least_to_come < costs[end]:
         so_far, here = heapq.heappop(frontier)
         for there in legs.within_reach(here) if so_far == costs[here] else ():
-            if so_far + COST_OF_A_LEG < costs[there] and (cost := so_far + legs.cost(here, there)) < costs[there]:
+            least, finish = so_far + COST_OF_A_LEG, finishes.get(there, math.inf)
+            could_help = least < costs[there] and least + min(finish, least_to_come) < costs[end]
+            if could_help and (cost := so_far + legs.cost(here, there)) < costs[there]:
                 costs[there], came_from[there] = cost, here
                 heapq.heappush(frontier, (cost, there))
-                if (whole := cost + finishes.get(there, math.inf)) < costs[end]:
-                    costs[end], came_from[end] = whole, there
+                if cost + finish < costs[end]:
+                    costs[end], came_from[end] = cost + finish, there
     if costs[end] == math.inf:
         return None
     return Chain([odds for leg in pairwise(_retraced(came_from, end)) if (odds := legs.odds(*leg))])
+
+
+def _least_for_the_last_two(legs: "_Legs", origin: str, finishes: dict[str, float]) -> float:
+    """The easiest last legs often start somewhere that is hard to reach, so the ways to those are tried too."""
+    least = math.inf
+    for tried, stop in enumerate(sorted(finishes.keys() - {origin}, key=lambda each: (finishes[each], each))):
+        at_best = COST_OF_A_LEG + finishes[stop]
+        if tried == LAST_LEGS_LOOKED_BEHIND or at_best >= least:
+            return min(least, at_best)
+        before = {origin, *legs.within_reach(stop)} - {stop, legs.trip.to}
+        least = min(least, min(legs.cost(here, stop) for here in before) + finishes[stop])
+    return least
 
 
 def _retraced(came_from: dict[str, str], end: str) -> list[str]:

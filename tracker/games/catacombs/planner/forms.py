@@ -42,11 +42,11 @@ class PlanForm(forms.Form):
         super().__init__(self.asked)
         cast = [(who, token.name) for who, token in tokens_of(viewer).items()]
         for field in viewer.game.fields_in(state, Trip):
-            if field.name in ASKED:
+            if field.name in ASKED and field.name != "to":
                 control = self.fields[field.name] = input_for(field, state, cast)
                 control.required, control.help_text = False, ""
-        self.fields["to"] = Subject(state, state.places)
-        self.fields["to"].required = False
+        self.places = self.fields["to"] = Subject(state, state.places)
+        self.places.required = False
         for name, choices in CHOICES.items():
             self.fields[name].widget = forms.Select(choices=choices)
         self.fields["modifiers"] = standing_modifiers(state.house)
@@ -55,7 +55,7 @@ class PlanForm(forms.Form):
 
     def _offer_entrances(self) -> None:
         """Those at the start that a traveller knows. Where its own is blocked, the easiest that is open is chosen."""
-        start = Subject(self.state, self.state.places).find(self.data.get("from", ""))
+        start = self.places.find(self.data.get("from", ""))
         state = table if start in (table := deciding_state(self.viewer)).places else self.state
         party = [who for who in self["who"].value() if who in state.characters]
         asked = self.data.get("entrance")
