@@ -75,6 +75,13 @@ def test_a_picture_10_000_pixels_wide_keeps_its_detail_and_gets_copies_for_phone
     assert [seen(gm, size).size for size in ("full", "medium", "small")] == [(10_000, 250), (4096, 102), (1600, 40)]
 
 
+def test_a_very_large_webp_is_scaled_down_as_it_is_read(gm, upload):
+    upload(saved(Image.new("RGB", (16_000, 2_600), "blue"), "WEBP", method=0))
+    picture, image = Picture.objects.get(), seen(gm)
+    assert image.size == (picture.width, picture.height) == (15_689, 2_550)
+    assert is_near(seen(gm, "small").getpixel((4, 4)), (0, 0, 255))
+
+
 @pytest.mark.parametrize(
     ("content", "why"),
     [

@@ -5,6 +5,7 @@ is run as a script: a process of its own gives its memory back, and takes nothin
 """
 
 import errno
+import math
 import os
 import sys
 from pathlib import Path
@@ -15,6 +16,8 @@ from PIL import Image
 FORMATS = ("PNG", "JPEG", "WEBP")
 MOST_PIXELS = 150_000_000
 LONGEST_SIDE = 20_000
+MOST_WEBP_PIXELS_KEPT = 40_000_000
+"""A WebP cannot be read a strip at a time, and takes eight bytes a pixel. But it can be scaled down as it is read."""
 SIZES = {"full": LONGEST_SIDE, "medium": 4096, "small": 1600}
 PAPER = (253, 250, 242)
 UNREADABLE = 3
@@ -69,7 +72,7 @@ def _draw(source: Path, folder: Path) -> None:
 
 
 def _upright(images: Any, source: Path, scratch: Path) -> Any:
-    image = images.new_from_file(str(source), access="sequential", fail_on="error")
+    image = _loaded(images, source)
     orientation = image.get("orientation") if image.get_typeof("orientation") else 1
     if image.interpretation == "cmyk":
         # As screens show it, and not as a press would.
@@ -81,6 +84,14 @@ def _upright(images: Any, source: Path, scratch: Path) -> Any:
     # Turning it reads down its columns, which a file of tiles allows.
     image.tiffsave(str(scratch), tile=True, compression="packbits")
     return images.new_from_file(str(scratch)).autorot()
+
+
+def _loaded(images: Any, source: Path) -> Any:
+    image = images.new_from_file(str(source), access="sequential", fail_on="error")
+    scale = math.sqrt(MOST_WEBP_PIXELS_KEPT / (image.width * image.height))
+    if image.get("vips-loader") == "webpload" and scale < 1:
+        return images.webpload(str(source), access="sequential", fail_on="error", scale=scale)
+    return image
 
 
 if __name__ == "__main__":
