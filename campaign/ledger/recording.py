@@ -1,5 +1,6 @@
 """The write path."""
 
+import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from typing import Any, TypeVar
@@ -25,10 +26,16 @@ def record(
     *,
     check: Callable[[Draft, Receipt], None] | None = None,
     first: Sequence[Sent] = (),
+    patience: float | None = None,
 ) -> Receipt:
-    """Record one action or correction. `check` sees the very decision that will be committed, and may raise."""
+    """Record one action or correction. `check` sees the very decision that will be committed, and may raise.
+
+    A correction raises `Unfinished` if it would take more than `patience` seconds.
+    """
+    deadline = None if patience is None else time.monotonic() + patience
 
     def build(draft: Draft) -> Receipt:
+        draft.revision.deadline = deadline
         receipt = draft.add(request, first)
         if check and not receipt.repeated:
             check(draft, receipt)

@@ -21,7 +21,7 @@ const actions = shelf(`outbox:${tray.dataset.campaign}:${tray.dataset.author}:`)
 const origins = new Map(); // For actions made on this page: the form, and where its answer goes.
 const standsFor = new WeakMap(); // For a form that is filled in for one action: that action's id.
 let unshown = []; // What has been delivered, but is not yet on the page.
-let sending, trouble, retry;
+let sending, trouble, retry, progress;
 let failures = 0;
 
 const find = (id) => actions.all().find((action) => action.id === id);
@@ -81,8 +81,8 @@ async function send() {
   show();
 }
 
-function post(action, target) {
-  return fetch(action.path, {
+function post(action, target, round) {
+  return fetch(round ? `${action.path}?round=${round}` : action.path, {
     method: "POST",
     body: new URLSearchParams(action.body),
     signal: timeout(TIMEOUT_MS),
@@ -97,13 +97,26 @@ function post(action, target) {
   });
 }
 
+// The server works on a long correction for two seconds at a time. Until the last of them it can still be discarded.
+async function postUntilDone(action, target) {
+  for (let round = 0; ; round++) {
+    const reply = await post(action, target, round);
+    progress = reply.headers.get("Wellworn-Progress")?.split("/");
+    if (!progress) return reply;
+    if (!find(action.id)) return null;
+    trouble = false;
+    show();
+  }
+}
+
 async function deliver(action) {
   const origin = origins.get(action.id);
   const isAsSent = () => origin?.form.isConnected && origin.typed === typedIn(new FormData(origin.form));
   const isAwaited = () => origin && actions.all().length <= 1 && (isAsSent() || !action.tried);
   const target = isAwaited() && origin.target.isConnected ? origin.target : outcome;
   actions.put({ ...action, tried: true });
-  const reply = await post(action, target);
+  const reply = await postUntilDone(action, target).finally(() => (progress = undefined));
+  if (!reply) return;
   const html = await reply.text();
   const [redirect, recorded] = ["HX-Redirect", "HX-Trigger"].map((name) => reply.headers.get(name));
   if (reply.status === 401) location.assign(redirect); // It waits here until they have signed in again.
@@ -119,7 +132,7 @@ async function deliver(action) {
   if (!isTaken && !canBeAskedNow) return keepRefused(action, html, isQuestion && target === outcome);
   actions.remove(action.id);
   origins.delete(action.id);
-  if (redirect) return leave(redirect, origin.form);
+  if (redirect && origin) return leave(redirect, origin.form);
   const detail = { version: reply.headers.get("Wellworn-Version") };
   if (isTaken) (isAsSent() ? origin.form : document).dispatchEvent(new CustomEvent("recorded", { bubbles: true, detail }));
   answer(target, html);
@@ -152,9 +165,9 @@ function sayIfLevel() {
 function show() {
   const all = actions.all();
   const isHeld = !!all[0]?.refusal;
-  const state = isHeld ? "refused" : !trouble ? "sending" : actions.isLasting() ? "kept" : "kept-for-now";
+  const state = isHeld ? "refused" : progress ? "working" : !trouble ? "sending" : actions.isLasting() ? "kept" : "kept-for-now";
   sayIfLevel();
-  showInTray(all.filter((action) => trouble || isHeld || Date.now() - action.order >= PATIENCE_MS), state);
+  showInTray(all.filter((action) => state !== "sending" || Date.now() - action.order >= PATIENCE_MS), state, progress);
 }
 
 function discard(action) {

@@ -2,6 +2,7 @@
 
 const LONGEST_LABEL = 140;
 const FILLED_IN = ":checked, textarea, input[type=text], input:not([type])";
+const WAITS = { refused: "It waits for the one that was not recorded.", working: "It is not recorded yet." };
 
 export const tray = document.getElementById("outbox");
 
@@ -23,9 +24,9 @@ export function describe(form, button) {
   return label.length > LONGEST_LABEL ? `${label.slice(0, LONGEST_LABEL)}…` : label;
 }
 
-function line(action, isHeld) {
+function line(action, state) {
   const item = tray.querySelector("template").content.firstElementChild.cloneNode(true);
-  const waits = isHeld ? "It waits for the one that was not recorded." : "It goes as soon as it can.";
+  const waits = WAITS[state] ?? "It goes as soon as it can.";
   item.id = `outbox-${action.id}`;
   item.dataset.action = action.id;
   item.querySelector("strong").textContent = `${action.label}.`;
@@ -35,8 +36,9 @@ function line(action, isHeld) {
   return item;
 }
 
-export function showInTray(actions, state) {
-  const lines = actions.map((action) => line(action, state === "refused"));
+export function showInTray(actions, state, [done, total] = [0, 1]) {
+  Object.assign(tray.querySelector("progress"), { max: total, value: done });
+  const lines = actions.map((action) => line(action, state));
   Idiomorph.morph(tray.querySelector("ul"), lines, { morphStyle: "innerHTML" });
   tray.querySelectorAll("[data-state]").forEach((words) => (words.hidden = words.dataset.state !== state));
   tray.querySelector(".badge").textContent = actions.length;

@@ -14,8 +14,8 @@ from tests.history.test_secrets import everything_a_player_can_read
 from tracker.api.tokens import make_token
 from tracker.discord.messages import next_message
 from tracker.discord.models import Posts
-from tracker.history import review
 from tracker.history.timeline import timelines
+from tracker.play import patience
 from tracker.web.handouts import all_the_players
 
 
@@ -181,7 +181,7 @@ def test_a_players_timeline_names_no_secret_place(timed):
 
 
 def test_a_long_preview_shows_its_progress_and_goes_on_from_there(story, monkeypatch):
-    monkeypatch.setattr(review, "PATIENCE", 0)
+    monkeypatch.setattr(patience, "PATIENCE", 0)
     record_together(story.campaign, story.gm.actor, [{"action": "note", "text": "On"}] * 2500)
     page, done = story.page("amend", "tally").send(trips=9), []
     while page.status == 202:

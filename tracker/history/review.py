@@ -21,13 +21,10 @@ from campaign.rules.refusals import Refusal
 from campaign.viewer import Viewer
 from tracker.history import drafts
 from tracker.history.addresses import told_or_404
+from tracker.play.patience import patience_of, rounds_of
 from tracker.web.access import CampaignRequest, CampaignView
 
 Correction = dict[str, Any]
-PATIENCE = 2
-"""Seconds of work before a preview says how far it has got."""
-MOST_ROUNDS = 30
-"""Two people's previews can keep setting each other back, so in the end one is waited out."""
 
 
 class ReasonForm(forms.Form):
@@ -80,8 +77,7 @@ def review_of(
     request: CampaignRequest, correction: Correction, sent: QueryDict, first: Sequence[Correction] = ()
 ) -> Review | Receipt:
     """Its preview, or its receipt if it has been recorded already. Raises any refusal."""
-    patience = PATIENCE if _rounds(request) < MOST_ROUNDS else None
-    preview = ledger.preview(request.campaign, request.actor, correction, patience=patience, first=first)
+    preview = ledger.preview(request.campaign, request.actor, correction, patience=patience_of(request), first=first)
     if preview.receipt.repeated:
         return preview.receipt
     outdated = sent.get("confirm", preview.token) != preview.token
@@ -96,18 +92,13 @@ def shows_progress(view: CampaignView) -> CampaignView:
         try:
             return view(request, **route)
         except ledger.Unfinished as progress:
-            again = drafts.address_of(request, round=_rounds(request) + 1)
+            again = drafts.address_of(request, round=rounds_of(request) + 1)
             context = {"progress": progress, "told": told_or_404(request.viewer, route["entry"])}
             response = render(request, "history/working.html", context, status=202)
             response["Refresh"] = f"0; url={again}"
             return response
 
     return waiting
-
-
-def _rounds(request: CampaignRequest) -> int:
-    asked = request.GET.get("round", "")
-    return int(asked) if asked.isdecimal() and len(asked) < 4 else 0
 
 
 def confirmed(request: CampaignRequest, correction: Correction, first: Sequence[Correction] = ()) -> Receipt | None:

@@ -20,7 +20,9 @@ class Changed(Exception):
     """Others' entries have changed what the form showed."""
 
 
-def record_form(form: ActionForm, reveals: Sequence[str] = (), replaces: Sequence[str] = ()) -> None:
+def record_form(
+    form: ActionForm, reveals: Sequence[str] = (), replaces: Sequence[str] = (), patience: float | None = None
+) -> None:
     """Record its action, after the reveals and whatever else it needs: all of them or none.
 
     It `replaces` what the same form sent before and got no answer to, which is taken back if it did arrive.
@@ -29,7 +31,7 @@ def record_form(form: ActionForm, reveals: Sequence[str] = (), replaces: Sequenc
     action = form.as_request() | {"id": form.entry_id}
     if action["action"] in CORRECTIONS and not reveals:
         # A correction may take long, and the ledger knows how to keep that outside the lock.
-        record(campaign, actor, action)
+        record(campaign, actor, action, patience=patience)
         return
     with unit_of_work(campaign):
         present = as_things_stand(form)

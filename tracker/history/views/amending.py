@@ -6,6 +6,7 @@ from django.contrib import messages
 from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
+from django_htmx.http import HttpResponseClientRedirect
 
 from campaign import ledger
 from campaign.journal import JournalItem
@@ -18,6 +19,7 @@ from tracker.history.review import Correction, ReasonForm, Review, confirmed, mo
 from tracker.history.views.striking import page_with_a_form
 from tracker.play.action_form import ActionForm, Request, new_entry_id
 from tracker.play.forms import form_for
+from tracker.play.patience import not_yet, patience_of
 from tracker.play.recording import needs_of
 from tracker.web.access import CampaignRequest, gm_view
 
@@ -53,6 +55,14 @@ def insert(request: CampaignRequest, entry: str) -> HttpResponse:
 @gm_view
 @require_POST
 def decide_again(request: CampaignRequest, entry: str) -> HttpResponse:
+    try:
+        onward = _decide_again(request, entry)
+    except ledger.Unfinished as progress:
+        return not_yet(progress)
+    return HttpResponseClientRedirect(onward["Location"]) if request.htmx else onward
+
+
+def _decide_again(request: CampaignRequest, entry: str) -> HttpResponse:
     told, entry_id = told_or_404(request.viewer, entry), request.POST.get("entry_id") or new_entry_id()
 
     if told.revision == entry_id:  # A second tap.
@@ -65,7 +75,7 @@ def decide_again(request: CampaignRequest, entry: str) -> HttpResponse:
 
     again = {"action": "amend", "id": entry_id, "entry": entry, "with": told.play.as_request(), "note": "Decided again"}
     try:
-        receipt = ledger.record(request.campaign, request.actor, again, check=check)
+        receipt = ledger.record(request.campaign, request.actor, again, check=check, patience=patience_of(request))
     except Refusal as refusal:
         messages.error(request, f"That entry was not decided again. {refusal.message}")
         return redirect("amend" if told.dispute else "entry", request.campaign.slug, entry)
