@@ -46,7 +46,7 @@ class Recap:
     @cached_property
     def entries(self) -> list[JournalItem]:
         everything = self.viewer.journal.all(Filters(session=self.number))
-        return [told for told in everything if not told.retracted and told.action != "session"]
+        return [item for item in everything if not item.retracted and item.action != "session"]
 
     @cached_property
     def briefs(self) -> list[Brief]:
@@ -62,11 +62,11 @@ class Recap:
         """Those that it spanned in the game. Blank without a clock."""
         first = last = self.opening.timing if self.opening else None
         under_way = False
-        for told in self.briefs:
-            if told.action != "session" and (timing := told.timing):
+        for brief in self.briefs:
+            if brief.action != "session" and (timing := brief.timing):
                 under_way = under_way or bool(timing.who)
                 first = first if first and under_way else timing
-                last = last if last and last.ended > timing.ended and told.action != "clock" else timing
+                last = last if last and last.ended > timing.ended and brief.action != "clock" else timing
         return " to ".join(dict.fromkeys(each.moment.date for each in (first, last) if each))
 
     @cached_property
@@ -81,7 +81,7 @@ class Recap:
     @cached_property
     def notes(self) -> list[Note]:
         first = [Note(self.opening, self.opening.note)] if self.opening and self.opening.note else []
-        return first + [note for told in self.entries for note in _notes_of(told)]
+        return first + [note for item in self.entries for note in _notes_of(item)]
 
     @property
     def own_notes(self) -> list[Note]:
@@ -143,7 +143,7 @@ def recaps(viewer: Viewer) -> Iterator[Recap]:
     if (prologue := Recap(viewer, None)).entries:
         yield prologue
     # A correction can leave two entries beginning one session, until the GM settles the dispute.
-    for opening in {told.session: told for told in viewer.journal.sessions()}.values():
+    for opening in {item.session: item for item in viewer.journal.sessions()}.values():
         yield Recap(viewer, opening)
 
 
@@ -151,13 +151,13 @@ def is_milestone(viewer: Viewer, told: Version) -> bool:
     return isinstance(told.play.action, Retire) or viewer.game.recap.is_milestone(told.play)
 
 
-def _notes_of(told: JournalItem) -> Iterator[Note]:
-    if told.action == "note":
-        yield Note(told, told.text)
-    if told.note:
-        yield Note(told, told.note, on=told.title if told.action == "note" else told.text)
+def _notes_of(item: JournalItem) -> Iterator[Note]:
+    if item.action == "note":
+        yield Note(item, item.text)
+    if item.note:
+        yield Note(item, item.note, on=item.title if item.action == "note" else item.text)
 
 
-def _changes_the_cast(told: JournalItem) -> bool:
-    joined = told.play.introduced
-    return told.action in ("retire", "return") or bool(joined and kind_of(joined) == "character")
+def _changes_the_cast(item: JournalItem) -> bool:
+    joined = item.play.introduced
+    return item.action in ("retire", "return") or bool(joined and kind_of(joined) == "character")

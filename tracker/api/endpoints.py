@@ -83,7 +83,7 @@ def read_journal(
     viewer = _viewer(request, slug)
     filters = Filters(session=session, search=search, about=about and viewer.subject_called(about, "about"))
     page = viewer.journal.page(filters, after=cursor, newest_first=order == "newest", size=limit)
-    return {"entries": [told.report() for told in page.lines], "next": page.next}
+    return {"entries": [item.report() for item in page.lines], "next": page.next}
 
 
 @api.post(

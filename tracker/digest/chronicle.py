@@ -26,7 +26,7 @@ def write_chronicle(viewer: Viewer, session: int | None, out: IO[bytes], copy: s
         "panels": ROOM.cut(digest.panels),
         "picture": digest.picture,
         "assets": assets_for(viewer.game.key, "search", with_font=True),
-        "openings": {told.session: told for told in viewer.journal.sessions()}.values() if session is None else (),
+        "openings": {item.session: item for item in viewer.journal.sessions()}.values() if session is None else (),
         "now": timezone.now(),
     }
     before, after = unlinked(render_to_string("digest/chronicle.html", context)).split(SESSIONS_GO_HERE)

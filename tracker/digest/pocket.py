@@ -61,7 +61,7 @@ def pocket_page(member: Member) -> str:
 def _latest_recaps(viewer: Viewer) -> Iterator[Recap]:
     """Newest first, less any session in which nothing has happened."""
     openings = viewer.journal.page(Filters(kind="session"), newest_first=True, size=SESSIONS_LOOKED_AT)
-    standing = {told.session: told for told in openings.lines if not told.retracted}
+    standing = {item.session: item for item in openings.lines if not item.retracted}
     for opening in (*standing.values(), *([] if openings.next else [None])):
         if (recap := Recap(viewer, opening)).entries or recap.notes:
             yield recap

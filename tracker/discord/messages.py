@@ -39,17 +39,17 @@ def next_message(viewer: Viewer, posts: str, after: int) -> Message:
         return Message("", head)
     if (news := viewer.news_since(after, LONGEST_BACKLOG)) is None:
         return Message(TOO_MUCH, head)
-    lines = {told.id: told for told in viewer.journal.among([each.about for each in news])}
+    lines = {item.id: item for item in viewer.journal.among([each.about for each in news])}
     parts: list[str] = []
     # A line that is new in this backlog is told once, as it now stands, however often it was corrected.
     dealt_with: set[str] = set()
     for position, kind, about in news:
-        told = None if about in dealt_with else lines.get(about)
+        item = None if about in dealt_with else lines.get(about)
         dealt_with.add(about)
-        if told is None or (told.retracted and kind in ("", "insert", "reveal", "restore")):
+        if item is None or (item.retracted and kind in ("", "insert", "reveal", "restore")):
             continue
-        if posts == Posts.ENTRIES or told.action == "session" or _is_notable(viewer, told, kind):
-            part = _fitted(_words(viewer, told, "retract" if told.retracted else kind))
+        if posts == Posts.ENTRIES or item.action == "session" or _is_notable(viewer, item, kind):
+            part = _fitted(_words(viewer, item, "retract" if item.retracted else kind))
             if _length("\n".join([*parts, part])) > LONGEST_MESSAGE:
                 return Message("\n".join(parts), position - 1)
             parts.append(part)
@@ -74,10 +74,10 @@ def stamped(text: str) -> str:
     return f"{text}\n-# Updated <t:{timezone.now().timestamp():.0f}:R>"
 
 
-def _is_notable(viewer: Viewer, told: JournalItem, kind: str) -> bool:
+def _is_notable(viewer: Viewer, item: JournalItem, kind: str) -> bool:
     """The correction of a milestone is news, even if it leaves the entry an ordinary one."""
-    earlier = [each.replaced for each in told.corrections() if each.replaced] if kind not in ("", "insert") else []
-    return bool(told.passed) or any(is_milestone(viewer, version) for version in (told, *earlier))
+    earlier = [each.replaced for each in item.corrections() if each.replaced] if kind not in ("", "insert") else []
+    return bool(item.passed) or any(is_milestone(viewer, version) for version in (item, *earlier))
 
 
 def _recap(viewer: Viewer, session: int) -> str:
@@ -85,15 +85,15 @@ def _recap(viewer: Viewer, session: int) -> str:
     return "\n".join(summary(recap)) if recap.sections else ""
 
 
-def _words(viewer: Viewer, told: JournalItem, kind: str) -> str:
-    if told.action == "session" and not kind:
-        previous = viewer.before(told.id).state.session
+def _words(viewer: Viewer, item: JournalItem, kind: str) -> str:
+    if item.action == "session" and not kind:
+        previous = viewer.before(item.id).state.session
         recap = _fitted(_recap(viewer, previous), room=LONGEST_MESSAGE * 3 // 4) if previous else ""
-        return f"{recap}\n## {plain(told.text)}".lstrip()
-    opening = OPENINGS["restore" if kind == "retract" and not told.retracted else kind].format(session=told.session)
+        return f"{recap}\n## {plain(item.text)}".lstrip()
+    opening = OPENINGS["restore" if kind == "retract" and not item.retracted else kind].format(session=item.session)
     # The time comes first, since a long entry is cut short.
-    when = f"**{plain(str(told.timing.moment))}** · " if told.timing else ""
-    return opening + when + plain(sentences(told.text, told.note and f"({told.note})", told.passed))
+    when = f"**{plain(str(item.timing.moment))}** · " if item.timing else ""
+    return opening + when + plain(sentences(item.text, item.note and f"({item.note})", item.passed))
 
 
 def _length(text: str) -> int:

@@ -29,11 +29,11 @@ class Notes(NamedTuple):
 
     @property
     def secret(self) -> list[JournalItem]:
-        return [told for told in self.lines if told.gm_only]
+        return [item for item in self.lines if item.gm_only]
 
     @property
     def public(self) -> list[JournalItem]:
-        return [told for told in self.lines if not told.gm_only]
+        return [item for item in self.lines if not item.gm_only]
 
 
 class OpenThread(NamedTuple):
@@ -52,19 +52,19 @@ def notes_about(context: Context, subject: str | None, most: int = MOST_NOTES) -
 
 
 @register.simple_tag(takes_context=True)
-def note_text(context: Context, told: JournalItem, most: int | None = None) -> SafeString:
+def note_text(context: Context, item: JournalItem, most: int | None = None) -> SafeString:
     """A note, cut to about `most` characters, with its links."""
     slug = context["viewer"].campaign.slug
-    return _drawn(told.play.action.text, _mentions(slug, told.play.names, told.name, told.known), most)
+    return _drawn(item.play.action.text, _mentions(slug, item.play.names, item.name, item.known), most)
 
 
 @register.simple_tag(takes_context=True)
-def also_about(context: Context, told: JournalItem, besides: str | None = None) -> list[Mention]:
+def also_about(context: Context, item: JournalItem, besides: str | None = None) -> list[Mention]:
     """The subjects of a note that its text does not link to already."""
-    known, text = told.known, told.play.action.text
-    linked = [piece.subject for piece in links.pieces(text, told.play.names) if isinstance(piece, links.Link)]
+    known, text = item.known, item.play.action.text
+    linked = [piece.subject for piece in links.pieces(text, item.play.names) if isinstance(piece, links.Link)]
     shown = {known.canonical(each) for each in (*linked, besides or "")}
-    return list(_mentions(context["viewer"].campaign.slug, [s for s in told.about if s not in shown], told.name, known))
+    return list(_mentions(context["viewer"].campaign.slug, [s for s in item.about if s not in shown], item.name, known))
 
 
 @register.simple_tag(takes_context=True)
@@ -84,12 +84,12 @@ def open_threads(context: Context, most: int | None = None) -> list[OpenThread]:
 
 
 @register.filter
-def arrived_at(told: JournalItem | None) -> str | None:
+def arrived_at(item: JournalItem | None) -> str | None:
     """The place that an entry brought someone to."""
-    if told is None or told.retracted or told.action not in ("trip", "move"):
+    if item is None or item.retracted or item.action not in ("trip", "move"):
         return None
-    to, outcome = getattr(told.play.action, "to", None), told.play.result.get("outcome", "arrived")
-    return to if to in told.play.names and outcome == "arrived" else None
+    to, outcome = getattr(item.play.action, "to", None), item.play.result.get("outcome", "arrived")
+    return to if to in item.play.names and outcome == "arrived" else None
 
 
 @register.filter

@@ -18,8 +18,8 @@ def in_parts(viewer: Viewer, lines: Sequence[JournalItem], *, newest_first: bool
         return [("", list(lines))]
     story = lines[::-1] if newest_first else lines
     state, voice, headings = viewer.before(story[0].id).state.copy(), Voice(viewer.now.name), {}
-    for told in story:
-        if not told.retracted:
-            evolve(state, told.events)
-        headings[told.id] = part(state, voice)
-    return [(heading, list(group)) for heading, group in groupby(lines, lambda told: headings[told.id])]
+    for item in story:
+        if not item.retracted:
+            evolve(state, item.events)
+        headings[item.id] = part(state, voice)
+    return [(heading, list(group)) for heading, group in groupby(lines, lambda item: headings[item.id])]

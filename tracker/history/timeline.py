@@ -16,7 +16,7 @@ NARROWEST, BETWEEN_TICKS = 0.8, 24
 
 
 class Span(NamedTuple):
-    told: JournalItem
+    item: JournalItem
     timing: Timing
 
     @property
@@ -31,7 +31,7 @@ class Bar(NamedTuple):
     height: float
     label: str
     kind: str
-    told: JournalItem
+    item: JournalItem
 
 
 class Tick(NamedTuple):
@@ -49,7 +49,7 @@ class Timeline:
         self._start, self._scale = start, _scale(self.spans)
         cast = [each.id for each in recap.after.characters() if not (each.retired or each.npc)]
         # When everyone waits, so does every guide who was ever hired.
-        named = (span.timing.who for span in self.spans if span.told.play.names or not cast)
+        named = (span.timing.who for span in self.spans if span.item.play.names or not cast)
         lanes = dict.fromkeys([*cast, *(who for party in named for who in party)])
         # Sorting by what each took no part in puts those who went together side by side.
         self._lanes = sorted(lanes, key=lambda who: [who not in span.timing.who for span in self.spans])
@@ -58,14 +58,14 @@ class Timeline:
     @property
     def bars(self) -> Iterator[Bar]:
         lane = 100 / len(self._lanes)
-        for told, timing in self.spans:
+        for item, timing in self.spans:
             x = min(self._scale[timing.began], 100 - NARROWEST)
             width, top = max(self._scale[timing.ended] - x, NARROWEST), 0
             for together, lanes in groupby(self._lanes, timing.who.__contains__):
                 rows = len(list(lanes))
                 if together:
                     box = (round(each, 2) for each in (x, (top + 0.08) * lane, width, (rows - 0.16) * lane))
-                    yield Bar._make([*box, _label(told), _kind(told), told])
+                    yield Bar._make([*box, _label(item), _kind(item), item])
                 top += rows
 
     @property
@@ -83,11 +83,11 @@ class Timeline:
 
 def timelines(recap: Recap) -> list[Timeline]:
     stretches: list[tuple[Timing | None, list[Span]]] = [(recap.opening.timing if recap.opening else None, [])]
-    for told in recap.entries:
-        if told.timing and told.timing.who:
-            stretches[-1][1].append(Span(told, told.timing))
-        elif told.action == "clock":
-            stretches.append((told.timing, []))
+    for item in recap.entries:
+        if item.timing and item.timing.who:
+            stretches[-1][1].append(Span(item, item.timing))
+        elif item.action == "clock":
+            stretches.append((item.timing, []))
     lasting = [(start, spans) for start, spans in stretches if any(span.minutes for span in spans[-MOST_SPANS:])]
     return [Timeline(recap, spans, start) for start, spans in lasting[-MOST_TIMELINES:]]
 
@@ -95,7 +95,7 @@ def timelines(recap: Recap) -> list[Timeline]:
 def _scale(spans: Sequence[Span]) -> dict[int, float]:
     """Where each start and end falls. A night in which nobody moves is drawn no longer than the usual journey."""
     times = sorted({time for _, timing in spans for time in (timing.began, timing.ended)})
-    busy = [span for span in spans if span.told.action != "wait" and span.minutes]
+    busy = [span for span in spans if span.item.action != "wait" and span.minutes]
     longest_lull = mean(span.minutes for span in busy) if busy else times[-1] - times[0]
     lengths = (
         end - start if any(each.began <= start < each.ended for _, each in busy) else min(end - start, longest_lull)
@@ -105,15 +105,15 @@ def _scale(spans: Sequence[Span]) -> dict[int, float]:
     return {time: at / reached[-1] * 100 for time, at in zip(times, reached, strict=True)}
 
 
-def _label(told: JournalItem) -> str:
-    if told.play.result.get("outcome") in ("lost", "turned_back"):
-        return in_words(told.play.result["outcome"])
-    to = getattr(told.play.action, "to", "")
-    return told.name(to) if to in told.play.names else told.action.capitalize()
+def _label(item: JournalItem) -> str:
+    if item.play.result.get("outcome") in ("lost", "turned_back"):
+        return in_words(item.play.result["outcome"])
+    to = getattr(item.play.action, "to", "")
+    return item.name(to) if to in item.play.names else item.action.capitalize()
 
 
-def _kind(told: JournalItem) -> str:
-    return "astray" if told.play.result.get("outcome") == "lost" else told.action
+def _kind(item: JournalItem) -> str:
+    return "astray" if item.play.result.get("outcome") == "lost" else item.action
 
 
 def _day(moment: Moment) -> str:

@@ -42,11 +42,11 @@ def outcome_of(viewer: Viewer, query: Mapping[str, Any]) -> Outcome | None:
     if not (entry := query.get("did")):
         return None
     if correction := CORRECTED.get(query.get("as", "")):
-        told = _told(viewer, query.get("of", ""))
-        left = _standing(viewer, prerequisite_id(told.id, 0)) if told and told.retracted else None
-        return Outcome(entry, told, correction, may_undo=query["as"] != "undo" and _may_undo(viewer, entry), left=left)
-    told = _standing(viewer, entry)
-    return Outcome(entry, told, may_undo=_may_undo(viewer, entry)) if told else None
+        item = _item(viewer, query.get("of", ""))
+        left = _standing(viewer, prerequisite_id(item.id, 0)) if item and item.retracted else None
+        return Outcome(entry, item, correction, may_undo=query["as"] != "undo" and _may_undo(viewer, entry), left=left)
+    item = _standing(viewer, entry)
+    return Outcome(entry, item, may_undo=_may_undo(viewer, entry)) if item else None
 
 
 def _may_undo(viewer: Viewer, entry: str) -> bool:
@@ -54,11 +54,11 @@ def _may_undo(viewer: Viewer, entry: str) -> bool:
 
 
 def _standing(viewer: Viewer, entry: str) -> JournalItem | None:
-    told = _told(viewer, entry)
-    return told if told and not told.retracted else None
+    item = _item(viewer, entry)
+    return item if item and not item.retracted else None
 
 
-def _told(viewer: Viewer, entry: str) -> JournalItem | None:
+def _item(viewer: Viewer, entry: str) -> JournalItem | None:
     try:
         return viewer.journal.get(entry)
     except Invalid:

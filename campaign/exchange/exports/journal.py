@@ -24,24 +24,24 @@ CLOCK_WIDTHS = {"Time in the game": 26, "Deadlines passed": 24}
 def journal_listing(viewer: Viewer, session: int | None = None) -> Listing:
     widths, lines = WIDTHS | GM_WIDTHS if viewer.is_gm else WIDTHS, viewer.journal.all(Filters(session=session))
     if viewer.game_time is None:
-        return Listing("Journal", widths, (_row(told, viewer.is_gm) for told in lines))
-    return Listing("Journal", widths | CLOCK_WIDTHS, ([*_row(told, viewer.is_gm), *_time(told)] for told in lines))
+        return Listing("Journal", widths, (_row(item, viewer.is_gm) for item in lines))
+    return Listing("Journal", widths | CLOCK_WIDTHS, ([*_row(item, viewer.is_gm), *_time(item)] for item in lines))
 
 
-def _time(told: JournalItem) -> list[str | int]:
-    return [str(told.timing.moment), ", ".join(told.timing.crossed)] if told.timing else ["", ""]
+def _time(item: JournalItem) -> list[str | int]:
+    return [str(item.timing.moment), ", ".join(item.timing.crossed)] if item.timing else ["", ""]
 
 
-def _row(told: JournalItem, for_gm: bool) -> list[str | int]:
+def _row(item: JournalItem, for_gm: bool) -> list[str | int]:
     row: list[str | int] = [
-        told.session,
-        told.title,
-        told.text,
-        told.note,
-        told.overrule,
-        "yes" if told.retracted else "",
-        told.author_name,
-        f"{told.recorded_at.astimezone(UTC):%Y-%m-%d %H:%M:%S}",
-        told.id,
+        item.session,
+        item.title,
+        item.text,
+        item.note,
+        item.overrule,
+        "yes" if item.retracted else "",
+        item.author_name,
+        f"{item.recorded_at.astimezone(UTC):%Y-%m-%d %H:%M:%S}",
+        item.id,
     ]
-    return [*row, "yes" if told.gm_only else "", told.dispute] if for_gm else row
+    return [*row, "yes" if item.gm_only else "", item.dispute] if for_gm else row

@@ -36,13 +36,13 @@ def _notes(recap: Recap) -> Iterator[str]:
     if recap.notes:
         yield "### Notes"
     for note in recap.notes:
-        told = note.told
+        item = note.told
         on = f", on “{plain(note.on)}”" if note.on else ""
-        about = f", about {plain(listed(map(told.name, told.about)))}" if note.is_entry and told.about else ""
-        thread = f" ({told.thread} thread)" if note.is_entry and told.thread else ""
-        yield f"*{plain(told.author_name)}{' (GM only)' if told.gm_only else ''}*{on}{about}{thread}:"
-        yield quotation(_with_plain_names(told) if note.is_entry else note.text)
+        about = f", about {plain(listed(map(item.name, item.about)))}" if note.is_entry and item.about else ""
+        thread = f" ({item.thread} thread)" if note.is_entry and item.thread else ""
+        yield f"*{plain(item.author_name)}{' (GM only)' if item.gm_only else ''}*{on}{about}{thread}:"
+        yield quotation(_with_plain_names(item) if note.is_entry else note.text)
 
 
-def _with_plain_names(told: JournalItem) -> str:
-    return links.written(told.play.action.text, told.play.names, lambda subject: plain(told.name(subject)))
+def _with_plain_names(item: JournalItem) -> str:
+    return links.written(item.play.action.text, item.play.names, lambda subject: plain(item.name(subject)))

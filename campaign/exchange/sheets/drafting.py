@@ -103,11 +103,11 @@ class Drafting:
         return {key: now for key, now in meant.items() if now}
 
     def _played_as(self, entry: str, field: str, given: str | list[str], name: str) -> str:
-        told = self.viewer.journal.get(entry)
-        played = (told.play.introduced if field == "name" else None) or told.play.as_request().get(field)
+        item = self.viewer.journal.get(entry)
+        played = (item.play.introduced if field == "name" else None) or item.play.as_request().get(field)
         if isinstance(given, list):
             played = played[given.index(name)] if isinstance(played, list) and len(played) == len(given) else None
-        if told.retracted or told.corrections() or not isinstance(played, str):
+        if item.retracted or item.corrections() or not isinstance(played, str):
             return ""
         return self.viewer.name(played) if self.viewer.state.has(played) else self.spaces.get(fold_name(played), "")
 

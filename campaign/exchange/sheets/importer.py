@@ -100,5 +100,5 @@ class SheetImport:
         preview.count_headings = list(hints.count_headings)
         preview.counts = hints.counts(viewer.game.report(draft.state))
         words = dict(draft.disputes[:DISPUTES_TO_TELL])
-        preview.disputed.rows = [(told.text, words[told.id]) for told in viewer.journal.among(list(words))]
+        preview.disputed.rows = [(item.text, words[item.id]) for item in viewer.journal.among(list(words))]
         preview.disputed.count = len(draft.disputes)

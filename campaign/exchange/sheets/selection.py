@@ -64,7 +64,7 @@ def _late_rows(
     if not indexes:
         return []
     last_known = max([*found.known, *found.moved], default=-1)
-    begun = [told.play.as_request() for told in viewer.journal.among(list(sessions.values()))]
+    begun = [item.play.as_request() for item in viewer.journal.among(list(sessions.values()))]
 
     def begins_a_session(index: int) -> bool:
         session = rows[index].row.session or {}
@@ -87,8 +87,8 @@ def _differences(viewer: Viewer, rows: list[MarkedRow], found: Comparison) -> It
     for indexes, how in ((found.changed, "Changed"), (found.inserted, "New among the old"), (found.moved, "Moved")):
         if indexes:
             yield f"{how}: {rows_in_words([rows[index].row.label for index in indexes])}."
-    for told in viewer.journal.among([each.entry for each in found.gone[:GONE_ROWS_TO_TELL]]):
-        yield f"No longer in the sheet: {quoted(told.text)}"
+    for item in viewer.journal.among([each.entry for each in found.gone[:GONE_ROWS_TO_TELL]]):
+        yield f"No longer in the sheet: {quoted(item.text)}"
     if len(found.gone) > GONE_ROWS_TO_TELL:
         yield f"{len(found.gone) - GONE_ROWS_TO_TELL:,} more are no longer in the sheet."
     yield "To have the sheet exactly as it is now, take the earlier import back first."

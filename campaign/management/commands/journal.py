@@ -24,32 +24,32 @@ class Command(ProductCommand):
         subject = None if about is None else viewer.subject_called(about, "about")
         story = viewer.journal.all(Filters(session=session, search=search, about=subject))
         if options["json"]:
-            for told in story:
-                self.stdout.write(json_line(told.report()))
+            for item in story:
+                self.stdout.write(json_line(item.report()))
             return
-        for number, entries in groupby(story, lambda told: told.session):
+        for number, entries in groupby(story, lambda item: item.session):
             self.stdout.write(session_name(number))
-            for told in entries:
-                self.stdout.write(harmless(_in_words(told)))
+            for item in entries:
+                self.stdout.write(harmless(_in_words(item)))
 
 
-def _in_words(told: JournalItem) -> str:
+def _in_words(item: JournalItem) -> str:
     marks = (
-        "[struck out] " * told.retracted + "[GM only] " * told.gm_only + f"[{told.thread} thread] " * bool(told.thread)
+        "[struck out] " * item.retracted + "[GM only] " * item.gm_only + f"[{item.thread} thread] " * bool(item.thread)
     )
-    when = sentences(f"{told.timing.moment}.", told.passed) if told.timing else ""
+    when = sentences(f"{item.timing.moment}.", item.passed) if item.timing else ""
     asides = {
         "In the game": when,
-        "About": listed(map(told.name, told.about)),
-        "Note": told.note,
-        "Overruled": told.overrule,
-        "Inserted": told.reason,
-        "Disputed": told.dispute,
+        "About": listed(map(item.name, item.about)),
+        "Note": item.note,
+        "Overruled": item.overrule,
+        "Inserted": item.reason,
+        "Disputed": item.dispute,
     }
     lines = [
-        f"{marks}{told.text} ({told.id})",
+        f"{marks}{item.text} ({item.id})",
         *(f"{label}: {aside}" for label, aside in asides.items() if aside),
-        *map(_correction_in_words, told.corrections()),
+        *map(_correction_in_words, item.corrections()),
     ]
     return "  " + textwrap.indent("\n".join(lines), "    ").lstrip()
 

@@ -42,13 +42,13 @@ def journal(request: CampaignRequest) -> HttpResponse:
 @require_safe
 def entry(request: CampaignRequest, entry: str) -> HttpResponse:
     viewer = request.viewer
-    told = told_or_404(viewer, entry)
-    corrections = told.corrections()
+    item = told_or_404(viewer, entry)
+    corrections = item.corrections()
     context = {
-        "told": told,
+        "told": item,
         "corrections": corrections,
         "undoable": _undoable(request),
-        "undoable_corrections": _latest_of_each_kind(told, corrections) if viewer.is_gm else [],
+        "undoable_corrections": _latest_of_each_kind(item, corrections) if viewer.is_gm else [],
         "earlier": viewer.journal.page(after=entry, size=1).lines,
         "later": viewer.journal.page(after=entry, size=1, newest_first=False).lines,
     }
@@ -67,7 +67,7 @@ def _find(form: SearchForm, after: str | None) -> Page | None:
 
 
 def _by_session(viewer: Viewer, lines: list[JournalItem]) -> list[tuple[int, Recap | None, list[JournalItem]]]:
-    openings = viewer.journal.sessions({told.session for told in lines})
+    openings = viewer.journal.sessions({item.session for item in lines})
     recaps = {opening.session: Recap(viewer, opening) for opening in openings}
     return [(number, recaps.get(number), list(group)) for number, group in groupby(lines, attrgetter("session"))]
 
@@ -77,7 +77,7 @@ def _undoable(request: CampaignRequest) -> str | None:
     return None if request.actor.is_gm else request.viewer.undoable
 
 
-def _latest_of_each_kind(told: JournalItem, corrections: list[Corrected]) -> list[str]:
+def _latest_of_each_kind(item: JournalItem, corrections: list[Corrected]) -> list[str]:
     """Undoing goes back through them, one at a time, and never forward again."""
     latest: dict[str, str] = {}
     undone: set[str] = set()
@@ -88,4 +88,4 @@ def _latest_of_each_kind(told: JournalItem, corrections: list[Corrected]) -> lis
             undone.add(each.undoes)
         else:
             latest.setdefault(UNDONE_TOGETHER.get(each.kind, each.kind), each.id)
-    return [each for kind, each in latest.items() if kind == "retract" or not told.retracted]
+    return [each for kind, each in latest.items() if kind == "retract" or not item.retracted]

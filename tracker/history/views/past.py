@@ -31,8 +31,8 @@ def after_session(request: CampaignRequest, number: int) -> HttpResponse:
 @member_view
 @require_safe
 def after_entry(request: CampaignRequest, entry: str) -> HttpResponse:
-    told = told_or_404(request.viewer, entry)
-    return _show(request, request.viewer.after(entry), told.session)
+    item = told_or_404(request.viewer, entry)
+    return _show(request, request.viewer.after(entry), item.session)
 
 
 def _show(request: CampaignRequest, past: Viewer, notch: int) -> HttpResponse:

@@ -30,4 +30,4 @@ def resume(request: CampaignRequest) -> HttpResponse:
 
 def _was_played(recap: Recap) -> bool:
     """One that holds only threads has been prepared, and is still to come."""
-    return any(not told.thread for told in recap.entries)
+    return any(not item.thread for item in recap.entries)

@@ -44,15 +44,15 @@ def undo(request: CampaignRequest, entry: str, correction: str) -> HttpResponse:
 
 
 def _ask(request: CampaignRequest, entry: str, correction: Correction, context: dict[str, Any]) -> HttpResponse:
-    told, sent = told_or_404(request.viewer, entry), drafts.sent(request)
+    item, sent = told_or_404(request.viewer, entry), drafts.sent(request)
     reason, entry_id = ReasonForm(sent or None), sent.get("entry_id") or new_entry_id()
     correction |= reason.as_envelope() | {"id": entry_id}
     if request.method == "POST":
         receipt = confirmed(request, correction) if reason.is_valid() else None
         return move_on(request, receipt, correction["action"], entry) if receipt else drafts.keep_and_show(request)
-    context |= {"told": told, "reason": reason, "entry_id": entry_id, "has_sent": bool(sent)}
-    if told.retracted and told.batch:
-        context["imported_since"] = successor_of(request.campaign, told.batch)
+    context |= {"told": item, "reason": reason, "entry_id": entry_id, "has_sent": bool(sent)}
+    if item.retracted and item.batch:
+        context["imported_since"] = successor_of(request.campaign, item.batch)
     try:
         answer = review_of(request, correction, sent)
     except Refusal as refusal:
