@@ -10,6 +10,7 @@ from ssl import SSLContext
 from urllib.parse import urlencode, urlsplit
 
 from tests.support.streams import patched
+from tracker.live.drawing import LINE_END
 
 QUIET_SECONDS = 0.15
 SHOWN = re.compile(r'<meta name="live" content="([^"]+)"')
@@ -81,7 +82,7 @@ class Screen:
             for kind, _, data in (event.decode().partition("\ndata: ") for event in events):
                 if kind == "event: page":
                     lines = patched(lines, json.loads(data)["pieces"])
-                    self._show(">\n".join(lines))
+                    self._show(LINE_END.join(lines))
                 elif not self.version:
                     self.version = data
                 elif data != self.version:

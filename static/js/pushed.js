@@ -16,7 +16,7 @@ export class PushedPage {
 
   // Its forms come without tokens, which would be new each time and could not be shared.
   parse() {
-    const page = new DOMParser().parseFromString(`<!doctype html>${this.lines.join(">\n")}`, "text/html");
+    const page = new DOMParser().parseFromString(`<!doctype html>${this.lines.join("</a>\n")}`, "text/html");
     for (const [name, make] of [["csrfmiddlewaretoken", csrfToken], ["entry_id", newId]]) {
       page.querySelectorAll(`input[name=${name}]`).forEach((field) => field.setAttribute("value", make() ?? ""));
     }

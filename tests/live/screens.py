@@ -1,6 +1,8 @@
 """Pages as they are pushed and as they are fetched, made comparable."""
 
+import math
 import re
+from unittest.mock import patch
 
 from campaign.rules.actor import ONLOOKER
 from tests.accounts.seats import client_for
@@ -24,8 +26,9 @@ class Device:
 
 
 def pushed(screens):
-    """Drawn together, in this order. None for a page that is not pushed."""
-    drawings = draw_table(sittings(screens).items())
+    """Drawn together, in this order, however slow the machine. None for a page that is not pushed."""
+    with patch("tracker.live.drawing.SECONDS_FOR_A_TABLE", math.inf):
+        drawings = draw_table(sittings(screens).items())
     return [LINE_END.join(drawings[screen].lines) if drawings.get(screen) else None for screen in screens]
 
 

@@ -36,8 +36,9 @@ def test_a_stream_sends_its_page_once_and_then_only_what_changes(live_url, campa
             note(campaign, text=text)
             assert stream.next_change() in stream.page
             assert live_parts(stream.page) == Device(pat).fetched(TABLE)
-        assert "gutters" in stream.page
-        assert "gutters" not in stream.last_push
+        assert "Drip." in stream.page
+        assert "Drip." not in stream.last_push
+        assert len(stream.last_push) < len(stream.page) / 3
 
 
 def test_forms_are_pushed_without_tokens_and_fetched_with_them(campaign, gm):

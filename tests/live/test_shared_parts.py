@@ -3,10 +3,12 @@
 from types import SimpleNamespace
 
 import pytest
-from django.template import engines
+from django.template import Context, Engine, engines
 from django.utils.safestring import mark_safe
 
 from campaign.models import Campaign
+from campaign.rules.actor import COMMAND_LINE, ONLOOKER
+from campaign.viewer import Viewer
 from tracker.web.together import drawing_together
 
 
@@ -59,3 +61,27 @@ def test_it_may_use_the_loop_around_it(draw):
     inside = "{{ forloop.counter }}{% for _ in 'a' %}{{ forloop.parentloop.last }}{% endfor %}"
     source = f"{{% for _ in 'ab' %}}{{% shared %}}{inside}{{% endshared %}}{{% endfor %}}"
     assert draw(source, {})[1] == ["1False2True"]
+
+
+def test_a_part_for_an_audience_is_drawn_once_for_it_and_anew_for_another(draw, campaign):
+    viewers = [Viewer.of(campaign, actor) for actor in (ONLOOKER, ONLOOKER, COMMAND_LINE)]
+    source = "{% once_for_each_audience %}{% new_entry_id %}{% endonce %}"
+    alone, (first, second, gms) = draw(source, *({"viewer": viewer} for viewer in viewers))
+    assert len(set(alone)) == 3
+    assert first == second != gms
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "{% url 'character' 'x' word %}",
+        "{% url 'character' 'x' word as found %}{{ found }} {{ found|length }}",
+        "{% url 'character' slug='x' who=word %}",
+        "{% autoescape off %}{% url 'character' 'x' word %}{% endautoescape %}",
+        "{% url 'nowhere' word as found %}[{{ found }}]",
+    ],
+)
+def test_a_remembered_address_is_the_one_that_django_gives(source):
+    for word in ("a'b&c", "a'b&c", 1, True, "é"):
+        ours = engines["django"].from_string(source).render({"word": word})
+        assert ours == Engine().from_string(source).render(Context({"word": word}))

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from django.conf import settings
 
 from tests.accounts.seats import client_for
+from tracker.live.drawing import LINE_END
 
 
 def session_of(member):
@@ -34,7 +35,7 @@ class Stream:
 
     @property
     def page(self):
-        return ">\n".join(self.lines)
+        return LINE_END.join(self.lines)
 
     def next_event(self):
         """The next version that is said, heartbeats included, or None if the stream ends first."""

@@ -19,8 +19,9 @@ def make_token(member: Member, name: str) -> str:
 
 
 def member_with(secret: str) -> Member | None:
-    token = Token.objects.select_related("member__campaign").filter(digest=_digest(secret)).first()
-    if token is None:
+    try:
+        token = Token.objects.select_related("member__campaign").get(digest=_digest(secret))
+    except Token.DoesNotExist:
         return None
     # By the day, so that reading does not keep taking the database's write lock.
     if token.last_used_on != (today := timezone.now().date()):

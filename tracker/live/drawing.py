@@ -29,8 +29,8 @@ SECONDS_FOR_A_TABLE = 1.0
 """Of processor time. Past these, browsers fetch their own pages, and other tables are not kept waiting."""
 
 FRAME = "live/frame.html"
-LINE_END = ">\n"
-"""Templates leave so many blank lines that to end at those too would double the work of comparing."""
+LINE_END = "</a>\n"
+"""Nearly every row of a page has a link. To cut at every tag would be eight times the work of comparing."""
 LIVE = b'<meta name="live"'
 TOKENS = re.compile(r'(<input type="hidden" name="(?:csrfmiddlewaretoken|entry_id)" value=")\w+')
 

@@ -21,8 +21,9 @@ from tracker.live.watches import Watch
 
 SECONDS_BETWEEN_LOOKS = 0.1
 SECONDS_BETWEEN_HURRIED_LOOKS = 0.02
-SECONDS_MORE_FOR_EACH_STREAM = 0.0002
-"""A look costs by the stream, so a busy process takes in several tables' news with each."""
+SECONDS_MORE_FOR_EACH_TABLE = 0.002
+LONGEST_REST = 0.2
+"""A look costs by the table, so a process with many takes in the news of several with each."""
 SECONDS_BETWEEN_SEAT_CHECKS = 1.0
 
 logger = logging.getLogger(__name__)
@@ -76,8 +77,7 @@ class Poller:
             while self._watches:
                 self._hurried.clear()
                 await self._look()
-                rest = SECONDS_BETWEEN_HURRIED_LOOKS + SECONDS_MORE_FOR_EACH_STREAM * len(self._watches)
-                await asyncio.sleep(rest := min(rest, SECONDS_BETWEEN_LOOKS))
+                await asyncio.sleep(rest := self._rest())
                 with suppress(TimeoutError):
                     async with asyncio.timeout(SECONDS_BETWEEN_LOOKS - rest):
                         await self._hurried.wait()
@@ -85,6 +85,10 @@ class Poller:
             if listening:
                 listening.cancel()
             self._thread.submit(lambda: connection.close())
+
+    def _rest(self) -> float:
+        tables = {watch.ticket.campaign for watch in self._watches}
+        return min(SECONDS_BETWEEN_HURRIED_LOOKS + SECONDS_MORE_FOR_EACH_TABLE * len(tables), LONGEST_REST)
 
     async def _look(self) -> None:
         if every_seat := time.monotonic() >= self._next_seat_check:

@@ -1,7 +1,10 @@
-"""`{% shared %}` marks a part of a template that often comes out the same, for the next screen or after the next entry.
+"""Two tags that save drawing part of a template again, while open pages are being pushed.
 
-It notes what the part reads, and uses the HTML again wherever all of that is equal. So it never changes what anyone is
-shown. A part that reads something with no plain value, such as a method or a CSRF token, is drawn every time.
+`{% shared %}` marks a part that often comes out the same, for the next screen or after the next entry. It notes what
+the part reads, and uses the HTML again wherever all of that is equal. So it never changes what anyone is shown. A part
+that reads something with no plain value, such as a method or a CSRF token, is drawn every time.
+
+`{% once_for_each_audience %}` is the decorator of that name, for a part too big to be worth comparing.
 """
 
 import hashlib
@@ -16,7 +19,7 @@ from django.template.base import NodeList, Parser, Token
 from django.utils.safestring import SafeString
 
 from tracker.web.reads import MISSING, Read, Values, noting_reads
-from tracker.web.together import is_drawing_together
+from tracker.web.together import for_the_audience, is_drawing_together
 
 KEPT_CHARACTERS = 6_000_000
 
@@ -24,6 +27,23 @@ register = template.Library()
 
 _kept: LRUCache[object, str] = LRUCache(KEPT_CHARACTERS, lambda html: 300 + len(html))
 _kept_lock = threading.Lock()
+
+
+@register.tag
+def once_for_each_audience(parser: Parser, token: Token) -> "OnceForEachAudience":
+    nodelist = parser.parse(["endonce"])
+    parser.delete_first_token()
+    return OnceForEachAudience(nodelist)
+
+
+class OnceForEachAudience(template.Node):
+    def __init__(self, nodelist: NodeList) -> None:
+        self.nodelist = nodelist
+
+    def render(self, context: Context) -> str:
+        with context.push():
+            part = self, _address(context)
+            return for_the_audience(context["viewer"], part, lambda: self.nodelist.render(context))
 
 
 @register.tag
@@ -58,11 +78,15 @@ class Shared(template.Node):
         return html
 
 
+def _address(context: Context) -> tuple[str, str] | None:
+    """Tags can reach the request without naming it."""
+    request = getattr(context, "request", None)
+    return request and (request.path, request.META.get("QUERY_STRING", ""))
+
+
 def _digest(values: Values, reads: tuple[Read, ...]) -> bytes | None:
-    # Tags can reach the request without naming it.
-    request = values.context.request  # type: ignore[attr-defined]
     try:
-        encoded = _encode([request.path, request.META["QUERY_STRING"], *map(values.__getitem__, reads)])
+        encoded = _encode([_address(values.context), *map(values.__getitem__, reads)])
     except (TypeError, ValueError, OverflowError):
         return None
     return hashlib.blake2b(encoded, digest_size=20).digest()

@@ -3,7 +3,7 @@
 Sharing happens only while open pages are being drawn for one moment of one campaign. A request shares nothing.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import wraps
@@ -40,11 +40,18 @@ def once_for_each_audience(work: Callable[Concatenate[Viewer, P], T]) -> Callabl
 
     @wraps(work)
     def shared(viewer: Viewer, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        if (results := _results.get()) is None or viewer.is_past:
+        if not is_drawing_together():
             return work(viewer, *args, **kwargs)
-        key = work, viewer.campaign.pk, viewer.version, frozenset(viewer.hidden), msgpack.encode([args, kwargs])
-        if key not in results:
-            results[key] = work(viewer, *args, **kwargs)
-        return cast(T, results[key])
+        return for_the_audience(viewer, (work, msgpack.encode([args, kwargs])), lambda: work(viewer, *args, **kwargs))
 
     return shared
+
+
+def for_the_audience(viewer: Viewer, name: Hashable, work: Callable[[], T]) -> T:
+    """What the work of that name gave the first of this viewer's audience to ask."""
+    if (results := _results.get()) is None or viewer.is_past:
+        return work()
+    key = name, viewer.campaign.pk, viewer.version, frozenset(viewer.hidden)
+    if key not in results:
+        results[key] = work()
+    return cast(T, results[key])

@@ -50,6 +50,7 @@ def dashboard(viewer: Viewer, query: Query) -> Context:
         "groups": parties,
         "guides": [(token, group) for group in groups for token in group.apart],
         "timed_groups": [(group, face.time_of_group(viewer, group.party) if split else None) for group in parties],
+        "may_lead": [group for group in parties if may_record(viewer, "trip", group.who)],
         "clock": face.face_of(viewer),
         "everyone": None if viewer.is_gm else mine,
         "clock_offer": suggestion_for(viewer) if _is_due_an_offer(viewer) else None,
