@@ -74,10 +74,10 @@ def test_a_part_for_an_audience_is_drawn_once_for_it_and_anew_for_another(draw, 
 @pytest.mark.parametrize(
     "source",
     [
-        "{% url 'character' 'x' word %}",
-        "{% url 'character' 'x' word as found %}{{ found }} {{ found|length }}",
-        "{% url 'character' slug='x' who=word %}",
-        "{% autoescape off %}{% url 'character' 'x' word %}{% endautoescape %}",
+        "{% url 'join' word %}",
+        "{% url 'join' word as found %}{{ found }} {{ found|length }}",
+        "{% url 'join' token=word %}",
+        "{% autoescape off %}{% url 'join' word %}{% endautoescape %}",
         "{% url 'nowhere' word as found %}[{{ found }}]",
     ],
 )
