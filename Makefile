@@ -2,7 +2,10 @@ PYTHON ?= python3
 BIN := .venv/bin
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
 # Three workers keep two cores busy, because many tests wait for a server or a browser.
-PYTEST := $(BIN)/pytest --numprocesses 3 --dist worksteal -q -rfEs
+# Tests are handed out in order, so that no worker goes back from the browsers to the others.
+PYTEST := $(BIN)/pytest --numprocesses 3 --dist load --maxschedchunk 2 -q -rfEs
+# Each worker would otherwise compile every test again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: run test lint bench pins
 .SECONDARY:

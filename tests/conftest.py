@@ -1,7 +1,10 @@
-"""One suite for both databases: TEST_DATABASE=postgresql repeats on PostgreSQL the tests that touch a database."""
+"""One suite for both databases: TEST_DATABASE=postgresql repeats on PostgreSQL what a database can change."""
 
+import gc
 import shutil
+import tempfile
 import threading
+from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -14,12 +17,11 @@ from hypothesis import settings as hypothesis_settings
 from campaign.campaigns import delete_campaign
 from campaign.models import Campaign
 from tests.support.pages import INSECURE_HOST, LAPTOP, watch
+from tests.support.passes import belongs_to_this_run, has_nothing_for_this_run
 from tests.support.processes import program, wait_until
 from tests.support.services import PostgreSQL, Redis
 from tests.support.sites import Site
 from tracker.hosting.server import Server, listen
-
-DATABASE_FIXTURES = {"db", "transactional_db", "site", "new_site"}
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -28,25 +30,33 @@ hypothesis_settings.load_profile("seeded")
 
 
 @pytest.hookimpl(wrapper=True)
+def pytest_collection():
+    """What is imported lives as long as the run, and searching it for garbage took a tenth of the tests' time."""
+    gc.disable()
+    try:
+        return (yield)
+    finally:
+        gc.freeze()
+        gc.set_threshold(20_000)
+        gc.enable()
+
+
+def pytest_ignore_collect(collection_path):
+    return has_nothing_for_this_run(collection_path) or None
+
+
+@pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(config, items):
     yield
     # Once Playwright has started, its event loop is in the way of every other test.
-    items.sort(key=lambda item: "browser" in item.fixturenames)
+    items.sort(key=lambda item: "playwright" in item.fixturenames)
     config.hook.pytest_deselected(items=[item for item in items if not belongs_to_this_run(item)])
     items[:] = filter(belongs_to_this_run, items)
 
 
-def belongs_to_this_run(item):
-    if not settings.ON_POSTGRESQL:
-        return not item.get_closest_marker("postgresql_only")
-    if "browser" in item.fixturenames or item.get_closest_marker("once"):
-        return False
-    return bool(item.get_closest_marker("django_db") or DATABASE_FIXTURES & {*item.fixturenames})
-
-
 @pytest.fixture(autouse=True)
-def _own_data_folder(settings, tmp_path_factory):
-    settings.DATA_DIR = tmp_path_factory.mktemp("data")
+def _own_data_folder(settings):
+    settings.DATA_DIR = Path(tempfile.mkdtemp(prefix="data-", dir=settings.SCRATCH_DIR))
     settings.MEDIA_ROOT = settings.DATA_DIR / "media"
 
 
@@ -150,8 +160,10 @@ def live_url(transactional_db):
 @pytest.fixture(scope="session")
 def browser_type_launch_args(browser_type_launch_args):
     rules = f"--host-resolver-rules=MAP {INSECURE_HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-    chromium = program("chromium", "chromium-browser", "google-chrome")
-    return {**browser_type_launch_args, "executable_path": chromium, "args": [rules, "--no-proxy-server"]}
+    # The shell is the same engine without a window's trimmings, and does half of the work.
+    chromium = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    arguments = [rules, "--no-proxy-server", "--disable-gpu", "--disable-software-rasterizer"]
+    return {**browser_type_launch_args, "executable_path": chromium, "args": arguments}
 
 
 @pytest.fixture

@@ -26,3 +26,5 @@ if not ON_POSTGRESQL:
     # A file, so that threads lock it as they do in real use.
     DATABASES["default"]["TEST"] = {"NAME": f"{SCRATCH_DIR}/test.sqlite3"}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+# Otherwise each test client lists the static files. Sites that are run as processes keep the real setting.
+WHITENOISE_AUTOREFRESH = True

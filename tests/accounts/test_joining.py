@@ -143,13 +143,13 @@ def test_the_owner_revokes_an_invitation_and_stops_a_gm_starting_campaigns(clien
     assert client_for(host).get("/new/").status_code == 403
 
 
-@pytest.mark.parametrize(("share", "page", "count"), [("no", "/c/isarn/your-character/", 0), ("yes", "/c/isarn/", 1)])
-def test_a_link_whose_character_has_been_picked_meanwhile_says_so_and_asks(client, campaign, cast, share, page, count):
+@pytest.mark.parametrize(("share", "path", "count"), [("no", "/c/isarn/your-character/", 0), ("yes", "/c/isarn/", 1)])
+def test_a_link_whose_character_has_been_picked_meanwhile_says_so_and_asks(client, campaign, cast, share, path, count):
     link = make_link(Grant.CHARACTER, campaign=campaign, character=cast["Amiel"])
     assert "already played" not in client.get(link).text
     make_player(campaign, "Amiel", name="Sam")
     asked = client.post(link, {"name": "Pat"})
     assert asked.status_code == 422
     assert "is already played by Sam" in asked.text
-    assert client.post(link, {"name": "Pat", "share": share}).url == page
+    assert client.post(link, {"name": "Pat", "share": share}).url == path
     assert campaign.members.get(name="Pat").characters == [cast["Amiel"]] * count

@@ -169,13 +169,15 @@ def test_a_tap_that_waited_while_a_new_game_began_asks_first(campaign, phone):
 @pytest.mark.parametrize("trouble", [lambda route: route.abort(), lose_the_answer], ids=["unsent", "unanswered"])
 def test_a_form_that_is_mended_replaces_what_it_left_waiting(campaign, phone, trouble):
     phone.get_by_role("link", name="Gain", exact=True).click()
-    on_each_send(phone, trouble)
+    # The route is left in place: taking it away would fail a send that `trouble` is in the middle of.
+    troubled = True
+    on_each_send(phone, lambda route: trouble(route) if troubled else route.fallback())
     for spelling in ("Swrod", "Swodr", "Sword"):
         phone.locator("[name=objects_typed]").fill(spelling)
         press(phone, "Record")
         expect(phone.locator("#outbox li")).to_contain_text([f"Gain objects: Troll, {spelling}."])
-    phone.unroute_all()
-    expect(phone.locator("#outcome")).to_contain_text("Troll gained Sword.", timeout=15_000)
+    troubled = False
+    expect(phone.locator("#outcome")).to_contain_text("Troll gained Sword.")
     assert journal(campaign) == ["Troll gained Sword"]
 
 

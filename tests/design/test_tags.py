@@ -45,7 +45,7 @@ def test_a_link_to_no_route_fails_loudly():
 
 
 @pytest.mark.parametrize(
-    ("page", "tabs"), [("", ["dashboard"]), ("act/trip/", ["dashboard"]), ("journal/x/", ["journal"]), ("export/", [])]
+    ("path", "tabs"), [("", ["dashboard"]), ("act/trip/", ["dashboard"]), ("journal/x/", ["journal"]), ("export/", [])]
 )
-def test_a_tab_is_current_on_its_own_pages_alone(page, tabs):
-    assert [tab for tab in ("dashboard", "journal") if "aria-current" in link(tab, f"/c/isarn/{page}")] == tabs
+def test_a_tab_is_current_on_its_own_pages_alone(path, tabs):
+    assert [tab for tab in ("dashboard", "journal") if "aria-current" in link(tab, f"/c/isarn/{path}")] == tabs

@@ -1,4 +1,3 @@
-import resource
 from contextlib import contextmanager
 
 import pytest
@@ -9,6 +8,8 @@ from campaign.storage.backups.taking import backups_folder
 from tests.faults.aftermath import assert_nothing_lost
 from tests.support.processes import missing
 from tests.support.writers import Phone, Writer
+
+resource = pytest.importorskip("resource", reason="Windows cannot limit the size of files")
 
 
 def reconnect():

@@ -89,11 +89,11 @@ def test_nothing_is_pushed_to_someone_whose_right_to_it_has_gone(live_url, campa
 
 
 @pytest.mark.parametrize(
-    "page", ["/c/elsewhere/", "/account/", "//example.org/", *(TABLE + each for each in ("members/", "live/", "é/\0"))]
+    "path", ["/c/elsewhere/", "/account/", "//example.org/", *(TABLE + each for each in ("members/", "live/", "é/\0"))]
 )
-def test_a_page_that_is_not_a_live_one_of_theirs_leaves_a_stream_of_versions(live_url, campaign, pat, page):
+def test_a_page_that_is_not_a_live_one_of_theirs_leaves_a_stream_of_versions(live_url, campaign, pat, path):
     Member.objects.create(campaign=create_campaign("Elsewhere", "catacombs"), user=pat.user, name="Pat")
-    with Stream(live_url, session_of(pat), following(page)) as stream:
+    with Stream(live_url, session_of(pat), following(path)) as stream:
         note(campaign)
         assert stream.next_change()
         assert stream.last_push is None
@@ -131,6 +131,7 @@ def test_a_table_that_is_held_up_keeps_no_other_waiting_and_then_catches_up(live
         assert "gutters" in held.page
 
 
+@pytest.mark.once
 @pytest.mark.parametrize("game", ["catacombs", "sewers"])
 def test_whatever_is_played_each_screen_is_pushed_what_it_would_fetch(db, game):
     campaign, dice = create_campaign("Undercroft", game), random.Random(5)

@@ -101,6 +101,7 @@ SECRET_DOOR = [
 ]
 
 
+@pytest.mark.once
 def test_a_secret_entrance_is_named_nowhere_to_a_player_who_does_not_know_it(db):
     campaign = create_campaign("Undercroft", "catacombs")
     play(campaign, SECRET_DOOR)
@@ -139,6 +140,7 @@ SECOND_THOUGHTS = [
 ]
 
 
+@pytest.mark.once
 def test_neither_hiding_nor_revealing_shows_a_player_what_an_entry_said_in_secret(db):
     campaign = create_campaign("Undercroft", "catacombs")
     play(campaign, SECOND_THOUGHTS)
@@ -147,6 +149,7 @@ def test_neither_hiding_nor_revealing_shows_a_player_what_an_entry_said_in_secre
     assert naming(CANARY, given) == {}
 
 
+@pytest.mark.once
 def test_viewing_as_a_player_shows_the_gm_that_players_pages(db):
     campaign = create_campaign("Undercroft", "catacombs")
     play(campaign, STORIES["catacombs"])

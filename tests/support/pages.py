@@ -2,7 +2,7 @@
 
 from weakref import WeakKeyDictionary
 
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT, AxeResults
 from playwright.sync_api import expect
 
 # Three browsers and their servers share two cores, and no test is about speed.
@@ -14,6 +14,7 @@ LAPTOP = {"width": 1280, "height": 800}
 INSECURE_HOST = "wellworn.test"
 
 STANDARDS = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
+VIOLATIONS = "async (runOnly) => (await axe.run({ runOnly, resultTypes: ['violations'] })).violations"
 ERRORS = WeakKeyDictionary()
 # Playwright is quick enough to send a form before the page's scripts have run, but it waits for what is disabled.
 DISABLE_UNTIL_READY = """
@@ -39,5 +40,7 @@ def assert_sound(page, expected_errors=()):
     assert not errors, f"Console errors on {page.url}: {errors}"
     overflow = page.evaluate("document.documentElement.scrollWidth - document.documentElement.clientWidth")
     assert overflow <= 0, f"{page.url} scrolls sideways by {overflow} px"
-    results = Axe().run(page, options={"runOnly": STANDARDS, "resultTypes": ["violations"]})
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(f"{AXE_SCRIPT};null")
+    results = AxeResults({"violations": page.evaluate(VIOLATIONS, STANDARDS)})
     assert not results.violations_count, f"On {page.url}: {results.generate_report()}"
