@@ -40,6 +40,7 @@ RENAMED = {
     "campaign.projections.rebuilding:TRIES_WITHOUT_THE_LOCK": "campaign.log.retrying:TRIES_WITHOUT_THE_LOCK",
     "campaign.projections.rebuilding:new_telling": "campaign.projections.rebuilding:new_projector",
     "campaign.projections.snapshots:Folds": "campaign.projections.snapshots:States",
+    "campaign.rules.catacombs.state:V": "campaign.rules.catacombs.merging:V",
     "campaign.rules.parsing:S": "campaign.rules.values:S",
     "tracker.discord.messages:News": "campaign.journal.news:News",
     "tracker.discord.messages:PUBLIC": "campaign.journal.news:_PUBLIC",

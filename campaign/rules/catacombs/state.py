@@ -1,11 +1,12 @@
 """Where everyone is, what they know, and how far each path is worn in."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
-from typing import Any, ClassVar, Literal, NamedTuple, Self, TypeVar
+from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 from msgspec import Struct, structs
 
+from campaign.rules.catacombs import merging, redacting
 from campaign.rules.catacombs.clock.calendars import Calendar
 from campaign.rules.catacombs.house.presets import ISARN
 from campaign.rules.catacombs.house.rows import SECRET, SKILL_NAMES
@@ -14,7 +15,6 @@ from campaign.rules.catacombs.tables import LOST, Bank, Closeness, EntranceKind,
 from campaign.rules.state import Character, State
 from campaign.rules.timing import Moment
 
-V = TypeVar("V")
 Path = tuple[str, str]
 Status = Literal["learning", "relearning", "well-worn"]
 
@@ -267,53 +267,9 @@ class Catacombs(State, kw_only=True):
     def merge(self, duplicate: str, into: str) -> None:
         super().merge(duplicate, into)
         if into in self.characters:
-            self._regroup()
+            merging.regroup(self)
         else:
-            self._join_places(duplicate, into)
-
-    def _regroup(self) -> None:
-        for path, habit in self.habits.items():
-            self.habits[path] = structs.replace(
-                habit, who=self.party(habit.who), navigator=self.canonical(habit.navigator)
-            )
-        for each in self.characters.values():
-            each.lost = each.lost and structs.replace(each.lost, party=self.party(each.lost.party))
-
-    def _join_places(self, duplicate: str, into: str) -> None:
-        gone, kept = self.places.pop(duplicate), self.places[into]
-        self.places[into] = structs.replace(kept, pin=kept.pin or gone.pin, bank=kept.bank or gone.bank)
-        habits = {path: structs.replace(habit, to=self.canonical(habit.to)) for path, habit in self.habits.items()}
-        self.miles = self._rejoined(self._by_recency(self.miles), _later)
-        self.rivers = self._rejoined(self._by_recency(self.rivers), _later)
-        self.habits = self._rejoined(habits, _later)
-        self.blocked = {path for ends in self.blocked if (path := self.path(*ends))}
-        self.blocked_entrances = {(self.canonical(place), way) for place, way in self.blocked_entrances}
-        for named in self.entrances_of(duplicate):
-            self.entrances[named] = structs.replace(self.entrances[named], place=into)
-        self.encounters = self._rejoined(self.encounters, lambda earlier, later: earlier + later)
-        for each in self.characters.values():
-            each.last_path = each.last_path and self.path(*each.last_path)
-            each.trips = self._rejoined(each.trips, int.__add__)
-            each.owed = self._rejoined(each.owed, max)
-            each.at = each.at and self.canonical(each.at)
-            for places in (each.knows, each.associate_of, each.visited):
-                if duplicate in places:
-                    places.remove(duplicate)
-                    places.add(into)
-            if lost := each.lost:
-                origin, first = (place and self.canonical(place) for place in (lost.origin, lost.first_heading))
-                heading = self.canonical(lost.heading)
-                each.lost = structs.replace(lost, heading=heading, origin=origin, first_heading=first)
-
-    def _by_recency(self, by_path: dict[Path, V]) -> dict[Path, V]:
-        return {path: by_path[path] for path in self.habits if path in by_path}
-
-    def _rejoined(self, by_path: dict[Path, V], combine: Callable[[V, V], V]) -> dict[Path, V]:
-        joined: dict[Path, V] = {}
-        for ends, value in by_path.items():
-            if path := self.path(*ends):
-                joined[path] = combine(joined.pop(path), value) if path in joined else value
-        return joined
+            merging.join_places(self, duplicate, into)
 
     def hidden_from(self, characters: Collection[str]) -> set[str]:
         hidden = {each for each, place in self.places.items() if place.entrance == SECRET}
@@ -325,40 +281,6 @@ class Catacombs(State, kw_only=True):
         return hidden | {ENCOUNTER_LISTS} if self.house.encounters else hidden
 
     def without(self, hidden: Collection[str]) -> Self:
-        def shown(by_path: dict[Path, V]) -> dict[Path, V]:
-            return {path: value for path, value in by_path.items() if path[0] not in hidden and path[1] not in hidden}
-
         redacted = super().without(hidden)
-        redacted.places = {each: place for each, place in self.places.items() if each not in hidden}
-        redacted.habits, redacted.miles, redacted.rivers = shown(self.habits), shown(self.miles), shown(self.rivers)
-        redacted.encounters = shown(self.encounters)
-        redacted.blocked = {path for path in self.blocked if path[0] not in hidden and path[1] not in hidden}
-        redacted.blocked_entrances = {
-            (at, way) for at, way in self.blocked_entrances if at not in hidden and way not in hidden
-        }
-        if self.entrances:
-            redacted._forget_entrances(hidden)
-        if self.house.encounters:
-            redacted.house = structs.replace(self.house, encounters=())
-        for traveller in redacted.characters.values():
-            if traveller.last_path not in redacted.habits:
-                traveller.last_path = None
-            traveller.trips, traveller.owed = shown(traveller.trips), shown(traveller.owed)
-            for places in (traveller.knows, traveller.associate_of, traveller.visited):
-                places.difference_update(hidden)
+        redacting.redact(redacted, hidden)
         return redacted
-
-    def _forget_entrances(self, hidden: Collection[str]) -> None:
-        for each, named in [*self.entrances.items()]:
-            if each in hidden or named.place in hidden:
-                del self.entrances[each]
-                self.forget(each)
-        for path, habit in self.habits.items():
-            if ends := {end: None for end in ("entrance", "exit") if getattr(habit, end) in hidden}:
-                self.habits[path] = structs.replace(habit, **ends)
-        for traveller in self.characters.values():
-            traveller.entrances = {each: owns for each, owns in traveller.entrances.items() if each in self.entrances}
-
-
-def _later(earlier: V, later: V) -> V:
-    return later
