@@ -45,6 +45,10 @@ RENAMED = {
     "tracker.discord.messages:News": "campaign.journal.news:News",
     "tracker.discord.messages:PUBLIC": "campaign.journal.news:_PUBLIC",
     "tracker.games.catacombs.whereabouts:USUAL_PATHS": "tracker.games.catacombs.again:USUAL_PATHS",
+    "tracker.play.action_form:MOST_OWN_TAPS": "tracker.play.premises:MOST_OWN_TAPS",
+    "tracker.play.inputs:MOST_CHIPS": "tracker.play.controls:MOST_CHIPS",
+    "tracker.play.inputs:in_words": "campaign.rules.prose:in_words",
+    "tracker.play.inputs:input_for": "tracker.play.controls:input_for",
     "tracker.play.views.act:choose": "tracker.play.views.choose:choose",
 }
 """Single names, each under today's name for the module that had it."""

@@ -70,7 +70,7 @@ class Review:
     @property
     def disputes(self) -> list[tuple[JournalItem, str]]:
         words = {each.entry: each.words for each in self.preview.disputes}
-        return [(told, words[told.id]) for told in self.viewer.journal.among(list(words))]
+        return [(item, words[item.id]) for item in self.viewer.journal.among(list(words))]
 
 
 def review_of(

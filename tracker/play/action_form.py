@@ -16,17 +16,13 @@ from campaign.rules.fields import Field
 from campaign.rules.parsing import read_json
 from campaign.rules.refusals import Forbidden, Hidden, Objection, Refusal
 from campaign.viewer import Viewer
-from tracker.play.inputs import Choices, Flag, input_for
+from tracker.play.controls import cast_for, input_for
+from tracker.play.inputs import Choices, Flag
+from tracker.play.premises import Change, change_since_shown
 from tracker.web.seam import pages_for
 
 ENVELOPE = ("note", "gm_only", "overrule")
-MOST_OWN_TAPS = 200
 Request = dict[str, Any]
-
-
-class Change(NamedTuple):
-    shown: str
-    now: str
 
 
 class Remedy(NamedTuple):
@@ -88,6 +84,18 @@ class ActionForm(forms.Form):
     def as_request(self) -> Request:
         return self._request(self.cleaned_data)
 
+    def _request(self, values: Request) -> Request:
+        """From the fields' values, for both `as_request` and `so_far`. What is blank or unchanged is left out."""
+        request: Request = {"action": self.action}
+        for name in (*(field.name for field in self.action_fields), *ENVELOPE):
+            value = values.get(name)
+            if value is None or value == "":
+                continue
+            unticked = value == [] or (value is False and isinstance(self.fields[name], Flag))
+            if value != self.was[name] if name in self.was else not unticked:
+                request[name] = value
+        return request
+
     def prerequisites(self) -> list[Request]:
         """What must be recorded along with it, and first."""
         return []
@@ -145,24 +153,14 @@ class ActionForm(forms.Form):
     @cached_property
     def change(self) -> Change | None:
         """How others' entries have changed what this person was shown."""
-        shown = self.data.get("shown")
-        if shown and self.data.get("seen") != self.viewer.version and (now := self.premise()) not in (shown, ""):
-            return None if now == self._left_by_own_taps() else Change(shown, now)
-        return None
+        return change_since_shown(self.viewer, self.data, self._premise_for)
 
-    def _left_by_own_taps(self) -> str | None:
-        """The premise as it was left by those of this device's actions that the page did not yet show."""
-
-        def premise_for(viewer: Viewer) -> str:
-            return type(self)(viewer, self.action, cast(QueryDict, self.data)).premise()
-
-        for tap in reversed(self.viewer.journal.among(self.data.get("own_taps", "").split()[-MOST_OWN_TAPS:])):
-            left = premise_for(self.viewer.after(tap.id))
-            if tap.retracted or left != premise_for(self.viewer.before(tap.id)):
-                return left
-        return None
+    def _premise_for(self, viewer: Viewer) -> str:
+        form = self if viewer is self.viewer else type(self)(viewer, self.action, cast(QueryDict, self.data))
+        return form.premise()
 
     def refuse(self, refusal: Refusal) -> None:
+        """Show what the rules answered: as a question, beside its field, or above the form."""
         if isinstance(refusal, Objection):
             self.objections = refusal.rules
             if "anyway" in self.data:
@@ -220,16 +218,7 @@ class ActionForm(forms.Form):
         withheld = {"gm_only": not self.may_be_secret, "overrule": not self.viewer.is_gm}
         return not (field.is_hidden or withheld.get(field.name))
 
-    def _request(self, values: Request) -> Request:
-        request: Request = {"action": self.action}
-        for name in (*(field.name for field in self.action_fields), *ENVELOPE):
-            value = values.get(name)
-            if value is None or value == "":
-                continue
-            unticked = value == [] or (value is False and isinstance(self.fields[name], Flag))
-            if value != self.was[name] if name in self.was else not unticked:
-                request[name] = value
-        return request
+    # Making its fields
 
     def _initial(self, request: Mapping[str, Any]) -> Request:
         initial = {name: request[name] for name in request if request[name] is not None}
@@ -247,13 +236,7 @@ class ActionForm(forms.Form):
         if field.kind != "character" or not self.rule:
             return []
         given = self.data.getlist(field.name) if isinstance(self.data, QueryDict) else self.initial.get(field.name, ())
-        anyone = self.viewer.is_gm or self.rule.open_to != "own"
-        offered = [
-            (who, self.state.name(who) + " (NPC)" * character.npc)
-            for who, character in sorted(self.state.characters.items(), key=lambda each: each[1].npc)
-            if (character.retired == self.rule.for_retired or who in given)
-            and (anyone or who in self.viewer.actor.characters)
-        ]
+        offered = cast_for(self.viewer, self.rule, given)
         if len(offered) == 1 and field.required:
             self.initial.setdefault(field.name, [offered[0][0]] if field.many else offered[0][0])
         return offered

@@ -8,9 +8,10 @@ from django.http import QueryDict
 from django.utils import timezone
 from msgspec import structs
 
+from campaign.rules.prose import in_words
 from campaign.viewer import Viewer
 from tracker.play.action_form import ActionForm
-from tracker.play.inputs import OneOf, in_words
+from tracker.play.inputs import OneOf
 from tracker.play.note_form import NoteForm
 from tracker.web.seam import pages_for
 

@@ -19,7 +19,6 @@ from campaign.rules.values import quoted
 
 LONGEST_DROP_DOWN = 50
 MOST_SEGMENTS = 4
-MOST_CHIPS = 10
 DURATION = re.compile(
     r"(?:(\d{1,7}) ?d(?:ays?)? ?)?"
     r"(?:(\d{1,7}(?:[.,]\d\d?)?) ?(?:h|hrs?|hours?) ?)?"
@@ -31,10 +30,6 @@ Choices = Sequence[tuple[str, str]]
 
 def is_yes(value: object) -> bool:
     return str(value).lower() in ("true", "on", "1")
-
-
-def in_words(choice: str) -> str:
-    return choice.replace("_", " ").capitalize()
 
 
 def written(value: object) -> str:
@@ -243,48 +238,3 @@ def labels_of(state: State, subjects: Iterable[str]) -> dict[str, str]:
             namesakes = [each for each in alike if kind_of(each) == kind_of(subject)]
             labels[subject] += f" ({namesakes.index(subject) + 1})" if len(namesakes) > 1 else ""
     return labels
-
-
-def input_for(field: Field, state: State, cast: Choices) -> forms.Field:
-    made = _control(field, state, cast)
-    made.label, made.help_text, made.required = field.label, field.help, field.required
-    made.initial = field.default
-    ask = "Choose at least one." if field.many else "Choose one." if field.choices else "This cannot be left empty."
-    made.error_messages["required"] = "Choose who." if field.kind == "character" else ask
-    return made
-
-
-def _control(field: Field, state: State, cast: Choices) -> forms.Field:
-    choices = [(choice, dict(field.wording).get(choice) or in_words(choice)) for choice in field.choices]
-    match field.kind:
-        case "choice" if field.is_open and not field.many and len(choices) > MOST_CHIPS:
-            return OneOf(choices if field.default else [("", "Not said"), *choices], widget=forms.Select)
-        case "character" if field.many:
-            return SomeOf(choices=cast)
-        case "character":
-            return OneOf(cast, widget=forms.RadioSelect)
-        case "place":
-            return Subject(state, state.every("place"), blank="Choose…" if field.required else "—", word=field.word)
-        case "subject" if field.many:
-            return Subjects(state)
-        case "subject":
-            return Subject(state, state.subjects())
-        case "choice" if field.many:
-            return SomeOf(choices=choices)
-        case "choice":
-            return OneOf(choices if field.required or field.default else [("", "Not said"), *choices])
-        case "integer" if field.name == "minutes":
-            return Minutes(field)
-        case "integer" | "number":
-            return Number(field)
-        case "flag":
-            return YesOrNo() if field.default is None else Flag()
-        case "date":
-            return forms.CharField(widget=forms.DateInput({"type": "date"}))
-        case "text":
-            return forms.CharField(widget=forms.Textarea({"rows": 5}))
-        case "record":
-            return Record()
-        case "entry":
-            return forms.CharField(widget=forms.HiddenInput)
-    return SomeOf(widget=TickOrType) if field.many else forms.CharField()

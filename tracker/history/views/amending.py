@@ -30,26 +30,26 @@ Kind = Literal["amend", "insert"]
 @page_with_a_form
 @shows_progress
 def amend(request: CampaignRequest, entry: str) -> HttpResponse:
-    told, sent = told_or_404(request.viewer, entry), drafts.sent(request)
-    if told.retracted and not sent:
+    item, sent = told_or_404(request.viewer, entry), drafts.sent(request)
+    if item.retracted and not sent:
         messages.info(request, "That entry is struck out. Restore it first to change it.")
         return redirect("entry", request.campaign.slug, entry)
-    if not (action := request.GET.get("action", told.action)):
-        return _choose(request, "amend", told)
-    form = _form(request, told, action, sent, _as_played(told) if action == told.action else {"note": told.note})
-    form.initial["gm_only"], form.fields["gm_only"].disabled = told.gm_only, True
+    if not (action := request.GET.get("action", item.action)):
+        return _choose(request, "amend", item)
+    form = _form(request, item, action, sent, _as_played(item) if action == item.action else {"note": item.note})
+    form.initial["gm_only"], form.fields["gm_only"].disabled = item.gm_only, True
     form.fields["gm_only"].help_text = "To change this, reveal or hide the entry in the journal."
-    return _ask(request, "amend", told, form, sent)
+    return _ask(request, "amend", item, form, sent)
 
 
 @gm_view
 @page_with_a_form
 @shows_progress
 def insert(request: CampaignRequest, entry: str) -> HttpResponse:
-    told, sent = told_or_404(request.viewer, entry), drafts.sent(request)
+    item, sent = told_or_404(request.viewer, entry), drafts.sent(request)
     if not (action := request.GET.get("action")):
-        return _choose(request, "insert", told)
-    return _ask(request, "insert", told, _form(request, told, action, sent, {}), sent)
+        return _choose(request, "insert", item)
+    return _ask(request, "insert", item, _form(request, item, action, sent, {}), sent)
 
 
 @gm_view
@@ -63,74 +63,74 @@ def decide_again(request: CampaignRequest, entry: str) -> HttpResponse:
 
 
 def _decide_again(request: CampaignRequest, entry: str) -> HttpResponse:
-    told, entry_id = told_or_404(request.viewer, entry), request.POST.get("entry_id") or new_entry_id()
+    item, entry_id = told_or_404(request.viewer, entry), request.POST.get("entry_id") or new_entry_id()
 
-    if told.revision == entry_id:  # A second tap.
+    if item.revision == entry_id:  # A second tap.
         return redirect("entry", request.campaign.slug, entry)
 
     def check(draft: ledger.Draft, receipt: ledger.Receipt) -> None:
         line = Viewer.of(draft.campaign, request.actor).journal.get(entry)
-        if not line.dispute or line.revision != told.revision:
+        if not line.dispute or line.revision != item.revision:
             raise Invalid("Someone has settled it meanwhile.")
 
-    again = {"action": "amend", "id": entry_id, "entry": entry, "with": told.play.as_request(), "note": "Decided again"}
+    again = {"action": "amend", "id": entry_id, "entry": entry, "with": item.play.as_request(), "note": "Decided again"}
     try:
         receipt = ledger.record(request.campaign, request.actor, again, check=check, patience=patience_of(request))
     except Refusal as refusal:
         messages.error(request, f"That entry was not decided again. {refusal.message}")
-        return redirect("amend" if told.dispute else "entry", request.campaign.slug, entry)
+        return redirect("amend" if item.dispute else "entry", request.campaign.slug, entry)
     if Viewer.of(request.campaign, request.actor).journal.get(entry).dispute:
         messages.info(request, "It stays disputed because of a GM-only entry. Keep it as played, or reveal that one.")
     return move_on(request, receipt, "amend", entry)
 
 
-def _as_played(told: JournalItem) -> Request:
+def _as_played(item: JournalItem) -> Request:
     """A stored action leaves its defaults out, and a form would fill those gaps with what is usual instead."""
-    action: type = type(told.play.action)
+    action: type = type(item.play.action)
     defaults = {field.name: field.default for field in fields_of(action) if field.choices}
-    return defaults | told.play.as_request() | {"gm_only": told.gm_only}
+    return defaults | item.play.as_request() | {"gm_only": item.gm_only}
 
 
-def _choose(request: CampaignRequest, kind: Kind, told: JournalItem) -> HttpResponse:
+def _choose(request: CampaignRequest, kind: Kind, item: JournalItem) -> HttpResponse:
     actions = [(name, rule.title, rule.action.__doc__) for name, rule in request.viewer.game.rule_named.items()]
-    return render(request, "history/choose.html", {"kind": kind, "told": told, "actions": actions})
+    return render(request, "history/choose.html", {"kind": kind, "told": item, "actions": actions})
 
 
-def _form(request: CampaignRequest, told: JournalItem, action: str, sent: QueryDict, start: Request) -> ActionForm:
+def _form(request: CampaignRequest, item: JournalItem, action: str, sent: QueryDict, start: Request) -> ActionForm:
     if action not in request.viewer.game.actions:
         raise Http404
-    then = request.viewer.before(told.id).in_todays_names()
+    then = request.viewer.before(item.id).in_todays_names()
     # With JavaScript off, a form that refreshes has a button called "look" for the purpose.
     if sent and "look" not in sent:
         return form_for(then, action, sent, additions=False)
     return form_for(then, action, request=sent or start, additions=False)
 
 
-def _ask(request: CampaignRequest, kind: Kind, told: JournalItem, form: ActionForm, sent: QueryDict) -> HttpResponse:
+def _ask(request: CampaignRequest, kind: Kind, item: JournalItem, form: ActionForm, sent: QueryDict) -> HttpResponse:
     reason = ReasonForm(sent or None)
     is_complete = form.is_valid() and reason.is_valid()
     answer: Review | ledger.Receipt | None
     if request.method == "POST":
         _reveal_what_was_asked(request)
-        answer = confirmed(request, _correction(kind, told, form, reason), needs_of(form)) if is_complete else None
+        answer = confirmed(request, _correction(kind, item, form, reason), needs_of(form)) if is_complete else None
         if answer is None:
             return drafts.keep_and_show(request)
     else:
-        answer = _review(request, _correction(kind, told, form, reason), form, sent) if is_complete else None
+        answer = _review(request, _correction(kind, item, form, reason), form, sent) if is_complete else None
     if isinstance(answer, ledger.Receipt):
-        return move_on(request, answer, kind, told.id if kind == "amend" else answer.id)
+        return move_on(request, answer, kind, item.id if kind == "amend" else answer.id)
     # Read after the preview, so that no edit which the preview would replace can go unmentioned.
-    now, opened_at = told_or_404(Viewer.of(request.campaign, request.actor), told.id), sent.get("revision")
+    now, opened_at = told_or_404(Viewer.of(request.campaign, request.actor), item.id), sent.get("revision")
     context: dict[str, Any] = {"kind": kind, "told": now, "form": form, "reason": reason, "review": answer}
-    context |= {"revision": opened_at or told.revision, "has_sent": bool(sent)}
+    context |= {"revision": opened_at or item.revision, "has_sent": bool(sent)}
     if kind == "amend" and opened_at and opened_at != now.revision:
         context["rival"] = next((each for each in now.corrections() if each.id == now.revision), None)
     status = (409 if answer.outdated else 200) if answer else 422 if form.is_bound else 200
     return render(request, "history/amend.html", context, status=status)
 
 
-def _correction(kind: Kind, told: JournalItem, form: ActionForm, reason: ReasonForm) -> Correction:
-    correction = {"action": kind, "entry" if kind == "amend" else "before": told.id, "with": form.as_request()}
+def _correction(kind: Kind, item: JournalItem, form: ActionForm, reason: ReasonForm) -> Correction:
+    correction = {"action": kind, "entry" if kind == "amend" else "before": item.id, "with": form.as_request()}
     return correction | reason.as_envelope() | {"id": form.entry_id}
 
 

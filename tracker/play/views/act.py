@@ -16,9 +16,10 @@ from campaign.ledger import Unfinished
 from campaign.rules.refusals import Invalid, Refusal
 from campaign.viewer import Viewer
 from tracker.play import outcome
-from tracker.play.action_form import MOST_OWN_TAPS, ActionForm, new_entry_id
+from tracker.play.action_form import ActionForm, new_entry_id
 from tracker.play.forms import form_for
 from tracker.play.patience import not_yet, patience_of
+from tracker.play.premises import MOST_OWN_TAPS
 from tracker.play.recording import Changed, as_things_stand, record_form
 from tracker.play.rights import ONE_TAP_CORRECTIONS, may_record
 from tracker.web.access import CampaignRequest, member_view

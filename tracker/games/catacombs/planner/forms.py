@@ -11,13 +11,15 @@ from campaign.rules.catacombs.house.rows import label
 from campaign.rules.catacombs.navigation import Course
 from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.catacombs.tables import AN_EXIT, LOST, ROWS_NEARER, RouteName
+from campaign.rules.prose import in_words
 from campaign.rules.refusals import Invalid
 from campaign.viewer import Viewer
 from tracker.games.catacombs.ends import choices_at, easiest_open, end_or_none
 from tracker.games.catacombs.forecast import course_of
 from tracker.games.catacombs.modifiers import standing_modifiers
 from tracker.games.catacombs.whereabouts import deciding_state, groups_of, lost_groups_of, tokens_of
-from tracker.play.inputs import Subject, in_words, input_for
+from tracker.play.controls import input_for
+from tracker.play.inputs import Subject
 
 EXTRAS = ("river", "pace", "entrance", "close", "aid", "bonus")
 EDGES = ("advantage", "disadvantage")
