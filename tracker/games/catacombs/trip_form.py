@@ -16,6 +16,7 @@ from campaign.rules.catacombs.tables import AN_EXIT, LOST, EntranceKind
 from campaign.rules.decider import evolve
 from campaign.rules.events import Event
 from campaign.rules.names import fold_name, mint, near_matches
+from campaign.rules.prose import in_words
 from campaign.rules.refusals import Invalid, Refusal
 from tracker.games.catacombs.again import last_leader, usual_navigator
 from tracker.games.catacombs.ends import choices_at, end_or_none
@@ -25,7 +26,7 @@ from tracker.games.catacombs.modifiers import offer_modifiers, with_modifiers
 from tracker.games.catacombs.usual import Usual
 from tracker.games.catacombs.whereabouts import deciding_state, groups_of, tokens_of
 from tracker.play.action_form import Remedy, Request
-from tracker.play.inputs import OneOf, SomeOf, Subject, in_words, is_yes, written
+from tracker.play.inputs import OneOf, SomeOf, Subject, is_yes, written
 
 SUGGESTIONS = 6
 ENDS = {"entrance": "close_entrance", "exit": "close"}
