@@ -90,8 +90,7 @@ class Line(models.Model):
     dispute = models.TextField(blank=True, help_text="That difference in words, for the GM.")
     disputed = models.BooleanField(help_text="There is a difference, and the GM has not kept it.")
     credited = models.TextField(blank=True, help_text="The characters whose count it adds to.")
-    timing = models.TextField(blank=True, db_default="", help_text="JSON: when it happened in the game's own time.")
-    table_timing = models.TextField(blank=True, db_default="", help_text="The same for the table, if otherwise.")
+    terms = models.BinaryField(help_text="MessagePack: what it can be found by.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "uid"], name="line_uid")]
@@ -106,19 +105,35 @@ class Line(models.Model):
 
 
 class Term(models.Model):
-    """The journal's index: one id, folded word or mark that a line can be found by. A projection."""
+    """The journal's index: the lines of one block that have one id, folded word or mark. A projection."""
 
     pk = models.CompositePrimaryKey("campaign", "term", "order")
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", db_index=False)
     term = models.BinaryField(help_text="Bytes, because they sort alike on every database and in every locale.")
-    order = models.TextField()
+    order = models.TextField(help_text="Where the block ends.")
+    lines = models.BinaryField(help_text="A bit for each line of the block.")
 
     class Meta:
-        # Without `term` here, SQLite would rather scan the whole primary key than look one line's terms up.
+        # Without `term` here, SQLite would rather scan the whole primary key than look one block's terms up.
         indexes = [models.Index(fields=["campaign", "order", "term"], name="term_order")]
 
     def __str__(self) -> str:
         return bytes(self.term).decode()
+
+
+class Times(models.Model):
+    """When each line of one block happened, in the game's own time. A projection."""
+
+    pk = models.CompositePrimaryKey("campaign", "order")
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", db_index=False)
+    order = models.TextField(help_text="Where the block ends.")
+    data = models.BinaryField()
+
+    class Meta:
+        verbose_name_plural = "times"
+
+    def __str__(self) -> str:
+        return f"times up to {self.order}"
 
 
 class Snapshot(models.Model):

@@ -4,19 +4,20 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from campaign.journal.reader import Reader
+from campaign.journal.times import stamps_for
 from campaign.log.story import StoryLine, order_of
 from campaign.projections import lines
-from campaign.projections.timings import timing_of
+from campaign.projections.timings import Stamp, timing_of
 from campaign.rules.events import Event
 from campaign.rules.play import Play
 from campaign.rules.timing import Timing
 
 
 class Brief:
-    __slots__ = ("_events", "_line", "_viewer", "action", "id", "session")
+    __slots__ = ("_events", "_line", "_stamp", "_viewer", "action", "id", "session")
 
-    def __init__(self, viewer: Reader, line: StoryLine) -> None:
-        self._viewer, self._line = viewer, line
+    def __init__(self, viewer: Reader, line: StoryLine, stamp: Stamp | None = None) -> None:
+        self._viewer, self._line, self._stamp = viewer, line, stamp
         self._events: list[Event] | None = None
         self.id, self.action, self.session = line.uid, line.action, line.session
 
@@ -33,14 +34,15 @@ class Brief:
 
     @property
     def timing(self) -> Timing | None:
-        return timing_of(self._line, for_gm=self._viewer.is_gm)
+        return timing_of(self._stamp, for_gm=self._viewer.is_gm)
 
 
 def briefs_of(viewer: Reader, first: int, last: int) -> list[Brief]:
-    """Every standing line of those sessions that this reader may see, in one query."""
+    """Every standing line of those sessions that this reader may see."""
     end = order_of(viewer.campaign.head) if viewer.point is None else viewer.point
     found = lines.lines_of_sessions(viewer.campaign, first, last, end, secrets=viewer.is_gm)
-    return [Brief(viewer, line) for line in found]
+    stamps = stamps_for(viewer, found)
+    return [Brief(viewer, line, stamps.get(line.order)) for line in found]
 
 
 def retrace(viewer: Reader, briefs: Sequence[Brief]) -> Iterator[tuple[Brief, Any]]:

@@ -9,7 +9,7 @@ from campaign.journal.reader import Reader
 from campaign.log.codec import decode_correction
 from campaign.log.entries import CorrectionKind, StoredEntry
 from campaign.log.story import StoryLine
-from campaign.projections.timings import timing_of
+from campaign.projections.timings import Stamp, timing_of
 from campaign.rules.actions import Note
 from campaign.rules.decider import evolve
 from campaign.rules.events import Event
@@ -123,9 +123,11 @@ class Version:
 
 
 class JournalItem(Version):
-    def __init__(self, viewer: Reader, line: StoryLine, entries: dict[int, StoredEntry]) -> None:
+    def __init__(
+        self, viewer: Reader, line: StoryLine, entries: dict[int, StoredEntry], stamp: Stamp | None = None
+    ) -> None:
         super().__init__(viewer, entries[line.version])
-        self._line, self._entries = line, entries
+        self._line, self._entries, self._stamp = line, entries, stamp
         first = entries[line.origin]
         self.id, self.action, self.session = line.uid, line.action, line.session
         self.gm_only, self.retracted = line.gm_only, line.retracted
@@ -148,13 +150,13 @@ class JournalItem(Version):
     @cached_property
     def timing(self) -> Timing | None:
         """When it happened in the game. None before any clock was set, and for what is struck out."""
-        return timing_of(self._line, for_gm=self._viewer.is_gm)
+        return timing_of(self._stamp, for_gm=self._viewer.is_gm)
 
     @property
     def deadlines(self) -> list[tuple[str, str]]:
         """Those that passed during it, each with a mark where only the GM is told so, who may be reading aloud."""
         crossed = self.timing.crossed if self.timing else ()
-        table = timing_of(self._line, for_gm=False) if crossed else None
+        table = timing_of(self._stamp, for_gm=False) if crossed else None
         return [(name, "" if table and name in table.crossed else " (GM-only)") for name in crossed]
 
     @property

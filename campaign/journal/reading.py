@@ -3,31 +3,29 @@
 import operator
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from functools import cached_property, reduce
+from itertools import islice
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, TextField, Value
-from django.db.models.functions import Coalesce, Concat
+from django.db.models import QuerySet
 
-from campaign.journal.filters import Clause, Filters, Terms, clauses
+from campaign.journal.filters import Filters, clauses
 from campaign.journal.items import JournalItem
 from campaign.journal.reader import Reader
+from campaign.journal.times import stamps_for
 from campaign.log.entries import entries_at
 from campaign.log.story import StoryLine, order_of
-from campaign.models import Line, Term
+from campaign.models import Line
 from campaign.projections import lines
+from campaign.projections.index import Clause, Index, fitting, unpack_terms
+from campaign.projections.rebuilding import remade_if_stale
 from campaign.projections.snapshots import States
-from campaign.projections.terms import terms_beginning, vocabulary
 from campaign.rules.refusals import Invalid
 from campaign.rules.values import UNSTORABLE, quoted
 
 CHUNK = 250
 EVERYTHING = Filters()
-_COMMON = (500, 20_000)
-"""How far terms are counted to find the rarest: further only if all of them are common."""
-_LONGEST_STRIDE = 5000
-_SCARCE = 0.1
 _STEP = 25
+_ORDER = operator.attrgetter("order")
 
 
 class Page(NamedTuple):
@@ -53,6 +51,7 @@ class Journal:
         self.campaign = viewer.campaign
         self.names = viewer.now.state
         self.end = order_of(self.campaign.head) if viewer.point is None else viewer.point
+        self._index = Index(self.campaign)
 
     def get(self, entry: str) -> JournalItem:
         for told in self.among([entry]):
@@ -62,7 +61,7 @@ class Journal:
     def among(self, entries: list[str]) -> list[JournalItem]:
         """Those of these entries that this reader may see, in story order."""
         found = self._visible().filter(uid__in=[uid for uid in entries if not UNSTORABLE.search(uid)])
-        return self._tell(sorted(_fetch(found), key=operator.attrgetter("order")))
+        return self._tell(sorted(_fetch(found), key=_ORDER))
 
     def page(
         self, filters: Filters = EVERYTHING, *, after: str | None = None, newest_first: bool = True, size: int = 50
@@ -88,7 +87,7 @@ class Journal:
         if numbers is None:
             return [told for told in self.all(Filters(kind="session")) if not told.retracted]
         openings = _fetch(self._visible().filter(session__in=numbers, action="session", retracted=False))
-        return self._tell(sorted(openings, key=operator.attrgetter("order")))
+        return self._tell(sorted(openings, key=_ORDER))
 
     def count_disputed(self, up_to: int) -> int:
         return lines.count_disputed(self.campaign, self.end, up_to) if self.viewer.is_gm else 0
@@ -128,28 +127,41 @@ class Journal:
         return found.filter(disputed=True) if filters.disputed else found
 
     def _find(self, filters: Filters, cursor: str | None, backwards: bool, wanted: int) -> list[StoryLine]:
-        if filters.relearning:
-            return self._find_since_the_restart(filters, cursor, backwards, wanted)
-        phrases = self._vocabulary if filters.search.strip() else ()
-        required = clauses(filters, self.names, for_gm=self.viewer.is_gm, vocabulary=phrases)
-        found = self._matching(filters)
+        find = self._find_since_the_restart if filters.relearning else self._find_fitting
+        return remade_if_stale(self.campaign, lambda: find(filters, cursor, backwards, wanted))
+
+    def _find_fitting(self, filters: Filters, cursor: str | None, backwards: bool, wanted: int) -> list[StoryLine]:
+        required = clauses(filters, self.names, self._index, for_gm=self.viewer.is_gm)
+        if not required:
+            return _fetch(self._beyond(self._matching(filters), cursor, backwards)[:wanted])
         if not all(required):
             return []
-        # A session, an import or the disputes are few enough to check line by line. Otherwise the rarest term leads.
-        narrow = filters.session is not None or filters.batch or filters.disputed
-        if len(required) > 1 and not narrow:
-            required = self._rarest_first(required)
-            if not required[0]:
-                return []
-        leader = None if narrow or not required else required.pop(0)
-        others = [self._has(clause) for clause in required]
-        if leader is None:
-            return _fetch(self._beyond(found.filter(*others), cursor, backwards)[:wanted])
-        return self._follow([*self._spelt_out(leader)], others, found, cursor, backwards, wanted)
+        # A session, an import or the disputes are few enough to check line by line.
+        if filters.session is not None or filters.batch or filters.disputed:
+            orders = self._sifted(self._matching(filters), required, cursor, backwards)
+        else:
+            orders = self._looked_up(required, cursor, backwards)
+        found: list[StoryLine] = []
+        stride = min(wanted, CHUNK)
+        while len(found) < wanted and (some := list(islice(orders, stride))):
+            found += sorted(_fetch(self._matching(filters).filter(order__in=some)), key=_ORDER, reverse=backwards)
+            stride = min(stride * 4, CHUNK)
+        return found[:wanted]
 
-    @cached_property
-    def _vocabulary(self) -> list[str]:
-        return vocabulary(self.campaign)
+    def _sifted(
+        self, matching: QuerySet[Line], required: list[Clause], cursor: str | None, backwards: bool
+    ) -> Iterator[str]:
+        while some := unpack_terms(self._beyond(matching, cursor, backwards).values_list("order", "terms")[:CHUNK]):
+            yield from fitting(some, required)
+            if len(some) < CHUNK:
+                break
+            cursor = some[-1][0]
+
+    def _looked_up(self, required: list[Clause], cursor: str | None, backwards: bool) -> Iterator[str]:
+        if not backwards:
+            return self._index.orders(required, cursor or lines.START, self.end)
+        found = self._index.orders(required, through=min(cursor or self.end, self.end), backwards=True)
+        return (order for order in found if order != cursor)
 
     def _find_since_the_restart(
         self, filters: Filters, cursor: str | None, backwards: bool, wanted: int
@@ -172,74 +184,17 @@ class Journal:
             cursor = found[-1].order
         return None
 
-    def _rarest_first(self, required: list[Clause]) -> list[Clause]:
-        """The clauses, less the terms that no line has."""
-        for enough in _COMMON:
-            counts = [{each: self._terms(each.matching)[:enough].count() for each in clause} for clause in required]
-            counts.sort(key=lambda clause: sum(clause.values()))
-            required = [[each for each, count in clause.items() if count] for clause in counts]
-            if sum(counts[0].values()) < enough:
-                break
-        return required
-
-    def _spelt_out(self, clause: Clause) -> Iterator[Terms]:
-        """A beginning often fits only one word, whose lines need no sorting."""
-        for terms in clause:
-            if terms.start and len(found := terms_beginning(self.campaign, terms.start, most=2)) < 2:
-                yield from (Terms(Q(spelt=term), is_one=True) for term in found)
-            else:
-                yield terms
-
-    def _has(self, clause: Clause) -> Exists:
-        any_of_them = reduce(operator.or_, (each.matching for each in clause))
-        # No index holds an expression, so the line's few terms are read once, and not sought for each that is wanted.
-        own = Term.objects.filter(campaign=self.campaign, order=OuterRef("order"))
-        return Exists(own.alias(spelt=Coalesce("term", "term")).filter(any_of_them))
-
-    def _follow(
-        self,
-        leader: Clause,
-        others: list[Exists],
-        matching: QuerySet[Line],
-        cursor: str | None,
-        backwards: bool,
-        wanted: int,
-    ) -> list[StoryLine]:
-        found: list[StoryLine] = []
-        stride, sieve = wanted * 2, list[Exists]()
-        while len(found) < wanted:
-            ahead = (self._orders(terms, cursor, backwards).filter(*sieve)[:stride] for terms in leader)
-            orders = sorted(set().union(*ahead), reverse=backwards)[:stride]
-            lines_there = _fetch(matching.filter(*others, order__in=orders)) if orders else []
-            found += sorted(lines_there, key=operator.attrgetter("order"), reverse=backwards)
-            if len(orders) < stride:
-                break
-            cursor, stride = orders[-1], min(stride * 4, _LONGEST_STRIDE)
-            # Where matches prove scarce the database sifts for them, which is cheaper by the line but cannot stop
-            # early. With several leading terms it would sift once for each.
-            if len(leader) == 1 and len(found) < wanted * _SCARCE:
-                sieve = others
-        return found[:wanted]
-
-    def _terms(self, matching: Q) -> QuerySet[Term]:
-        return Term.objects.alias(spelt=F("term")).filter(matching, campaign=self.campaign)
-
-    def _orders(self, terms: Terms, cursor: str | None, backwards: bool) -> QuerySet[Term, str]:
-        # No index sorts by an expression, so the database cannot walk the whole story just to save itself a sort.
-        key = F("order") if terms.is_one else Concat("order", Value(""), output_field=TextField())
-        rows = self._beyond(self._terms(terms.matching).annotate(key=key), cursor, backwards, "key")
-        return rows.values_list("key", flat=True).distinct()
-
-    def _beyond(self, rows: QuerySet[Any], cursor: str | None, backwards: bool, key: str = "order") -> QuerySet[Any]:
+    def _beyond(self, rows: QuerySet[Line], cursor: str | None, backwards: bool) -> QuerySet[Line]:
         if not backwards:
-            return rows.filter(**{f"{key}__gt": cursor or lines.START, f"{key}__lte": self.end}).order_by(key)
-        bound = {f"{key}__lt": cursor} if cursor and cursor <= self.end else {f"{key}__lte": self.end}
-        return rows.filter(**bound).order_by(f"-{key}")
+            return rows.filter(order__gt=cursor or lines.START, order__lte=self.end).order_by("order")
+        before = rows.filter(order__lt=cursor) if cursor and cursor <= self.end else rows.filter(order__lte=self.end)
+        return before.order_by("-order")
 
     def _tell(self, found: list[StoryLine]) -> list[JournalItem]:
         positions = {position for line in found for position in line.positions}
         entries = {entry.position: entry for entry in entries_at(self.campaign, positions)}
-        return [JournalItem(self.viewer, line, entries) for line in found]
+        stamps = stamps_for(self.viewer, found)
+        return [JournalItem(self.viewer, line, entries, stamps.get(line.order)) for line in found]
 
 
 def _fetch(found: QuerySet[Line]) -> list[StoryLine]:

@@ -1,24 +1,44 @@
 """Tells what a correction changed from what a later release did, by deciding a line both with it and without it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from copy import copy
 from typing import Any
 
 from campaign.log.codec import Codec, codec_of
 from campaign.log.story import StoryLine, story_from_log
 from campaign.models import Campaign
-from campaign.projections import lines
 from campaign.projections.snapshots import States
 from campaign.projections.verdicts import AS_PLAYED, Verdict, judge, missing_from
+from campaign.rules.actions import Merge
+from campaign.rules.play import Play
+from campaign.rules.reach import Reach
+
+WIDEST_REACH = 500
+"""To go through more for each line would cost what deciding it does."""
 
 
 class Comparison:
-    """Ask about lines in story order. It reads nothing until one of them no longer comes out as played."""
+    """Ask about lines in story order. It is given them, and the states before them, as they are with no correction."""
 
-    def __init__(self, campaign: Campaign, after: str, states: States[Any]) -> None:
-        self._campaign, self._codec = campaign, codec_of(campaign)
-        self._uncorrected = _Reading(self._codec, states, lines.lines_between(campaign, after, lines.END))
+    def __init__(self, campaign: Campaign, states: States[Any], story: Iterable[StoryLine]) -> None:
+        self._campaign, self._codec, self._states = campaign, codec_of(campaign), states
+        self._uncorrected = _Reading(self._codec, states, story)
         self._as_written: dict[int, _Reading] = {}
+        self._reach: Reach = None
+
+    def narrow(self, corrected: States[Any]) -> None:
+        """Before the first line, if the two stories go on alike from there: learn which the difference can sway."""
+        reach, states = self._codec.game.reach, self._states
+        gm = reach(states.gm, corrected.gm)
+        table = reach(states.table, corrected.table) if states.public or corrected.public else gm
+        if gm is not None and table is not None:
+            found = gm | table | {frozenset([old]) for old in (*corrected.gm.merged, *corrected.table.merged)}
+            self._reach = found if len(found) <= WIDEST_REACH else None
+
+    def may_sway(self, play: Play[Any]) -> bool:
+        if isinstance(play.action, Merge):
+            self._reach = None
+        return self._reach is None or any(map({play.action.name_of(), *play.names}.issuperset, self._reach))
 
     def owed_to_the_correction(
         self, verdict: Verdict, was: StoryLine, line: StoryLine, corrected: Mapping[str, StoryLine]
@@ -51,8 +71,8 @@ class Comparison:
 class _Reading:
     """Another version of the story, read only as far as it is asked about."""
 
-    def __init__(self, codec: Codec, states: States[Any], story: Iterator[StoryLine]) -> None:
-        self._codec, self._states, self._story = codec, states, story
+    def __init__(self, codec: Codec, states: States[Any], story: Iterable[StoryLine]) -> None:
+        self._codec, self._states, self._story = codec, states, iter(story)
 
     def verdict_on(self, wanted: StoryLine) -> Verdict:
         codec, states, verdict = self._codec, self._states, None

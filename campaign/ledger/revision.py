@@ -10,9 +10,10 @@ from campaign.log import entries, head
 from campaign.log.codec import codec_of
 from campaign.log.entries import StoredEntry
 from campaign.log.retrying import Overtaken
-from campaign.log.story import StoryLine
+from campaign.log.story import StoryLine, order_of
 from campaign.models import Campaign, Snapshot
-from campaign.projections import lines
+from campaign.projections import index, lines, timings
+from campaign.projections.blocks import END, block_of, ending_between
 from campaign.projections.projector import Projector
 from campaign.projections.snapshots import Stale, States
 from campaign.projections.states import present, remember, states_through
@@ -26,6 +27,7 @@ class Revision:
         self.projector = Projector(codec_of(campaign), self.present.copy())
         self.entries: list[StoredEntry] = []
         self.added: list[StoryLine] = []
+        self._terms: list[bytes] = []
         self.changed: list[tuple[StoryLine, StoryLine]] = []
         """Stored lines as they were and as they will be."""
         self.rewound_to: str | None = None
@@ -46,26 +48,30 @@ class Revision:
         """Go back to just before a line. `retell` must follow."""
         self.rewound_to = lines.order_before(self.base, before)
         self.projector.states = states_through(copy(self.base), self.rewound_to)
-        self._comparison = Comparison(self.base, self.rewound_to, self.states.copy())
+        self._uncorrected = self.states.copy()
 
     def add(self, entry: StoredEntry) -> None:
         """Begin a line with an entry that has just been decided."""
         line = StoryLine.begun_by(entry, *(anchor.order for anchor in self.targets))
         self.projector.tell(line)
         self.added.append(line)
+        self._terms.append(lines.packed_terms(self.projector.codec, line))
 
     def retell(self, corrected: dict[str, StoryLine]) -> None:
         """Tell the rest of the story again, with these lines, by order, in place of the stored ones."""
         assert self.rewound_to is not None
         last = max(corrected, default=self.rewound_to)
-        for was in lines.lines_between(self.base, self.rewound_to, last):
-            if (line := retold(self.projector, self._comparison, was, corrected)) != was:
+        stored = [*lines.lines_between(self.base, self.rewound_to, last)]
+        comparison = Comparison(self.base, self._uncorrected, stored)
+        for was in stored:
+            if (line := retold(self.projector, comparison, was, corrected)) != was:
                 self.changed.append((was, line))
-        sequel = Sequel.taken_up(self.base, last, self.states, self._comparison)
+        sequel = Sequel.taken_up(self.base, last, self.states)
         sequel.tell(self.base, self.deadline)
         self.changed += sequel.changed
         self.projector.states = sequel.projector.states.copy()
         self.projector.snapshots |= sequel.projector.snapshots
+        self.projector.stamps.extend(sequel.projector.stamps)
         if self.states.length != self.base.story_length + len(self.added):
             head.refresh(self.campaign)
             raise Stale if self.campaign.seal == self.base.seal else Overtaken
@@ -86,15 +92,24 @@ class Revision:
         campaign.story_length = self.states.length
         campaign.table_version += self._changes_the_table()
         entries.append(campaign, self.entries)
-        if self.rewound_to is not None:
-            lines.clear(campaign, self.rewound_to, lines.END, [Snapshot])
-            forget_sequel(campaign)
-        if self.changed:
-            lines.replace(campaign, self.changed)
-        lines.add(campaign, self.added, self.projector.snapshots)
+        self._project()
         head.save(campaign)
         remember(campaign, self.states)
         listeners.announce(campaign.pk)
+
+    def _project(self) -> None:
+        campaign, projector, rewound = self.campaign, self.projector, self.rewound_to is not None
+        end = order_of(self.base.head)
+        after = end if self.rewound_to is None else self.rewound_to
+        if rewound:
+            lines.clear(campaign, after, END, [Snapshot])
+            forget_sequel(campaign)
+        if rewound or projector.stamps:
+            timings.replace(campaign, after, END, projector.stamps)
+        lines.add(campaign, self.added, projector.snapshots, self._terms)
+        reindexed = [*lines.replace(campaign, self.changed), *(self.added[:1] if rewound else ())]
+        filled = ending_between(end, order_of(campaign.head))
+        index.remake(campaign, {*filled, *(block_of(line.order) for line in reindexed)})
 
     def _changes_the_table(self) -> bool:
         public = any(not entry.gm_only for entry in self.entries)

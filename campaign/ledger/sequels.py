@@ -6,6 +6,7 @@ That is what lets a confirmation use its preview's work, and a correction that w
 import threading
 import time
 from collections.abc import Mapping
+from copy import copy
 from typing import Any
 
 from cachetools import TTLCache
@@ -18,9 +19,10 @@ from campaign.models import Campaign
 from campaign.projections import lines
 from campaign.projections.projector import Projector
 from campaign.projections.snapshots import States
+from campaign.projections.states import states_through
 
 WORTH_KEEPING = 1000
-"""Lines. Fewer are told again in about a tenth of a second."""
+"""Lines, which take a tenth of a second at most. A sequel is told that many at a time."""
 
 _begun: TTLCache[int, "Sequel"] = TTLCache(maxsize=4, ttl=15 * 60)
 _begun_lock = threading.Lock()
@@ -37,26 +39,30 @@ def retold(
     projector: Projector, comparison: Comparison, was: StoryLine, corrected: Mapping[str, StoryLine]
 ) -> StoryLine:
     line = corrected.get(was.order) or structs.replace(was)
-    projector.tell(line, comparison.owed_to_the_correction(projector.verdict_on(line), was, line, corrected))
+    play = projector.codec.play(line.play, line.version)
+    if comparison.may_sway(play) or was.difference:
+        verdict = comparison.owed_to_the_correction(projector.verdict_on(line, play), was, line, corrected)
+        projector.mark(line, play, verdict)
+    projector.move_past(line, play)
     return line
 
 
 class Sequel:
-    def __init__(self, campaign: Campaign, after: str, states: States[Any], comparison: Comparison) -> None:
+    def __init__(self, campaign: Campaign, after: str, states: States[Any]) -> None:
         self.premise = campaign.last_correction, after, states
         self.projector = Projector(codec_of(campaign), states.copy())
         self.changed: list[tuple[StoryLine, StoryLine]] = []
-        self._comparison, self._after, self._first = comparison, after, states.length
+        self._after, self._first = after, states.length
         self._head, self._seal = campaign.head, campaign.seal
 
     @classmethod
-    def taken_up(cls, campaign: Campaign, after: str, states: States[Any], comparison: Comparison) -> "Sequel":
+    def taken_up(cls, campaign: Campaign, after: str, states: States[Any]) -> "Sequel":
         """The caller has it alone, until `put_aside`."""
         with _begun_lock:
             begun = _begun.pop(campaign.pk, None)
         if begun and begun.premise == (campaign.last_correction, after, states) and begun._fits(campaign):
             return begun
-        return cls(campaign, after, states, comparison)
+        return cls(campaign, after, states)
 
     def put_aside(self, campaign: Campaign) -> None:
         if self.projector.states.length - self._first >= WORTH_KEEPING:
@@ -66,13 +72,16 @@ class Sequel:
     def tell(self, campaign: Campaign, deadline: float | None) -> None:
         """To the campaign's head, unless `time.monotonic()` passes the deadline first."""
         self._head, self._seal = campaign.head, campaign.seal
-        for done, was in enumerate(lines.lines_between(campaign, self._after, order_of(campaign.head))):
-            if deadline and done >= WORTH_KEEPING and time.monotonic() > deadline:
+        for number, chunk in enumerate(lines.in_chunks(campaign, self._after, order_of(campaign.head), WORTH_KEEPING)):
+            if deadline and number and time.monotonic() > deadline:
                 self.put_aside(campaign)
                 raise Unfinished(self.projector.states.length - self._first, campaign.story_length - self._first)
-            if (line := retold(self.projector, self._comparison, was, {})) != was:
-                self.changed.append((was, line))
-            self._after = was.order
+            comparison = Comparison(campaign, states_through(copy(campaign), self._after), chunk)
+            comparison.narrow(self.projector.states)
+            for was in chunk:
+                if (line := retold(self.projector, comparison, was, {})) != was:
+                    self.changed.append((was, line))
+            self._after = chunk[-1].order
 
     def _fits(self, campaign: Campaign) -> bool:
         """What it has read may have been rolled back since."""

@@ -7,12 +7,22 @@ from django.db import connection
 from django.db.models import Model
 
 WORTH_A_COPY = 100
+MOST_PARAMETERS = 900
+"""The oldest SQLite that Django supports takes 999."""
 
 
 def select(statement: str, *parameters: Any) -> list[Any]:
     with connection.cursor() as cursor:
         cursor.execute(statement, parameters)
         return list(cursor.fetchall())
+
+
+def select_among(statement: str, values: Sequence[Any], *parameters: Any) -> list[Any]:
+    """The statement ends `IN ({})`, and is run as often as it takes to ask about all the values."""
+    parts = (values[start : start + MOST_PARAMETERS] for start in range(0, len(values), MOST_PARAMETERS))
+    return [
+        row for some in parts for row in select(statement.format(", ".join(["%s"] * len(some))), *parameters, *some)
+    ]
 
 
 def execute(statement: str, *parameters: Any) -> None:
@@ -27,7 +37,7 @@ def insert(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[A
         _copy(table, rows)
         return
     row = f"({', '.join(['%s'] * len(columns))})"
-    at_once = 900 // len(columns)  # The oldest SQLite that Django supports takes 999 parameters.
+    at_once = MOST_PARAMETERS // len(columns)
     for start in range(0, len(rows), at_once):
         some = rows[start : start + at_once]
         values = [value for each in some for value in each]

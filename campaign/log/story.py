@@ -24,6 +24,11 @@ def order_of(position: int, before: str = "z") -> str:
     return f"{before[:-1]}{position:0{_DIGITS}}z"
 
 
+def place_of(order: str) -> int:
+    """The position of its line's entry or, for an insert, of the one that it went before."""
+    return int(order[:_DIGITS])
+
+
 def can_insert_before(order: str) -> bool:
     return len(order) // _DIGITS <= DEEPEST_INSERT
 
@@ -50,8 +55,6 @@ class StoryLine(msgspec.Struct):
     dispute: str = ""
     disputed: bool = False
     credited: str = ""
-    timing: str = ""
-    table_timing: str = ""
 
     @classmethod
     def begun_by(cls, entry: StoredEntry, before: str = "z") -> "StoryLine":

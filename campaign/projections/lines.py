@@ -3,20 +3,22 @@
 from collections.abc import Iterator, Mapping, Sequence
 from operator import attrgetter
 
+from msgspec import msgpack
+
 from campaign.log import sql
-from campaign.log.codec import codec_of
+from campaign.log.codec import Codec, codec_of
 from campaign.log.entries import CHUNK
 from campaign.log.story import StoryLine
 from campaign.models import Campaign, Line, Snapshot, Term
+from campaign.projections.blocks import END as END
+from campaign.projections.blocks import START as START
 from campaign.projections.terms import terms_of
-
-START, END = "", "z"
-"""Orders before and after that of any line."""
 
 TermRows = list[tuple[int, bytes, str]]
 
 _TEXTS = ("play", "events")
 COLUMNS = tuple(field for field in StoryLine.__struct_fields__ if field not in _TEXTS)
+_values = attrgetter(*COLUMNS)
 _SELECTED = ", ".join(f'{"e" if field in _TEXTS else "l"}."{field}"' for field in StoryLine.__struct_fields__)
 STANDING = "campaign_line l JOIN campaign_entry e ON e.campaign_id = l.campaign_id AND e.position = l.version"
 
@@ -38,10 +40,14 @@ def lines_of_batch(campaign: Campaign, batch: str) -> list[StoryLine]:
 
 
 def lines_between(campaign: Campaign, after: str, through: str) -> Iterator[StoryLine]:
-    while chunk := _select(
-        campaign, 'l."order" > %s AND l."order" <= %s ORDER BY l."order" LIMIT %s', after, through, CHUNK
-    ):
+    for chunk in in_chunks(campaign, after, through, CHUNK):
         yield from chunk
+
+
+def in_chunks(campaign: Campaign, after: str, through: str, size: int) -> Iterator[list[StoryLine]]:
+    between = 'l."order" > %s AND l."order" <= %s ORDER BY l."order" LIMIT %s'
+    while chunk := _select(campaign, between, after, through, size):
+        yield chunk
         after = chunk[-1].order
 
 
@@ -69,40 +75,42 @@ def order_before(campaign: Campaign, order: str) -> str:
 
 def term_rows(campaign: Campaign, lines: Sequence[StoryLine]) -> TermRows:
     codec = codec_of(campaign)
-    return [
-        (campaign.pk, term.encode(), line.order)
-        for line in lines
-        for term in terms_of(codec.game, codec.play(line.play, line.version), line.credited, retracted=line.retracted)
-    ]
+    return [(campaign.pk, term.encode(), line.order) for line in lines for term in _terms(codec, line)]
+
+
+def packed_terms(codec: Codec, line: StoryLine) -> bytes:
+    return msgpack.encode(_terms(codec, line))
+
+
+def _terms(codec: Codec, line: StoryLine) -> set[str]:
+    return terms_of(codec.game, codec.play(line.play, line.version), line.credited, retracted=line.retracted)
 
 
 def add(
-    campaign: Campaign, lines: Sequence[StoryLine], snapshots: Mapping[str, bytes], terms: TermRows | None = None
+    campaign: Campaign, lines: Sequence[StoryLine], snapshots: Mapping[str, bytes], terms: Sequence[bytes] = ()
 ) -> None:
-    """Whoever adds many makes their `terms` beforehand, outside the lock."""
-    values = attrgetter(*COLUMNS)
-    sql.insert(Line, ("campaign_id", *COLUMNS), [(campaign.pk, *values(line)) for line in lines])
-    sql.insert(Term, ("campaign_id", "term", "order"), term_rows(campaign, lines) if terms is None else terms)
+    """Whoever adds many packs their `terms` beforehand, outside the lock."""
+    terms = terms or [packed_terms(codec_of(campaign), line) for line in lines]
+    rows = [(campaign.pk, *_values(line), each) for line, each in zip(lines, terms, strict=True)]
+    sql.insert(Line, ("campaign_id", *COLUMNS, "terms"), rows)
     sql.insert(Snapshot, ("campaign_id", "order", "data"), [(campaign.pk, *each) for each in snapshots.items()])
 
 
-def replace(campaign: Campaign, changed: Sequence[tuple[StoryLine, StoryLine]]) -> None:
-    """Each pair is a line as it is stored and as it should be. Most differ in a column or two, and keep their terms."""
-    indexed_by = attrgetter("version", "credited", "retracted")
-    reindexed = [line for was, line in changed if indexed_by(was) != indexed_by(line)]
-    remove(campaign, reindexed)
-    add(campaign, reindexed, {})
-    rest = [(was, line) for was, line in changed if indexed_by(was) == indexed_by(line)]
-    columns = [name for name in COLUMNS if any(getattr(was, name) != getattr(line, name) for was, line in rest)]
-    values = attrgetter(*columns, "order")
-    sql.update(Line, columns, campaign.pk, [values(line) for _, line in rest])
+def replace(campaign: Campaign, changed: Sequence[tuple[StoryLine, StoryLine]]) -> list[StoryLine]:
+    """Each pair is a line as it is stored and as it should be. Gives those whose terms have changed."""
+    if not changed:
+        return []
+    columns = [name for name in COLUMNS if any(getattr(was, name) != getattr(line, name) for was, line in changed)]
+    values, indexed_by = attrgetter(*columns, "order"), attrgetter("version", "credited", "retracted")
+    sql.update(Line, columns, campaign.pk, [values(line) for _, line in changed])
+    codec, reindexed = codec_of(campaign), [line for was, line in changed if indexed_by(was) != indexed_by(line)]
+    sql.update(Line, ["terms"], campaign.pk, [(packed_terms(codec, line), line.order) for line in reindexed])
+    return reindexed
 
 
 def remove(campaign: Campaign, lines: Sequence[StoryLine]) -> None:
     for start in range(0, len(lines), 500):
-        some = lines[start : start + 500]
-        Line.objects.filter(campaign=campaign, uid__in=[line.uid for line in some]).delete()
-        Term.objects.filter(campaign=campaign, order__in=[line.order for line in some]).delete()
+        campaign.lines.filter(uid__in=[line.uid for line in lines[start : start + 500]]).delete()
 
 
 def clear(campaign: Campaign, after: str, through: str, models: Sequence[type[Line | Term | Snapshot]]) -> None:

@@ -1,7 +1,7 @@
 """The words that a game itself puts in a sentence, such as "got Lost between".
 
-A trip has a dozen, and each term dirties a page of the index. So they are one term together, a phrase. A campaign
-has only a few hundred different ones, and a search reads through them all.
+A trip has a dozen, and which of them a reader is told depends on what is secret. So they are one term together, a
+phrase. A campaign has only a few hundred different ones, and a search reads through them all.
 """
 
 from collections.abc import Collection

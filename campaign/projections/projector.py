@@ -5,7 +5,7 @@ from typing import Any
 from campaign.log.codec import Codec
 from campaign.log.story import StoryLine
 from campaign.projections.snapshots import MOST_NAMES_IN_A_SMALL_ONE, SMALL_SNAPSHOT_EVERY, SNAPSHOT_EVERY, States, pack
-from campaign.projections.timings import stamp
+from campaign.projections.timings import Stamps
 from campaign.projections.verdicts import AS_PLAYED, Verdict, judge
 from campaign.rules.play import Play
 
@@ -15,31 +15,40 @@ class Projector:
         self.codec = codec
         self.states = states
         self.snapshots: dict[str, bytes] = {}
+        self.stamps = Stamps()
 
-    def verdict_on(self, line: StoryLine) -> Verdict:
+    def verdict_on(self, line: StoryLine, play: Play[Any] | None = None) -> Verdict:
         """Decide the next line again, on the state that entries of its audience are decided on."""
         if line.retracted:
             return AS_PLAYED
         state = self.states.gm if line.gm_only else self.states.table
-        return judge(self.codec.game, state, self.codec.play(line.play, line.version))
+        return judge(self.codec.game, state, play or self.codec.play(line.play, line.version))
 
     def tell(self, line: StoryLine, verdict: Verdict = AS_PLAYED) -> None:
         """Fill in what the line owes to those before it, and move the states past it."""
-        states, play = self.states, self.codec.play(line.play, line.version)
-        events = self.codec.events(line.events, line.version)
+        play = self.codec.play(line.play, line.version)
+        self.mark(line, play, verdict)
+        self.move_past(line, play)
+
+    def mark(self, line: StoryLine, play: Play[Any], verdict: Verdict) -> None:
         table, gm = AS_PLAYED if line.gm_only else verdict, verdict
-        if line.retracted:
-            events = []
-        elif states.public and not line.gm_only:
+        if self.states.public and not (line.gm_only or line.retracted):
             gm = self._counting_secrets(play, table)
         line.action = play.action.name_of()
         line.table_verdict, line.verdict = table.key, gm.key
         line.dispute = table.words or (gm.words if line.gm_only or not gm.words else f"Counting secrets: {gm.words}")
         line.settle()
+
+    def move_past(self, line: StoryLine, play: Play[Any]) -> None:
+        states = self.states
+        events = self.codec.events(line.events, line.version)  # Even if struck out, to find any damage.
+        if line.retracted:
+            events = []
         line.credited = " ".join([who for event in events for who in event.credited(states.gm)])
         states.advance(events, gm_only=line.gm_only)
         line.session = states.gm.session
-        stamp(line, self.codec.game, states, play)
+        if not line.retracted:
+            self.stamps.add(line.order, self.codec.game, states, play, gm_only=line.gm_only)
         is_small = len(states.gm.names) <= MOST_NAMES_IN_A_SMALL_ONE
         if states.length % SNAPSHOT_EVERY == 0 or (is_small and states.length % SMALL_SNAPSHOT_EVERY == 0):
             self.snapshots[line.order] = pack(states)

@@ -1,6 +1,6 @@
 """Remakes a campaign's projections from its log, a stretch at a time, while play goes on."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from itertools import islice
 from typing import NamedTuple, TypeVar
@@ -11,10 +11,12 @@ from campaign.log.codec import codec_of
 from campaign.log.retrying import check_uncorrected, until_done
 from campaign.log.story import StoryLine, corrections_of, order_of, story_from_log
 from campaign.models import Campaign, Line, Snapshot, Term
-from campaign.projections import lines
+from campaign.projections import index, lines, timings
+from campaign.projections.blocks import END, START, ending_between
 from campaign.projections.doubts import Doubts
 from campaign.projections.projector import Projector
 from campaign.projections.snapshots import Stale, States
+from campaign.projections.timings import Stamps
 from campaign.projections.verdicts import AS_PLAYED
 
 T = TypeVar("T")
@@ -27,8 +29,9 @@ class Stretch(NamedTuple):
 
     after: str
     through: str
-    lines: list[StoryLine]
-    snapshots: dict[str, bytes]
+    lines: list[StoryLine] = []
+    snapshots: dict[str, bytes] = {}
+    stamps: Stamps = Stamps()
 
 
 def new_projector(campaign: Campaign) -> Projector:
@@ -37,16 +40,16 @@ def new_projector(campaign: Campaign) -> Projector:
 
 
 def stretches(campaign: Campaign, projector: Projector, since: int = 0) -> Iterator[Stretch]:
-    story, after = story_from_log(campaign, since), order_of(since) if since else lines.START
+    story, after = story_from_log(campaign, since), order_of(since) if since else START
     doubts = Doubts(() if since else corrections_of(campaign))
     while told := list(islice(story, STRETCH)):
-        projector.snapshots = {}
+        projector.snapshots, projector.stamps = {}, Stamps()
         for line in told:
             projector.tell(line, projector.verdict_on(line) if doubts.about(line) else AS_PLAYED)
             doubts.honour_keep(line)
-        yield Stretch(after, told[-1].order, told, projector.snapshots)
+        yield Stretch(after, told[-1].order, told, projector.snapshots, projector.stamps)
         after = told[-1].order
-    yield Stretch(after, order_of(campaign.head), [], {})
+    yield Stretch(after, order_of(campaign.head))
 
 
 def rebuild(campaign: Campaign) -> None:
@@ -66,7 +69,7 @@ def _rebuild(campaign: Campaign) -> None:
     head.refresh(campaign)
     began, projector = copy(campaign), new_projector(campaign)
     for stretch in stretches(began, projector):
-        terms = lines.term_rows(campaign, stretch.lines)
+        terms = [lines.packed_terms(projector.codec, line) for line in stretch.lines]
         with head.locked(campaign):
             check_uncorrected(campaign, began)
             _replace(campaign, stretch, terms)
@@ -74,12 +77,15 @@ def _rebuild(campaign: Campaign) -> None:
         check_uncorrected(campaign, began)
         for stretch in stretches(campaign, projector, since=began.head):
             _replace(campaign, stretch)
-        _replace(campaign, Stretch(order_of(campaign.head), lines.END, [], {}))
+        _replace(campaign, Stretch(order_of(campaign.head), END))
         campaign.story_length, campaign.projection_version = projector.states.length, projections.VERSION
         head.save(campaign)
 
 
-def _replace(campaign: Campaign, stretch: Stretch, terms: lines.TermRows | None = None) -> None:
-    lines.clear(campaign, stretch.after, stretch.through, [Line, Term, Snapshot])
+def _replace(campaign: Campaign, stretch: Stretch, terms: Sequence[bytes] = ()) -> None:
+    after, through = stretch.after, stretch.through
+    lines.clear(campaign, after, through, [Line, Term, Snapshot])
     lines.remove(campaign, stretch.lines)  # Any that had strayed to another order.
     lines.add(campaign, stretch.lines, stretch.snapshots, terms)
+    timings.replace(campaign, after, through, stretch.stamps)
+    index.remake(campaign, ending_between(after, min(through, order_of(campaign.head))))

@@ -12,6 +12,7 @@ from campaign.log.codec import codec_of
 from campaign.log.retrying import Overtaken, until_done
 from campaign.log.story import order_of
 from campaign.models import Campaign
+from campaign.projections import index
 from campaign.projections.lines import STANDING, START
 from campaign.projections.rebuilding import remade_if_stale
 from campaign.projections.snapshots import SNAPSHOT_EVERY, Stale, States, unpack
@@ -68,15 +69,9 @@ def _read(campaign: Campaign, order: str | None) -> States[Any]:
     states = unpack(codec.game, snapshot) if after else States(codec.game.state())
     for _, version, gm_only, retracted, events in rows:
         states.advance(() if retracted else codec.events(events, version), gm_only=gm_only)
-    if order is None and (states.length != campaign.story_length or not _is_indexed(campaign)):
+    if order is None and (states.length != campaign.story_length or not index.is_there(campaign)):
         raise Stale
     return states
-
-
-def _is_indexed(campaign: Campaign) -> bool:
-    """Every line has a term, so an index that was dropped shows at the first line, whatever has been played since."""
-    ((first_line, first_term),) = sql.select(_FIRSTS, campaign.pk, campaign.pk)
-    return bool(first_line == first_term)
 
 
 _SNAPSHOT = """
@@ -88,8 +83,4 @@ _SNAPSHOT = """
 _EVENTS = f"""
     SELECT (SELECT last_correction FROM campaign_campaign WHERE id = %s), l.version, l.gm_only, l.retracted, e.events
     FROM {STANDING} WHERE l.campaign_id = %s AND l."order" > %s AND l."order" <= %s ORDER BY l."order" LIMIT %s
-"""
-_FIRSTS = """
-    SELECT (SELECT MIN("order") FROM campaign_line WHERE campaign_id = %s),
-        (SELECT MIN("order") FROM campaign_term WHERE campaign_id = %s)
 """

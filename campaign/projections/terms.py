@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from campaign.log import sql
-from campaign.models import Campaign
 from campaign.projections.phrases import Phrase, phrase_of, unsaid_places
 from campaign.projections.words import LONGEST_WORD as LONGEST_WORD
 from campaign.projections.words import spellings
@@ -30,7 +28,6 @@ LONGEST_PHRASE = 400
 
 def terms_of(game: Game[Any], play: Play[Any], credited: str, *, retracted: bool) -> set[str]:
     terms = {KIND + play.action.name_of()}
-    # One term for each subject, not two, since each term dirties a page of the index.
     unsaid = unsaid_places(game.rule_for(play.action), play)
     terms.update((CREDITS if each in credited else UNSAID if each in unsaid else USES) + each for each in play.names)
     written = {word for text in _free_text(game, play) if text for word in spellings(text)}
@@ -48,26 +45,6 @@ def terms_of(game: Game[Any], play: Play[Any], credited: str, *, retracted: bool
         # No state holds this name any more, yet the GM must find the entry to restore it.
         terms.update(STRUCK + word for word in spellings(play.names[play.introduced]) if retracted)
     return terms
-
-
-def vocabulary(campaign: Campaign) -> list[str]:
-    return [term.decode() for term in terms_beginning(campaign, VOCABULARY.encode(), most=2**31)]
-
-
-def terms_beginning(campaign: Campaign, start: bytes, most: int) -> list[bytes]:
-    """Each once, however many lines have it."""
-    end = start + b"\xff"
-    return [bytes(term) for (term,) in sql.select(_EACH_TERM_ONCE, campaign.pk, start, end, campaign.pk, end, most)]
-
-
-# Steps from each term to the next, where DISTINCT would read every line that has it.
-_NEXT_TERM = "SELECT term FROM campaign_term WHERE campaign_id = %s AND term {} AND term < %s ORDER BY term LIMIT 1"
-_EACH_TERM_ONCE = f"""
-    WITH RECURSIVE seen (latest) AS (
-        SELECT ({_NEXT_TERM.format(">= %s")})
-        UNION ALL SELECT ({_NEXT_TERM.format("> latest")}) FROM seen WHERE latest IS NOT NULL
-    ) SELECT latest FROM seen WHERE latest IS NOT NULL LIMIT %s
-"""
 
 
 def _told_terms(phrase: Phrase) -> Iterator[str]:

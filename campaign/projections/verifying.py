@@ -11,8 +11,9 @@ from campaign.log.codec import DamagedEntry, codec_of
 from campaign.log.entries import StoredEntry, in_order
 from campaign.log.retrying import check_uncorrected, until_done
 from campaign.log.story import StoryLine, replay
-from campaign.models import Campaign, Snapshot, Term
-from campaign.projections import lines
+from campaign.models import Campaign, Line, Snapshot, Term
+from campaign.projections import index, lines, timings
+from campaign.projections.blocks import ending_between
 from campaign.projections.rebuilding import Stretch, new_projector, stretches
 from campaign.projections.snapshots import Stale, unpack
 from campaign.rules.game import Game
@@ -82,25 +83,42 @@ def _projection_faults(campaign: Campaign) -> Iterator[str]:
             yield "A replay of the events alone ends in another state than the story does."
     except DamagedEntry as damage:
         yield damage.message
+    except Stale:
+        yield f"Part of the projections cannot be read. {REMEDY}"
 
 
 def _stretch_faults(campaign: Campaign, stretch: Stretch) -> Iterator[str]:
     within = {"campaign": campaign, "order__gt": stretch.after, "order__lte": stretch.through}
     stored = {line.order: line for line in lines.lines_between(campaign, stretch.after, stretch.through)}
-    terms = {
-        (campaign.pk, bytes(term), order) for term, order in Term.objects.filter(**within).values_list("term", "order")
-    }
+    own = index.unpack_terms(Line.objects.filter(**within).values_list("order", "terms"))
+    terms = {(campaign.pk, term.encode(), order) for order, some in own for term in some}
     misindexed = {order for *_, order in terms.symmetric_difference(lines.term_rows(campaign, stretch.lines))}
     snapshots = dict(Snapshot.objects.filter(**within).values_list("order", "data"))
     game = codec_of(campaign).game
     for line in stretch.lines:
         if not _alike(stored.pop(line.order, None), line) or line.order in misindexed:
             yield f"The journal differs from the log at entry {line.origin}. {REMEDY}"
-        misindexed.discard(line.order)
         if _read(game, snapshots.pop(line.order, None)) != _read(game, stretch.snapshots.get(line.order)):
             yield f"The snapshot at entry {line.origin} differs from a replay. {REMEDY}"
-    if stored or snapshots or misindexed:
+    if stored or snapshots:
         yield f"The projections hold something that is not in the log. {REMEDY}"
+    if stretch.lines and not _is_timed(campaign, stretch):
+        yield f"The game's times differ from a replay after entry {stretch.lines[0].origin}. {REMEDY}"
+    if not _is_indexed(campaign, stretch):
+        yield f"The search index differs from the journal. {REMEDY}"
+
+
+def _is_timed(campaign: Campaign, stretch: Stretch) -> bool:
+    stored = timings.stamps_around(campaign, (line.order for line in stretch.lines))
+    told = stretch.stamps.by_order()
+    return all(stored.get(line.order) == told.get(line.order) for line in stretch.lines)
+
+
+def _is_indexed(campaign: Campaign, stretch: Stretch) -> bool:
+    rows = Term.objects.filter(campaign=campaign, order__gt=stretch.after, order__lte=stretch.through)
+    stored = {(block, bytes(term)): bytes(data) for block, term, data in rows.values_list("order", "term", "lines")}
+    blocks = ending_between(stretch.after, stretch.through)
+    return stored == {(block, term): data for block in blocks for term, data in index.rows_for(campaign, block).items()}
 
 
 def _alike(stored: StoryLine | None, line: StoryLine) -> bool:

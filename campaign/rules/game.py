@@ -12,6 +12,7 @@ from campaign.rules.events import Event
 from campaign.rules.fields import Field, fields_of
 from campaign.rules.listing import Listing
 from campaign.rules.play import Decision, Play, Voice
+from campaign.rules.reach import Reach, all_or_nothing
 from campaign.rules.recaps import Recapping
 from campaign.rules.scene import Scene
 from campaign.rules.state import State
@@ -77,7 +78,7 @@ class Game(Generic[S]):
     listings: Mapping[str, Callable[[S], Listing]] = field(default_factory=dict)
     """What its spreadsheet exports hold beside the journal, by the name that picks one."""
     timing: Callable[[S, Play[Any]], Timing | None] = field(default=lambda state, play: None)
-    """When a standing play happened, from the state just after it. None without a clock."""
+    """When a standing play happened, from the state just after it. None until a clock is set, and only then."""
     fit: Callable[[S, Field], Field] = field(default=lambda state, given: given)
     """A field of an action as the campaign's own rules have it: its choices, its label, and whether it is of use."""
     own_rules: Callable[[S], dict[str, dict[str, Any]]] = field(default=rulings_of)
@@ -89,6 +90,8 @@ class Game(Generic[S]):
 
     It is given the table's state, the GM's, and the id that each subject will have.
     """
+    reach: Callable[[S, S], Reach] = all_or_nothing
+    """The plays that could be decided otherwise in one state than in the other. A correction looks only at those."""
 
     @cached_property
     def rule_named(self) -> dict[str, Rule[Any]]:

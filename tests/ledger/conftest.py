@@ -17,7 +17,14 @@ def story(db):
 
 
 @pytest.fixture
-def frequent_snapshots(monkeypatch):
+def small_blocks(monkeypatch):
+    """Or a short story would never reach the index."""
+    monkeypatch.setattr("campaign.projections.blocks.BLOCK", 3)
+    monkeypatch.setattr("campaign.projections.index._WIDENING", 2)
+
+
+@pytest.fixture
+def frequent_snapshots(monkeypatch, small_blocks):
     for module in ("projector", "states"):
         monkeypatch.setattr(f"campaign.projections.{module}.SNAPSHOT_EVERY", 4)
     monkeypatch.setattr("campaign.projections.rebuilding.STRETCH", 7)

@@ -4,6 +4,8 @@ from campaign.journal import Filters
 from campaign.rules.refusals import Invalid
 from tests.support.stories import request
 
+pytestmark = pytest.mark.usefixtures("small_blocks")
+
 NOTES = {
     "accents": "Désirée met the CAFÉ owner at l’église",
     "percent": 'A 100% "safe" way',

@@ -46,4 +46,4 @@ def test_text_that_copy_gives_a_meaning_to_is_stored_as_typed(story):
 
 def test_a_long_insert_fails_with_djangos_own_error(story):
     with pytest.raises(IntegrityError), transaction.atomic():
-        sql.insert(Term, ("campaign_id", "term", "order"), [(story.campaign.pk, b"twice", "1")] * LONG)
+        sql.insert(Term, ("campaign_id", "term", "order", "lines"), [(story.campaign.pk, b"twice", "1", b"")] * LONG)

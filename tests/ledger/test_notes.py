@@ -5,6 +5,8 @@ from campaign.rules import links
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER
 from tests.support.stories import Story, request
 
+pytestmark = pytest.mark.usefixtures("small_blocks")
+
 
 def threads(story, by=COMMAND_LINE):
     return {thread["id"]: thread["text"] for thread in story.viewer(by).report()["threads"]}

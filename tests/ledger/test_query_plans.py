@@ -6,6 +6,7 @@ from django.db import connection
 from campaign import ledger
 from campaign.journal import Filters
 from campaign.projections import lines
+from campaign.projections.blocks import BLOCK
 from campaign.rules.actor import COMMAND_LINE
 from tests.support.stories import request
 
@@ -40,9 +41,9 @@ def test_finding_lines_does_no_work_for_the_lines_that_cannot_match(story):
         Filters(batch="sheet"),
         Filters(disputed=True),
     ]
-    play_on(60)
+    play_on(BLOCK + 60)
     short = costs()
-    play_on(1000)
+    play_on(4 * BLOCK)
     assert {name: (short[name], long) for name, long in costs().items() if long > 1.5 * short[name] + 10} == {}
 
 

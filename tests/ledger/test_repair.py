@@ -1,4 +1,5 @@
 import pytest
+from msgspec import msgpack
 
 from campaign.log.codec import DamagedEntry
 from campaign.log.retrying import TRIES_WITHOUT_THE_LOCK
@@ -35,6 +36,7 @@ SUBTLE = {
     "line altered": lambda: Line.objects.filter(uid="nine").update(retracted=True),
     "line misplaced": lambda: Line.objects.filter(uid="gate").update(order="000000009000000001z"),
     "terms lost": lambda: Term.objects.filter(term=b"#tally").delete(),
+    "terms altered": lambda: Line.objects.filter(origin=10).update(terms=msgpack.encode(["#note"])),
     "snapshot swapped": swap_snapshots,
 }
 
@@ -53,6 +55,12 @@ def test_verify_finds_any_difference_and_rebuild_mends_it(story, damage):
     assert "wellworn rebuild" in verify(story.campaign)[0]
     rebuild(story.campaign)
     assert verify(story.campaign) == []
+
+
+def test_terms_that_cannot_be_read_are_remade_by_a_search(story):
+    Line.objects.update(terms=b"\xc1")
+    assert verify(story.campaign)
+    assert (story.ids(kind="tally"), verify(story.campaign)) == (["nine"], [])
 
 
 def test_a_correction_over_a_lost_line_remakes_it_first(story):

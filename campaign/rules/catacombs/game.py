@@ -9,6 +9,7 @@ from campaign.rules.catacombs import (
     map,
     narration,
     paths,
+    reach,
     recap,
     report,
     trips,
@@ -89,4 +90,5 @@ GAME = Game(
     own_rules=world.own_rules,
     world=world.world,
     fit=fitting.fit,
+    reach=reach.reach,
 )
