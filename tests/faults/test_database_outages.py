@@ -64,16 +64,16 @@ def test_sqlite_on_a_full_disk_refuses_clearly_and_recovers(shared_site, campaig
 
 @pytest.mark.postgresql_only
 def test_postgresql_on_a_full_disk_refuses_clearly_and_recovers(shared_site, postgresql, campaign, gm):
-    # The journal's index is written after the entry, so the disk fills in the middle of the transaction.
-    shared_site.sql("TRUNCATE campaign_term")
-    [(name,)] = shared_site.sql("SELECT pg_relation_filepath('campaign_term')")
+    # The journal's line is written after the entry, so the disk fills in the middle of the transaction.
+    shared_site.sql("TRUNCATE campaign_line")
+    [(name,)] = shared_site.sql("SELECT pg_relation_filepath('campaign_line')")
     (postgresql.folder / name).unlink()
     (postgresql.folder / name).symlink_to("/dev/full")
     with Phone(shared_site.serve().url, gm) as phone:
         try:
             refusal = phone.post_note("first")
         finally:
-            shared_site.sql("VACUUM FULL campaign_term")
+            shared_site.sql("VACUUM FULL campaign_line")
         assert refusal.status_code == 503
         assert "no room left" in refusal.text
         assert not campaign.entries.exists()
