@@ -93,7 +93,7 @@ def shows_progress(view: CampaignView) -> CampaignView:
             return view(request, **route)
         except ledger.Unfinished as progress:
             again = drafts.address_of(request, round=rounds_of(request) + 1)
-            context = {"progress": progress, "told": told_or_404(request.viewer, route["entry"])}
+            context = {"progress": progress, "item": told_or_404(request.viewer, route["entry"])}
             response = render(request, "history/working.html", context, status=202)
             response["Refresh"] = f"0; url={again}"
             return response

@@ -55,8 +55,8 @@ display_stream = member_view(require_GET(for_the_whole_table(_let_in)))
 def display(request: CampaignRequest) -> HttpResponse:
     # A message that is waiting for the GM may name a secret.
     context = dashboard_context(request.viewer, read_only=True) | {"messages": ()}
-    told = next((told for told in context["latest"] if not told.retracted), None)
-    return render(request, "live/display.html", context | {"told": told})
+    item = next((item for item in context["latest"] if not item.retracted), None)
+    return render(request, "live/display.html", context | {"item": item})
 
 
 @require_safe

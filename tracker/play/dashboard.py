@@ -48,7 +48,7 @@ def _latest(viewer: Viewer) -> list[JournalItem]:
 
 def _is_idle(latest: Sequence[JournalItem]) -> bool:
     """Preparing the next session is not playing it."""
-    return all(timezone.now() - told.recorded_at >= IDLE for told in latest if not (told.gm_only and told.thread))
+    return all(timezone.now() - item.recorded_at >= IDLE for item in latest if not (item.gm_only and item.thread))
 
 
 def _namesakes(state: State) -> list[tuple[str, str, str]]:

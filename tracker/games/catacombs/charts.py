@@ -37,11 +37,11 @@ def _margins(viewer: Viewer, sessions: Sequence[Recap]) -> Iterator[Chart]:
     trips = (brief for session in sessions[::-1] for brief in session.briefs[::-1] if brief.action == "trip")
     rolled = (trip.id for trip in trips if trip.play.result["margin"] is not None)
     points = []
-    for told in viewer.journal.among(list(islice(rolled, MOST_ROLLS))):
-        result = told.play.result
-        label = f"{session_name(told.session)}, to {destination(told.play.action, told.name, told.play.introduced)}"
+    for item in viewer.journal.among(list(islice(rolled, MOST_ROLLS))):
+        result = item.play.result
+        label = f"{session_name(item.session)}, to {destination(item.play.action, item.name, item.play.introduced)}"
         words = f"{result['margin']:+} ({result['total']} against DC {result['dc']})"
-        points.append(Point(told.session, result["margin"], label, words))
+        points.append(Point(item.session, result["margin"], label, words))
     if points:
         met = sum(point.value >= 0 for point in points)
         summary = f"{met} of the last {counted(len(points), 'roll')} met the DC."

@@ -93,7 +93,7 @@ def _as_played(item: JournalItem) -> Request:
 
 def _choose(request: CampaignRequest, kind: Kind, item: JournalItem) -> HttpResponse:
     actions = [(name, rule.title, rule.action.__doc__) for name, rule in request.viewer.game.rule_named.items()]
-    return render(request, "history/choose.html", {"kind": kind, "told": item, "actions": actions})
+    return render(request, "history/choose.html", {"kind": kind, "item": item, "actions": actions})
 
 
 def _form(request: CampaignRequest, item: JournalItem, action: str, sent: QueryDict, start: Request) -> ActionForm:
@@ -121,7 +121,7 @@ def _ask(request: CampaignRequest, kind: Kind, item: JournalItem, form: ActionFo
         return move_on(request, answer, kind, item.id if kind == "amend" else answer.id)
     # Read after the preview, so that no edit which the preview would replace can go unmentioned.
     now, opened_at = told_or_404(Viewer.of(request.campaign, request.actor), item.id), sent.get("revision")
-    context: dict[str, Any] = {"kind": kind, "told": now, "form": form, "reason": reason, "review": answer}
+    context: dict[str, Any] = {"kind": kind, "item": now, "form": form, "reason": reason, "review": answer}
     context |= {"revision": opened_at or item.revision, "has_sent": bool(sent)}
     if kind == "amend" and opened_at and opened_at != now.revision:
         context["rival"] = next((each for each in now.corrections() if each.id == now.revision), None)

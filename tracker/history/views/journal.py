@@ -45,7 +45,7 @@ def entry(request: CampaignRequest, entry: str) -> HttpResponse:
     item = told_or_404(viewer, entry)
     corrections = item.corrections()
     context = {
-        "told": item,
+        "item": item,
         "corrections": corrections,
         "undoable": _undoable(request),
         "undoable_corrections": _latest_of_each_kind(item, corrections) if viewer.is_gm else [],

@@ -50,7 +50,7 @@ def _ask(request: CampaignRequest, entry: str, correction: Correction, context: 
     if request.method == "POST":
         receipt = confirmed(request, correction) if reason.is_valid() else None
         return move_on(request, receipt, correction["action"], entry) if receipt else drafts.keep_and_show(request)
-    context |= {"told": item, "reason": reason, "entry_id": entry_id, "has_sent": bool(sent)}
+    context |= {"item": item, "reason": reason, "entry_id": entry_id, "has_sent": bool(sent)}
     if item.retracted and item.batch:
         context["imported_since"] = successor_of(request.campaign, item.batch)
     try:
