@@ -198,7 +198,7 @@ class Viewer:
         return past
 
     def _hidden_in(self, table: State) -> set[str]:
-        return set().union(*map(table.hidden_from, self._seats or [self.actor.characters]))
+        return table.hidden_from_any(self._seats or [self.actor.characters])
 
     def _order_of(self, entry: str) -> str:
         found = self._lines().filter(uid=UNSTORABLE.sub("\ufffd", entry)).values_list("order", "gm_only")

@@ -15,7 +15,7 @@ from campaign.rules.play import Voice
 from campaign.rules.recaps import Evening, Figure, Plays, Section
 from campaign.rules.refusals import Invalid
 from campaign.rules.state import State
-from campaign.viewer import Viewer
+from campaign.viewer import Named, Viewer
 
 
 class Note(NamedTuple):
@@ -69,10 +69,14 @@ class Recap:
                 last = last if last and last.ended > timing.ended and brief.action != "clock" else timing
         return " to ".join(dict.fromkeys(each.moment.date for each in (first, last) if each))
 
-    @cached_property
+    @property
     def after(self) -> Viewer:
-        """Ask only if it has entries."""
+        """Ask only if it has entries. It is not kept, since a page of recaps would then hold a whole state for each."""
         return self.viewer.after(self.entries[-1].id)
+
+    @cached_property
+    def cast(self) -> list[Named]:
+        return self.after.characters()
 
     @cached_property
     def plays(self) -> Plays:

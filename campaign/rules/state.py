@@ -1,6 +1,6 @@
 """What every game keeps track of: the session, the cast and the names."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from copy import copy
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
@@ -118,6 +118,10 @@ class State(Struct, kw_only=True):
     def hidden_from(self, characters: Collection[str]) -> set[str]:
         """The places that may not be named to whoever plays these characters."""
         return set()
+
+    def hidden_from_any(self, seats: Iterable[Collection[str]]) -> set[str]:
+        """The same for several players, each of whom plays some."""
+        return set().union(*map(self.hidden_from, seats))
 
     def without(self, hidden: Collection[str]) -> Self:
         """This state with no trace of those places, except that someone may be in one."""

@@ -272,10 +272,15 @@ class Catacombs(State, kw_only=True):
             merging.join_places(self, duplicate, into)
 
     def hidden_from(self, characters: Collection[str]) -> set[str]:
-        hidden = {each for each, place in self.places.items() if place.entrance == SECRET}
-        hidden |= {each for each, named in self.entrances.items() if named.kind == SECRET}
-        for traveller in self.present(characters):
-            hidden -= traveller.knows | traveller.visited | traveller.entrances.keys()
+        return self.hidden_from_any([characters])
+
+    def hidden_from_any(self, seats: Iterable[Collection[str]]) -> set[str]:
+        secret = {each for each, place in self.places.items() if place.entrance == SECRET}
+        secret |= {each for each, named in self.entrances.items() if named.kind == SECRET}
+        hidden: set[str] = set()
+        for seat in seats:
+            known = (found for each in self.present(seat) for found in (each.knows, each.visited, each.entrances))
+            hidden |= secret.difference(*known)
         shown = self.places.keys() - hidden if self.entrances else ()
         hidden |= {each for each, named in self.entrances.items() if named.place not in shown}
         return hidden | {ENCOUNTER_LISTS} if self.house.encounters else hidden
