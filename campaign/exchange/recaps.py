@@ -71,12 +71,8 @@ class Recap:
 
     @property
     def after(self) -> Viewer:
-        """Ask only if it has entries. It is not kept, since a page of recaps would then hold a whole state for each."""
+        """Ask only if it has entries."""
         return self.viewer.after(self.entries[-1].id)
-
-    @cached_property
-    def cast(self) -> list[Named]:
-        return self.after.characters()
 
     @cached_property
     def plays(self) -> Plays:
@@ -96,11 +92,24 @@ class Recap:
     def figures(self) -> list[Figure]:
         return list(self.viewer.game.recap.figures(self.plays))
 
-    @cached_property
+    @property
     def sections(self) -> list[Section]:
+        return self._from_its_states[0]
+
+    @property
+    def cast(self) -> list[Named]:
+        """As the session left them."""
+        return self._from_its_states[1]
+
+    @cached_property
+    def _from_its_states(self) -> tuple[list[Section], list[Named]]:
+        """The states are read once and let go, or a page of recaps would hold a whole one for each."""
         if not self.entries:
-            return []
-        before, after = self.viewer.before(self.entries[0].id), self.after
+            return [], []
+        after = self.after
+        return self._sections(self.viewer.before(self.entries[0].id), after), after.characters()
+
+    def _sections(self, before: Viewer, after: Viewer) -> list[Section]:
         sections = self._summed_up(self.entries, before.state, after.state)
         if after.deciding() is after.state:
             return sections
