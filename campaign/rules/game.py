@@ -5,8 +5,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, Literal, TypeVar
 
-import msgspec
-
 from campaign.rules.actions import Action
 from campaign.rules.events import Event
 from campaign.rules.fields import Field, fields_of
@@ -17,6 +15,7 @@ from campaign.rules.recaps import Recapping
 from campaign.rules.scene import Scene
 from campaign.rules.state import State
 from campaign.rules.timing import Timing
+from campaign.rules.values import as_plain
 
 A = TypeVar("A", bound=Action)
 S = TypeVar("S", bound=State)
@@ -26,11 +25,6 @@ Result = dict[str, Any]
 
 def _no_arithmetic(play: Play[Any], voice: Voice) -> list[tuple[str, str]]:
     return []
-
-
-def as_plain(value: object) -> Any:
-    """As a request would give it."""
-    return msgspec.json.decode(msgspec.json.encode(value))
 
 
 def rulings_of(state: State) -> dict[str, dict[str, Any]]:

@@ -10,6 +10,7 @@ from campaign.rules.events import Event
 from campaign.rules.names import Kind
 from campaign.rules.prose import listed
 from campaign.rules.state import SECRET_ENTRANCE, SECRET_PLACE
+from campaign.rules.values import as_plain
 
 A = TypeVar("A", bound=Action)
 
@@ -46,7 +47,7 @@ class Play(msgspec.Struct, Generic[A], frozen=True, omit_defaults=True):
 
     def as_request(self) -> dict[str, Any]:
         """A request that would play it again with the same dice."""
-        request: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self.action))
+        request: dict[str, Any] = as_plain(self.action)
         return request | {key: value for key, value in (("note", self.note), ("overrule", self.overrule)) if value}
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, TypeVar
 
+import msgspec
 from msgspec import Struct
 
 from campaign.rules import limits
@@ -30,6 +31,11 @@ def build(struct: type[S], sent: Mapping[str, Any]) -> S:
         elif field.is_open and isinstance(field.default, str):
             values[field.attribute] = Unsaid(field.default)
     return struct(**values)
+
+
+def as_plain(value: object) -> Any:
+    """As a request would give it."""
+    return msgspec.json.decode(msgspec.json.encode(value))
 
 
 def refuse_strays(sent: Mapping[str, Any], known: Collection[str], owner: str) -> None:

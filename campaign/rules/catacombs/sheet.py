@@ -5,9 +5,9 @@ from typing import Any
 
 from campaign.rules.catacombs.clock.presets import CALENDARS
 from campaign.rules.catacombs.state import Catacombs
-from campaign.rules.game import as_plain
 from campaign.rules.refusals import Invalid
 from campaign.rules.sheet_hints import Request, SheetHints, Tick
+from campaign.rules.values import as_plain
 
 EXAMPLE = """\
 Session,Date,Who,From,To,Route,Miles,River,Roll,Result,Trips,Notes

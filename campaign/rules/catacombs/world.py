@@ -5,8 +5,9 @@ from typing import Any
 
 from campaign.rules.catacombs.clock.presets import key_of
 from campaign.rules.catacombs.state import Catacombs, Place
-from campaign.rules.game import as_plain, rulings_of
+from campaign.rules.game import rulings_of
 from campaign.rules.names import fold_name
+from campaign.rules.values import as_plain
 
 Request = dict[str, Any]
 

@@ -5,7 +5,6 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
-import msgspec
 from msgspec import Struct
 
 from campaign.rules.catacombs.house import units
@@ -14,7 +13,7 @@ from campaign.rules.catacombs.house.units import Distance, Unit
 from campaign.rules.names import did_you_mean, fold_name
 from campaign.rules.prose import listed
 from campaign.rules.refusals import Invalid
-from campaign.rules.values import quoted
+from campaign.rules.values import as_plain, quoted
 
 Closeness = Literal["close", "very_close"]
 ROWS_NEARER: dict[Closeness, int] = {"close": 1, "very_close": 2}
@@ -142,7 +141,7 @@ class House(Struct, frozen=True, dict=True):
 
     def as_fields(self) -> dict[str, Any]:
         """As a `house_rules` request would give them."""
-        fields: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(self))
+        fields: dict[str, Any] = as_plain(self)
         return fields
 
 
