@@ -20,7 +20,13 @@ from campaign.rules.values import UNSTORABLE
 from tracker.campaigns.forms import NewCampaignForm
 
 ANSWERED = ("encoding", "dates", "party", "earlier", "calendar")
-WORDING = {"gm_only": "GM-only", "text": "Text of a note", "number": "Number of a session", "take10": "Took 10"}
+WORDING = {
+    "gm_only": "GM-only",
+    "text": "Text of a note",
+    "number": "Number of a session",
+    "take10": "Took 10",
+    "npc": "Played by the GM",
+}
 LONGEST_ANSWER = 2000
 
 
