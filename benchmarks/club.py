@@ -16,7 +16,7 @@ from django.db import connection
 from django.urls import reverse
 
 from benchmarks.campaigns import CAST, PLACES, WORDS, Campaigns, play
-from benchmarks.processes import cookies_of, processor_time, status_of, this_site
+from benchmarks.processes import cookies_of, machine_time, processor_time, status_of, this_site
 from benchmarks.streams import Connection, Screen
 from benchmarks.timing import report, shown
 from campaign.models import Campaign
@@ -29,7 +29,7 @@ from tracker.api.tokens import make_token
 
 TABLES = 200
 PLAYERS = 4
-RATES = (10, 20, 30, 40, 50)
+RATES = (10, 15, 20, 25, 30, 40, 50)
 SECONDS_AT_EACH = 10
 NOTES = 0.13
 
@@ -98,12 +98,14 @@ async def _load(tables: list[Table], pids: list[int]) -> None:
         await asyncio.gather(*(table.act() for table in tables[some : some + 10]))
     gc.freeze()  # This process holds the earlier measures' objects, and a pause to sweep them is not the site's.
     for rate in RATES:
-        spent, heard = -sum(map(processor_time, pids)), -sum(screen.bytes_heard for screen in screens)
+        before = _meters(pids, screens)
         results = await _play_at(rate, tables)
-        spent, heard = spent + sum(map(processor_time, pids)), heard + sum(screen.bytes_heard for screen in screens)
+        in_all, on_the_web, heard = (
+            (now - then) / len(results) for now, then in zip(_meters(pids, screens), before, strict=True)
+        )
         waits = [wait for result in results if isinstance(result, list) for wait in result]
         errors, cuts = sum(not isinstance(each, list) for each in results), statistics.quantiles(waits, n=100)
-        cost = f"{shown(spent / len(results))} of the web servers, {heard / len(waits) / 1000:.1f} kB a screen"
+        cost = f"{shown(in_all)} of the machine, {shown(on_the_web)} of the web servers, {heard / 1000:.1f} kB a screen"
         figure = f"p50 {shown(cuts[49])}, p99 {shown(cuts[98])}, {errors} errors; {cost}"
         report(f"Club, {len(screens):,} streams: {rate} actions a second to screen", figure)
         if errors or cuts[98] > 2:
@@ -111,6 +113,11 @@ async def _load(tables: list[Table], pids: list[int]) -> None:
     report("  pages that screens had to fetch", str(sum(screen.fetches for screen in screens)))
     for each in (*screens, *(table.api for table in tables)):
         each.close()
+
+
+def _meters(pids: list[int], screens: list[Screen]) -> tuple[float, float, float]:
+    heard = sum(screen.bytes_heard for screen in screens) / (1 + PLAYERS)
+    return machine_time(), sum(map(processor_time, pids)), heard
 
 
 async def _play_at(rate: int, tables: list[Table]) -> list[list[float] | BaseException]:

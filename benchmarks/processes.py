@@ -39,3 +39,9 @@ def processor_time(pid: int) -> float:
     """The seconds that a process has run for, in all its threads."""
     in_user, in_kernel = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:13]
     return (int(in_user) + int(in_kernel)) / os.sysconf("SC_CLK_TCK")
+
+
+def machine_time() -> float:
+    """The seconds for which the processors have been busy, with any program."""
+    user, nice, system, _idle, _waiting, *interrupts = map(int, Path("/proc/stat").read_text().split()[1:8])
+    return (user + nice + system + sum(interrupts)) / os.sysconf("SC_CLK_TCK")

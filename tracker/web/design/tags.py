@@ -28,6 +28,11 @@ def icon(name: str, label: str = "") -> SafeString:
 
 
 @register.simple_tag
+def secret_badge(words: str = "GM-only") -> SafeString:
+    return format_html('<span class="badge secret">{}{}</span>', icon("eye-off"), words)
+
+
+@register.simple_tag
 @cache
 def theme(game: str) -> str:
     """The stylesheet that colours a game. A game without one wears the default colours."""
