@@ -1,11 +1,14 @@
 """Whether export, restore and rebuild take time in proportion to length, and the same memory; and a long import."""
 
 import time
+from itertools import cycle, islice, pairwise
 
 from benchmarks.campaigns import CAST, PLACES, SESSION, Campaigns
 from benchmarks.live_play import live_play
 from benchmarks.processes import status_of, this_site
 from benchmarks.timing import report, report_ratio, shown
+from campaign.campaigns import find_campaign
+from tests.accounts.seats import make_gm
 from tests.support.sites import Site
 
 SHEET_ROWS = 10_000
@@ -27,13 +30,16 @@ def measure(campaigns: Campaigns) -> None:
         (site.folder / "sheet.csv").write_text(_sheet(), "utf-8")
         site.run("new", "Imported", "--game", "catacombs")
         report(f"Import of {SHEET_ROWS:,} rows", shown(_run(site, "import", "Imported", "sheet.csv")[0]))
+        imported = make_gm(find_campaign("Imported"))
+        (site.folder / "more.csv").write_text(_sheet(first_session=SHEET_ROWS // SESSION + 1), "utf-8")
+        with live_play(imported) as waits:
+            _run(site, "import", "Imported", "more.csv", "--earlier", "separate")
+        report("Longest wait of a write during another, in live play", shown(max(waits)))
 
 
-def _sheet() -> str:
-    trips = (
-        f"{row // SESSION + 1},{' & '.join(CAST)},{PLACES[row % len(PLACES)]},{PLACES[(row + 1) % len(PLACES)]},2,40"
-        for row in range(SHEET_ROWS)
-    )
+def _sheet(first_session: int = 1) -> str:
+    party, paths = " & ".join(CAST), islice(pairwise(cycle(PLACES)), SHEET_ROWS)
+    trips = (f"{first_session + row // SESSION},{party},{start},{end},2,40" for row, (start, end) in enumerate(paths))
     return "\n".join(["Session,Party,From,To,Miles,Roll", *trips])
 
 

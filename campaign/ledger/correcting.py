@@ -72,8 +72,9 @@ def aim_before(revision: Revision, actor: Actor, entry: str) -> None:
 def finish_inserting(revision: Revision, actor: Actor, corrected: dict[str, StoryLine]) -> list[Dispute]:
     found = _retell(revision, actor, corrected)
     insert = Correction("insert", (revision.targets[0].uid,), shaken=())
+    written = encode(insert)
     for entry in revision.entries[:-1]:
-        entry.correction = encode(insert)
+        entry.correction = written
     for last in revision.entries[-1:]:
         _sign(revision, last, insert)
     return found

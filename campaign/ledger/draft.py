@@ -10,7 +10,7 @@ from typing import Any
 
 from django.utils import timezone
 
-from campaign.ledger import correcting, disputes
+from campaign.ledger import correcting, disputes, overtaking
 from campaign.ledger.deciding import decide_entry, seen_by
 from campaign.ledger.receipts import Receipt
 from campaign.ledger.revision import Revision
@@ -90,6 +90,9 @@ class Draft:
     def commit(self) -> None:
         self.finish()
         with head.locked(self.campaign):
+            is_a_long_import = self.batch and len(self.revision.added) >= overtaking.LONG
+            if is_a_long_import and self.campaign.seal != self.revision.base.seal:
+                self.revision = overtaking.put_ahead(self.revision, self.actor, self.disputes)
             self.revision.commit()
 
     def _needed(self, sent: Mapping[str, Any]) -> tuple[Request, StoredEntry]:

@@ -25,6 +25,7 @@ class Revision:
         self.present: States[Any] = present(campaign)
         self.base = copy(campaign)
         self.projector = Projector(codec_of(campaign), self.present.copy())
+        self._before_the_sequel = self.projector
         self.entries: list[StoredEntry] = []
         self.added: list[StoryLine] = []
         self._terms: list[bytes] = []
@@ -57,6 +58,17 @@ class Revision:
         self.added.append(line)
         self._terms.append(lines.packed_terms(self.projector.codec, line))
 
+    def take_over(self, other: "Revision") -> None:
+        """Add what another added at this same point of the story, under the positions that are now free."""
+        orders = {}
+        for entry, line in zip(other.entries, other.added, strict=True):
+            entry.position = line.origin = line.version = self.next_position
+            orders[line.order] = order_of(entry.position, self.targets[0].order)
+            line.order = orders[line.order]
+            self.entries.append(entry)
+        self.added, self._terms = other.added, other._terms
+        self.projector = other._before_the_sequel.reordered(orders)
+
     def retell(self, corrected: dict[str, StoryLine]) -> None:
         """Tell the rest of the story again, with these lines, by order, in place of the stored ones."""
         assert self.rewound_to is not None
@@ -69,9 +81,7 @@ class Revision:
         sequel = Sequel.taken_up(self.base, last, self.states)
         sequel.tell(self.base, self.deadline)
         self.changed += sequel.changed
-        self.projector.states = sequel.projector.states.copy()
-        self.projector.snapshots |= sequel.projector.snapshots
-        self.projector.stamps.extend(sequel.projector.stamps)
+        self._before_the_sequel, self.projector = self.projector, self.projector.followed_by(sequel.projector)
         if self.states.length != self.base.story_length + len(self.added):
             head.refresh(self.campaign)
             raise Stale if self.campaign.seal == self.base.seal else Overtaken

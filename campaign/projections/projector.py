@@ -1,11 +1,12 @@
 """Tells the story a line at a time, and so makes every projection. Recording, correcting and rebuilding all use it."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from campaign.log.codec import Codec
 from campaign.log.story import StoryLine
 from campaign.projections.snapshots import MOST_NAMES_IN_A_SMALL_ONE, SMALL_SNAPSHOT_EVERY, SNAPSHOT_EVERY, States, pack
-from campaign.projections.timings import Stamps
+from campaign.projections.timings import Stamps, stamp_of
 from campaign.projections.verdicts import AS_PLAYED, Verdict, judge
 from campaign.rules.play import Play
 
@@ -47,11 +48,24 @@ class Projector:
         line.credited = " ".join([who for event in events for who in event.credited(states.gm)])
         states.advance(events, gm_only=line.gm_only)
         line.session = states.gm.session
-        if not line.retracted:
-            self.stamps.add(line.order, self.codec.game, states, play, gm_only=line.gm_only)
+        if not line.retracted and (stamp := stamp_of(self.codec.game, states, play, gm_only=line.gm_only)):
+            self.stamps.add(line.order, stamp)
         is_small = len(states.gm.names) <= MOST_NAMES_IN_A_SMALL_ONE
         if states.length % SNAPSHOT_EVERY == 0 or (is_small and states.length % SMALL_SNAPSHOT_EVERY == 0):
             self.snapshots[line.order] = pack(states)
+
+    def followed_by(self, later: "Projector") -> "Projector":
+        both = Projector(self.codec, later.states.copy())
+        both.snapshots, both.stamps = self.snapshots | later.snapshots, self.stamps.followed_by(later.stamps)
+        return both
+
+    def reordered(self, orders: Mapping[str, str]) -> "Projector":
+        """As if each line that it has told had had another order."""
+        moved = Projector(self.codec, self.states)
+        moved.snapshots = {orders[order]: data for order, data in self.snapshots.items()}
+        for order, stamp in self.stamps.by_order().items():
+            moved.stamps.add(orders[order], stamp)
+        return moved
 
     def _counting_secrets(self, play: Play[Any], table: Verdict) -> Verdict:
         gm = judge(self.codec.game, self.states.gm, play)

@@ -31,21 +31,20 @@ class Stamps:
 
     def __init__(self) -> None:
         self._packed: list[tuple[str, bytes]] = []
-        self._block, self._open = START, dict[str, object]()
+        self._block, self._open = START, dict[str, Stamp]()
 
     def __bool__(self) -> bool:
         return bool(self._packed or self._open)
 
-    def add(self, order: str, game: Game[Any], states: States[Any], play: Play[Any], *, gm_only: bool) -> None:
-        """`states` are those just after the line. The table's time is its own, which no GM-only entry has moved."""
-        if gm := game.timing(states.gm, play):
-            table = game.timing(states.public, play) if states.public and not gm_only else gm
-            if order > self._block:
-                self._packed, self._block, self._open = self.packed(), block_of(order), {}
-            self._open[order] = [gm] if table == gm else [gm, table]
+    def add(self, order: str, stamp: Stamp) -> None:
+        if order > self._block:
+            self._packed, self._block, self._open = self.packed(), block_of(order), {}
+        self._open[order] = stamp
 
-    def extend(self, later: "Stamps") -> None:
-        self._packed, self._open = self.packed() + later.packed(), {}
+    def followed_by(self, later: "Stamps") -> "Stamps":
+        both = Stamps()
+        both._packed = self.packed() + later.packed()
+        return both
 
     def packed(self) -> list[tuple[str, bytes]]:
         """A block may come in several parts."""
@@ -53,6 +52,14 @@ class Stamps:
 
     def by_order(self) -> dict[str, Stamp]:
         return _unpack_all(self.packed())
+
+
+def stamp_of(game: Game[Any], states: States[Any], play: Play[Any], *, gm_only: bool) -> Stamp | None:
+    """`states` are those just after the line. The table's time is its own, which no GM-only entry has moved."""
+    if (gm := game.timing(states.gm, play)) is None:
+        return None
+    table = game.timing(states.public, play) if states.public and not gm_only else gm
+    return Raw(msgpack.encode([gm] if table == gm else [gm, table]))
 
 
 def timing_of(stamp: Stamp | None, *, for_gm: bool) -> Timing | None:
@@ -84,7 +91,7 @@ def _stored(campaign: Campaign, orders: Iterable[str]) -> list[tuple[str, bytes]
     return sql.select_among(_READ, sorted(set(map(block_of, orders))), campaign.pk)
 
 
-def _pack(stamps: Mapping[str, object]) -> bytes:
+def _pack(stamps: Mapping[str, Stamp]) -> bytes:
     return zlib.compress(msgpack.encode(stamps), 1)
 
 

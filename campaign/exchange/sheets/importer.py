@@ -13,7 +13,8 @@ from campaign.exchange.sheets.preview import Preview
 from campaign.exchange.sheets.reading import read_sheet
 from campaign.exchange.sheets.selection import Selection, select
 from campaign.exchange.sheets.vocabulary import Vocabulary
-from campaign.ledger import Draft, Overtaken
+from campaign.ledger import Draft
+from campaign.ledger.overtaking import check_only_played_since
 from campaign.ledger.recording import drafted
 from campaign.log import head
 from campaign.log.retrying import until_done
@@ -67,7 +68,7 @@ class SheetImport:
     def _attempt(self, rows: list[MarkedRow], as_read: Preview, *, commit: bool) -> None:
         self._preview = preview = deepcopy(as_read)
         head.refresh(self.campaign)
-        seal, viewer = self.campaign.seal, Viewer.of(self.campaign, self.actor)
+        began, viewer = self.campaign.head, Viewer.of(self.campaign, self.actor)
         imports = imports_of(self.campaign)
         if done := [each for each in imports if each.token == self.sheet.token[:12]]:
             preview.batch, preview.rows = done[0].batch, len(rows_of(self.campaign, done))
@@ -85,8 +86,7 @@ class SheetImport:
         draft, _ = drafted(self.campaign, self.actor, build, batch=batch, before=selection.before)
         self._sum_up(draft, viewer)
         if commit and self._preview.rows and self._preview.can_be_imported(self.choices):
-            if draft.revision.base.seal != seal:
-                raise Overtaken
+            check_only_played_since(draft.revision.base, began)
             self.report(0, 0, "Writing the record")
             draft.commit()
             self._preview.batch = draft.batch
