@@ -19,6 +19,9 @@ KINDS = {
     "PNG with transparency": ("png", 4, "compression=1"),
     "progressive JPEG": ("jpg", 3, "interlace"),
     "WebP": ("webp", 3, "effort=0"),
+    "WebP with transparency": ("webp", 4, "effort=0"),
+    "lossless WebP": ("webp", 3, "effort=0,lossless"),
+    "interlaced PNG with transparency": ("png", 4, "compression=1,interlace"),
 }
 # In a process of its own, since a child's peak is never below its parent's size.
 MAKE = "import pyvips; (pyvips.Image.xyz({0}, {0})[0] % 256 + [0] * {1}).cast('uchar').copy(interpretation='srgb')"
