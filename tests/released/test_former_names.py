@@ -10,22 +10,12 @@ import pytest
 
 from tracker.former_names import RENAMED_ATTRIBUTES
 
-# Parts of pages that have been made anew. Nothing takes their arguments and gives their results.
-WITHOUT_SUCCESSOR = {
-    "tracker.games.catacombs.wear:WELL_WORN",
-    "tracker.games.catacombs.whereabouts:Offer",
-    "tracker.games.catacombs.whereabouts:usual_trips",
-    "tracker.games.catacombs.whereabouts:ways_out",
-    "tracker.history.review:put_forward",
-    "tracker.hosting.guards:refuse",
-}
-
 
 def test_every_name_is_still_found_in_its_module(release):
     defined = json.loads((release / "names.json").read_bytes())
     modules = {name: import_module(name) for name in defined}
     gone = {f"{module}:{name}" for module in defined for name in defined[module] if not hasattr(modules[module], name)}
-    assert gone - WITHOUT_SUCCESSOR == set()
+    assert gone == set()
 
 
 def test_a_former_name_gives_the_very_same_thing():
