@@ -54,8 +54,8 @@ class Journal:
         self._index = Index(self.campaign)
 
     def get(self, entry: str) -> JournalItem:
-        for told in self.among([entry]):
-            return told
+        for item in self.among([entry]):
+            return item
         raise Invalid(f"There is no entry {quoted(entry)}.", "entry")
 
     def among(self, entries: list[str]) -> list[JournalItem]:
@@ -85,7 +85,7 @@ class Journal:
     def sessions(self, numbers: Collection[int] | None = None) -> list[JournalItem]:
         """The standing entries that began a session: all of them, or those with these numbers."""
         if numbers is None:
-            return [told for told in self.all(Filters(kind="session")) if not told.retracted]
+            return [item for item in self.all(Filters(kind="session")) if not item.retracted]
         openings = _fetch(self._visible().filter(session__in=numbers, action="session", retracted=False))
         return self._tell(sorted(openings, key=_ORDER))
 
@@ -95,12 +95,12 @@ class Journal:
     def walk(self, session: int | None = None) -> Iterator[Step]:
         """Every standing line of the story or of one session, each with the state that it leaves."""
         states = None
-        for told in self.all(Filters(session=session)):
+        for item in self.all(Filters(session=session)):
             if states is None:
-                states = self.viewer.before(told.id).states
-            if not told.retracted:
-                states.advance(told.events, gm_only=False)
-                yield Step(told, self.viewer, states)
+                states = self.viewer.before(item.id).states
+            if not item.retracted:
+                states.advance(item.events, gm_only=False)
+                yield Step(item, self.viewer, states)
 
     def _cursor(self, entry: str) -> str:
         line = None if UNSTORABLE.search(entry) else lines.line_called(self.campaign, entry)
@@ -178,8 +178,8 @@ class Journal:
     def _latest_restart(self, filters: Filters) -> StoryLine | None:
         cursor, who = None, filters.character
         while who and filters.path and (found := self._find(Filters(path=filters.path), cursor, True, _STEP)):
-            for line, told in zip(found, self._tell(found), strict=True):
-                if not told.retracted and any(event.restarts(self.names, who) for event in told.events):
+            for line, item in zip(found, self._tell(found), strict=True):
+                if not item.retracted and any(event.restarts(self.names, who) for event in item.events):
                     return line
             cursor = found[-1].order
         return None

@@ -34,7 +34,7 @@ class Correction(msgspec.Struct, frozen=True, omit_defaults=True):
     """The id of the correction that it takes back."""
 
 
-class StoredEntry(msgspec.Struct):
+class StoredEntry(msgspec.Struct, gc=False):
     position: int
     uid: str
     author: str

@@ -31,17 +31,14 @@ def execute(statement: str, *parameters: Any) -> None:
 
 
 def insert(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    if not rows:
+        return
     names = ", ".join(f'"{column}"' for column in columns)
     table = f"{model._meta.db_table} ({names})"
-    if connection.vendor == "postgresql" and len(rows) >= WORTH_A_COPY:
+    if len(rows) >= WORTH_A_COPY and connection.vendor == "postgresql":
         _copy(table, rows)
-        return
-    row = f"({', '.join(['%s'] * len(columns))})"
-    at_once = MOST_PARAMETERS // len(columns)
-    for start in range(0, len(rows), at_once):
-        some = rows[start : start + at_once]
-        values = [value for each in some for value in each]
-        execute(f"INSERT INTO {table} VALUES {', '.join([row] * len(some))}", *values)
+    else:
+        _execute_each(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(columns))})", rows)
 
 
 def update(model: type[Model], columns: Sequence[str], campaign: int, rows: Sequence[Sequence[Any]]) -> None:
@@ -49,7 +46,14 @@ def update(model: type[Model], columns: Sequence[str], campaign: int, rows: Sequ
     if rows and columns:
         setting = ", ".join(f'"{column}" = %s' for column in columns)
         statement = f'UPDATE {model._meta.db_table} SET {setting} WHERE "order" = %s AND campaign_id = {campaign:d}'
-        with connection.cursor() as cursor:
+        _execute_each(statement, rows)
+
+
+def _execute_each(statement: str, rows: Sequence[Sequence[Any]]) -> None:
+    with connection.cursor() as cursor:
+        if len(rows) == 1:
+            cursor.execute(statement, rows[0])
+        else:
             cursor.executemany(statement, rows)
 
 

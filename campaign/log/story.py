@@ -33,7 +33,7 @@ def can_insert_before(order: str) -> bool:
     return len(order) // _DIGITS <= DEEPEST_INSERT
 
 
-class StoryLine(msgspec.Struct):
+class StoryLine(msgspec.Struct, gc=False):
     """The fields of the model `Line`, and the texts of the entry that stands for it."""
 
     order: str

@@ -4,7 +4,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from rapidfuzz.distance import Indel
 
@@ -53,6 +53,7 @@ class Comparison:
         return bool(self.changed or self.inserted or self.moved or self.gone)
 
 
+@lru_cache(maxsize=256)
 def _plain(text: str) -> str:
     return text if len(text) > MAX_VALUE else " ".join(split_names(fold_name(text)))
 

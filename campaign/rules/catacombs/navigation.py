@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import lru_cache
 
 from msgspec import structs
 
@@ -94,9 +95,8 @@ class Course:
         return tables.SPEEDS[min(step, len(tables.SPEEDS) - 1)]
 
     def minutes(self, margin: int | None = 0, *, arrived: bool = True) -> int:
-        mph = Fraction(self.state.characters[self.slowest].speed, 10) * (2 if self.trip.pace == "hustle" else 1)
-        exact = 60 * Fraction(str(self.miles or 0)) / (mph * self.speed(margin if arrived else 0))
-        return math.floor((exact if arrived else exact / 2) + Fraction(1, 2))
+        feet = self.state.characters[self.slowest].speed * (2 if self.trip.pace == "hustle" else 1)
+        return _minutes(self.miles or 0, feet, self.speed(margin if arrived else 0), arrived=arrived)
 
     def changes_path(self, margin: int) -> bool:
         return self.well_worn and margin <= -self.state.house.changes_by
@@ -117,6 +117,13 @@ class Course:
         table = self.state.house.entrance_table
         rare = (end for end in self.ends.values() if table[end.kind].needs_training and end.kind != SECRET)
         return [end for end in rare if not end.is_known_to(self.state, self.navigator)]
+
+
+@lru_cache(maxsize=4096)
+def _minutes(miles: float, feet: int, share: Fraction, *, arrived: bool) -> int:
+    """It is exact, so that a half always rounds up, and that is slow enough to be worth remembering."""
+    exact = 60 * Fraction(str(miles)) / (Fraction(feet, 10) * share)
+    return math.floor((exact if arrived else exact / 2) + Fraction(1, 2))
 
 
 def plot(state: Catacombs, trip: Trip) -> Course:

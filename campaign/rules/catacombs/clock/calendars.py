@@ -1,6 +1,7 @@
 """A calendar as data, and its arithmetic. Days are counted from 0, which is the first day of year 1."""
 
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, lru_cache
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta, Struct
@@ -13,6 +14,8 @@ from campaign.rules.timing import Moment
 
 DAY = 24 * 60
 Years = Annotated[int, Meta(ge=1, le=10_000)]
+Date = tuple[int | None, str | None, int | None, str | None]
+"""A moment's year, month, day and weekday."""
 
 
 class Month(Struct, frozen=True):
@@ -93,17 +96,24 @@ class Calendar(Struct, frozen=True, omit_defaults=True, dict=True):
 
     def moment(self, time: int, week_shift: int = 0) -> Moment:
         day, minute = divmod(time, DAY)
-        hour = "{:02}:{:02}".format(*divmod(minute, 60))
+        return Moment(*self._date(day, week_shift), f"{minute // 60:02}:{minute % 60:02}")
+
+    @cached_property
+    def _date(self) -> Callable[[int, int], Date]:
+        """A replay asks for each day many times running."""
+        return lru_cache(maxsize=8)(self._reckon)
+
+    def _reckon(self, day: int, week_shift: int) -> Date:
         weekday = self.weekdays[(self.weekday_of(day) + week_shift) % len(self.weekdays)] if self.weekdays else None
         if not self.months:
-            return Moment(None, None, day + 1, weekday, hour)
+            return None, None, day + 1, weekday
         year = self.year_of(day)
         left = day - self.first_day(year)
         for span in self.spans(year):
             if left < span.days:
                 break
             left -= span.days
-        return Moment(year, span.name, None if span.festival else left + 1, weekday, hour)
+        return year, span.name, None if span.festival else left + 1, weekday
 
     def weekday_of(self, day: int) -> int:
         """Its place in the week, which runs on through festivals."""
