@@ -9,6 +9,7 @@ from unittest import mock
 
 import pytest
 from django.conf import settings
+from django.core.management import call_command
 from django.db import connections
 from django.test import Client, TransactionTestCase
 from hypothesis import HealthCheck
@@ -63,12 +64,12 @@ def _own_data_folder(settings):
 @pytest.fixture(scope="session", autouse=True)
 def _campaigns_go_before_the_flush():
     """Django empties the database after a transactional test, which the entries' triggers would refuse."""
-    flush = TransactionTestCase._fixture_teardown
 
     def delete_campaigns_and_flush(case):
         for campaign in Campaign.with_arriving.all():
             delete_campaign(campaign)
-        flush(case)
+        # The signal would write Django's permissions again, which takes longer than most tests, and nothing reads them.
+        call_command("flush", verbosity=0, interactive=False, reset_sequences=False, inhibit_post_migrate=True)
 
     with mock.patch.object(TransactionTestCase, "_fixture_teardown", delete_campaigns_and_flush):
         yield

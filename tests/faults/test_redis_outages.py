@@ -1,4 +1,5 @@
 import httpx
+import pytest
 
 from campaign.jobs.models import Job
 from campaign.jobs.queue import enqueue
@@ -7,6 +8,7 @@ from tests.support.processes import wait_until
 from tests.support.writers import Phone
 
 
+@pytest.mark.once
 def test_play_and_live_updates_go_on_while_redis_is_stopped_or_hung(redis_server, shared_site, campaign, gm):
     shared_site.env["WELLWORN_REDIS_URL"] = redis_server.url
     shared_site.start("worker")

@@ -27,6 +27,7 @@ def join(site, server):
         return name, client.cookies[name]
 
 
+@pytest.mark.once
 def test_the_command_line_reaches_a_stream_and_ctrl_c_ends_it_cleanly(site, settings):
     site.run("new", "Undercroft", "--game", "catacombs")
     server = site.serve()

@@ -11,11 +11,11 @@ from tests.secrecy.stories import CANARY, FRIEND, HERO, LAIR, STORIES, play
 from tests.secrecy.test_secrets import SECRET_DOOR, TABLE, _still_clock, differences, naming, player_of  # noqa: F401
 
 
-def pushes(campaign, before, device):
-    """To every address of the campaign that a player might have open."""
+def pushes(campaign, *devices):
+    """To the last of these, at every address of the campaign that a player might have open."""
     asked = (question[1] for question, _ in questions(campaign) if question[0] == "get")
     return {
-        address: pushed([before.screen(address), device.screen(address)])[1] or ""
+        address: pushed([device.screen(address) for device in devices])[-1] or ""
         for address in asked
         if address.startswith(TABLE) and "/download/" not in address
     }
@@ -27,7 +27,7 @@ def test_a_player_is_pushed_the_page_that_they_would_fetch_whether_or_not_the_gm
     gm, pat = Device(make_gm(campaign)), Device(player_of(campaign, HERO))
     with undone():
         play(campaign, STORIES[game], secrets=False)
-        without = pushes(campaign, gm, pat)
+        without = pushes(campaign, pat)
     campaign.refresh_from_db()
     play(campaign, STORIES[game])
 
