@@ -1,6 +1,7 @@
 import pytest
 
 from campaign.ledger import record
+from campaign.rules.refusals import Invalid
 from tests.accounts.seats import character_ids, client_for, make_player
 
 PAGE = "/c/isarn/your-character/"
@@ -40,6 +41,16 @@ def test_a_character_who_is_taken_can_be_neither_picked_nor_made_again(pat, cast
 def test_a_player_makes_a_character_even_one_named_like_a_hidden_villain(campaign, pat, name):
     assert send(pat, name=name).url == "/c/isarn/"
     assert pat.characters == character_ids(campaign, name)
+
+
+def test_a_new_character_is_recorded_only_together_with_the_seat_that_plays_it(campaign, pat, monkeypatch):
+    def refuse(seat, character):
+        raise Invalid("The seat has gone.")
+
+    monkeypatch.setattr("tracker.members.choosing.give_character", refuse)
+    entries = campaign.entries.count()
+    assert "The seat has gone." in send(pat, name="Colette").text
+    assert campaign.entries.count() == entries
 
 
 def test_a_player_gets_no_second_character_until_the_first_retires(campaign, gm, pat, cast):

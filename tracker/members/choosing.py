@@ -5,7 +5,7 @@ from dataclasses import replace
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from campaign.ledger import record
+from campaign.ledger import record, unit_of_work
 from campaign.rules.refusals import Invalid, Refusal
 from tracker.accounts.characters import find_character, table_characters
 from tracker.accounts.seats import claim_character, give_character, played_characters
@@ -42,5 +42,7 @@ def choose_character(request: CampaignRequest) -> HttpResponse:
 
 
 def _make_character(request: CampaignRequest, name: str) -> None:
-    record(request.campaign, replace(request.actor, joining=True), {"action": "character", "name": name})
-    give_character(request.member, find_character(request.campaign, name))
+    # Together, or a page that is drawn for the entry shows the seat still empty, and is not drawn again.
+    with unit_of_work(request.campaign):
+        record(request.campaign, replace(request.actor, joining=True), {"action": "character", "name": name})
+        give_character(request.member, find_character(request.campaign, name))
