@@ -73,7 +73,7 @@ class Sequel:
         """To the campaign's head, unless `time.monotonic()` passes the deadline first."""
         self._head, self._seal = campaign.head, campaign.seal
         for number, chunk in enumerate(lines.in_chunks(campaign, self._after, order_of(campaign.head), WORTH_KEEPING)):
-            if deadline and number and time.monotonic() > deadline:
+            if deadline and number and time.monotonic() >= deadline:
                 self.put_aside(campaign)
                 raise Unfinished(self.projector.states.length - self._first, campaign.story_length - self._first)
             comparison = Comparison(campaign, states_through(copy(campaign), self._after), chunk)
