@@ -38,7 +38,7 @@ def pytest_collection():
         return (yield)
     finally:
         gc.freeze()
-        gc.set_threshold(20_000)
+        gc.set_threshold(50_000, 20, 20)
         gc.enable()
 
 
@@ -132,7 +132,7 @@ def new_site(request, tmp_path_factory):
 def shared_site(transactional_db, settings, _own_data_folder, tmp_path):
     """A site for real processes on the test's own database and data folder, so that the ORM can set it up."""
     database = connections["default"].settings_dict
-    with Site(tmp_path, settings.DATA_DIR) as site:
+    with Site(tmp_path, settings.DATA_DIR, forks=True) as site:
         (site.data_dir / "secret-key").write_text(settings.SECRET_KEY)
         if settings.ON_POSTGRESQL:
             site.env["WELLWORN_DATABASE_URL"] = "postgresql://wellworn@{HOST}:{PORT}/{NAME}".format(**database)

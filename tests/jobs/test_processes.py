@@ -9,6 +9,8 @@ from campaign.jobs.models import Job
 from campaign.jobs.queue import enqueue
 from tests.support.processes import wait_until
 
+pytestmark = pytest.mark.once
+
 
 @pytest.fixture
 def chores(shared_site):

@@ -1,5 +1,6 @@
 """Someone with JavaScript off, who follows the links and sends the forms that a page really has."""
 
+from functools import cached_property
 from urllib.parse import urljoin
 
 from bs4 import BeautifulSoup
@@ -15,6 +16,10 @@ class Visitor:
     def __init__(self, member):
         self.member, self.client = member, client_for(member)
         self.home = self.address = f"/c/{member.campaign.slug}/"
+
+    @cached_property
+    def page(self):
+        return BeautifulSoup(self.response.content, "html.parser")
 
     def open(self, path="", **query):
         query = {name.rstrip("_"): value for name, value in query.items()}
@@ -55,7 +60,7 @@ class Visitor:
 
     def _see(self, response):
         self.response, self.status = response, response.status_code
-        self.page = BeautifulSoup(response.content, "html.parser")
+        vars(self).pop("page", None)
         return self
 
 

@@ -8,14 +8,13 @@ TESTS = Path(__file__).parents[1]
 DATABASE_FIXTURES = {"db", "transactional_db", "site", "new_site"}
 # The other pages reach the database only through code that these cover.
 REPEATED_ON_POSTGRESQL = [
-    *("accounts", "api", "archive", "commands", "exports", "faults", "hosting", "jobs"),
+    *("accounts", "api", "commands", "exports", "faults", "hosting", "jobs"),
     *("ledger", "live", "released", "storage"),
+    *(f"archive/test_{name}.py" for name in ("arriving", "frozen", "round_trip")),
     "discord/test_delivery.py",
-    "discord/test_standing_message.py",
     *(f"history/test_{name}.py" for name in ("cost", "journal", "searching", "time_travel")),
-    "maps/test_uploads.py",
     "secrecy/test_secrets.py",
-    *(f"sheets/test_{name}.py" for name in ("again", "importing", "pages")),
+    *(f"sheets/test_{name}.py" for name in ("again", "importing")),
 ]
 REPEATED = [(TESTS / name).resolve(strict=True) for name in REPEATED_ON_POSTGRESQL]
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import psycopg
 
+from tests.support.forks import CAN_FORK, Fork
 from tests.support.processes import end, wait_until
 
 ROOT = Path(__file__).parents[2]
@@ -51,9 +52,18 @@ class Process:
         self.process.wait()
 
 
+class ForkedProcess(Process):
+    def __init__(self, arguments, log, **options):
+        self.log = log
+        log.touch()
+        self.process = Fork(arguments, log, **options)
+
+
 class Site:
-    def __init__(self, folder, data_dir=None):
+    def __init__(self, folder, data_dir=None, forks=False):
+        """With `forks`, what runs in the background is spared the importing of libraries."""
         self.folder = folder
+        self.forks = forks and CAN_FORK
         self.data_dir = data_dir or folder / "data"
         self.command = WELLWORN
         self.processes = []
@@ -94,7 +104,11 @@ class Site:
 
     def start(self, *arguments, **options):
         log = self.folder / f"{arguments[0]}-{len(self.processes)}.log"
-        process = Process([*self.command, *map(str, arguments)], log, env=self.env, cwd=self.folder, **options)
+        arguments, surroundings = [*map(str, arguments)], {"env": self.env, "cwd": self.folder}
+        if self.forks and self.command == WELLWORN and not options:
+            process = ForkedProcess(arguments, log, **surroundings)
+        else:
+            process = Process([*self.command, *arguments], log, **surroundings, **options)
         self.processes.append(process)
         return process
 
