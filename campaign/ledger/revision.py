@@ -3,7 +3,7 @@
 from copy import copy
 from typing import Any
 
-from campaign.ledger import listeners
+from campaign.ledger import listeners, spares
 from campaign.ledger.comparing import Comparison
 from campaign.ledger.sequels import Sequel, forget_sequel, retold
 from campaign.log import entries, head
@@ -102,10 +102,10 @@ class Revision:
         campaign.story_length = self.states.length
         campaign.table_version += self._changes_the_table()
         entries.append(campaign, self.entries)
-        self._project()
         head.save(campaign)
         remember(campaign, self.states)
         listeners.announce(campaign.pk)
+        self._project()
 
     def _project(self) -> None:
         campaign, projector, rewound = self.campaign, self.projector, self.rewound_to is not None
@@ -116,7 +116,7 @@ class Revision:
             forget_sequel(campaign)
         if rewound or projector.stamps:
             timings.replace(campaign, after, END, projector.stamps)
-        lines.add(campaign, self.added, projector.snapshots, self._terms)
+        lines.add(campaign, self.added, spares.put_off(campaign, projector), self._terms)
         reindexed = [*lines.replace(campaign, self.changed), *(self.added[:1] if rewound else ())]
         filled = ending_between(end, order_of(campaign.head))
         index.remake(campaign, {*filled, *(block_of(line.order) for line in reindexed)})

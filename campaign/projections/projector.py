@@ -16,6 +16,8 @@ class Projector:
         self.codec = codec
         self.states = states
         self.snapshots: dict[str, bytes] = {}
+        self.spare: set[str] = set()
+        """The snapshots that only make the past quicker to read. Nothing is amiss without them."""
         self.stamps = Stamps()
 
     def verdict_on(self, line: StoryLine, play: Play[Any] | None = None) -> Verdict:
@@ -50,19 +52,23 @@ class Projector:
         line.session = states.gm.session
         if not line.retracted and (stamp := stamp_of(self.codec.game, states, play, gm_only=line.gm_only)):
             self.stamps.add(line.order, stamp)
-        is_small = len(states.gm.names) <= MOST_NAMES_IN_A_SMALL_ONE
-        if states.length % SNAPSHOT_EVERY == 0 or (is_small and states.length % SMALL_SNAPSHOT_EVERY == 0):
+        if states.length % SNAPSHOT_EVERY == 0:
             self.snapshots[line.order] = pack(states)
+        elif states.length % SMALL_SNAPSHOT_EVERY == 0 and len(states.gm.names) <= MOST_NAMES_IN_A_SMALL_ONE:
+            self.snapshots[line.order] = pack(states)
+            self.spare.add(line.order)
 
     def followed_by(self, later: "Projector") -> "Projector":
         both = Projector(self.codec, later.states.copy())
         both.snapshots, both.stamps = self.snapshots | later.snapshots, self.stamps.followed_by(later.stamps)
+        both.spare = self.spare | later.spare
         return both
 
     def reordered(self, orders: Mapping[str, str]) -> "Projector":
         """As if each line that it has told had had another order."""
         moved = Projector(self.codec, self.states)
         moved.snapshots = {orders[order]: data for order, data in self.snapshots.items()}
+        moved.spare = {orders[order] for order in self.spare}
         for order, stamp in self.stamps.by_order().items():
             moved.stamps.add(orders[order], stamp)
         return moved

@@ -14,7 +14,7 @@ from campaign.rules.state import State
 S = TypeVar("S", bound=State)
 
 SNAPSHOT_EVERY = 250
-SMALL_SNAPSHOT_EVERY = 50
+SMALL_SNAPSHOT_EVERY = 25
 MOST_NAMES_IN_A_SMALL_ONE = 100
 """A small state unpacks in the time that 30 lines take to apply. A large one takes more, and much more room."""
 

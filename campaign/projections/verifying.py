@@ -76,7 +76,7 @@ def _projection_faults(campaign: Campaign) -> Iterator[str]:
     projector = new_projector(campaign)
     try:
         for stretch in stretches(campaign, projector):
-            yield from _stretch_faults(campaign, stretch)
+            yield from _stretch_faults(campaign, stretch, projector.spare)
         if (length := projector.states.length) != campaign.story_length:
             yield f"The story has {length} lines, and is said to have {campaign.story_length}. {REMEDY}"
         if replay(campaign) != projector.states.gm:
@@ -87,7 +87,7 @@ def _projection_faults(campaign: Campaign) -> Iterator[str]:
         yield f"Part of the projections cannot be read. {REMEDY}"
 
 
-def _stretch_faults(campaign: Campaign, stretch: Stretch) -> Iterator[str]:
+def _stretch_faults(campaign: Campaign, stretch: Stretch, spare: set[str]) -> Iterator[str]:
     within = {"campaign": campaign, "order__gt": stretch.after, "order__lte": stretch.through}
     stored = {line.order: line for line in lines.lines_between(campaign, stretch.after, stretch.through)}
     own = index.unpack_terms(Line.objects.filter(**within).values_list("order", "terms"))
@@ -98,7 +98,9 @@ def _stretch_faults(campaign: Campaign, stretch: Stretch) -> Iterator[str]:
     for line in stretch.lines:
         if not _alike(stored.pop(line.order, None), line) or line.order in misindexed:
             yield f"The journal differs from the log at entry {line.origin}. {REMEDY}"
-        if _read(game, snapshots.pop(line.order, None)) != _read(game, stretch.snapshots.get(line.order)):
+        kept = snapshots.pop(line.order, None)
+        expected = None if kept is None and line.order in spare else stretch.snapshots.get(line.order)
+        if _read(game, kept) != _read(game, expected):
             yield f"The snapshot at entry {line.origin} differs from a replay. {REMEDY}"
     if stored or snapshots:
         yield f"The projections hold something that is not in the log. {REMEDY}"

@@ -3,8 +3,9 @@
 import pytest
 
 from campaign import ledger
-from campaign.ledger import sequels
+from campaign.ledger import sequels, spares
 from campaign.ledger.revision import Revision
+from campaign.projections.rebuilding import rebuild
 from campaign.projections.verifying import verify
 from campaign.rules.actor import COMMAND_LINE
 from tests.support.stories import request
@@ -90,3 +91,29 @@ def test_a_preview_that_runs_out_of_time_says_how_far_it_is_and_goes_on_from_the
     assert len(told) == LATER
     sequels.forget_sequel(story.campaign)
     assert preview == ledger.preview(story.campaign, COMMAND_LINE, FEWER)
+
+
+class TestSpareSnapshots:
+    @pytest.fixture
+    def afterwards(self, story, monkeypatch, django_capture_on_commit_callbacks):
+        """Makes the correction, and gives what is left to do once it is committed."""
+        monkeypatch.setattr("campaign.projections.projector.SMALL_SNAPSHOT_EVERY", 1)
+        monkeypatch.setattr(spares, "AT_A_TIME", 10)
+        with django_capture_on_commit_callbacks() as callbacks:
+            story.do(**FEWER)
+        return lambda: [callback() for callback in callbacks]
+
+    def test_are_written_after_the_commit_and_not_needed_before(self, story, afterwards):
+        assert (story.campaign.snapshots.count(), verify(story.campaign)) == (36 // 4, [])
+        afterwards()
+        assert (story.campaign.snapshots.count(), verify(story.campaign)) == (LATER + 2, [])
+
+    def test_are_dropped_if_another_correction_comes_first(self, story, afterwards):
+        story.do("retract", entry=story.ids()[-5])
+        afterwards()
+        assert (story.trips("Ada"), verify(story.campaign)) == (2 + LATER - 1, [])
+
+    def test_take_the_place_of_those_of_a_rebuild(self, story, afterwards):
+        rebuild(story.campaign)
+        afterwards()
+        assert (story.campaign.snapshots.count(), verify(story.campaign)) == (36, [])
