@@ -177,6 +177,8 @@ def test_a_form_that_is_mended_replaces_what_it_left_waiting(campaign, phone, tr
         press(phone, "Record")
         expect(phone.locator("#outbox li")).to_contain_text([f"Gain objects: Troll, {spelling}."])
     troubled = False
+    # By now the next try of its own accord is eight seconds away.
+    phone.evaluate("dispatchEvent(new Event('online'))")
     expect(phone.locator("#outcome")).to_contain_text("Troll gained Sword.")
     assert journal(campaign) == ["Troll gained Sword"]
 

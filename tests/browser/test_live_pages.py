@@ -162,7 +162,7 @@ def test_a_removed_player_stops_seeing_the_table(campaign, visit):
     pat = make_player(campaign, "Amiel")
     page = visit(pat)
     pat.delete()
-    expect(page.get_by_role("heading", name="A dead end")).to_be_visible(timeout=15_000)
+    expect(page.get_by_role("heading", name="A dead end")).to_be_visible()
 
 
 def test_the_display_follows_the_game_and_leads_nowhere(campaign, visit):

@@ -25,5 +25,5 @@ def test_a_page_says_while_the_server_is_down_and_catches_up_after_a_restart(sha
     shared_site.record("Undercroft", {"action": "note", "text": "The lamp gutters."})
     shared_site.serve(port=port)
 
-    expect(page.locator("#latest")).to_contain_text("The lamp gutters.", timeout=20_000)
+    expect(page.locator("#latest")).to_contain_text("The lamp gutters.")
     expect(page.locator("#behind p:visible")).to_have_count(0)

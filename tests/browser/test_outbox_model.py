@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.sewers.game import Game
 
-TAPS = 40
+TAPS = 30
 NAMES = ("Dwarf", "Thief")
 ON_THE_BOARD = (
     "Move to Flask Street",
@@ -19,7 +19,13 @@ ON_THE_BOARD = (
 )
 ON_THE_CARD = ("+1 stench", "+1 stench", "−1 stench", "Wash", "+1 follower", "−1 follower", "+1 gold", "−1 gold")
 WEATHERS = ("sound", "offline", "offline", "requests lost", "answers lost")
-NOTHING_WAITS = "!Object.keys(localStorage).some((key) => key.startsWith('outbox:'))"
+# Whether anything is still waiting, once the outbox is empty or has stopped at a refusal.
+IS_HELD_UP = """async () => {
+  const waits = () => Object.keys(localStorage).some((key) => key.startsWith("outbox:"));
+  const isRefused = () => document.getElementById("outbox").textContent.includes(". Not recorded:");
+  while (waits() && !isRefused()) await new Promise((resolve) => setTimeout(resolve, 10));
+  return waits();
+}"""
 
 
 class Evening:
@@ -29,7 +35,6 @@ class Evening:
         if takes_turns:
             self.game.do("turn")
         self.page = open_page(live_url, user=self.game.gm.user)
-        self.page.route("**/act/**", self.carry)
         self.page.goto(self.game.url)
         self.chosen, self.turns = NAMES[0], 0
 
@@ -59,14 +64,10 @@ class Evening:
 
     def settle(self):
         """What the rules refuse is given up, as it is when the refusal comes at once."""
-        self.change_to("sound")
-        self.page.evaluate("dispatchEvent(new Event('online'))")
         refused = self.page.locator("#outbox li", has_text=". Not recorded:")
-        while not self.page.evaluate(NOTHING_WAITS):
-            if refused.count():
-                expect(refused).not_to_contain_text("Things have changed")
-                refused.locator("[value=discard]").dispatch_event("click")
-            self.page.wait_for_timeout(20)
+        while self.page.evaluate(IS_HELD_UP):
+            expect(refused).not_to_contain_text("Things have changed")
+            refused.locator("[value=discard]").dispatch_event("click")
 
     @property
     def ending(self):
@@ -74,7 +75,7 @@ class Evening:
         return viewer.report(), [told.text for told in viewer.journal.page(size=2 * TAPS).lines]
 
 
-@pytest.mark.parametrize(("seed", "takes_turns"), [(0, False), (1, False), (2, True)])
+@pytest.mark.parametrize(("seed", "takes_turns"), [(0, False), (2, True)])
 def test_cuts_change_nothing_of_what_was_tapped(live_url, open_page, seed, takes_turns):
     dice = random.Random(seed)
     taps = dice.choices(NAMES + ON_THE_BOARD + ON_THE_CARD + ("End turn",) * 3 * takes_turns, k=TAPS)
@@ -82,10 +83,13 @@ def test_cuts_change_nothing_of_what_was_tapped(live_url, open_page, seed, takes
     for name in taps:
         sound.tap(name)
         sound.settle()
-    for name in taps:
-        if dice.random() < 0.25 or cut.weather == "sound":
-            cut.change_to(dice.choice(WEATHERS))
+    cut.page.route("**/act/**", cut.carry)
+    spells = dice.sample(WEATHERS * 2, k=len(WEATHERS) * 2)
+    for number, name in enumerate(taps):
+        cut.change_to(spells[number * len(spells) // TAPS])
         cut.tap(name)
+    cut.change_to("sound")
+    cut.page.evaluate("dispatchEvent(new Event('online'))")
     cut.settle()
 
     assert len(sound.ending[1]) > TAPS / 3

@@ -220,7 +220,7 @@ def test_from_the_menu_it_stays_to_be_bookmarked_and_is_up_to_date(live_url, ope
     wait_for_copies(page, 1)
     do(member.campaign, "gain", who="Troll", objects="Lantern")
     page.get_by_role("link", name="Pocket page").click()
-    expect(page.get_by_text("Bookmark this page")).to_be_visible(timeout=20_000)
+    expect(page.get_by_text("Bookmark this page")).to_be_visible()
     expect(page.locator(".panel").first).to_contain_text("Lantern")
     expect(page.get_by_text("Cesspool", exact=True)).to_be_visible()
     assert_sound(page)

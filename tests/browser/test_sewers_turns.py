@@ -64,7 +64,7 @@ def test_turns_end_by_one_key_with_no_connection_and_the_next_is_chosen(game, li
         ["End turn.", "Thief: +1 stench.", "End turn.", "Monk: +1 stench.", "Monk: +1 stench."]
     )
     page.context.set_offline(False)
-    expect(page.get_by_role("article", name="Monk")).to_contain_text(f"Stench {before[2] + 2}", timeout=15_000)
+    expect(page.get_by_role("article", name="Monk")).to_contain_text(f"Stench {before[2] + 2}")
     expect(page.locator("#turn")).to_contain_text("Monk’s turn")
     assert game.character("Thief")["stench"] == before[1] + 1
     page.keyboard.press("1")

@@ -41,7 +41,13 @@ class RandomStory(Story):
         return states.present(self.campaign), [(told.id, told.dispute) for told in self.viewer().journal.all()]
 
 
-@pytest.fixture(params=[(game, seed) for game in all_games() for seed in range(2)], ids=lambda p: f"{p[0].key}-{p[1]}")
+@pytest.fixture(
+    params=[
+        pytest.param((game, seed), id=f"{game.key}-{seed}", marks=() if seed else pytest.mark.once)
+        for game in all_games()
+        for seed in range(2)
+    ]
+)
 def story(request, db, frequent_snapshots, monkeypatch):
     story = RandomStory(*request.param)
     if request.param[1]:
