@@ -15,6 +15,8 @@ from tracker.web.together import once_for_each_audience
 
 LATEST = 5
 IDLE = timedelta(hours=12)
+NO_PROMPTS: Context = {"guided_start": "", "next_session": 0, "is_back": False, "namesakes": ()}
+"""A template takes several times as long over a variable that is missing."""
 
 
 def dashboard_context(viewer: Viewer, query: Query | None = None, *, read_only: bool = False) -> Context:
@@ -22,7 +24,7 @@ def dashboard_context(viewer: Viewer, query: Query | None = None, *, read_only: 
     game, read_only = viewer.game.key, read_only or viewer.is_past
     pages = pages_for(game)
     latest = _latest(viewer)
-    context = {
+    context = NO_PROMPTS | {
         "viewer": viewer,
         "actor": viewer.actor,
         "read_only": read_only,
