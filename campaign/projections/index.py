@@ -119,7 +119,8 @@ def rows_for(campaign: Campaign, block: str) -> dict[bytes, bytes]:
 def is_there(campaign: Campaign) -> bool:
     """An index that was dropped shows at the first block, whatever has been played since."""
     first = block_of(order_of(1))
-    return first > last_whole(campaign.head) or bool(sql.select_among(_ROWS, [b""], campaign.pk, first, first))
+    listed = sql.select_among(_ROWS, [ORDERS.encode()], campaign.pk, first, first)
+    return bool(listed) or first > last_whole(campaign.head)
 
 
 def _windows(first: str, last: str, backwards: bool) -> Iterator[tuple[str, str]]:

@@ -226,7 +226,7 @@ class Catacombs(State, kw_only=True):
         """When they could all set out together. For nobody, it is now."""
         if self.now is None:
             return None
-        return max((traveller.time or 0 for traveller in self.present(who)), default=self.now)
+        return max([traveller.time or 0 for traveller in self.present(who)] or [self.now])
 
     def behind(self, who: Iterable[str]) -> int:
         return (self.now or 0) - (self.time_of(who) or 0)

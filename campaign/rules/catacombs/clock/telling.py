@@ -44,7 +44,9 @@ def timing(state: Catacombs, play: Play[Any]) -> Timing | None:
     if state.calendar is None or state.now is None:
         return None
     given = getattr(play.action, "who", None) or ()
-    who = state.party((given,) if isinstance(given, str) else given)
+    who = (given,) if isinstance(given, str) else given
+    if state.merged:
+        who = state.party(who)
     if isinstance(play.action, Wait) and not who:
         who = tuple(each for each, traveller in state.characters.items() if not traveller.retired)
     ended = state.time_of(who) or 0
