@@ -99,7 +99,7 @@ def django_db_modify_db_settings(request):
 @pytest.fixture(scope="session")
 def _migrated_site(request, tmp_path_factory):
     """Migrating takes longer than copying, so every site starts as a copy of this one."""
-    site = Site(tmp_path_factory.mktemp("site"))
+    site = Site(tmp_path_factory.mktemp("site"), forks=True)
     if settings.ON_POSTGRESQL:
         site.env["WELLWORN_DATABASE_URL"] = request.getfixturevalue("postgresql").create_database()
     site.run("verify")
@@ -109,7 +109,7 @@ def _migrated_site(request, tmp_path_factory):
 @pytest.fixture
 def site(request, _migrated_site, tmp_path_factory):
     """A site with no campaigns and no owner, for real processes. Its database is not that of the `db` fixture."""
-    with Site(tmp_path_factory.mktemp("site")) as site:
+    with Site(tmp_path_factory.mktemp("site"), forks=True) as site:
         if settings.ON_POSTGRESQL:
             template = _migrated_site.env["WELLWORN_DATABASE_URL"].rpartition("/")[2]
             site.env["WELLWORN_DATABASE_URL"] = request.getfixturevalue("postgresql").create_database(template)
@@ -122,7 +122,7 @@ def site(request, _migrated_site, tmp_path_factory):
 @pytest.fixture
 def new_site(request, tmp_path_factory):
     """A site that has never been started."""
-    with Site(tmp_path_factory.mktemp("site")) as site:
+    with Site(tmp_path_factory.mktemp("site"), forks=True) as site:
         if settings.ON_POSTGRESQL:
             site.env["WELLWORN_DATABASE_URL"] = request.getfixturevalue("postgresql").create_database()
         yield site

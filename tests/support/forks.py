@@ -1,6 +1,6 @@
 """`wellworn` in a process of its own, forked from one that has already imported its libraries.
 
-Importing them is half of the work of starting, and the tests start dozens of servers and workers.
+Importing them is half of the work of starting, and the tests start over a hundred processes.
 """
 
 import multiprocessing
@@ -8,6 +8,8 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 CAN_FORK = sys.platform == "linux"
 # None of these reads a setting as it is imported.
@@ -25,11 +27,12 @@ PRELOADED = [
 class Fork:
     """As much of `subprocess.Popen` as the tests use."""
 
-    def __init__(self, arguments, log, env, cwd):
+    def __init__(self, arguments, streams, env, cwd):
+        """`streams` are the files for its input, its output and its errors."""
         context = multiprocessing.get_context("forkserver")
         context.set_forkserver_preload(PRELOADED)
         self.arguments = arguments
-        self.child = context.Process(target=_wellworn, args=[arguments, log, env, cwd])
+        self.child = context.Process(target=_wellworn, args=[arguments, streams, env, cwd])
         self.child.start()
         self.pid = self.child.pid
 
@@ -55,13 +58,22 @@ class Fork:
         self.send_signal(signal.SIGKILL)
 
 
-def _wellworn(arguments, log, env, cwd):
+def run_forked(arguments, input, env, cwd):
+    """As `subprocess.run` does, with its output captured as text."""
+    with TemporaryDirectory() as folder:
+        given, *printed = streams = [Path(folder, name) for name in ("in", "out", "err")]
+        given.write_text(input, "utf-8")
+        status = Fork(arguments, streams, env, cwd).wait()
+        return subprocess.CompletedProcess(arguments, status, *(path.read_text("utf-8") for path in printed))
+
+
+def _wellworn(arguments, streams, env, cwd):
     from django.conf import settings
 
     from tracker.cli import main
 
-    with log.open("ab") as file:
-        for stream in (sys.stdout, sys.stderr):
+    for stream, path, mode in zip((sys.stdin, sys.stdout, sys.stderr), streams, ("rb", "ab", "ab"), strict=True):
+        with path.open(mode) as file:
             os.dup2(file.fileno(), stream.fileno())
     assert not settings.configured, "A preloaded module has read the tests' settings in place of the site's"
     os.environ.clear()
