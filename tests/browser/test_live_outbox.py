@@ -106,7 +106,7 @@ def test_an_action_whose_answer_was_lost_is_recorded_once_however_often_it_is_se
     phone.get_by_role("button", name="Record").click()
     expect(phone.locator("#outbox li")).to_have_count(1)
     phone.goto("about:blank")
-    phone.unroute_all()
+    phone.unroute_all(behavior="ignoreErrors")
 
     phone.goto(TABLE)
 
@@ -121,7 +121,7 @@ def test_a_kept_action_that_is_refused_stays_in_view_and_holds_what_follows(camp
     phone.goto(TABLE)
     press(phone, "+1 stench")
     record(campaign, COMMAND_LINE, {"action": "take", "who": "Elf", "objects": "Sword"})
-    phone.unroute_all()
+    phone.unroute_all(behavior="ignoreErrors")
 
     phone.reload()
 

@@ -2,20 +2,21 @@
 
 import random
 import time
-from pathlib import Path
 
 import pytest
-from django.db import connection
 
 from campaign import ledger
 from campaign.jobs.models import Job
 from campaign.projections.rebuilding import STRETCH, rebuild
 from campaign.rules.actor import COMMAND_LINE
 from tests.faults.aftermath import assert_nothing_lost
+from tests.faults.doomed import run_until_killed
 from tests.support.processes import free_port, wait_until
 from tests.support.writers import Phone, Writer, command_line_writer, note
 from tracker.imports import tasks as imports
 from tracker.imports.models import Upload
+
+ROWS = 2000
 
 
 def test_a_server_killed_in_mid_write_again_and_again_loses_nothing(shared_site, campaign, gm):
@@ -48,8 +49,8 @@ def start_rebuild(site, campaign):
 
 
 def test_a_killed_rebuild_leaves_every_line_in_place_and_the_next_one_finishes(shared_site, campaign, old_notes):
-    start_rebuild(shared_site, campaign).kill()
-    assert campaign.lines.filter(session=99).exists(), "It had finished before it was killed"
+    run_until_killed(shared_site, "rebuild", after="campaign.projections.lines.clear", calls=2)
+    assert campaign.lines.filter(session=99).count() == len(old_notes) - STRETCH
     assert list(campaign.lines.order_by("order").values_list("uid", flat=True)) == old_notes
 
     rebuild(campaign)
@@ -68,29 +69,24 @@ def test_a_rebuild_races_writers_and_a_correction(shared_site, campaign, old_not
     assert_nothing_lost(campaign, old_notes + a.acknowledged + b.acknowledged)
 
 
-def bytes_written():
-    """Grows while a transaction is still open, which nothing that a query can see does."""
-    if connection.vendor == "sqlite":
-        return Path(f"{connection.settings_dict['NAME']}-wal").stat().st_size
-    with connection.cursor() as cursor:
-        return cursor.execute("SELECT pg_relation_size('campaign_entry')").fetchone()[0]
-
-
-def test_an_import_whose_worker_is_killed_is_finished_by_the_next_one_once(redis_server, shared_site, campaign, gm):
+@pytest.mark.parametrize(
+    ("after", "saved"),
+    [("campaign.projections.lines.add", 0), ("tracker.imports.tasks.SheetImport.commit", ROWS)],
+    ids=["as it writes", "before it says so"],
+)
+def test_an_import_whose_worker_is_killed_is_finished_by_the_next_one_once(
+    redis_server, shared_site, campaign, gm, after, saved
+):
     shared_site.env["WELLWORN_REDIS_URL"] = redis_server.url
-    uids = [f"row-{number}" for number in range(2000)]
+    uids = [f"row-{number}" for number in range(ROWS)]
     sheet = "\n".join(["Action,Text", *(f"note,{note(uid)['text']}" for uid in uids)])
     upload = Upload.receive(campaign, "notes.csv", sheet.encode())
     imports.start(upload, gm.actor, commit=True)
     job = Job.objects.filter(id=upload.job.id)
-    if connection.vendor == "sqlite":
-        shared_site.sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
-    worker = shared_site.start("worker")
-    wait_until(lambda: bytes_written() > 2**18, "the import to begin writing")
-    worker.kill()
+    run_until_killed(shared_site, "worker", after)
     assert not job.get().finished
-    assert campaign.entries.count() in (0, len(uids))
+    assert campaign.entries.count() == saved
 
     shared_site.start("worker")
     wait_until(lambda: job.get().finished, "the import")
