@@ -29,8 +29,8 @@ class Revision:
         self.entries: list[StoredEntry] = []
         self.added: list[StoryLine] = []
         self._terms: list[bytes] = []
-        self.changed: list[tuple[StoryLine, StoryLine]] = []
-        """Stored lines as they were and as they will be."""
+        self.changed: list[lines.Change] = []
+        self._new_terms: dict[str, bytes] = {}
         self.rewound_to: str | None = None
         self.targets: list[StoryLine] = []
         """The lines that it corrects, or the one before which it inserts."""
@@ -78,9 +78,11 @@ class Revision:
         for was in stored:
             if (line := retold(self.projector, comparison, was, corrected)) != was:
                 self.changed.append((was, line))
+        self._new_terms = lines.new_terms(self.projector.codec, self.changed)
         sequel = Sequel.taken_up(self.base, last, self.states)
         sequel.tell(self.base, self.deadline)
         self.changed += sequel.changed
+        self._new_terms |= sequel.new_terms
         self._before_the_sequel, self.projector = self.projector, self.projector.followed_by(sequel.projector)
         if self.states.length != self.base.story_length + len(self.added):
             head.refresh(self.campaign)
@@ -117,9 +119,10 @@ class Revision:
         if rewound or projector.stamps:
             timings.replace(campaign, after, END, projector.stamps)
         lines.add(campaign, self.added, spares.put_off(campaign, projector), self._terms)
-        reindexed = [*lines.replace(campaign, self.changed), *(self.added[:1] if rewound else ())]
+        lines.replace(campaign, self.changed, self._new_terms)
+        reindexed = [*self._new_terms, *(line.order for line in self.added if rewound)]
         filled = ending_between(end, order_of(campaign.head))
-        index.remake(campaign, {*filled, *(block_of(line.order) for line in reindexed)})
+        index.remake(campaign, {*filled, *map(block_of, reindexed)})
 
     def _changes_the_table(self) -> bool:
         public = any(not entry.gm_only for entry in self.entries)

@@ -51,7 +51,8 @@ class Sequel:
     def __init__(self, campaign: Campaign, after: str, states: States[Any]) -> None:
         self.premise = campaign.last_correction, after, states
         self.projector = Projector(codec_of(campaign), states.copy())
-        self.changed: list[tuple[StoryLine, StoryLine]] = []
+        self.changed: list[lines.Change] = []
+        self.new_terms: dict[str, bytes] = {}
         self._after, self._first = after, states.length
         self._head, self._seal = campaign.head, campaign.seal
 
@@ -78,9 +79,9 @@ class Sequel:
                 raise Unfinished(self.projector.states.length - self._first, campaign.story_length - self._first)
             comparison = Comparison(campaign, states_through(copy(campaign), self._after), chunk)
             comparison.narrow(self.projector.states)
-            for was in chunk:
-                if (line := retold(self.projector, comparison, was, {})) != was:
-                    self.changed.append((was, line))
+            changed = [(was, line) for was in chunk if (line := retold(self.projector, comparison, was, {})) != was]
+            self.changed += changed
+            self.new_terms |= lines.new_terms(self.projector.codec, changed)
             self._after = chunk[-1].order
 
     def _fits(self, campaign: Campaign) -> bool:

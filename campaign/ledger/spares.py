@@ -3,7 +3,7 @@
 import time
 from copy import copy
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from campaign.log import head
 from campaign.models import Campaign
@@ -28,7 +28,8 @@ def put_off(campaign: Campaign, projector: Projector) -> dict[str, bytes]:
 def _write(campaign: Campaign, snapshots: list[tuple[str, bytes]]) -> None:
     last_correction = campaign.last_correction
     for start in range(0, len(snapshots), AT_A_TIME):
-        time.sleep(PAUSE)
+        if connection.vendor == "sqlite":
+            time.sleep(PAUSE)
         some = dict(snapshots[start : start + AT_A_TIME])
         with head.locked(campaign):
             if campaign.last_correction != last_correction:

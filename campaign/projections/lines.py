@@ -15,10 +15,13 @@ from campaign.projections.blocks import START as START
 from campaign.projections.terms import terms_of
 
 TermRows = list[tuple[int, bytes, str]]
+Change = tuple[StoryLine, StoryLine]
+"""A line as it is stored, and as it should be."""
 
 _TEXTS = ("play", "events")
 COLUMNS = tuple(field for field in StoryLine.__struct_fields__ if field not in _TEXTS)
 _values = attrgetter(*COLUMNS)
+_indexed_by = attrgetter("version", "credited", "retracted")
 _SELECTED = ", ".join(f'{"e" if field in _TEXTS else "l"}."{field}"' for field in StoryLine.__struct_fields__)
 STANDING = "campaign_line l JOIN campaign_entry e ON e.campaign_id = l.campaign_id AND e.position = l.version"
 
@@ -96,16 +99,19 @@ def add(
     sql.insert(Snapshot, ("campaign_id", "order", "data"), [(campaign.pk, *each) for each in snapshots.items()])
 
 
-def replace(campaign: Campaign, changed: Sequence[tuple[StoryLine, StoryLine]]) -> list[StoryLine]:
-    """Each pair is a line as it is stored and as it should be. Gives those whose terms have changed."""
-    if not changed:
-        return []
-    columns = [name for name in COLUMNS if any(getattr(was, name) != getattr(line, name) for was, line in changed)]
-    values, indexed_by = attrgetter(*columns, "order"), attrgetter("version", "credited", "retracted")
-    sql.update(Line, columns, campaign.pk, [values(line) for _, line in changed])
-    codec, reindexed = codec_of(campaign), [line for was, line in changed if indexed_by(was) != indexed_by(line)]
-    sql.update(Line, ["terms"], campaign.pk, [(packed_terms(codec, line), line.order) for line in reindexed])
-    return reindexed
+def new_terms(codec: Codec, changed: Sequence[Change]) -> dict[str, bytes]:
+    """By order, for the few whose terms are no longer the same."""
+    return {line.order: packed_terms(codec, line) for was, line in changed if _indexed_by(was) != _indexed_by(line)}
+
+
+def replace(campaign: Campaign, changed: Sequence[Change], terms: Mapping[str, bytes] | None = None) -> None:
+    """As with `add`, whoever replaces many makes their `new_terms` beforehand."""
+    if changed:
+        terms = new_terms(codec_of(campaign), changed) if terms is None else terms
+        columns = [name for name in COLUMNS if any(getattr(was, name) != getattr(line, name) for was, line in changed)]
+        values = attrgetter(*columns, "order")
+        sql.update(Line, columns, campaign.pk, [values(line) for _, line in changed])
+        sql.update(Line, ["terms"], campaign.pk, [(packed, order) for order, packed in terms.items()])
 
 
 def remove(campaign: Campaign, lines: Sequence[StoryLine]) -> None:

@@ -93,6 +93,17 @@ def test_a_preview_that_runs_out_of_time_says_how_far_it_is_and_goes_on_from_the
     assert preview == ledger.preview(story.campaign, COMMAND_LINE, FEWER)
 
 
+def test_new_terms_for_later_lines_are_made_before_the_commit(story, monkeypatch):
+    both = request("trip", id="both", who=["Ada", "Bo"], from_="Gate", to="Well", outcome="arrived")
+    story.do(**both)
+    draft = ledger.Draft(story.campaign, COMMAND_LINE)
+    draft.add(request("insert", before="nine", with_=request("rulings", credit="navigator")))
+    with monkeypatch.context() as patch:
+        patch.delattr("campaign.projections.lines.terms_of")
+        draft.commit()
+    assert (story.ids(character=story.id("Bo"), counted=True), verify(story.campaign)) == (["nine"], [])
+
+
 class TestSpareSnapshots:
     @pytest.fixture
     def afterwards(self, story, monkeypatch, django_capture_on_commit_callbacks):
