@@ -1,12 +1,12 @@
 """Lines of the story for pages that sum up thousands: no author, no corrections, and nothing decoded until needed."""
 
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import Any
 
 from campaign.journal.reader import Reader
-from campaign.journal.times import stamps_for
+from campaign.journal.times import timed_sessions
 from campaign.log.story import StoryLine, order_of
-from campaign.projections import lines
 from campaign.projections.timings import Stamp, timing_of
 from campaign.rules.events import Event
 from campaign.rules.play import Play
@@ -40,9 +40,9 @@ class Brief:
 def briefs_of(viewer: Reader, first: int, last: int) -> list[Brief]:
     """Every standing line of those sessions that this reader may see."""
     end = order_of(viewer.campaign.head) if viewer.point is None else viewer.point
-    found = lines.lines_of_sessions(viewer.campaign, first, last, end, secrets=viewer.is_gm)
-    stamps = stamps_for(viewer, found)
-    return [Brief(viewer, line, stamps.get(line.order)) for line in found]
+    found, stamps = timed_sessions(viewer, first, last)
+    found.sort(key=attrgetter("order"))
+    return [Brief(viewer, line, stamps.get(line.order)) for line in found if line.order <= end]
 
 
 def retrace(viewer: Reader, briefs: Sequence[Brief]) -> Iterator[tuple[Brief, Any]]:

@@ -11,8 +11,7 @@ from django.db.models import QuerySet
 from campaign.journal.filters import Filters, clauses
 from campaign.journal.items import JournalItem
 from campaign.journal.reader import Reader
-from campaign.journal.times import stamps_for
-from campaign.log.entries import entries_at
+from campaign.journal.times import timed_entries
 from campaign.log.story import StoryLine, order_of
 from campaign.models import Line
 from campaign.projections import lines
@@ -192,8 +191,8 @@ class Journal:
 
     def _tell(self, found: list[StoryLine]) -> list[JournalItem]:
         positions = {position for line in found for position in line.positions}
-        entries = {entry.position: entry for entry in entries_at(self.campaign, positions)}
-        stamps = stamps_for(self.viewer, found)
+        stored, stamps = timed_entries(self.viewer, positions)
+        entries = {entry.position: entry for entry in stored}
         return [JournalItem(self.viewer, line, entries, stamps.get(line.order)) for line in found]
 
 

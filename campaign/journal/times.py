@@ -1,28 +1,34 @@
-"""The game's times for lines that are about to be shown."""
+"""Reads what is about to be shown, and the game's times for it in the same query."""
 
-import threading
-from collections.abc import Sequence
-
-from cachetools import LRUCache, cached
+from collections.abc import Callable, Collection
+from typing import TypeVar
 
 from campaign.journal.reader import Reader
+from campaign.log.entries import StoredEntry, entries_beside
 from campaign.log.story import StoryLine
-from campaign.models import Campaign
-from campaign.projections.blocks import block_of
+from campaign.projections import lines, timings
 from campaign.projections.rebuilding import remade_if_stale
-from campaign.projections.timings import Stamp, has_a_clock, stamps_around
+from campaign.projections.timings import Stamp
 
-CACHED_STAMPS = 5000
+T = TypeVar("T")
+Timed = tuple[list[T], dict[str, Stamp]]
+"""The stamps are by their lines' orders."""
 
-
-def stamps_for(viewer: Reader, lines: Sequence[StoryLine]) -> dict[str, Stamp]:
-    """By order. A campaign with no clock spends no query on it."""
-    if not (lines and has_a_clock(viewer.game, viewer.now.states)):
-        return {}
-    return _stamps_in(viewer.campaign, viewer.campaign.seal, frozenset(block_of(line.order) for line in lines))
+_ITS_LINE = "LEFT JOIN campaign_line l ON l.campaign_id = e.campaign_id AND l.uid = e.uid"
 
 
-# A page may draw several lists of lines, and nearly always from the same block.
-@cached(LRUCache(CACHED_STAMPS, getsizeof=lambda stamps: 1 + len(stamps)), lock=threading.Lock())
-def _stamps_in(campaign: Campaign, seal: str, blocks: frozenset[str]) -> dict[str, Stamp]:
-    return remade_if_stale(campaign, lambda: stamps_around(campaign, blocks))
+def timed_entries(viewer: Reader, positions: Collection[int]) -> Timed[StoredEntry]:
+    return _timed(viewer, lambda column: entries_beside(viewer.campaign, positions, column, _ITS_LINE))
+
+
+def timed_sessions(viewer: Reader, first: int, last: int) -> Timed[StoryLine]:
+    """The standing lines of those sessions that this reader may see, in no order."""
+    return _timed(viewer, lambda column: lines.sessions_beside(viewer.campaign, first, last, column, viewer.is_gm))
+
+
+def _timed(viewer: Reader, select: Callable[[str], list[tuple[T, bytes | None]]]) -> Timed[T]:
+    def read() -> Timed[T]:
+        rows = select(timings.EACH_BLOCK_ONCE if timings.has_a_clock(viewer.game, viewer.now.states) else "NULL")
+        return [each for each, _ in rows], timings.unpack_all(block for _, block in rows if block)
+
+    return remade_if_stale(viewer.campaign, read)

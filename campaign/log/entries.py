@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Collection, Iterator, Sequence
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
 from django.db import connection
@@ -64,10 +64,18 @@ def stored(entries: QuerySet[Entry]) -> list[StoredEntry]:
 
 
 def entries_at(campaign: Campaign, positions: Collection[int]) -> list[StoredEntry]:
-    columns, among = ", ".join(f'"{each}"' for each in COLUMNS), ", ".join(f"{each:d}" for each in positions)
-    statement = f'SELECT {columns} FROM campaign_entry WHERE campaign_id = %s AND "position" IN ({among})'
-    entries = [StoredEntry(*row) for row in sql.select(statement, campaign.pk)] if positions else []
-    for entry in entries:  # SQLite has no booleans, and no time zones.
+    return [entry for entry, _ in entries_beside(campaign, positions, "NULL")]
+
+
+def entries_beside(
+    campaign: Campaign, positions: Collection[int], column: str, join: str = ""
+) -> list[tuple[StoredEntry, Any]]:
+    """Each with the value of one more column, which saves the caller a query. In that and the join, an entry is `e`."""
+    columns, among = ", ".join(f'e."{each}"' for each in COLUMNS), ", ".join(f"{each:d}" for each in positions)
+    found = f'campaign_entry e {join} WHERE e.campaign_id = %s AND e."position" IN ({among})'
+    rows = sql.select(f"SELECT {columns}, {column} FROM {found}", campaign.pk) if positions else []
+    entries = [(StoredEntry(*row[:-1]), row[-1]) for row in rows]
+    for entry, _ in entries:  # SQLite has no booleans, and no time zones.
         entry.gm_only = bool(entry.gm_only)
         entry.recorded_at = entry.recorded_at if entry.recorded_at.tzinfo else entry.recorded_at.replace(tzinfo=UTC)
     return entries

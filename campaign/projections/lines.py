@@ -1,7 +1,8 @@
 """Reads and writes the stored story: its lines, their terms, and the snapshots along it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
+from typing import Any
 
 from msgspec import msgpack
 
@@ -28,7 +29,11 @@ STANDING = "campaign_line l JOIN campaign_entry e ON e.campaign_id = l.campaign_
 
 def _select(campaign: Campaign, condition: str, *parameters: object) -> list[StoryLine]:
     statement = f"SELECT {_SELECTED} FROM {STANDING} WHERE l.campaign_id = %s AND {condition}"
-    lines = [StoryLine(*row) for row in sql.select(statement, campaign.pk, *parameters)]
+    return _as_lines(sql.select(statement, campaign.pk, *parameters))
+
+
+def _as_lines(rows: Iterable[Sequence[Any]]) -> list[StoryLine]:
+    lines = [StoryLine(*row) for row in rows]
     for line in lines:  # SQLite has no booleans, and a seal is made of an entry's text.
         line.gm_only, line.retracted, line.disputed = bool(line.gm_only), bool(line.retracted), bool(line.disputed)
     return lines
@@ -54,11 +59,14 @@ def in_chunks(campaign: Campaign, after: str, through: str, size: int) -> Iterat
         after = chunk[-1].order
 
 
-def lines_of_sessions(campaign: Campaign, first: int, last: int, through: str, *, secrets: bool) -> list[StoryLine]:
-    """Those that stand. They are sorted here, or SQLite would walk the whole story to save itself the trouble."""
+def sessions_beside(
+    campaign: Campaign, first: int, last: int, column: str, secrets: bool
+) -> list[tuple[StoryLine, Any]]:
+    """Their standing lines, each with one more column. To sort them here, SQLite would walk the whole story."""
     standing = f"l.session BETWEEN %s AND %s AND NOT l.retracted{'' if secrets else ' AND NOT l.gm_only'}"
-    found = _select(campaign, standing, first, last)
-    return sorted((line for line in found if line.order <= through), key=attrgetter("order"))
+    statement = f"SELECT {_SELECTED}, {column} FROM {STANDING} WHERE l.campaign_id = %s AND {standing}"
+    rows = sql.select(statement, campaign.pk, first, last)
+    return list(zip(_as_lines(row[:-1] for row in rows), (row[-1] for row in rows), strict=True))
 
 
 def latest_lines(campaign: Campaign, most: int, through: str, *, secrets: bool) -> list[StoryLine]:

@@ -51,7 +51,7 @@ class Stamps:
         return [*self._packed, (self._block, _pack(self._open))] if self._open else self._packed
 
     def by_order(self) -> dict[str, Stamp]:
-        return _unpack_all(self.packed())
+        return unpack_all(data for _, data in self.packed())
 
 
 def stamp_of(game: Game[Any], states: States[Any], play: Play[Any], *, gm_only: bool) -> Stamp | None:
@@ -72,7 +72,7 @@ def has_a_clock(game: Game[Any], states: States[Any]) -> bool:
 
 def stamps_around(campaign: Campaign, orders: Iterable[str]) -> dict[str, Stamp]:
     """By order, for these lines and the others of their blocks."""
-    return _unpack_all(_stored(campaign, orders))
+    return unpack_all(data for _, data in _stored(campaign, orders))
 
 
 def replace(campaign: Campaign, after: str, through: str, stamps: Stamps) -> None:
@@ -102,9 +102,16 @@ def _unpack(data: bytes) -> dict[str, Stamp]:
         raise Stale from error
 
 
-def _unpack_all(blocks: Iterable[tuple[str, bytes]]) -> dict[str, Stamp]:
-    return {order: stamp for _, data in blocks for order, stamp in _unpack(data).items()}
+def unpack_all(blocks: Iterable[bytes]) -> dict[str, Stamp]:
+    return {order: stamp for data in blocks for order, stamp in _unpack(data).items()}
 
 
 _READ = 'SELECT "order", data FROM campaign_times WHERE campaign_id = %s AND "order" IN ({})'
 _CLEAR = 'DELETE FROM campaign_times WHERE campaign_id = %s AND "order" BETWEEN %s AND %s'
+_ITS_BLOCK = """
+    (SELECT {} FROM campaign_times WHERE campaign_id = l.campaign_id AND "order" >= l."order" ORDER BY "order" LIMIT 1)
+"""
+EACH_BLOCK_ONCE = f"""
+    CASE WHEN ROW_NUMBER() OVER (PARTITION BY {_ITS_BLOCK.format('"order"')}) = 1 THEN {_ITS_BLOCK.format("data")} END
+"""
+"""A column for a query of lines, `l`. One line of each block comes with that block's data."""

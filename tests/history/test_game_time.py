@@ -128,12 +128,13 @@ def test_a_campaign_with_no_clock_shows_none_of_it(story):
 def test_times_cost_no_query(timed):
     def queries():
         routes, counts = (["journal"], ["entry", "back"], ["session", 1], ["sessions"]), []
-        for route in routes * 2:
+        for route in routes:
             with CaptureQueriesContext(connection) as captured:
                 timed.page(*route)
             counts.append(len(captured))
-        return counts[len(routes) :]
+        return counts
 
+    timed.page("more")  # The first page also signs in.
     with_a_clock = queries()
     for told in reversed(list(timed.viewer().journal.all())):
         if told.action in ("clock", "deadline", "wait"):
