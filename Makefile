@@ -1,13 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
-# Three workers keep two cores busy, because many tests wait for a server or a browser.
-# Tests are handed out in order, so that no worker goes back from the browsers to the others.
-PYTEST := $(BIN)/pytest --numprocesses 3 --dist load --maxschedchunk 2 -q -rfEs
+PYTEST := $(BIN)/pytest -q -rfEs
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --no-compile
 # Each worker would otherwise compile every test again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint bench pins
+.PHONY: run test test-sqlite test-postgresql lint bench pins
 .SECONDARY:
 
 # make run ARGS="--host 0.0.0.0 --demo"
@@ -15,8 +14,15 @@ run: .venv/run.installed
 	@$(BIN)/wellworn serve $(ARGS)
 
 test: .venv/run.installed .venv/test.installed
-	TEST_DATABASE=sqlite $(PYTEST)
-	TEST_DATABASE=postgresql $(PYTEST)
+	@$(MAKE) --no-print-directory --jobs 2 test-sqlite test-postgresql
+
+# Three workers keep two cores busy, because many tests wait for a server or a browser.
+# Tests are handed out in order, so that no worker goes back from the browsers to the others.
+test-sqlite: .venv/run.installed .venv/test.installed
+	TEST_DATABASE=sqlite $(PYTEST) --numprocesses 3 --dist load --maxschedchunk 2
+
+test-postgresql: .venv/run.installed .venv/test.installed
+	TEST_DATABASE=postgresql $(PYTEST) -o cache_dir=.pytest_cache/postgresql
 
 lint: export WELLWORN_DATA_DIR := .venv/data
 lint: export WELLWORN_DATABASE_URL :=
@@ -45,9 +51,9 @@ pins:
 	@touch $@
 
 .venv/run.installed: requirements/run.txt pyproject.toml .venv/created
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --requirement $< --editable .
+	$(PIP) --requirement $< --editable .
 	@touch $@
 
 .venv/%.installed: requirements/%.txt .venv/created
-	$(BIN)/python -m pip install --quiet --disable-pip-version-check --requirement $<
+	$(PIP) --requirement $<
 	@touch $@

@@ -7,7 +7,7 @@ import zlib
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, reduce
-from operator import and_, or_
+from operator import and_, itemgetter, or_
 from typing import NamedTuple
 
 from msgspec import DecodeError, msgpack
@@ -73,17 +73,20 @@ class Index:
             yield from fitting(self._tail, required)[:: -1 if backwards else 1]
 
     def _in_blocks(self, required: Sequence[Clause], after: str, through: str, backwards: bool) -> Iterator[str]:
-        wanted = [term.encode(errors="replace") for term in (ORDERS, *_named_in(required))]
         first, last = block_of(max(after, order_of(1))), min(block_of(through), self._indexed)
         for low, high in _windows(first, last, backwards):
-            blocks: dict[str, dict[str, bytes]] = defaultdict(dict)
-            for block, term, data in sql.select_among(_ROWS, wanted, self._campaign.pk, low, high):
-                blocks[block][bytes(term).decode()] = data
-            for _, rows in sorted(blocks.items(), reverse=backwards):
-                listed = rows.pop(ORDERS, None)
-                bits = _meeting(required, {term: int.from_bytes(data, "little") for term, data in rows.items()})
-                if bits and listed:
-                    yield from _picked(zlib.decompress(listed).decode().split(), bits)[:: -1 if backwards else 1]
+            hits = self._hits(required, low, high)
+            lists = sql.select_among(_LISTS, [*hits], self._campaign.pk, ORDERS.encode())
+            for block, listed in sorted(lists, key=itemgetter(0), reverse=backwards):
+                yield from _picked(zlib.decompress(listed).decode().split(), hits[block])[:: -1 if backwards else 1]
+
+    def _hits(self, required: Sequence[Clause], low: str, high: str) -> dict[str, int]:
+        """By block, the bits of the lines that fit."""
+        wanted = [term.encode(errors="replace") for term in _named_in(required)]
+        blocks: dict[str, dict[str, int]] = defaultdict(dict)
+        for block, term, data in sql.select_among(_ROWS, wanted, self._campaign.pk, low, high):
+            blocks[block][bytes(term).decode()] = int.from_bytes(data, "little")
+        return {block: bits for block, rows in blocks.items() if (bits := _meeting(required, rows))}
 
 
 def fitting(lines: Sequence[LineTerms], required: Sequence[Clause]) -> list[str]:
@@ -172,6 +175,7 @@ _LINES = """
 _ROWS = """
     SELECT "order", term, lines FROM campaign_term WHERE campaign_id = %s AND "order" BETWEEN %s AND %s AND term IN ({})
 """
+_LISTS = 'SELECT "order", lines FROM campaign_term WHERE campaign_id = %s AND term = %s AND "order" IN ({})'
 # Steps from each term to the next, where DISTINCT would read every block that has it.
 _NEXT_TERM = "SELECT term FROM campaign_term WHERE campaign_id = %s AND term {} AND term < %s ORDER BY term LIMIT 1"
 _EACH_TERM_ONCE = f"""

@@ -5,7 +5,6 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from campaign.exchange.recaps import read_together
 from tracker.history.paging import page_of_sessions
 from tracker.web.access import CampaignRequest, member_view
 from tracker.web.seam import pages_for
@@ -20,7 +19,6 @@ def charts(request: CampaignRequest) -> HttpResponse:
     sessions = page_of_sessions(viewer, request.GET.get("after"), size=SESSIONS)
     # A correction can leave two entries beginning one session, until the GM settles the dispute.
     recaps = list({recap.number: recap for recap in sessions.recaps[::-1]}.values())
-    read_together(recaps)
     galleries = pages_for(viewer.game.key).charts(viewer, recaps, request.GET) if recaps else []
     paged = [
         (gallery, Paginator(gallery.charts, CHARTS).get_page(request.GET.get("page")))
