@@ -20,6 +20,9 @@ Request = Callable[[], None]
 
 @override_settings(ROOT_URLCONF="benchmarks.plain_page", ALLOWED_HOSTS=["testserver"])
 def measure(campaigns: Campaigns) -> None:
+    # A dashboard does more after an arrival, so both end on one.
+    for gm in (campaigns.short, campaigns.long):
+        _record(gm)()
     dashboard, plain = (
         _page("dashboard")(campaigns.short),
         get(campaigns.short, f"/plain/{campaigns.short.campaign.slug}/"),
