@@ -1,20 +1,22 @@
 PYTHON ?= python3
 BIN := .venv/bin
 COMPILE := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
-PYTEST := $(BIN)/pytest -q -rfEs
+PYTEST = $(BIN)/pytest -q -rfEs -m "$(MARKED)"
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --no-compile
 # Each worker would otherwise compile every test again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test test-sqlite test-postgresql lint bench pins
+.PHONY: run test test-long test-sqlite test-postgresql lint bench pins
 .SECONDARY:
 
 # make run ARGS="--host 0.0.0.0 --demo"
 run: .venv/run.installed
 	@$(BIN)/wellworn serve $(ARGS)
 
-test: .venv/run.installed .venv/test.installed
-	@$(MAKE) --no-print-directory --jobs 2 test-sqlite test-postgresql
+test: MARKED := not long
+test-long: MARKED := long
+test test-long: .venv/run.installed .venv/test.installed
+	@$(MAKE) --no-print-directory --jobs 2 test-sqlite test-postgresql MARKED="$(MARKED)"
 
 # Three workers keep two cores busy, because many tests wait for a server or a browser.
 # Tests are handed out in order, so that no worker goes back from the browsers to the others.

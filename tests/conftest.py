@@ -18,7 +18,7 @@ from hypothesis import settings as hypothesis_settings
 from campaign.campaigns import delete_campaign
 from campaign.models import Campaign
 from tests.support.pages import INSECURE_HOST, LAPTOP, watch
-from tests.support.passes import belongs_to_this_run, has_nothing_for_this_run
+from tests.support.passes import belongs_to_this_run, has_nothing_for_this_run, is_long_on_this_database
 from tests.support.processes import program, wait_until
 from tests.support.services import PostgreSQL, Redis
 from tests.support.sites import Site
@@ -48,6 +48,8 @@ def pytest_ignore_collect(collection_path):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(config, items):
+    for item in filter(is_long_on_this_database, items):
+        item.add_marker(pytest.mark.long)
     yield
     # Once Playwright has started, its event loop is in the way of every other test.
     items.sort(key=lambda item: "playwright" in item.fixturenames)

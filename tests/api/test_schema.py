@@ -17,6 +17,7 @@ DECIDED_BY_THE_RULES = [negative_data_rejection, positive_data_acceptance]
 
 
 @pytest.mark.once
+@pytest.mark.long
 def test_every_reply_is_one_that_the_document_describes(live_url):
     campaign = catacombs()
     headers = {"Authorization": f"Bearer {make_token(make_gm(campaign), 'Schemathesis')}"}

@@ -76,6 +76,7 @@ class Evening:
 
 
 @pytest.mark.parametrize(("seed", "takes_turns"), [(0, False), (2, True)])
+@pytest.mark.long
 def test_cuts_change_nothing_of_what_was_tapped(live_url, open_page, seed, takes_turns):
     dice = random.Random(seed)
     taps = dice.choices(NAMES + ON_THE_BOARD + ON_THE_CARD + ("End turn",) * 3 * takes_turns, k=TAPS)

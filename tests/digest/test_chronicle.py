@@ -81,6 +81,7 @@ def test_users_text_stays_text(db):
 
 
 @pytest.mark.once
+@pytest.mark.long
 def test_ten_thousand_entries_make_less_than_five_megabytes(db):
     campaign = create_campaign("Long", "catacombs")
     cast, places = ["Amiel", "Brune", "Colette", "Dorian"], [f"The Cistern of Saint {n}" for n in range(120)]

@@ -1,10 +1,13 @@
 import json
 from contextlib import ExitStack
 
+import pytest
+
 from tests.faults.aftermath import assert_nothing_lost
 from tests.support.writers import send_notes, start_record
 
 
+@pytest.mark.long
 def test_eight_processes_write_to_one_campaign_at_once(shared_site, campaign):
     with ExitStack() as running:
         writers = [running.enter_context(start_record(shared_site, "Isarn")) for _ in range(8)]

@@ -23,6 +23,7 @@ def test_a_trip_on_the_default_route_does_not_open_on_the_usual_one(story):
 
 
 @pytest.mark.parametrize("game", ["catacombs", "sewers"])
+@pytest.mark.long
 def test_a_form_of_any_shape_sent_back_untouched_changes_nothing(db, game):
     story = Story(game)
     write(story.campaign, story.gm.actor, pages_for(game).demo.script)

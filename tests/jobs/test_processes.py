@@ -44,6 +44,7 @@ def test_serve_does_the_work_without_redis_and_a_job_cut_short_by_stopping_runs_
     assert starts(job) == [first.process.pid, second.process.pid]
 
 
+@pytest.mark.long
 def test_work_waits_out_a_killed_worker_and_a_broker_that_stops_or_hangs(chores, redis_server):
     chores.env["WELLWORN_REDIS_URL"] = redis_server.url
     redis_server.stop()

@@ -133,6 +133,7 @@ def test_a_table_that_is_held_up_keeps_no_other_waiting_and_then_catches_up(live
 
 @pytest.mark.once
 @pytest.mark.parametrize("game", ["catacombs", "sewers"])
+@pytest.mark.long
 def test_whatever_is_played_each_screen_is_pushed_what_it_would_fetch(db, game):
     campaign, dice = create_campaign("Undercroft", game), random.Random(5)
     entries = [each.id for each in record_together(campaign, COMMAND_LINE, opening(get_game(game)))]

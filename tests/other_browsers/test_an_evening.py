@@ -15,7 +15,7 @@ from tests.support.processes import free_port
 from tracker.accounts.links import make_link
 from tracker.accounts.models import Grant, Member
 
-pytestmark = pytest.mark.once
+pytestmark = [pytest.mark.once, pytest.mark.long]
 
 TABLE = "/c/isarn/"
 POCKET = TABLE + "pocket/"

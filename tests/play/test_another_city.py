@@ -62,6 +62,7 @@ def every_page(visitor, start):
 
 
 @pytest.mark.parametrize("who", ["gm", "pat"])
+@pytest.mark.long
 def test_no_page_of_another_city_speaks_of_isarn_or_its_tables(played, request, who):
     visitor, found, pages = request.getfixturevalue(who), {}, 0
     planned = f"planner/?from={played.id('Sanctum')}&to={played.id('Haven')}"

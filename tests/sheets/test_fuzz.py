@@ -15,7 +15,7 @@ from campaign.rules.games import all_games, get_game
 from campaign.rules.refusals import Invalid
 from tests.sheets.builders import delimited, grid, look_at, read, workbook
 
-pytestmark = [pytest.mark.once, pytest.mark.timeout(120)]
+pytestmark = [pytest.mark.once, pytest.mark.long, pytest.mark.timeout(120)]
 fuzz = settings(max_examples=80, suppress_health_check=list(HealthCheck))
 
 MOST_MEMORY = 64 * 1024 * 1024

@@ -17,6 +17,8 @@ REPEATED_ON_POSTGRESQL = [
     *(f"sheets/test_{name}.py" for name in ("again", "importing")),
 ]
 REPEATED = [(TESTS / name).resolve(strict=True) for name in REPEATED_ON_POSTGRESQL]
+LONG_ON_POSTGRESQL = ["faults", "hosting", "secrecy", "storage/test_backups.py", "ledger/test_properties.py"]
+LONG = [(TESTS / name).resolve(strict=True) for name in LONG_ON_POSTGRESQL]
 
 
 def has_nothing_for_this_run(path):
@@ -32,3 +34,7 @@ def belongs_to_this_run(item):
     if "playwright" in item.fixturenames or item.get_closest_marker("once"):
         return False
     return bool(item.get_closest_marker("django_db") or DATABASE_FIXTURES & {*item.fixturenames})
+
+
+def is_long_on_this_database(item):
+    return settings.ON_POSTGRESQL and any(map(item.path.resolve().is_relative_to, LONG))
