@@ -6,10 +6,12 @@ from itertools import cycle, islice, pairwise
 from benchmarks.campaigns import CAST, PLACES, SESSION, Campaigns
 from benchmarks.live_play import live_play
 from benchmarks.processes import status_of, this_site
-from benchmarks.timing import report, report_ratio, shown
+from benchmarks.timing import report, report_ratio, seconds, shown
+from campaign import ledger
 from campaign.campaigns import find_campaign
 from tests.accounts.seats import make_gm
 from tests.support.sites import Site
+from tracker.accounts.models import Member
 
 SHEET_ROWS = 10_000
 
@@ -35,6 +37,15 @@ def measure(campaigns: Campaigns) -> None:
         with live_play(imported) as waits:
             _run(site, "import", "Imported", "more.csv", "--earlier", "separate")
         report("Longest wait of a write during another, in live play", shown(max(waits)))
+        _take_back_the_latest_import(imported)
+
+
+def _take_back_the_latest_import(gm: Member) -> None:
+    request = {"action": "retract", "batch": gm.campaign.entries.exclude(batch="").latest("position").batch}
+    with live_play(gm) as waits:
+        taken = seconds(lambda: ledger.record(gm.campaign, gm.actor, request))
+    report("Taking that import back, in live play", shown(taken))
+    report("  the longest wait of a write meanwhile", shown(max(waits)))
 
 
 def _sheet(first_session: int = 1) -> str:

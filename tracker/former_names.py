@@ -1,6 +1,8 @@
 """What has moved or been renamed since it was released. A program that uses the old name gets the same thing."""
 
 import sys
+from collections.abc import Callable
+from functools import reduce, wraps
 from importlib import import_module
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
@@ -31,11 +33,14 @@ MOVED = {
 
 RENAMED = {
     "campaign.exchange.sheets.rows:SESSION": "campaign.exchange.sheets.sessions:NUMBERED",
+    "campaign.journal.filters:Terms": "campaign.retired:Terms",
+    "campaign.journal.filters:clauses": "campaign.retired:clauses",
     "campaign.journal.items:Told": "campaign.journal.items:JournalItem",
     "campaign.ledger.correcting:OPPOSITE": "campaign.ledger.intents:OPPOSITE",
     "campaign.ledger.correcting:latest_by": "campaign.journal.authors:latest_by",
     "campaign.ledger.recording:TRIES_WITHOUT_THE_LOCK": "campaign.log.retrying:TRIES_WITHOUT_THE_LOCK",
     "campaign.management.commands.journal:DONE": "campaign.journal.items:DOING",
+    "campaign.projections.index:Terms": "campaign.projections.index:Fit",
     "campaign.projections.projector:Telling": "campaign.projections.projector:Projector",
     "campaign.projections.rebuilding:TRIES_WITHOUT_THE_LOCK": "campaign.log.retrying:TRIES_WITHOUT_THE_LOCK",
     "campaign.projections.rebuilding:new_telling": "campaign.projections.rebuilding:new_projector",
@@ -60,13 +65,24 @@ RENAMED = {
 """Single names, each under today's name for the module that had it."""
 
 RENAMED_ATTRIBUTES = {
+    "campaign.exchange.sheets.rows:RowReader.date_order": "sessions.date_order",
+    "campaign.exchange.sheets.rows:RowReader.session": "sessions.current",
     "campaign.journal.reading:Step.folds": "states",
     "campaign.ledger.revision:Revision.folds": "states",
     "campaign.ledger.revision:Revision.telling": "projector",
     "campaign.projections.projector:Projector.folds": "states",
+    "tracker.games.catacombs.trip_form:TripForm.measured": "usual.measured",
 }
 
-_WITH_FORMER_NAMES = {name.partition(":")[0] for name in RENAMED | RENAMED_ATTRIBUTES}
+RENAMED_ARGUMENTS = {
+    "campaign.journal.reading:Step.__new__": {"folds": "states"},
+    "campaign.projections.projector:Projector.__init__": {"folds": "states"},
+    "campaign.projections.rebuilding:stretches": {"telling": "projector"},
+    "campaign.projections.snapshots:pack": {"folds": "states"},
+    "campaign.projections.states:remember": {"folds": "states"},
+}
+
+_WITH_FORMER_NAMES = {name.partition(":")[0] for name in [*RENAMED, *RENAMED_ATTRIBUTES, *RENAMED_ARGUMENTS]}
 
 
 class FormerNames(MetaPathFinder, Loader):
@@ -100,8 +116,30 @@ def _add_former_names(module: ModuleType) -> None:
     vars(module)["__getattr__"] = look_up
     for former, today in RENAMED_ATTRIBUTES.items():
         if former.startswith(f"{module.__name__}:"):
-            owner, attribute = former.partition(":")[2].split(".")
-            setattr(getattr(module, owner), attribute, property(attrgetter(today)))
+            setattr(*_home(module, former.partition(":")[2]), _standing_for(today))
+    for function, keywords in RENAMED_ARGUMENTS.items():
+        if function.startswith(f"{module.__name__}:"):
+            home = _home(module, function.partition(":")[2])
+            setattr(*home, _also_taking(keywords, getattr(*home)))
+
+
+def _home(start: object, path: str) -> tuple[object, str]:
+    """What holds the last name of a dotted path, and that name."""
+    *owners, name = path.split(".")
+    return reduce(getattr, owners, start), name
+
+
+def _standing_for(path: str) -> property:
+    return property(attrgetter(path), lambda self, value: setattr(*_home(self, path), value))
+
+
+def _also_taking(keywords: dict[str, str], function: Callable[..., object]) -> Callable[..., object]:
+    @wraps(function)
+    def call(*arguments: object, **named: object) -> object:
+        return function(*arguments, **{keywords.get(name, name): value for name, value in named.items()})
+
+    vars(call)["former_keywords"] = keywords
+    return call
 
 
 def install() -> None:

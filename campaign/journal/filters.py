@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
-from campaign.projections.index import Clause, Index, Terms
+from campaign.projections.index import Clause, Fit, Index
 from campaign.projections.phrases import Phrase
 from campaign.projections.terms import ABOUT, CREDITS, FORMERLY, KIND, PHRASE, STRUCK, UNSAID, USES, VOCABULARY, WORD
 from campaign.projections.words import asked_for, name_spellings
@@ -37,22 +37,22 @@ class Filters:
     """Leave out what is struck out."""
 
 
-def clauses(filters: Filters, state: State, index: Index, *, for_gm: bool) -> list[Clause]:
+def required_by(filters: Filters, state: State, index: Index, *, for_gm: bool) -> list[Clause]:
     """`state` is the reader's, so a name hidden from them matches nothing."""
     asking = _Asking(state, index, for_gm)
     found = [asking.at([place]) for place in (filters.place, *(filters.path or ())) if place]
     if filters.character:
         found.append([asking.naming([filters.character], counted=filters.counted)])
     if filters.about:
-        found.append([Terms({ABOUT + each for each in asking.ids_of([filters.about])})])
+        found.append([Fit({ABOUT + each for each in asking.ids_of([filters.about])})])
     if filters.kind:
-        found.append([Terms({KIND + filters.kind})])
+        found.append([Fit({KIND + filters.kind})])
     if filters.search.strip():
-        found += [asking.beginning(word) for word in _search_words(filters.search)] or [[]]
+        found += [asking.beginning(word) for word in search_words(filters.search)] or [[]]
     return [[terms for terms in clause if terms.any_of] for clause in found]
 
 
-def _search_words(search: str) -> list[str]:
+def search_words(search: str) -> list[str]:
     if len(search) > LONGEST_SEARCH:
         raise Invalid(f"A search may be at most {LONGEST_SEARCH} characters long.", "search")
     found = list(dict.fromkeys(asked_for(UNSTORABLE.sub("\ufffd", search))))
@@ -73,21 +73,21 @@ class _Asking:
             {term for term, phrase in self._phrases.items() if _begins_one(word, phrase[part])} for part in range(3)
         )
         secrets = self._secrets if if_named or if_withheld else set()
-        said = [Terms(if_named, unless=secrets), Terms(if_withheld if secrets else (), given=secrets)]
-        return [Terms(written | always), *self.at(named), *said]
+        said = [Fit(if_named, unless=secrets), Fit(if_withheld if secrets else (), given=secrets)]
+        return [Fit(written | always), *self.at(named), *said]
 
     def at(self, subjects: list[str]) -> Clause:
         """With the lines about a place's entrances, as far as this reader may know of them."""
         found = [self.naming(subjects)]
         unsaid = {UNSAID + each for each in self.ids_of(subjects) if kind_of(each) == "place"}
         if unsaid and "entrance" in map(kind_of, self.state.names):
-            found.append(Terms(unsaid, unless=self._secrets))
+            found.append(Fit(unsaid, unless=self._secrets))
         return found
 
-    def naming(self, subjects: list[str], *, counted: bool = False) -> Terms:
+    def naming(self, subjects: list[str], *, counted: bool = False) -> Fit:
         known = self.ids_of(subjects)
         credits = {CREDITS + each for each in known if kind_of(each) == "character"}
-        return Terms(credits if counted else credits | {USES + each for each in known})
+        return Fit(credits if counted else credits | {USES + each for each in known})
 
     def ids_of(self, subjects: list[str]) -> set[str]:
         """With those of whatever was merged into them."""

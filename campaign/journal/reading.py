@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from campaign.journal.filters import Filters, clauses
+from campaign.journal.filters import Filters, required_by
 from campaign.journal.items import JournalItem
 from campaign.journal.reader import Reader
 from campaign.journal.times import timed_entries
@@ -130,7 +130,7 @@ class Journal:
         return remade_if_stale(self.campaign, lambda: find(filters, cursor, backwards, wanted))
 
     def _find_fitting(self, filters: Filters, cursor: str | None, backwards: bool, wanted: int) -> list[StoryLine]:
-        required = clauses(filters, self.names, self._index, for_gm=self.viewer.is_gm)
+        required = required_by(filters, self.names, self._index, for_gm=self.viewer.is_gm)
         if not required:
             return _fetch(self._beyond(self._matching(filters), cursor, backwards)[:wanted])
         if not all(required):

@@ -6,7 +6,7 @@ from campaign.ledger.revision import Revision
 from campaign.log.codec import encode
 from campaign.log.entries import StoredEntry
 from campaign.models import Campaign, Line
-from campaign.projections.index import Index, Terms
+from campaign.projections.index import Fit, Index
 from campaign.projections.snapshots import States
 from campaign.projections.terms import INTRODUCES
 from campaign.rules.actor import Actor
@@ -55,6 +55,6 @@ def decide_entry(
 
 
 def introduction_of(campaign: Campaign, subject: str) -> str | None:
-    orders = [*Index(campaign).orders([[Terms([INTRODUCES + subject])]])]
+    orders = [*Index(campaign).orders([[Fit([INTRODUCES + subject])]])]
     standing = Line.objects.filter(campaign=campaign, order__in=orders, retracted=False)
     return standing.order_by("order").values_list("uid", flat=True).first()

@@ -53,8 +53,8 @@ def _still_needed(revision: Revision, line: StoryLine, session: int, gone: str) 
     play = codec.play(line.play, line.version)
     voice = Voice(lambda subject: known.name(subject) if known.has(subject) else play.names[subject])
     lack = "missing, yet still used" if missing_from(line.verdict) else "hidden from the players, yet named"
-    told = codec.game.rule_for(play.action).narrate(play, voice)
-    return f"{voice.name(gone)} would be {lack} in session {session}: “{told}”"
+    sentence = codec.game.rule_for(play.action).narrate(play, voice)
+    return f"{voice.name(gone)} would be {lack} in session {session}: “{sentence}”"
 
 
 def _missing(line: StoryLine, actor: Actor) -> str | None:

@@ -90,9 +90,11 @@ class Draft:
     def commit(self) -> None:
         self.finish()
         with head.locked(self.campaign):
-            is_a_long_import = self.batch and len(self.revision.added) >= overtaking.LONG
-            if is_a_long_import and self.campaign.seal != self.revision.base.seal:
-                self.revision = overtaking.put_ahead(self.revision, self.actor, self.disputes)
+            if self.campaign.seal != self.revision.base.seal:
+                if self.batch and len(self.revision.added) >= overtaking.LONG:
+                    self.revision = overtaking.put_ahead(self.revision, self.actor, self.disputes)
+                elif len(self.targets) >= overtaking.LONG:
+                    overtaking.catch_up(self.revision)
             self.revision.commit()
 
     def _needed(self, sent: Mapping[str, Any]) -> tuple[Request, StoredEntry]:

@@ -1,6 +1,7 @@
 """A long import is too slow to play again under the lock, and at a busy table it would always come to that.
 
-So one that ordinary play has overtaken goes into the story where it began, as if it had been the quicker.
+So one that ordinary play has overtaken goes into the story where it began, as if it had been the quicker. Taking one
+back, or restoring it, likewise keeps its work, and tells only that play.
 """
 
 from copy import copy
@@ -9,7 +10,7 @@ from campaign.ledger import correcting
 from campaign.ledger.disputes import Dispute
 from campaign.ledger.revision import Revision
 from campaign.log.retrying import Overtaken
-from campaign.log.story import order_of
+from campaign.log.story import StoryLine, order_of
 from campaign.models import Campaign
 from campaign.projections import lines
 from campaign.projections.states import present, states_through
@@ -31,14 +32,16 @@ def check_only_played_since(campaign: Campaign, position: int) -> None:
         raise Overtaken
 
 
+def catch_up(overtaken: Revision) -> None:
+    """For the correction of a whole import. Call under the lock. Raises `Overtaken` if it sways the play since."""
+    _played_since(overtaken)
+    if any(was.difference != line.difference for was, line in overtaken.move_to_the_head()):
+        raise Overtaken
+
+
 def put_ahead(overtaken: Revision, actor: Actor, disputes: list[Dispute]) -> Revision:
     """Call under the lock. Raises `Overtaken` if that would dispute anything more."""
-    campaign, base = overtaken.campaign, overtaken.base
-    check_only_played_since(campaign, base.head)
-    since = [*lines.lines_between(campaign, order_of(base.head), lines.END)]
-    if not since or {line.uid for line in since} & {line.uid for line in overtaken.added}:
-        raise Overtaken
-    revision = Revision(campaign)
+    since, revision = _played_since(overtaken), Revision(overtaken.campaign)
     try:
         correcting.aim_before(revision, actor, (overtaken.targets or since)[0].uid)
         revision.take_over(overtaken)
@@ -47,3 +50,12 @@ def put_ahead(overtaken: Revision, actor: Actor, disputes: list[Dispute]) -> Rev
     except Refusal:
         pass
     raise Overtaken
+
+
+def _played_since(overtaken: Revision) -> list[StoryLine]:
+    campaign, base = overtaken.campaign, overtaken.base
+    check_only_played_since(campaign, base.head)
+    since = [*lines.lines_between(campaign, order_of(base.head), lines.END)]
+    if not since or {line.uid for line in since} & {entry.uid for entry in overtaken.entries}:
+        raise Overtaken
+    return since

@@ -51,10 +51,11 @@ class Revision:
         self.projector.states = states_through(copy(self.base), self.rewound_to)
         self._uncorrected = self.states.copy()
 
-    def add(self, entry: StoredEntry) -> None:
-        """Begin a line with an entry that has just been decided."""
-        line = StoryLine.begun_by(entry, *(anchor.order for anchor in self.targets))
-        self.projector.tell(line)
+    def add(self, line: StoryLine | StoredEntry) -> None:
+        """A line that has just been decided, or the entry that begins one."""
+        if isinstance(line, StoredEntry):
+            line = StoryLine.begun_by(line, *(anchor.order for anchor in self.targets))
+        self.projector.tell(line, just_decided=True)
         self.added.append(line)
         self._terms.append(lines.packed_terms(self.projector.codec, line))
 
@@ -81,13 +82,28 @@ class Revision:
         self._new_terms = lines.new_terms(self.projector.codec, self.changed)
         sequel = Sequel.taken_up(self.base, last, self.states)
         sequel.tell(self.base, self.deadline)
-        self.changed += sequel.changed
-        self._new_terms |= sequel.new_terms
-        self._before_the_sequel, self.projector = self.projector, self.projector.followed_by(sequel.projector)
+        self._follow_with(sequel)
         if self.states.length != self.base.story_length + len(self.added):
             head.refresh(self.campaign)
             raise Stale if self.campaign.seal == self.base.seal else Overtaken
         sequel.put_aside(self.base)
+
+    def move_to_the_head(self) -> list[lines.Change]:
+        """Carry a lone striking out or restoring past what has been played since. Gives what it changes of that."""
+        (entry,) = self.entries
+        sequel = Sequel(self.campaign, order_of(self.base.head), self.states)
+        sequel.tell(self.campaign, None)
+        self.base, entry.position = copy(self.campaign), self.campaign.head + 1
+        for was, line in self.changed:
+            if line.history != was.history:
+                line.history = was.history_with(entry)
+        self._follow_with(sequel)
+        return sequel.changed
+
+    def _follow_with(self, sequel: Sequel) -> None:
+        self.changed += sequel.changed
+        self._new_terms |= sequel.new_terms
+        self._before_the_sequel, self.projector = self.projector, self.projector.followed_by(sequel.projector)
 
     def commit(self) -> None:
         """Call under the campaign's lock."""

@@ -79,8 +79,11 @@ class StoryLine(msgspec.Struct, gc=False):
     def settle(self) -> None:
         self.disputed = self.difference not in ("", self.kept)
 
+    def history_with(self, correction: StoredEntry) -> str:
+        return f"{self.history} {correction.position}".lstrip()
+
     def corrected(self, correction: Correction, entry: StoredEntry) -> "StoryLine":
-        line = structs.replace(self, history=f"{self.history} {entry.position}".lstrip())
+        line = structs.replace(self, history=self.history_with(entry))
         match correction.kind:
             case "retract" | "restore":
                 line.retracted = correction.kind == "retract"

@@ -29,7 +29,7 @@ LineTerms = tuple[str, list[str]]
 """A line's order and its terms."""
 
 
-class Terms(NamedTuple):
+class Fit(NamedTuple):
     """A line fits if it has any of these, and none of `unless`, and one of `given` if that is not None."""
 
     any_of: Collection[str]
@@ -37,7 +37,7 @@ class Terms(NamedTuple):
     given: Collection[str] | None = None
 
 
-Clause = list[Terms]
+Clause = list[Fit]
 """A line must fit one of these. None at all matches nothing."""
 
 
@@ -159,7 +159,7 @@ def _meeting(required: Sequence[Clause], bits: Mapping[str, int]) -> int:
     def having(some: Collection[str]) -> int:
         return reduce(or_, (bits[term] for term in bits.keys() & some), 0) if some else 0
 
-    def fit(terms: Terms) -> int:
+    def fit(terms: Fit) -> int:
         return having(terms.any_of) & ~having(terms.unless) & (-1 if terms.given is None else having(terms.given))
 
     return reduce(and_, (reduce(or_, map(fit, clause), 0) for clause in required))

@@ -50,8 +50,8 @@ def unsaid_places(rule: Rule[Any], play: Play[Any]) -> set[str]:
     """Those that its sentence leaves out, for a reader who may not hear of the entrance that it names."""
     if "entrance" not in map(kind_of, play.names):
         return set()
-    told = rule.narrate(play, _NO_ENTRANCE)
-    return {subject for subject in play.names if kind_of(subject) == "place" and subject not in told}
+    sentence = rule.narrate(play, _NO_ENTRANCE)
+    return {subject for subject in play.names if kind_of(subject) == "place" and subject not in sentence}
 
 
 def _words_of(sentence: str) -> set[str]:

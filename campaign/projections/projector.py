@@ -27,9 +27,10 @@ class Projector:
         state = self.states.gm if line.gm_only else self.states.table
         return judge(self.codec.game, state, play or self.codec.play(line.play, line.version))
 
-    def tell(self, line: StoryLine, verdict: Verdict = AS_PLAYED) -> None:
-        """Fill in what the line owes to those before it, and move the states past it."""
+    def tell(self, line: StoryLine, verdict: Verdict | None = None, *, just_decided: bool = False) -> None:
+        """Fill in what the line owes to those before it, and move the states past it. With no verdict it is judged."""
         play = self.codec.play(line.play, line.version)
+        verdict = verdict or (AS_PLAYED if just_decided else self.verdict_on(line, play))
         self.mark(line, play, verdict)
         self.move_past(line, play)
 

@@ -42,13 +42,13 @@ def new_projector(campaign: Campaign) -> Projector:
 def stretches(campaign: Campaign, projector: Projector, since: int = 0) -> Iterator[Stretch]:
     story, after = story_from_log(campaign, since), order_of(since) if since else START
     doubts = Doubts(() if since else corrections_of(campaign))
-    while told := list(islice(story, STRETCH)):
+    while some := list(islice(story, STRETCH)):
         projector.snapshots, projector.stamps = {}, Stamps()
-        for line in told:
-            projector.tell(line, projector.verdict_on(line) if doubts.about(line) else AS_PLAYED)
+        for line in some:
+            projector.tell(line, None if doubts.about(line) else AS_PLAYED)
             doubts.honour_keep(line)
-        yield Stretch(after, told[-1].order, told, projector.snapshots, projector.stamps)
-        after = told[-1].order
+        yield Stretch(after, some[-1].order, some, projector.snapshots, projector.stamps)
+        after = some[-1].order
     yield Stretch(after, order_of(campaign.head))
 
 

@@ -112,8 +112,8 @@ def _stretch_faults(campaign: Campaign, stretch: Stretch, spare: set[str]) -> It
 
 def _is_timed(campaign: Campaign, stretch: Stretch) -> bool:
     stored = timings.stamps_around(campaign, (line.order for line in stretch.lines))
-    told = stretch.stamps.by_order()
-    return all(stored.get(line.order) == told.get(line.order) for line in stretch.lines)
+    replayed = stretch.stamps.by_order()
+    return all(stored.get(line.order) == replayed.get(line.order) for line in stretch.lines)
 
 
 def _is_indexed(campaign: Campaign, stretch: Stretch) -> bool:

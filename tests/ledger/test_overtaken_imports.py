@@ -85,3 +85,33 @@ def test_a_sheet_is_played_once_however_often_it_is_overtaken(story):
     sheet = Sheet("", b"Who,From,To,Trips\n" + b"Bo,Gate,Well,1\n" * len(ROWS))
     assert SheetImport(story.campaign, COMMAND_LINE, sheet, Choices(), overtake).commit().batch
     assert (steps.count("Playing the rows"), story.trips("Bo"), verify(story.campaign)) == (len(ROWS), 15, [])
+
+
+class TestTakingOneBack:
+    def correct(self, story, action, meanwhile):
+        """Gives how often the correction was worked out."""
+        tries = []
+
+        def overtake(draft, receipt):
+            if not tries:
+                elsewhere(meanwhile)
+            tries.append(draft)
+
+        ledger.record(story.campaign, COMMAND_LINE, request(action, id=action, batch="sheet"), check=overtake)
+        assert verify(story.campaign) == []
+        return len(tries)
+
+    def test_keeps_its_work_when_play_overtakes_it(self, story):
+        bring_in(story, request("note", text="Meanwhile"))
+        assert (self.correct(story, "retract", WALK), story.trips("Bo")) == (1, 10)
+        assert [each.id for each in story.told(ROWS[0]).corrections()] == ["retract"]
+        assert (self.correct(story, "restore", WALK | {"id": "later"}), story.trips("Bo")) == (1, 17)
+
+    def test_is_worked_out_again_if_it_disputes_that_play(self, story):
+        bring_in(story, request("note", text="Meanwhile"))
+        only_if_well_worn = WALK | {"miles": 5, "total": 12}
+        assert (self.correct(story, "retract", only_if_well_worn), story.ids(disputed=True)) == (2, ["live"])
+
+    def test_is_worked_out_again_after_another_correction(self, story):
+        bring_in(story, request("note", text="Meanwhile"))
+        assert (self.correct(story, "retract", request("retract", entry=ROWS[0])), story.trips("Bo")) == (2, 9)

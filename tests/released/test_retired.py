@@ -2,8 +2,15 @@
 
 import json
 
+import pytest
+from django.db.models import Q
+
 from campaign.campaigns import create_campaign
+from campaign.journal import filters
 from campaign.ledger import record_together
+from campaign.ledger.revision import Revision
+from campaign.log.story import story_from_log
+from campaign.projections import rebuilding
 from campaign.rules.actor import COMMAND_LINE
 from campaign.viewer import Viewer
 from tracker.games.catacombs import wear, whereabouts
@@ -55,6 +62,29 @@ def test_putting_a_correction_forward(db, rf):
     assert put(confirm="stale").outdated
     put(confirm=put().preview.token)
     assert Viewer.of(campaign, COMMAND_LINE).journal.get("astray").retracted
+
+
+def test_a_filter_as_conditions_on_terms(db):
+    viewer = played(4)
+    kind, word = filters.clauses(filters.Filters(kind="trip", search="zeb"), viewer.state, for_gm=False)
+    assert kind == [filters.Terms(matching=Q(term=b"#trip"), is_one=True)]
+    assert word == [filters.Terms(Q(term__gte=b"wzeb", term__lt=b"wzeb\xff"))]
+
+
+@pytest.mark.parametrize("just_decided", [False, True])
+def test_a_line_is_judged_as_it_is_told_unless_it_was_just_decided(db, just_decided):
+    campaign = played(4).campaign
+    *_, trip = story_from_log(campaign)
+    rebuilding.new_telling(campaign).tell(trip, just_decided=just_decided)
+    assert trip.disputed is not just_decided
+
+
+def test_a_revision_takes_a_line(db):
+    campaign = played(4).campaign
+    *_, trip = story_from_log(campaign)
+    revision = Revision(campaign)
+    revision.add(line=trip)
+    assert (revision.added, revision.folds.length) == ([trip], 5)
 
 
 def test_refusing(rf):
