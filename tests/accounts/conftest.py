@@ -5,11 +5,6 @@ from campaign.ledger import record
 from tests.accounts.seats import character_ids, make_gm
 
 
-@pytest.fixture(autouse=True)
-def _quick_hashing(settings):
-    settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-
-
 @pytest.fixture
 def campaign(db):
     return create_campaign("Isarn", "catacombs")

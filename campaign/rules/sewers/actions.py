@@ -9,6 +9,7 @@ from campaign.rules.fields import CharacterRef, Name, about
 from campaign.rules.sewers.tables import MANHOLES, OPENING_PILE, Board, CounterName, EnemyKind, FightOutcome
 
 Face = Annotated[int, Meta(ge=1, le=6)]
+Capacity = Annotated[int, Meta(ge=0, le=1000)]
 Change = Annotated[int, Meta(ge=-100, le=100), about("Change", "Below 0 to take some away.")]
 Objects = tuple[Name, ...]
 FirstAt = Annotated[Name | None, about("After moving to", "Leave it blank if they are already there.")]
@@ -33,9 +34,7 @@ class Character(Action, frozen=True, tag="character"):
     name: Name
     at: Annotated[Name | None, about("Where they are", "This places them, and is not a move.")] = None
     board: OnBoard = None
-    capacity: Annotated[Annotated[int, Meta(ge=0, le=1000)] | None, about("Objects they can carry", "Usually 4.")] = (
-        None
-    )
+    capacity: Annotated[Capacity | None, about("Objects they can carry", "Usually 4.")] = None
     npc: Annotated[bool | None, about("Played by the GM", "Listed apart, and offered to no player.")] = None
 
 

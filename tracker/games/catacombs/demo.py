@@ -83,36 +83,41 @@ def play(draft: Draft) -> None:
     for name, (entrance, x, y, bank) in PLACES.items():
         table.do("place", name=name, entrance=entrance)
         table.do("pin", place=name, x=x, y=y, bank=bank)
-    for character in CAST[:4]:
+    for character in CAST[:-1]:
         table.do("character", at=HAVEN, **character)
     table.do("character", name="Firmin", at=HAVEN)
     for number in range(1, 30):
         table.begin(number)
-        _ordinary_evening(table, number)
+        _evening(table, number)
     _the_last_month(table)
 
 
-def _ordinary_evening(table: Evenings, number: int) -> None:
-    party = FOUNDERS if number < 12 else ALL
+def _evening(table: Evenings, number: int) -> None:
+    party, errand = FOUNDERS if number < 12 else ALL, ERRANDS[number % len(ERRANDS)]
     if number == 5:
         table.trip(party, BATHS, missed_by=6, note="The chalk marks had been washed away.")
         table.do("bearings", who="Amiel", d20=4)
         table.trip(party, MARKET, miles=0.5)
         table.do("move", who=party, to=HAVEN)
-    elif number == 12:
-        table.do("character", at=HAVEN, **CAST[4])
-        table.do("note", text="[[Esmé]] joins the cell, with a lamp of her own and **no wish to say why**.")
     elif number == 8:
         table.do("character", name=GUIDE, survival=18, trained=["survival"], at=HAVEN, npc=True)
         table.trip([*party, GUIDE], STAIRS, navigator=GUIDE)
         table.trip(party, HAVEN, note="The ferryman stays with his boat.")
     elif number == 11:
-        table.there_and_back(party, ERRANDS[number % len(ERRANDS)])
+        table.there_and_back(party, errand)
         table.do("retire", who="Firmin", how="died", note="He kept the door while they were below, and it was forced.")
+    elif number == 12:
+        table.do("character", at=HAVEN, **CAST[-1])
+        table.do("note", text="[[Esmé]] joins the cell, with a lamp of her own and **no wish to say why**.")
     elif number == 15:
         table.do("recall", who="Brune", place=OSSUARY, d20=17)
         table.there_and_back(["Brune", "Dorian"], OSSUARY)
         table.do("encounter", who=["Brune", "Dorian"], text="Someone has been restacking the skulls.", minutes=20)
+    elif number == 16:
+        table.do("discover", who=["Colette"], place=PRESS, associate=True)
+        table.trip(["Colette"], PRESS)
+        table.trip(["Colette"], STAIRS)
+        table.do("move", who=["Colette"], to=HAVEN)
     elif number == 18:
         table.do("entrance", place=BATHS, name="The Furnace Flue", kind="obscure")
         table.do("entrance", place=SANCTUM, name="The Baptistery Drain", kind="secret")
@@ -122,22 +127,16 @@ def _ordinary_evening(table: Evenings, number: int) -> None:
         table.trip(party, HAVEN)
     elif number == 20:
         table.do("trip", who=party, to=GATE, outcome="turned_back", note="Soldiers were camped on the stair.")
-    elif number == 16:
-        table.do("discover", who=["Colette"], place=PRESS, associate=True)
-        table.trip(["Colette"], PRESS)
-        table.trip(["Colette"], STAIRS)
-        table.do("move", who=["Colette"], to=HAVEN)
     elif number % 4 == 3:
-        table.trip(party[:3], errand := ERRANDS[number % len(ERRANDS)])
-        table.do(
-            "move", who=party[:3], to=HAVEN, note=f"The way back from {errand} was clear, so they took the streets."
-        )
+        table.trip(party[:3], errand)
+        why = f"The way back from {errand} was clear, so they took the streets."
+        table.do("move", who=party[:3], to=HAVEN, note=why)
     elif number % 9 == 0:
         table.trip(party, GATE, route="illicit")
         table.trip(party, BATHS)
         table.trip(party, HAVEN)
     else:
-        table.there_and_back(party, ERRANDS[number % len(ERRANDS)])
+        table.there_and_back(party, errand)
 
 
 def _the_last_month(table: Evenings) -> None:

@@ -34,5 +34,5 @@ def likely(viewer: Viewer) -> list[str]:
 
 def unused(viewer: Viewer) -> list[str]:
     state = viewer.state_as(Catacombs)
-    untimed = [] if state.calendar else ["wait", "deadline"]
-    return untimed if state.blocked or state.blocked_entrances else [*untimed, "unblock"]
+    needs = {"wait": state.calendar, "deadline": state.calendar, "unblock": state.blocked or state.blocked_entrances}
+    return [action for action, need in needs.items() if not need]

@@ -1,5 +1,6 @@
 """A group that meets on Thursdays: three games over thirty-two evenings, the last of them still on the table."""
 
+import calendar
 import datetime
 import random
 from typing import Any, get_args
@@ -71,10 +72,9 @@ def script(draft: Draft) -> None:
     club = Club(draft)
     for name in CAST:
         club.do("character", name=name)
-    evenings = sum(map(len, GAMES))
-    date = datetime.date.today() - datetime.timedelta(
-        weeks=evenings - 1, days=(datetime.date.today().weekday() - 3) % 7
-    )
+    today = datetime.date.today()
+    last_evening = today - datetime.timedelta(days=(today.weekday() - calendar.THURSDAY) % 7)
+    date = last_evening - datetime.timedelta(weeks=sum(map(len, GAMES)) - 1)
     for game in GAMES:
         for title in game:
             club.do("session", title=title, date=date.isoformat())
@@ -137,7 +137,7 @@ class Club:
             self.do("forced", who=who, at=street, to=self.dice.choice(tables.across(street)).name)
         elif roll == 4 and character.objects:
             self.do("drop", who=who, at=street, objects=self.dice.choice(spread(character.objects)))
-        elif roll == 5 and self._has_room(character):
+        elif roll == 5 and _has_room(character):
             self.do("gain", who=who, objects=self.dice.choice(PURCHASES))
             self.do("counter", who=who, name="gold", change=-1 if character.counters["gold"] else 2)
         elif not character.stench:
@@ -149,7 +149,7 @@ class Club:
         character, roll = self.character(who), self.dice.randint(1, 6)
         if character.stench >= 6 or roll == 1:
             self.do("move", who=who, to=self.dice.choice(self.state.manholes).sewer)
-        elif roll == 2 and (self.state.pile or self.state.face_down) and self._has_room(character):
+        elif roll == 2 and (self.state.pile or self.state.face_down) and _has_room(character):
             self.do("move", who=who, to=tables.EXHAUST)
             if self.state.face_down:
                 self.do("browse", who=who, objects=self.dice.sample(PURCHASES, self.state.face_down))
@@ -187,6 +187,6 @@ class Club:
         self.do("note", text="[[Thief]] has promised [[Troll]] the first pick of the pile.", thread=True)
         self.do("note", text="Will go to any length for a bath.", about="Elf")
 
-    @staticmethod
-    def _has_room(character: Adventurer) -> bool:
-        return has_mule(character.objects) or sum(character.objects.values()) < character.capacity
+
+def _has_room(character: Adventurer) -> bool:
+    return has_mule(character.objects) or sum(character.objects.values()) < character.capacity

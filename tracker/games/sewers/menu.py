@@ -31,4 +31,5 @@ MENU: Menu = {
 
 def likely(viewer: Viewer) -> list[str]:
     state = viewer.state_as(Sewers)
-    return ["setup"] * (not state.manholes) + ["character"] * (not state.characters)
+    done = {"setup": state.manholes, "character": state.characters}
+    return [action for action, result in done.items() if not result]
