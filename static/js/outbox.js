@@ -15,6 +15,7 @@ const UNTYPED = ["csrfmiddlewaretoken", "entry_id", "shown", "seen", "was", "own
 const MOST_OWN_TAPS = 200;
 const MENDED = "m"; // As in tracker/play/recording.py.
 const LONGEST_ID = 70;
+const MAY_HAVE_ARRIVED = "It will not be sent again. If it had already got through, it is in the journal.";
 
 const outcome = document.getElementById("outcome");
 const actions = shelf(`outbox:${tray.dataset.campaign}:${tray.dataset.author}:`);
@@ -25,6 +26,7 @@ let sending, trouble, retry, progress;
 let failures = 0;
 
 const find = (id) => actions.all().find((action) => action.id === id);
+const isInTheSheet = (action) => standsFor.get(outcome.querySelector("form")) === action.id;
 const typedIn = (fields) => String(new URLSearchParams([...fields].filter(([name]) => !UNTYPED.includes(name))));
 
 function take(form, { path, formData, triggeringEvent, target }) {
@@ -51,6 +53,7 @@ function take(form, { path, formData, triggeringEvent, target }) {
   // Whatever this form sends next is another entry, even before the page has been refreshed.
   form.elements.entry_id.value = newId();
   form.dispatchEvent(new Event("outbox:taken", { bubbles: true }));
+  if (actions.all()[0].refusal) tray.open = true; // It says why this tap does nothing yet.
   setTimeout(show, PATIENCE_MS);
 }
 
@@ -153,8 +156,17 @@ function answer(target, html) {
 function keepRefused(action, html, isSheet) {
   const page = new DOMParser().parseFromString(html, "text/html");
   const why = page.querySelector("#reason, .error, [role=alert] :is(p, blockquote)") ?? page.querySelector("[role=alert]");
-  actions.put({ ...action, tried: true, refusal: wordsOf(why) || "The server would not take it.", sheet: isSheet && html });
-  tray.open = true;
+  const refusal = wordsOf(why?.querySelector("strong") ?? why) || "The server would not take it.";
+  const refused = { ...action, tried: true, refusal, sheet: isSheet && html };
+  actions.put(refused);
+  if (isSheet && isInTheSheet(action)) lookAt(refused);
+  else tray.open = true;
+}
+
+function lookAt(action) {
+  answer(outcome, action.sheet);
+  standsFor.set(outcome.querySelector("form"), action.id);
+  tray.open = false;
 }
 
 // The page shows all that was tapped on it, so a script that has run ahead of it can fall back into step.
@@ -172,17 +184,14 @@ function show() {
 
 function discard(action) {
   actions.remove(action.id);
-  if (standsFor.get(outcome.querySelector("form")) === action.id) outcome.replaceChildren();
+  if (isInTheSheet(action)) outcome.replaceChildren();
+  if (action.tried && !action.refusal && !progress) showToast(MAY_HAVE_ARRIVED);
 }
 
 const TRAY_BUTTONS = {
   again: (action) => actions.put({ ...action, refusal: null }),
   discard,
-  open(action) {
-    answer(outcome, action.sheet);
-    standsFor.set(outcome.querySelector("form"), action.id);
-    tray.open = false;
-  },
+  open: lookAt,
 };
 
 tray.addEventListener("click", ({ target }) => {
@@ -198,7 +207,7 @@ tray.addEventListener("click", ({ target }) => {
 outcome.addEventListener("click", ({ target }) => {
   const action = target.closest("[data-discards]") && find(standsFor.get(target.closest("form")));
   if (!action) return;
-  actions.remove(action.id);
+  discard(action);
   send();
   show();
 });

@@ -1,4 +1,4 @@
-// A double tap records once. The second tap is dropped by its timing, since it may land on a new form.
+// A double tap records or discards once. The second tap is dropped by its timing, since it may land on a new button.
 
 const DOUBLE_TAP_MS = 300;
 const FINGER_PIXELS = 24;
@@ -14,5 +14,8 @@ function isDoubleTap(click) {
 }
 
 addEventListener("click", (click) => {
-  if (click.target.closest("button")?.form?.matches("[data-records]") && isDoubleTap(click)) click.preventDefault();
+  const button = click.target.closest("button");
+  if (!(button?.form ?? button)?.closest("[data-records], #outbox") || !isDoubleTap(click)) return;
+  click.preventDefault();
+  click.stopPropagation();
 }, true);

@@ -155,13 +155,18 @@ def test_a_move_that_one_has_just_undone_is_no_conflict(campaign, phone):
     expect(phone.locator("#outcome")).to_contain_text("Troll moved to Walkway and climbed up.")
 
 
-def test_a_tap_that_waited_while_a_new_game_began_asks_first(campaign, phone):
+def test_a_tap_that_waited_while_a_new_game_began_asks_first_and_again_after_another(campaign, phone):
     with cut_off(phone):
         press(phone, "+1 stench")
         record(campaign, COMMAND_LINE, {"action": "setup", "dice": "roll"})
     press(phone, "Look at it")
     expect(phone.locator("#outcome")).to_contain_text("As things stand: Game 2 is under way.")
     assert recorded(campaign) == 1
+    phone.get_by_role("button", name="+1 follower").press("Enter")
+    expect(phone.get_by_text("It waits for the one that was not recorded.")).to_be_visible()
+    record(campaign, COMMAND_LINE, {"action": "setup", "dice": "roll"})
+    press(phone, "Record it as things stand")
+    expect(phone.locator("#outcome")).to_contain_text("As things stand: Game 3 is under way.")
     press(phone, "Record it as things stand")
     expect(phone.get_by_text("Stench 1", exact=True)).to_be_visible()
 
@@ -248,3 +253,13 @@ def test_an_end_of_turn_that_was_overtaken_can_only_be_discarded_which_lets_the_
     expect(phone.locator("#outcome")).to_contain_text("Troll gained 1 stench marker")
     expect(phone.locator("#outbox")).to_be_hidden()
     assert recorded(campaign) == 3
+
+
+def test_a_double_tap_discards_one_and_what_was_sent_is_not_said_to_be_gone(campaign, phone):
+    with cut_off(phone):
+        press(phone, "+1 stench", "+1 follower", "+1 follower")
+        phone.get_by_text("kept on this device").click()
+        tap(phone, phone.get_by_role("button", name="Discard", exact=True).first, [0, 0.1])
+        expect(phone.locator("#toasts")).to_contain_text("If it had already got through")
+    expect(phone.get_by_text("Followers 2", exact=True)).to_be_visible()
+    assert recorded(campaign) == 2
