@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from campaign.exchange import rules_file
 from tests.play.isarn import Isarn
 from tests.support.pages import LAPTOP, PHONE, assert_sound
 
@@ -38,3 +39,21 @@ def test_the_dcs_of_the_usual_trips_follow_a_table_as_it_is_typed(live_url, open
     expect(page.locator("#entrances")).to_contain_text("The author’s: +5")
     page.set_viewport_size(PHONE)
     assert_sound(page)
+
+
+def test_a_file_is_used_at_the_first_try_after_a_cut_and_back_is_no_dead_end(live_url, open_page):
+    isarn = Isarn()
+    rules = rules_file.write(isarn.viewer).replace(b"Isarn", b"Ombre")
+    page = open_page(live_url, isarn.gm.user)
+    page.goto(f"/c/{isarn.campaign.slug}/rules/load/")
+    page.get_by_label("A rules file").set_input_files({"name": "a.json", "mimeType": "text/json", "buffer": rules})
+    page.get_by_role("button", name="See what it changes").click()
+    expect(page.get_by_text("City: Ombre.")).to_be_visible()
+    page.context.set_offline(True)
+    page.get_by_role("button", name="Use these rules").click()
+    expect(page.locator("#toasts")).to_contain_text("that was not sent")
+    page.context.set_offline(False)
+    page.get_by_role("button", name="Use these rules").click()
+    expect(page.locator("#city")).to_contain_text("Ombre")
+    page.go_back()
+    expect(page.get_by_role("heading", name="Load house rules")).to_be_visible()

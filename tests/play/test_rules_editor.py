@@ -155,6 +155,16 @@ def test_a_file_saved_at_one_table_is_shown_and_then_loaded_at_another(isarn, gm
     assert ("your rules already" in load(gm, data).text(), isarn.entries) == (True, entries)
 
 
+def test_a_file_is_shown_again_if_it_would_undo_what_someone_has_changed_since(isarn, gm, saved):
+    other, data = saved
+    load(gm, data)
+    isarn.do("house_rules", faster_by=9)
+    assert "no longer what you previewed" in gm.press("Use these rules").text()
+    assert house(isarn).faster_by == 9
+    gm.press("Use these rules")
+    assert house(isarn) == house(other)
+
+
 def altered(**parts):
     return lambda data: json.dumps(json.loads(data) | parts).encode()
 

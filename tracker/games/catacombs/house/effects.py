@@ -1,6 +1,7 @@
 """What a change of the tables would do, worked out by the code that would then decide it."""
 
 from collections.abc import Iterable, Mapping
+from hashlib import sha256
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -30,6 +31,11 @@ class Effects(NamedTuple):
     refusal: str = ""
     sentences: list[str] = []
     shifts: list[Shift] = []
+
+    @property
+    def token(self) -> str:
+        """Tells whether these are the changes that someone was shown."""
+        return sha256("\n".join(self.sentences).encode()).hexdigest()
 
 
 def effects_of(state: Catacombs, requests: Iterable[Mapping[str, Any]]) -> Effects:

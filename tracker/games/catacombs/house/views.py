@@ -60,6 +60,7 @@ class FileForm(forms.Form):
     file = forms.FileField(label="A rules file", required=False, widget=forms.FileInput({"accept": ".json"}))
     text = forms.CharField(required=False, widget=forms.HiddenInput)
     """That of a file whose changes have been shown."""
+    shown = forms.CharField(required=False, widget=forms.HiddenInput)
 
 
 @gm_view
@@ -67,17 +68,18 @@ class FileForm(forms.Form):
 def load_file(request: CampaignRequest) -> HttpResponse:
     form, context = FileForm(request.POST, request.FILES) if request.method == "POST" else FileForm(), Context()
     if form.is_valid():
-        file, text = form.cleaned_data["file"], form.cleaned_data["text"]
+        file, text, shown = (form.cleaned_data[name] for name in ("file", "text", "shown"))
         try:
             data = file.read(rules_file.MOST_BYTES + 1) if file else text.encode(errors="replace")
             requests = rules_file.read(data, request.viewer)
-            if not file:
+            effects = effects_of(request.viewer.state_as(Catacombs), requests)
+            outdated = bool(requests) and shown not in ("", effects.token)
+            if not file and not outdated:
                 record_together(request.campaign, request.actor, requests)
                 messages.success(request, "Those rules hold from now on.")
                 return redirect("rules", request.campaign.slug)
-            effects = effects_of(request.viewer.state_as(Catacombs), requests)
         except Refusal as refusal:
             form.add_error("file", refusal.message)
         else:
-            context = {"effects": effects, "text": rules_file.decoded(data)}
+            context = {"effects": effects, "text": rules_file.decoded(data), "outdated": outdated}
     return render(request, "catacombs/house/load.html", context | {"form": form}, status=422 if form.errors else 200)
