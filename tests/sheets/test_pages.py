@@ -64,6 +64,22 @@ def test_pasted_cells_are_previewed_then_imported_then_taken_back(campaign, gm):
     assert ("was taken back" in page, "in the record" in page, "Take back" in page) == (True, False, False)
 
 
+def test_taking_back_twice_says_both_times_that_it_is_done(gm):
+    gm.paste(SHEET)
+    gm.confirm()
+    batch = gm.page.context["preview"].batch
+    for _ in range(2):
+        assert "The import is taken back." in gm.post(f"{gm.home}take-back/", batch=batch)
+
+
+def test_the_page_of_a_sheet_that_was_sent_again_says_where_to_look(gm):
+    gm.paste(SHEET)
+    first = gm.url
+    gm.paste(SHEET)
+    for reply in (gm.client.get(first), gm.client.post(f"{first}discard/")):
+        assert (reply.status_code, "discarded, or sent again" in reply.text) == (404, True)
+
+
 def test_confirming_twice_imports_once(campaign, gm):
     gm.paste(SHEET)
     gm.confirm()

@@ -6,8 +6,8 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.http import FileResponse, Http404, HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect, render
+from django.http import FileResponse, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from campaign.jobs.models import Job
@@ -16,10 +16,12 @@ from campaign.rules.refusals import Forbidden, Refusal
 from tracker.exports.tasks import FILE, export_for, standing_of
 from tracker.play.inputs import is_yes
 from tracker.web.access import CampaignRequest, member_view
+from tracker.web.errors import Gone
 from tracker.web.handouts import audience_for
 
 # Up to this many entries, the file is ready sooner than a page could say that it is on its way.
 LONGEST_TO_WAIT_FOR = 2_000
+NOT_KEPT = "That file is not kept any more. Ask for it again under More, then Export."
 
 
 class Wanted(forms.Form):
@@ -65,7 +67,7 @@ def export_file(request: CampaignRequest, job_id: UUID) -> FileResponse:
     job = _own_job(request, job_id)
     # A backup holds the job, but not its file.
     if not (job.result and (job.folder / FILE).exists()):
-        raise Http404
+        raise Gone(NOT_KEPT)
     name, content_type = job.result["file_name"], job.result["content_type"]
     return FileResponse((job.folder / FILE).open("rb"), as_attachment=True, filename=name, content_type=content_type)
 
@@ -95,7 +97,7 @@ def _start_job(request: CampaignRequest, wanted: dict[str, Any]) -> Job:
 
 
 def _own_job(request: CampaignRequest, job_id: UUID) -> Job:
-    job = get_object_or_404(request.campaign.jobs, id=job_id, task="export")
-    if job.arguments["standing"] != standing_of(request.member):
-        raise Http404
+    job = request.campaign.jobs.filter(id=job_id, task="export").first()
+    if job is None or job.arguments["standing"] != standing_of(request.member):
+        raise Gone(NOT_KEPT)
     return job

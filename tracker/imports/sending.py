@@ -10,7 +10,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
 from campaign.campaigns import create_campaign
-from campaign.exchange.sheets.batches import imports_of
+from campaign.exchange.sheets.batches import imports_of, is_taken_back
 from campaign.exchange.sheets.vocabulary import hints_for
 from campaign.ledger import record
 from campaign.rules.games import all_games, get_game
@@ -37,11 +37,14 @@ def imports(request: CampaignRequest) -> HttpResponse:
 @gm_view
 @require_POST
 def take_back(request: CampaignRequest) -> HttpResponse:
-    retraction = {"action": "retract", "batch": request.POST.get("batch", ""), "note": "The import was taken back."}
+    batch = request.POST.get("batch", "")
+    retraction = {"action": "retract", "batch": batch, "note": "The import was taken back."}
     try:
         record(request.campaign, request.actor, retraction)
     except Refusal as refusal:
-        return _imports_page(request, SheetForm(), refusal=refusal.message)
+        # A second tap, or another GM's, has what it asked for.
+        if not is_taken_back(request.campaign, batch):
+            return _imports_page(request, SheetForm(), refusal=refusal.message)
     messages.success(request, "The import is taken back. Its rows can be imported again.")
     return redirect("import", request.campaign.slug)
 

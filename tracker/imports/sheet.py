@@ -5,16 +5,17 @@ from uuid import UUID
 import msgspec
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from campaign.exchange.sheets.batches import imports_of
+from campaign.exchange.sheets.batches import is_taken_back
 from campaign.exchange.sheets.preview import Preview
 from campaign.exchange.sheets.vocabulary import Vocabulary
 from tracker.imports.forms import ANSWERED, ConfirmForm, changed_choices, field_options
 from tracker.imports.models import Upload
 from tracker.imports.tasks import start
 from tracker.web.access import CampaignRequest, gm_view
+from tracker.web.errors import Gone
 
 
 @gm_view
@@ -64,7 +65,9 @@ def discard(request: CampaignRequest, upload_id: UUID) -> HttpResponse:
 
 
 def _upload(request: CampaignRequest, upload_id: UUID) -> Upload:
-    return get_object_or_404(request.campaign.sheet_uploads.select_related("job").defer("data"), id=upload_id)
+    if upload := request.campaign.sheet_uploads.select_related("job").defer("data").filter(id=upload_id).first():
+        return upload
+    raise Gone("That sheet was discarded, or sent again since. Your sheets are under More, then Import.")
 
 
 def _preview(upload: Upload) -> Preview | None:
@@ -73,12 +76,11 @@ def _preview(upload: Upload) -> Preview | None:
 
 def _page(request: CampaignRequest, upload: Upload, form: ConfirmForm) -> HttpResponse:
     shown = _preview(upload)
-    batches = imports_of(request.campaign) if shown and shown.batch else []
     context = {
         "upload": upload,
         "job": upload.job,
         "preview": shown,
-        "taken_back": any(shown and each.batch == shown.batch and not each.stands for each in batches),
+        "taken_back": shown and shown.batch and is_taken_back(request.campaign, shown.batch),
         "form": form,
         "answered": [name for name in ANSWERED if upload.choices.get(name)],
         "merges": list(upload.choices.get("merges", {}).items()),

@@ -1,13 +1,17 @@
 """The pages for a request that cannot be answered."""
 
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import REASON_BAD_ORIGIN, REASON_BAD_REFERER
 from django.template.loader import render_to_string
 
 ICONS = {403: "lock", 404: "signpost", 429: "hourglass", 503: "hourglass"}
 WRONG_ORIGIN = tuple(reason.split("%s")[0] for reason in (REASON_BAD_ORIGIN, REASON_BAD_REFERER))
 SET_THE_ADDRESS = "If you run this site, set WELLWORN_URL to the address that people type to reach it, and restart it."
+
+
+class Gone(Http404):
+    """For an address that is good only for a while. Its words say what to do, and are the same for any such address."""
 
 
 def error_page(request: HttpRequest, status: int, title: str, message: str) -> HttpResponse:
@@ -45,6 +49,8 @@ def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, Gone):
+        return error_page(request, 404, "No longer here", str(exception))
     # The words never vary, so that what is hidden cannot be told from what is absent.
     return error_page(request, 404, "A dead end", "There is nothing at this address, or nothing that is yours to see.")
 

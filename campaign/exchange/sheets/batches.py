@@ -84,6 +84,10 @@ def imports_of(campaign: Campaign) -> list[Import]:
     return found
 
 
+def is_taken_back(campaign: Campaign, batch: str) -> bool:
+    return any(each.batch == batch and not each.stands for each in imports_of(campaign))
+
+
 def successor_of(campaign: Campaign, batch: str) -> Import | None:
     """For an import that was taken back, the latest since that stands: it may have brought the same rows in again."""
     own, *later = dropwhile(lambda each: each.batch != batch, imports_of(campaign))

@@ -83,9 +83,9 @@ def play(draft: Draft) -> None:
     for name, (entrance, x, y, bank) in PLACES.items():
         table.do("place", name=name, entrance=entrance)
         table.do("pin", place=name, x=x, y=y, bank=bank)
-    for character in CAST[:-1]:
+    # There are six colours, so Esmé, the seventh, has that of the first: he is dead by then.
+    for character in [{"name": "Firmin"}, *CAST[:-1]]:
         table.do("character", at=HAVEN, **character)
-    table.do("character", name="Firmin", at=HAVEN)
     for number in range(1, 30):
         table.begin(number)
         _evening(table, number)
