@@ -48,9 +48,11 @@ class Table:
         self.api, self.headers = Connection(origin, tls), {"Authorization": f"Bearer {make_token(gm, 'Load')}"}
 
     async def open(self) -> None:
-        for screen in self.screens:
-            await screen.open(reverse("stream", args=[self.slug]))
-        await self.api.open()
+        await asyncio.gather(*(screen.open(reverse("stream", args=[self.slug])) for screen in self.screens))
+
+    async def warm_up(self) -> None:
+        await self.api.open()  # Any sooner, and nginx might tire of waiting for its first request.
+        await self.act()
 
     async def act(self) -> list[float]:
         """From sending an action until each of the table's screens holds its words."""
@@ -95,7 +97,7 @@ async def _load(tables: list[Table], pids: list[int]) -> None:
     for table in tables:
         await table.open()
     for some in range(0, len(tables), 10):
-        await asyncio.gather(*(table.act() for table in tables[some : some + 10]))
+        await asyncio.gather(*(table.warm_up() for table in tables[some : some + 10]))
     gc.freeze()  # This process holds the earlier measures' objects, and a pause to sweep them is not the site's.
     for rate in RATES:
         before = _meters(pids, screens)
