@@ -138,6 +138,13 @@ class JournalItem(Version):
         self.dispute = line.dispute if viewer.is_gm and line.disputed else ""
 
     @property
+    def basis(self) -> tuple[object, ...]:
+        """Plain values on which all else here depends, but `known`. They are far cheaper to compare than its words."""
+        viewer, seals = self._viewer, [self._entries[position].seal for position in self._line.positions]
+        names = [(each.names, each.merged, each.threads, each.closed) for each in (viewer.state, self.known)]
+        return self._line, seals, bytes(self._stamp or b""), viewer.is_gm, sorted(viewer.now.hidden), names
+
+    @property
     def title(self) -> str:
         return self._viewer.game.rule_named[self.action].title
 

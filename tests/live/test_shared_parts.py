@@ -6,6 +6,7 @@ import pytest
 from django.template import Context, Engine, engines
 from django.utils.safestring import mark_safe
 
+from campaign.ledger import record
 from campaign.models import Campaign
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER
 from campaign.viewer import Viewer
@@ -63,6 +64,37 @@ def test_it_may_use_the_loop_around_it(draw):
     assert draw(source, {})[1] == ["1False2True"]
 
 
+@pytest.mark.parametrize(
+    ("inside", "change"),
+    [
+        ("{{ item.text }}", {"action": "rename", "name": "Amiel", "to": "Amielle"}),
+        ("{{ item.text }}", {"action": "merge", "name": "Amiel", "into": "Brune"}),
+        ("{{ item.text }}", {"action": "amend", "entry": "n", "with": {"action": "note", "text": "Other words"}}),
+        ("{{ item.retracted }}", {"action": "retract", "entry": "n"}),
+        ("{{ item.thread }}", {"action": "close", "entry": "n"}),
+        ("{{ item.timing }}", {"action": "insert", "before": "n", "with": {"action": "clock", "at": "1 Arodus 4723"}}),
+    ],
+)
+def test_a_line_of_the_journal_is_drawn_again_only_when_something_changes_it(draw, campaign, inside, change):
+    def line():
+        return {"item": Viewer.of(campaign, COMMAND_LINE).journal.get("n")}
+
+    record(campaign, COMMAND_LINE, {"action": "note", "id": "n", "text": "Who is [[Amiel]]?", "thread": True})
+    first = line()
+    record(campaign, COMMAND_LINE, {"action": "note", "text": "Drip."})
+    same = line()
+    record(campaign, COMMAND_LINE, change)
+    alone, together = draw(f"{{% shared %}}{inside}|{{% new_entry_id %}}{{% endshared %}}", first, same, line())
+    assert together[0] == together[1]
+    assert together[0].split("|")[0] != together[2].split("|")[0] == alone[2].split("|")[0]
+
+
+def test_a_line_of_the_journal_is_not_shared_between_the_gm_and_the_table(draw, campaign):
+    entry = record(campaign, COMMAND_LINE, {"action": "note", "text": "Drip."}).id
+    lines = [{"item": Viewer.of(campaign, actor).journal.get(entry)} for actor in (COMMAND_LINE, ONLOOKER)]
+    assert draw("{% shared %}{{ item.revision }}{% endshared %}", *lines)[1] == [entry, ""]
+
+
 def test_a_part_for_an_audience_is_drawn_once_for_it_and_anew_for_another(draw, campaign):
     viewers = [Viewer.of(campaign, actor) for actor in (ONLOOKER, ONLOOKER, COMMAND_LINE)]
     source = "{% once_for_each_audience %}{% new_entry_id %}{% endonce %}"
@@ -85,3 +117,17 @@ def test_a_remembered_address_is_the_one_that_django_gives(source):
     for word in ("a'b&c", "a'b&c", 1, True, "é"):
         ours = engines["django"].from_string(source).render({"word": word})
         assert ours == Engine().from_string(source).render(Context({"word": word}))
+
+
+def test_an_included_template_is_remembered_only_where_its_name_is_quoted():
+    template = engines["django"].from_string(
+        '{% include "play/standing.html" with standing=lines %}|{% include name %}'
+    )
+    drawn = [
+        template.render({"lines": [word], "name": name}).split("|")
+        for word, name in (("One", "components/mark.html"), ("Two", "live/behind.html"))
+    ]
+    assert [("One" in first, "Two" in first, "Catching up" in second) for first, second in drawn] == [
+        (True, False, False),
+        (False, True, True),
+    ]

@@ -18,7 +18,8 @@ from django.template import Context
 from django.template.base import NodeList, Parser, Token
 from django.utils.safestring import SafeString
 
-from tracker.web.reads import MISSING, Read, Values, noting_reads
+from campaign.journal import JournalItem
+from tracker.web.reads import MISSING, Read, noting_reads, value_of
 from tracker.web.together import for_the_audience, is_drawing_together
 
 KEPT_CHARACTERS = 6_000_000
@@ -31,9 +32,7 @@ _kept_lock = threading.Lock()
 
 @register.tag
 def once_for_each_audience(parser: Parser, token: Token) -> "OnceForEachAudience":
-    nodelist = parser.parse(["endonce"])
-    parser.delete_first_token()
-    return OnceForEachAudience(nodelist)
+    return OnceForEachAudience(_up_to("endonce", parser))
 
 
 class OnceForEachAudience(template.Node):
@@ -48,9 +47,7 @@ class OnceForEachAudience(template.Node):
 
 @register.tag
 def shared(parser: Parser, token: Token) -> "Shared":
-    nodelist = parser.parse(["endshared"])
-    parser.delete_first_token()
-    return Shared(nodelist)
+    return Shared(_up_to("endshared", parser))
 
 
 class Shared(template.Node):
@@ -63,19 +60,24 @@ class Shared(template.Node):
         if not is_drawing_together():
             with context.push():
                 return self.nodelist.render(context)
-        values = Values(context)
         for way, reads in enumerate(self.ways):
-            if digest := _digest(values, reads):
+            if digest := _digest(context, reads):
                 with _kept_lock:
                     if (html := _kept.get((self, way, digest))) is not None:
                         return html
         with noting_reads(context) as noted:
             html = self.nodelist.render(context)
-        if len(html) < KEPT_CHARACTERS / 100 and (digest := _digest(values, reads := tuple(sorted(noted)))):
+        if len(html) < KEPT_CHARACTERS / 100 and (digest := _digest(context, reads := tuple(sorted(noted)))):
             with _kept_lock:
                 self.ways += () if reads in self.ways else (reads,)
                 _kept[self, self.ways.index(reads), digest] = html
         return html
+
+
+def _up_to(end: str, parser: Parser) -> NodeList:
+    nodelist = parser.parse([end])
+    parser.delete_first_token()
+    return nodelist
 
 
 def _address(context: Context) -> tuple[str, str] | None:
@@ -84,9 +86,9 @@ def _address(context: Context) -> tuple[str, str] | None:
     return request and (request.path, request.META.get("QUERY_STRING", ""))
 
 
-def _digest(values: Values, reads: tuple[Read, ...]) -> bytes | None:
+def _digest(context: Context, reads: tuple[Read, ...]) -> bytes | None:
     try:
-        encoded = _encode([_address(values.context), *map(values.__getitem__, reads)])
+        encoded = _encode([_address(context), [value_of(read, context) for read in reads]])
     except (TypeError, ValueError, OverflowError):
         return None
     return hashlib.blake2b(encoded, digest_size=20).digest()
@@ -95,6 +97,8 @@ def _digest(values: Values, reads: tuple[Read, ...]) -> bytes | None:
 def _plain(value: Any) -> msgspec.msgpack.Ext:
     if type(value) is SafeString:
         return msgspec.msgpack.Ext(0, value.encode())
+    if type(value) is JournalItem:
+        return msgspec.msgpack.Ext(2, msgspec.msgpack.encode(value.basis))
     if value is MISSING:
         return msgspec.msgpack.Ext(1, b"")
     raise TypeError

@@ -9,7 +9,6 @@ from django.http import HttpRequest
 from django.template import Context
 from django.utils.functional import SimpleLazyObject
 
-from campaign.journal import JournalItem
 from campaign.models import Campaign
 from campaign.viewer import Viewer
 
@@ -17,7 +16,7 @@ Read = tuple[str, ...]
 """A variable's name, and then those of attributes: ("viewer", "is_gm")."""
 
 MISSING = object()
-READ_IN_PARTS = (Campaign, HttpRequest, JournalItem, Viewer)
+READ_IN_PARTS = (Campaign, HttpRequest, Viewer)
 """These are never the same twice as a whole, so it is their attributes that are noted."""
 
 
@@ -32,16 +31,13 @@ def noting_reads(context: Context) -> Iterator[set[Read]]:
         context.dicts.pop()
 
 
-class Values(dict[Read, Any]):
-    """What each read would give in a context. Each is looked up once."""
-
-    def __init__(self, context: Context) -> None:
-        self.context = context
-
-    def __missing__(self, read: Read) -> Any:
-        value = getattr(self[read[:-1]], read[-1], MISSING) if read[1:] else self.context.get(read[0], MISSING)
-        self[read] = value
-        return value
+def value_of(read: Read, context: Context) -> Any:
+    """What that read would give now."""
+    name, *attributes = read
+    value = context.get(name, MISSING)
+    for attribute in attributes:
+        value = getattr(value, attribute, MISSING)
+    return value
 
 
 class Listener(dict[str, Any]):

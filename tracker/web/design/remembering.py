@@ -1,12 +1,12 @@
-"""Django's `{% url %}`, with a memory. Working addresses out again would be a tenth of drawing a dashboard."""
+"""Django's `{% url %}` and `{% include %}`, with a memory. Looking up again would be a sixth of drawing a dashboard."""
 
 from functools import lru_cache
 from html import escape
 
 from django import template
 from django.conf import settings
-from django.template import Context, defaulttags
-from django.template.base import Parser, Token
+from django.template import Context, defaulttags, loader_tags
+from django.template.base import Parser, Template, Token
 from django.urls import NoReverseMatch, reverse
 
 register = template.Library()
@@ -34,3 +34,24 @@ class RememberedURL(defaulttags.URLNode):
 @lru_cache(maxsize=8192)
 def _address(urlconf: str, route: str, *arguments: str) -> str:
     return reverse(route, urlconf, arguments)
+
+
+@register.tag
+def include(parser: Parser, token: Token) -> template.Node:
+    node = loader_tags.do_include(parser, token)
+    if isinstance(name := node.template.var, str) and not node.template.filters:
+        node.template = RememberedTemplate(name)  # type: ignore[assignment]
+    return node
+
+
+class RememberedTemplate:
+    """In place of a quoted name. It is found when first drawn, and forgotten with the template that includes it."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.found: Template | None = None
+
+    def resolve(self, context: Context) -> Template:
+        assert context.template is not None
+        self.found = self.found or context.template.engine.get_template(self.name)
+        return self.found
