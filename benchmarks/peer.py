@@ -14,13 +14,11 @@ from benchmarks.live_play import THERE_AND_BACK
 from benchmarks.peer_application import GAME, AsShipped, Played, Story, WithMsgspec, persistence
 from benchmarks.timing import medians, report, report_ratio
 from campaign import ledger
-from campaign.log import sql
 from campaign.log.codec import codec_of
 from campaign.log.story import replay, story_from_log
 from campaign.models import Campaign
 from campaign.projections import lines
-from campaign.projections.snapshots import States
-from campaign.projections.states import _EVENTS, states_through
+from campaign.projections.states import read_from_a_snapshot, states_through
 from campaign.rules.actor import COMMAND_LINE
 from campaign.rules.decider import decide, evolve
 from campaign.rules.parsing import parse
@@ -71,11 +69,7 @@ def _cold_replay(campaign: Campaign, shipped: AsShipped, tuned: WithMsgspec, key
 
     def as_a_page_would() -> Any:
         """The query and the loop that bring a page's state up from its snapshot, run over the whole story."""
-        codec, states = codec_of(campaign), States(GAME.state())
-        rows = sql.select(_EVENTS, campaign.pk, campaign.pk, lines.START, lines.END, campaign.story_length)
-        for _, version, gm_only, retracted, events in rows:
-            states.advance(() if retracted else codec.events(events, version), gm_only=gm_only)
-        return states.gm
+        return read_from_a_snapshot(campaign, lines.START, lines.END, campaign.story_length + 1).gm
 
     assert _same(as_a_page_would(), as_shipped())
     assert _same(replay(campaign), with_msgspec())

@@ -136,7 +136,9 @@ def _standing_for(path: str) -> property:
 def _also_taking(keywords: dict[str, str], function: Callable[..., object]) -> Callable[..., object]:
     @wraps(function)
     def call(*arguments: object, **named: object) -> object:
-        return function(*arguments, **{keywords.get(name, name): value for name, value in named.items()})
+        if named:
+            named = {keywords.get(name, name): value for name, value in named.items()}
+        return function(*arguments, **named)
 
     vars(call)["former_keywords"] = keywords
     return call

@@ -25,6 +25,8 @@ class Comparison:
         self._uncorrected = _Reading(self._codec, states, story)
         self._as_written: dict[int, _Reading] = {}
         self._reach: Reach = None
+        self._clues: set[str] = set()
+        """Whatever the reach names. Most plays have none of it."""
 
     def narrow(self, corrected: States[Any]) -> None:
         """Before the first line, if the two stories go on alike from there: learn which the difference can sway."""
@@ -34,11 +36,17 @@ class Comparison:
         if gm is not None and table is not None:
             found = gm | table | {frozenset([old]) for old in (*corrected.gm.merged, *corrected.table.merged)}
             self._reach = found if len(found) <= WIDEST_REACH else None
+            self._clues = set().union(*found)
 
     def may_sway(self, play: Play[Any]) -> bool:
         if isinstance(play.action, Merge):
             self._reach = None
-        return self._reach is None or any(map({play.action.name_of(), *play.names}.issuperset, self._reach))
+        if self._reach is None:
+            return True
+        action = play.action.name_of()
+        if action not in self._clues and self._clues.isdisjoint(play.names):
+            return frozenset() in self._reach
+        return any(map({action, *play.names}.issuperset, self._reach))
 
     def owed_to_the_correction(
         self, verdict: Verdict, was: StoryLine, line: StoryLine, corrected: Mapping[str, StoryLine]

@@ -28,6 +28,7 @@ from campaign.rules.values import quoted
 
 FAIR_DICE: Dice = partial(random.SystemRandom().randint, 1)
 IDS_LOOKED_UP_SINGLY = 200
+_as_sorted_json = json.JSONEncoder(sort_keys=True, default=str).encode
 
 
 class Draft:
@@ -124,4 +125,4 @@ class Draft:
 
 def _digest(sent: Mapping[str, Any]) -> str:
     stated = {key: value for key, value in sent.items() if value is not None}
-    return hashlib.blake2b(json.dumps(stated, sort_keys=True, default=str).encode(), digest_size=16).hexdigest()
+    return hashlib.blake2b(_as_sorted_json(stated).encode(), digest_size=16).hexdigest()

@@ -55,9 +55,9 @@ class Revision:
         """A line that has just been decided, or the entry that begins one."""
         if isinstance(line, StoredEntry):
             line = StoryLine.begun_by(line, *(anchor.order for anchor in self.targets))
-        self.projector.tell(line, just_decided=True)
+        play = self.projector.tell(line, just_decided=True)
         self.added.append(line)
-        self._terms.append(lines.packed_terms(self.projector.codec, line))
+        self._terms.append(lines.packed_terms(self.projector.codec, line, play))
 
     def take_over(self, other: "Revision") -> None:
         """Add what another added at this same point of the story, under the positions that are now free."""

@@ -57,6 +57,10 @@ class StoredEntry(msgspec.Struct, gc=False):
 
 
 COLUMNS = StoredEntry.__struct_fields__
+_SELECTED = ", ".join(f'e."{each}"' for each in COLUMNS)
+_FEW = 16
+"""As many as a dashboard shows. Each number of them makes another statement to prepare."""
+_IS_TAKEN = sql.Prepared("SELECT 1 FROM campaign_entry WHERE campaign_id = %s AND uid = %s")
 
 
 def stored(entries: QuerySet[Entry]) -> list[StoredEntry]:
@@ -71,9 +75,8 @@ def entries_beside(
     campaign: Campaign, positions: Collection[int], column: str, join: str = ""
 ) -> list[tuple[StoredEntry, Any]]:
     """Each with the value of one more column, which saves the caller a query. In that and the join, an entry is `e`."""
-    columns, among = ", ".join(f'e."{each}"' for each in COLUMNS), ", ".join(f"{each:d}" for each in positions)
-    found = f'campaign_entry e {join} WHERE e.campaign_id = %s AND e."position" IN ({among})'
-    rows = sql.select(f"SELECT {columns}, {column} FROM {found}", campaign.pk) if positions else []
+    statement = f'SELECT {_SELECTED}, {column} FROM campaign_entry e {join} WHERE e.campaign_id = %s AND e."position"'
+    rows = sql.select_among(statement + " IN ({})", [*positions], campaign.pk, prepared=len(positions) <= _FEW)
     entries = [(StoredEntry(*row[:-1]), row[-1]) for row in rows]
     for entry, _ in entries:  # SQLite has no booleans, and no time zones.
         entry.gm_only = bool(entry.gm_only)
@@ -83,7 +86,7 @@ def entries_beside(
 
 def entry_called(campaign: Campaign, uid: str) -> StoredEntry | None:
     # Nearly every id is new, so the question is first put in its cheapest form.
-    if not sql.select("SELECT 1 FROM campaign_entry WHERE campaign_id = %s AND uid = %s", campaign.pk, uid):
+    if not sql.select(_IS_TAKEN, campaign.pk, uid):
         return None
     return stored(campaign.entries.filter(uid=uid))[0]
 
@@ -97,9 +100,7 @@ def in_order(entries: QuerySet[Entry]) -> Iterator[StoredEntry]:
 
 
 def append(campaign: Campaign, entries: Sequence[StoredEntry]) -> None:
-    adapt = connection.ops.adapt_datetimefield_value
-    rows = [
-        (campaign.pk, *(adapt(v) if isinstance(v, datetime) else v for v in msgspec.structs.astuple(e)))
-        for e in entries
-    ]
+    key, adapt = campaign.pk, connection.ops.adapt_datetimefield_value
+    fields = map(msgspec.structs.astuple, entries)
+    rows = [(key, position, uid, author, name, adapt(at), *rest) for position, uid, author, name, at, *rest in fields]
     sql.insert(Entry, ("campaign_id", *COLUMNS), rows)

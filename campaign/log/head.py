@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from operator import attrgetter
 
 from django.db import connection, transaction
 
@@ -11,14 +12,15 @@ from campaign.rules.refusals import Invalid
 
 FIELDS = ("head", "seal", "last_correction", "table_version", "story_length", "projection_version")
 
-_READ = f"SELECT {', '.join(FIELDS)} FROM campaign_campaign WHERE id = %s"
-_WRITE = f"UPDATE campaign_campaign SET {', '.join(f'{field} = %s' for field in FIELDS)} WHERE id = %s"
+_READ = sql.Prepared(f"SELECT {', '.join(FIELDS)} FROM campaign_campaign WHERE id = %s")
+_READ_AND_LOCK = sql.Prepared(f"{_READ} FOR NO KEY UPDATE")
+_WRITE = sql.Prepared(f"UPDATE campaign_campaign SET {', '.join(f'{field} = %s' for field in FIELDS)} WHERE id = %s")
+_values = attrgetter(*FIELDS, "pk")
 
 
 def refresh(campaign: Campaign, *, lock: bool = False) -> None:
     # On SQLite the transaction itself is the lock, since each begins IMMEDIATE.
-    locking = " FOR NO KEY UPDATE" if lock and connection.features.has_select_for_update else ""
-    rows = sql.select(_READ + locking, campaign.pk)
+    rows = sql.select(_READ_AND_LOCK if lock and connection.features.has_select_for_update else _READ, campaign.pk)
     if not rows:
         raise Invalid("This campaign has been deleted.")
     for field, value in zip(FIELDS, rows[0], strict=True):
@@ -26,7 +28,7 @@ def refresh(campaign: Campaign, *, lock: bool = False) -> None:
 
 
 def save(campaign: Campaign) -> None:
-    sql.execute(_WRITE, *(getattr(campaign, field) for field in FIELDS), campaign.pk)
+    sql.execute(_WRITE, *_values(campaign))
 
 
 @contextmanager

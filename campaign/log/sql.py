@@ -1,9 +1,12 @@
 """Plain SQL for the few statements on the path of every action, where the ORM would be most of the cost."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db.backends.sqlite3.base import SQLiteCursorWrapper
+from django.db.backends.utils import CursorWrapper
 from django.db.models import Model
 
 WORTH_A_COPY = 100
@@ -11,34 +14,46 @@ MOST_PARAMETERS = 900
 """The oldest SQLite that Django supports takes 999."""
 
 
+class Prepared(str):
+    """A statement that is read and planned once for each connection. One plan must suit it whatever its parameters."""
+
+
 def select(statement: str, *parameters: Any) -> list[Any]:
-    with connection.cursor() as cursor:
+    with _cursor_for(statement) as cursor:
         cursor.execute(statement, parameters)
         return list(cursor.fetchall())
 
 
-def select_among(statement: str, values: Sequence[Any], *parameters: Any) -> list[Any]:
+def select_among(statement: str, values: Sequence[Any], *parameters: Any, prepared: bool = False) -> list[Any]:
     """The statement ends `IN ({})`, and is run as often as it takes to ask about all the values."""
-    parts = (values[start : start + MOST_PARAMETERS] for start in range(0, len(values), MOST_PARAMETERS))
-    return [
-        row for some in parts for row in select(statement.format(", ".join(["%s"] * len(some))), *parameters, *some)
-    ]
+    rows = []
+    for start in range(0, len(values), MOST_PARAMETERS):
+        some = values[start : start + MOST_PARAMETERS]
+        text = statement.format(", ".join(["%s"] * len(some)))
+        rows += select(Prepared(text) if prepared else text, *parameters, *some)
+    return rows
 
 
 def execute(statement: str, *parameters: Any) -> None:
-    with connection.cursor() as cursor:
+    with _cursor_for(statement) as cursor:
         cursor.execute(statement, parameters)
 
 
 def insert(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
     if not rows:
         return
-    names = ", ".join(f'"{column}"' for column in columns)
-    table = f"{model._meta.db_table} ({names})"
+    table, statement = _inserting(model, *columns)
     if len(rows) >= WORTH_A_COPY and connection.vendor == "postgresql":
         _copy(table, rows)
     else:
-        _execute_each(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(columns))})", rows)
+        _execute_each(statement, rows)
+
+
+@lru_cache
+def _inserting(model: type[Model], *columns: str) -> tuple[str, Prepared]:
+    names = ", ".join(f'"{column}"' for column in columns)
+    table = f"{model._meta.db_table} ({names})"
+    return table, Prepared(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(columns))})")
 
 
 def update(model: type[Model], columns: Sequence[str], campaign: int, rows: Sequence[Sequence[Any]]) -> None:
@@ -50,11 +65,31 @@ def update(model: type[Model], columns: Sequence[str], campaign: int, rows: Sequ
 
 
 def _execute_each(statement: str, rows: Sequence[Sequence[Any]]) -> None:
-    with connection.cursor() as cursor:
+    with _cursor_for(statement) as cursor:
         if len(rows) == 1:
             cursor.execute(statement, rows[0])
         else:
             cursor.executemany(statement, rows)
+
+
+def _cursor_for(statement: str) -> CursorWrapper:
+    """Django's own cursor, which counts queries and translates errors, round one of the driver's that remembers."""
+    database: Any = connections[DEFAULT_DB_ALIAS]
+    cursor: CursorWrapper = database.cursor()
+    if isinstance(statement, Prepared) and not database.queries_logged:  # The log would get no text from psycopg.
+        if database.vendor == "sqlite":
+            cursor.cursor = _SQLiteCursor(database.connection)
+        else:
+            cursor.cursor = database.Database.Cursor(database.connection)
+            cursor.cursor.format = database.Database.pq.Format.BINARY
+    return cursor
+
+
+class _SQLiteCursor(SQLiteCursorWrapper):
+    """SQLite keeps its plans anyway, but Django's search for placeholders takes longer than most of these do to run."""
+
+    def convert_query(self, query: str, *, param_names: object = None) -> str:
+        return query.replace("%s", "?")
 
 
 def _copy(table: str, rows: Sequence[Sequence[Any]]) -> None:

@@ -122,7 +122,7 @@ def rows_for(campaign: Campaign, block: str) -> dict[bytes, bytes]:
 def is_there(campaign: Campaign) -> bool:
     """An index that was dropped shows at the first block, whatever has been played since."""
     first = block_of(order_of(1))
-    listed = sql.select_among(_ROWS, [ORDERS.encode()], campaign.pk, first, first)
+    listed = sql.select_among(_ROWS, [ORDERS.encode()], campaign.pk, first, first, prepared=True)
     return bool(listed) or first > last_whole(campaign.head)
 
 
@@ -169,9 +169,9 @@ def _picked(orders: Sequence[str], bits: int) -> list[str]:
     return [order for order, bit in zip(orders, reversed(f"{bits:b}"), strict=False) if bit == "1"]
 
 
-_LINES = """
+_LINES = sql.Prepared("""
     SELECT "order", terms FROM campaign_line WHERE campaign_id = %s AND "order" > %s AND "order" <= %s ORDER BY "order"
-"""
+""")
 _ROWS = """
     SELECT "order", term, lines FROM campaign_term WHERE campaign_id = %s AND "order" BETWEEN %s AND %s AND term IN ({})
 """

@@ -14,6 +14,7 @@ from campaign.models import Campaign, Line, Snapshot, Term
 from campaign.projections.blocks import END as END
 from campaign.projections.blocks import START as START
 from campaign.projections.terms import terms_of
+from campaign.rules.play import Play
 
 TermRows = list[tuple[int, bytes, str]]
 Change = tuple[StoryLine, StoryLine]
@@ -25,11 +26,11 @@ _values = attrgetter(*COLUMNS)
 _indexed_by = attrgetter("version", "credited", "retracted")
 _SELECTED = ", ".join(f'{"e" if field in _TEXTS else "l"}."{field}"' for field in StoryLine.__struct_fields__)
 STANDING = "campaign_line l JOIN campaign_entry e ON e.campaign_id = l.campaign_id AND e.position = l.version"
+_LINES = f"SELECT {_SELECTED} FROM {STANDING} WHERE l.campaign_id = %s"
 
 
 def _select(campaign: Campaign, condition: str, *parameters: object) -> list[StoryLine]:
-    statement = f"SELECT {_SELECTED} FROM {STANDING} WHERE l.campaign_id = %s AND {condition}"
-    return _as_lines(sql.select(statement, campaign.pk, *parameters))
+    return _as_lines(sql.select(f"{_LINES} AND {condition}", campaign.pk, *parameters))
 
 
 def _as_lines(rows: Iterable[Sequence[Any]]) -> list[StoryLine]:
@@ -71,12 +72,13 @@ def sessions_beside(
 
 def latest_lines(campaign: Campaign, most: int, through: str, *, secrets: bool) -> list[StoryLine]:
     visible = "" if secrets else " AND NOT l.gm_only"
-    return _select(campaign, f'l."order" <= %s{visible} ORDER BY l."order" DESC LIMIT %s', through, most)
+    latest = f'l."order" <= %s{visible} ORDER BY l."order" DESC LIMIT {most:d}'
+    return _as_lines(sql.select(sql.Prepared(f"{_LINES} AND {latest}"), campaign.pk, through))
 
 
 def count_disputed(campaign: Campaign, through: str, up_to: int) -> int:
-    statement = 'SELECT 1 FROM campaign_line WHERE campaign_id = %s AND disputed AND "order" <= %s LIMIT %s'
-    return len(sql.select(statement, campaign.pk, through, up_to))
+    statement = f'SELECT 1 FROM campaign_line WHERE campaign_id = %s AND disputed AND "order" <= %s LIMIT {up_to:d}'
+    return len(sql.select(sql.Prepared(statement), campaign.pk, through))
 
 
 def order_before(campaign: Campaign, order: str) -> str:
@@ -89,12 +91,12 @@ def term_rows(campaign: Campaign, lines: Sequence[StoryLine]) -> TermRows:
     return [(campaign.pk, term.encode(), line.order) for line in lines for term in _terms(codec, line)]
 
 
-def packed_terms(codec: Codec, line: StoryLine) -> bytes:
-    return msgpack.encode(_terms(codec, line))
+def packed_terms(codec: Codec, line: StoryLine, play: Play[Any] | None = None) -> bytes:
+    return msgpack.encode(_terms(codec, line, play))
 
 
-def _terms(codec: Codec, line: StoryLine) -> set[str]:
-    return terms_of(codec.game, codec.play(line.play, line.version), line.credited, retracted=line.retracted)
+def _terms(codec: Codec, line: StoryLine, play: Play[Any] | None = None) -> set[str]:
+    return terms_of(codec.game, play or codec.play(line.play, line.version), line.credited, retracted=line.retracted)
 
 
 def add(
@@ -118,8 +120,9 @@ def replace(campaign: Campaign, changed: Sequence[Change], terms: Mapping[str, b
         terms = new_terms(codec_of(campaign), changed) if terms is None else terms
         columns = [name for name in COLUMNS if any(getattr(was, name) != getattr(line, name) for was, line in changed)]
         values = attrgetter(*columns, "order")
-        sql.update(Line, columns, campaign.pk, [values(line) for _, line in changed])
-        sql.update(Line, ["terms"], campaign.pk, [(packed, order) for order, packed in terms.items()])
+        sql.update(Line, columns, campaign.pk, [values(line) for _, line in changed if line.order not in terms])
+        reworded = [(terms[line.order], *values(line)) for _, line in changed if line.order in terms]
+        sql.update(Line, ["terms", *columns], campaign.pk, reworded)
 
 
 def remove(campaign: Campaign, lines: Sequence[StoryLine]) -> None:

@@ -41,7 +41,7 @@ class Phrase(NamedTuple):
 
 def phrase_of(rule: Rule[Any], play: Play[Any]) -> Phrase:
     named = withheld = _words_of(rule.narrate(play, _IN_THE_OPEN))
-    if any(kind_of(subject) != "character" for subject in play.names):
+    if {*map(kind_of, play.names)} - {"character"}:
         withheld = _words_of(rule.narrate(play, _WITHHOLDING))
     return Phrase(named & withheld, named - withheld, withheld - named)
 
@@ -55,7 +55,9 @@ def unsaid_places(rule: Rule[Any], play: Play[Any]) -> set[str]:
 
 
 def _words_of(sentence: str) -> set[str]:
-    return set().union(*map(_spellings, sentence.split())) - {NOBODY, ".", ",", ":"}
+    return set().union(*map(_spellings, sentence.split()))
 
 
-_spellings = lru_cache(maxsize=8192)(spellings)
+@lru_cache(maxsize=8192)
+def _spellings(word: str) -> set[str]:
+    return spellings(word) - {NOBODY, ".", ",", ":"}

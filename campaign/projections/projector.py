@@ -27,12 +27,13 @@ class Projector:
         state = self.states.gm if line.gm_only else self.states.table
         return judge(self.codec.game, state, play or self.codec.play(line.play, line.version))
 
-    def tell(self, line: StoryLine, verdict: Verdict | None = None, *, just_decided: bool = False) -> None:
+    def tell(self, line: StoryLine, verdict: Verdict | None = None, *, just_decided: bool = False) -> Play[Any]:
         """Fill in what the line owes to those before it, and move the states past it. With no verdict it is judged."""
         play = self.codec.play(line.play, line.version)
         verdict = verdict or (AS_PLAYED if just_decided else self.verdict_on(line, play))
         self.mark(line, play, verdict)
         self.move_past(line, play)
+        return play
 
     def mark(self, line: StoryLine, play: Play[Any], verdict: Verdict) -> None:
         table, gm = AS_PLAYED if line.gm_only else verdict, verdict
@@ -48,7 +49,10 @@ class Projector:
         events = self.codec.events(line.events, line.version)  # Even if struck out, to find any damage.
         if line.retracted:
             events = []
-        line.credited = " ".join([who for event in events for who in event.credited(states.gm)])
+        credited: list[str] = []
+        for event in events:
+            credited += event.credited(states.gm)
+        line.credited = " ".join(credited)
         states.advance(events, gm_only=line.gm_only)
         line.session = states.gm.session
         if not line.retracted and (stamp := stamp_of(self.codec.game, states, play, gm_only=line.gm_only)):

@@ -1,6 +1,7 @@
 """The states at any point of the story: a snapshot, and the few lines after it."""
 
 import threading
+from operator import itemgetter
 from typing import Any
 
 from cachetools import LRUCache
@@ -13,7 +14,7 @@ from campaign.log.retrying import Overtaken, until_done
 from campaign.log.story import order_of
 from campaign.models import Campaign
 from campaign.projections import index
-from campaign.projections.lines import STANDING, START
+from campaign.projections.lines import STANDING
 from campaign.projections.rebuilding import remade_if_stale
 from campaign.projections.snapshots import SNAPSHOT_EVERY, Stale, States, unpack
 
@@ -55,32 +56,41 @@ folds_through = states_through  # As it was released.
 
 
 def _read(campaign: Campaign, order: str | None) -> States[Any]:
-    codec, through = codec_of(campaign), order_of(campaign.head) if order is None else order
-    found = sql.select(_SNAPSHOT, through, campaign.pk)
-    if not found:
-        raise Overtaken  # By its deletion, which the next try reports.
-    last_correction, after, snapshot = found[0]
-    rows = sql.select(_EVENTS, campaign.pk, campaign.pk, after or START, through, SNAPSHOT_EVERY)
-    # Later play changes nothing that was just read, but a correction may have.
-    if campaign.last_correction != (rows[0][0] if rows else last_correction):
-        raise Overtaken
-    if campaign.projection_version != projections.VERSION or len(rows) == SNAPSHOT_EVERY:
-        raise Stale
-    states = unpack(codec.game, snapshot) if after else States(codec.game.state())
-    for _, version, gm_only, retracted, events in rows:
-        states.advance(() if retracted else codec.events(events, version), gm_only=gm_only)
+    through = order_of(campaign.head) if order is None else order
+    states = read_from_a_snapshot(campaign, through, through, SNAPSHOT_EVERY)
     if order is None and (states.length != campaign.story_length or not index.is_there(campaign)):
         raise Stale
     return states
 
 
-_SNAPSHOT = """
-    SELECT c.last_correction, s."order", s.data FROM campaign_campaign c LEFT JOIN campaign_snapshot s
-    ON s.campaign_id = c.id
-    AND s."order" = (SELECT MAX("order") FROM campaign_snapshot WHERE campaign_id = c.id AND "order" <= %s)
-    WHERE c.id = %s
-"""
-_EVENTS = f"""
-    SELECT (SELECT last_correction FROM campaign_campaign WHERE id = %s), l.version, l.gm_only, l.retracted, e.events
-    FROM {STANDING} WHERE l.campaign_id = %s AND l."order" > %s AND l."order" <= %s ORDER BY l."order" LIMIT %s
-"""
+def read_from_a_snapshot(campaign: Campaign, no_later_than: str, through: str, too_many: int) -> States[Any]:
+    """To find `too_many` lines after the snapshot shows that one is missing."""
+    codec, key = codec_of(campaign), campaign.pk
+    found = sql.select(_SINCE_A_SNAPSHOT, key, no_later_than, key, key, through, too_many)
+    if not found:
+        raise Overtaken  # By its deletion, which the next try reports.
+    (_, last_correction, *_, snapshot), *rows = sorted(found, key=itemgetter(0))
+    # Later play changes nothing that was just read, but a correction may have.
+    if campaign.last_correction != last_correction:
+        raise Overtaken
+    if campaign.projection_version != projections.VERSION or len(rows) == too_many:
+        raise Stale
+    states = States(codec.game.state()) if snapshot is None else unpack(codec.game, snapshot)
+    for _, version, gm_only, retracted, events, _ in rows:
+        states.advance(() if retracted else codec.events(events, version), gm_only=gm_only)
+    return states
+
+
+# A row for the campaign and its snapshot, and one for each line since. A second query would cost as much as the fold.
+_SINCE_A_SNAPSHOT = sql.Prepared(f"""
+    WITH latest AS (
+        SELECT "order", data FROM campaign_snapshot
+        WHERE campaign_id = %s AND "order" <= %s ORDER BY "order" DESC LIMIT 1
+    )
+    SELECT '', last_correction, NULL, NULL, NULL, (SELECT data FROM latest) FROM campaign_campaign WHERE id = %s
+    UNION ALL SELECT * FROM (
+        SELECT l."order", l.version, l.gm_only, l.retracted, e.events, CAST(NULL AS bytea) FROM {STANDING}
+        WHERE l.campaign_id = %s AND l."order" > COALESCE((SELECT "order" FROM latest), '') AND l."order" <= %s
+        ORDER BY l."order" LIMIT %s
+    ) since
+""")

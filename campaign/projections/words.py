@@ -12,6 +12,7 @@ _PUNCTUATION = frozenset(".,;:!?()-–—")
 _QUOTES = str.maketrans(dict.fromkeys("“”„«»", '"'))
 # Thai, Lao, Khmer, kana and Han put no spaces between words, so any character may begin one.
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
+_PLAIN = re.compile(f"(?:[a-z0-9]{{1,{LONGEST_WORD}}}+(?: |$))*+")
 _APOSTROPHE, _HYPHEN = (re.compile(rf"(?<=\w)[{marks}](?=\w)") for marks in ("'", "‐–-"))
 
 
@@ -32,6 +33,8 @@ def asked_for(search: str) -> list[str]:
 def spellings(text: str) -> set[str]:
     """Its words, and those that it would have without the apostrophes or the hyphens inside them."""
     folded = fold(text)
+    if _PLAIN.fullmatch(folded):
+        return set(folded.split())
     closed_up = _APOSTROPHE.sub("", folded)
     return {word for spelt in {folded, closed_up, _HYPHEN.sub("", closed_up)} for word in words(spelt)}
 

@@ -23,6 +23,8 @@ _UNACCENTED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ħ": "h", "ı": "
 
 def fold(text: str) -> str:
     """The same text whatever its case, accents, spacing or kind of apostrophe."""
+    if text.isascii():
+        return " ".join(text.replace("`", "'").lower().split())
     # Decomposing turns one kind of apostrophe into a space and brings out others, so they go both before and after.
     decomposed = unicodedata.normalize("NFKD", text.translate(_APOSTROPHES)).translate(_APOSTROPHES)
     bare = _OPTIONAL_MARKS.sub("", decomposed.casefold())

@@ -49,6 +49,10 @@ def test_a_database_address_keeps_its_options_and_its_encoded_password():
     assert (config["PASSWORD"], config["PORT"], config["OPTIONS"]["sslmode"]) == ("a@b", 6543, "require")
 
 
+def test_prepared_statements_can_be_turned_off():
+    assert environment.postgresql("postgresql://db/games?prepare_threshold=off")["OPTIONS"]["prepare_threshold"] is None
+
+
 @pytest.mark.parametrize("url", ["cache:6379", "redis://cache:x/0", "redis://"])
 def test_a_wrong_redis_address_is_refused_by_name(monkeypatch, url):
     monkeypatch.setenv("WELLWORN_REDIS_URL", url)

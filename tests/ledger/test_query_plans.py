@@ -5,8 +5,11 @@ from django.db import connection
 
 from campaign import ledger
 from campaign.journal import Filters
+from campaign.log import sql
+from campaign.log.story import order_of
 from campaign.projections import lines
 from campaign.projections.blocks import BLOCK
+from campaign.projections.states import states_through
 from campaign.rules.actor import COMMAND_LINE
 from tests.support.stories import request
 
@@ -45,6 +48,25 @@ def test_finding_lines_does_no_work_for_the_lines_that_cannot_match(story):
     short = costs()
     play_on(4 * BLOCK)
     assert {name: (short[name], long) for name, long in costs().items() if long > 1.5 * short[name] + 10} == {}
+
+
+def test_an_action_and_a_past_state_are_planned_only_once(story):
+    def runs():
+        if connection.vendor == "sqlite":
+            return sum(isinstance(text, sql.Prepared) for text in made)
+        return sql.select("SELECT COALESCE(SUM(generic_plans + custom_plans), 0) FROM pg_prepared_statements")[0][0]
+
+    def play(uid):
+        ledger.record(story.campaign, COMMAND_LINE, request("note", id=uid, text="Quiet"))
+        states_through(story.campaign, order_of(3))
+
+    made = []
+    for uid in "ab":
+        play(uid)
+    before = runs()
+    with connection.execute_wrapper(lambda execute, text, *rest: made.append(text) or execute(text, *rest)):
+        play("c")
+    assert runs() - before == sum("SAVEPOINT" not in text for text in made) > 0
 
 
 @pytest.mark.parametrize("newest_first", [True, False])

@@ -108,5 +108,7 @@ def postgresql(url: str) -> dict[str, Any]:
         )
     # The short reconnect_timeout keeps the pool from backing off for minutes after the database has come back.
     pool = {"min_size": 1, "max_size": THREADS + 4, "timeout": 5, "reconnect_timeout": 2}
-    options = {"connect_timeout": 5, **config.get("OPTIONS", {}), "pool": pool}
+    options = {"connect_timeout": 5, "prepare_threshold": 1, **config.get("OPTIONS", {}), "pool": pool}
+    if options["prepare_threshold"] == "off":  # For a pooler that cannot follow prepared statements.
+        options["prepare_threshold"] = None
     return {**config, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}

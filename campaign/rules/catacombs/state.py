@@ -36,6 +36,11 @@ def _shared(value: str | Path) -> Any:
     return value
 
 
+@lru_cache(maxsize=32)
+def _in_use(house: House) -> House:
+    return house
+
+
 class Wear(NamedTuple):
     trips: int
     status: Status
@@ -134,6 +139,15 @@ class Traveller(Character, kw_only=True):
             self.owed[path] = owed - arrivals
 
 
+def _latest(travellers: list[Traveller]) -> int:
+    """A replay asks this twice for every line, and `max` would take twice as long."""
+    latest = 0
+    for traveller in travellers:
+        if traveller.time and traveller.time > latest:
+            latest = traveller.time
+    return latest
+
+
 class Place(Struct, frozen=True):
     entrance: EntranceKind = "public"
     pin: tuple[float, float] | None = None
@@ -145,7 +159,7 @@ class NamedEntrance(Struct, frozen=True):
     kind: EntranceKind
 
 
-class Habit(Struct, frozen=True, gc=False):
+class Habit(Struct, frozen=True, gc=False, array_like=True):
     """How a path was last travelled, so that the usual trip needs no typing."""
 
     to: str
@@ -168,7 +182,7 @@ class Habit(Struct, frozen=True, gc=False):
         )
 
 
-class Catacombs(State, kw_only=True):
+class Catacombs(State, kw_only=True, omit_defaults=True):
     RESERVED_NAMES: ClassVar[tuple[str, ...]] = (LOST.lower(),)
 
     rulings: Rulings = Rulings()
@@ -199,6 +213,11 @@ class Catacombs(State, kw_only=True):
     met: dict[str, bool] = {}
     """Whether each of the latest to be done was done in time."""
 
+    def __post_init__(self) -> None:
+        # A house that has just been decoded would work all its tables out again. Isarn's is left out of a snapshot.
+        if self.house is not ISARN:
+            self.house = _in_use(self.house)
+
     def entrances_of(self, place: str) -> list[str]:
         return [each for each, named in self.entrances.items() if named.place == place]
 
@@ -226,7 +245,8 @@ class Catacombs(State, kw_only=True):
         """When they could all set out together. For nobody, it is now."""
         if self.now is None:
             return None
-        return max([traveller.time or 0 for traveller in self.present(who)] or [self.now])
+        travellers = self.present(who)
+        return _latest(travellers) if travellers else self.now
 
     def behind(self, who: Iterable[str]) -> int:
         return (self.now or 0) - (self.time_of(who) or 0)
@@ -234,11 +254,8 @@ class Catacombs(State, kw_only=True):
     def spend(self, who: Collection[str], minutes: int) -> None:
         if (now := self.now) is None:
             return
-        travellers, start = self.present(who), 0
-        for traveller in travellers:
-            if traveller.time and traveller.time > start:
-                start = traveller.time
-        self.began = start = start if travellers else now
+        travellers = self.present(who)
+        self.began = start = _latest(travellers) if travellers else now
         end = start + minutes
         for traveller in travellers:
             traveller.time = end

@@ -13,6 +13,7 @@ from campaign.rules.refusals import Invalid
 from campaign.rules.timing import Moment
 
 DAY = 24 * 60
+_TIMES_OF_DAY = [f"{minute // 60:02}:{minute % 60:02}" for minute in range(DAY)]
 Years = Annotated[int, Meta(ge=1, le=10_000)]
 Date = tuple[int | None, str | None, int | None, str | None]
 """A moment's year, month, day and weekday."""
@@ -96,7 +97,7 @@ class Calendar(Struct, frozen=True, omit_defaults=True, dict=True):
 
     def moment(self, time: int, week_shift: int = 0) -> Moment:
         day, minute = divmod(time, DAY)
-        return Moment(*self._date(day, week_shift), f"{minute // 60:02}:{minute % 60:02}")
+        return Moment(*self._date(day, week_shift), _TIMES_OF_DAY[minute])
 
     @cached_property
     def _date(self) -> Callable[[int, int], Date]:

@@ -12,6 +12,7 @@ from campaign.rules.recaps import Evening, plays_of
 from campaign.rules.timing import Timing
 
 TAKE_TIME = (Trip, Move, Wait, Encounter)
+_MOVE_THE_CLOCK = frozenset([*TAKE_TIME, Clock])
 
 
 def clock(play: Play[Clock], voice: Voice) -> str:
@@ -47,11 +48,11 @@ def timing(state: Catacombs, play: Play[Any]) -> Timing | None:
     who = (given,) if isinstance(given, str) else given
     if state.merged:
         who = state.party(who)
-    if isinstance(play.action, Wait) and not who:
+    if not who and isinstance(play.action, Wait):
         who = tuple(each for each, traveller in state.characters.items() if not traveller.retired)
     ended = state.time_of(who) or 0
     moment = state.calendar.moment(ended, state.week_shift)
-    if isinstance(play.action, (*TAKE_TIME, Clock)):
+    if type(play.action) in _MOVE_THE_CLOCK:
         return Timing(moment, state.began, ended, who, state.crossed)
     return Timing(moment, ended, ended)
 
