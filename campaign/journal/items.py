@@ -97,7 +97,7 @@ class Version:
 
     @property
     def known(self) -> State:
-        """What this reader knows today."""
+        """What this reader knows today. Ask it only about names."""
         return self._viewer.now.state
 
     @property
@@ -139,7 +139,7 @@ class JournalItem(Version):
 
     @property
     def basis(self) -> tuple[object, ...]:
-        """Plain values on which all else here depends, but `known`. They are far cheaper to compare than its words."""
+        """All that it says depends on these plain values alone, and they are far cheaper to compare than its words."""
         viewer, seals = self._viewer, [self._entries[position].seal for position in self._line.positions]
         names = [(each.names, each.merged, each.threads, each.closed) for each in (viewer.state, self.known)]
         return self._line, seals, bytes(self._stamp or b""), viewer.is_gm, sorted(viewer.now.hidden), names
