@@ -1,6 +1,6 @@
 """The one door to read through. Every page, search, export and API reply asks a Viewer."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -162,6 +162,9 @@ class Viewer:
 
     def has_written(self, entry: str) -> bool:
         return authors.has_written(self.campaign, self.actor, entry)
+
+    def written_among(self, entries: Sequence[str]) -> list[str]:
+        return authors.written_among(self.campaign, self.actor, entries)
 
     def news_since(self, position: int, most: int) -> list[News] | None:
         return news_since(self.campaign, position, most)

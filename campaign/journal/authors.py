@@ -1,14 +1,23 @@
 """What someone has written themselves, and whether it is still theirs to take back."""
 
+from collections.abc import Sequence
+
 from campaign.log.codec import decode_correction
 from campaign.log.entries import entry_called
 from campaign.models import Campaign
 from campaign.projections import lines
 from campaign.rules.actor import Actor
+from campaign.rules.values import UNSTORABLE
 
 
 def has_written(campaign: Campaign, actor: Actor, uid: str) -> bool:
     return campaign.entries.filter(uid=uid, author=actor.id).exists()
+
+
+def written_among(campaign: Campaign, actor: Actor, uids: Sequence[str]) -> list[str]:
+    """In the order of writing, and corrections too, which the journal has no line for."""
+    own = campaign.entries.filter(uid__in=[uid for uid in uids if not UNSTORABLE.search(uid)], author=actor.id)
+    return [uid for _, uid in sorted(own.values_list("position", "uid"))]
 
 
 def latest_by(campaign: Campaign, actor: Actor) -> str | None:

@@ -232,6 +232,22 @@ def test_they_turned_back_is_recorded_once_and_undone_in_one_tap(isarn, evening,
     assert isarn.character("Amiel")["at"] == "Sanctum"
 
 
+@pytest.mark.parametrize("late", [False, True], ids=["the first arrived", "the first is late"])
+@pytest.mark.parametrize("turning", [(True, True), (True, False), (False, True)])
+def test_of_a_mended_form_that_may_turn_them_back_only_the_mended_one_counts(isarn, evening, gm, turning, late):
+    address, sent = after_a_trip(gm).filled("They turned back", text="Fooded.", minutes="40")
+    (entry,) = sent["entry_id"]
+    first = sent | {"turned_back": turning[0]}
+    mended = sent | {"turned_back": turning[1], "entry_id": f"{entry}m", "replaces": entry}
+    mended |= {"text": "Flooded.", "minutes": "10"}
+    for data in (mended, first) if late else (first, mended):
+        gm.send(address, data)
+    told = " ".join(item.text + item.note for item in isarn.viewer.journal.all() if not item.retracted)
+    assert (told.count("Flooded."), told.count("Fooded.")) == (1, 0)
+    assert isarn.character("Amiel")["at"] == ("Haven" if turning[1] else "Sanctum")
+    assert times(isarn) == ["23:50", "23:50"]
+
+
 def test_a_trip_that_another_has_followed_cannot_be_turned_back(isarn, gm):
     sent = after_a_trip(gm).filled("They turned back")
     isarn.trip(to="Haven")

@@ -29,18 +29,22 @@ def record_form(
     """
     campaign, actor = form.viewer.campaign, form.viewer.actor
     action = form.as_request() | {"id": form.entry_id}
-    if action["action"] in CORRECTIONS and not reveals:
+    if action["action"] in CORRECTIONS and not (reveals or replaces):
         # A correction may take long, and the ledger knows how to keep that outside the lock.
-        record(campaign, actor, action, patience=patience)
+        record(campaign, actor, action, check=lambda *_: _refuse_if_superseded(form), patience=patience)
         return
     with unit_of_work(campaign):
         present = as_things_stand(form)
-        if _is_superseded(present):
-            raise Invalid("This was mended and sent again, and that is what has been recorded.")
+        _refuse_if_superseded(present)
         changed = present.change
         for number, sent in enumerate(form.viewer.journal.among(list(replaces))):
             if not sent.retracted:
                 record(campaign, actor, {"action": "undo", "entry": sent.id, "id": f"{form.entry_id}-undo-{number}"})
+        if correction := correction_among(form.viewer, replaces):
+            record(campaign, actor, {"action": "undo", "entry": correction, "id": f"{form.entry_id}-undo"})
+            # An amendment adds to the entry as it stands, which was with the first sending's words and minutes.
+            if (present := as_things_stand(form)).is_valid():
+                action = present.as_request() | {"id": form.entry_id}
         # In story order, since the entry that brings someone in may itself name a hidden place.
         for number, item in enumerate(form.viewer.journal.among(list(reveals))):
             record(campaign, actor, {"action": "reveal", "entry": item.id, "id": f"{form.entry_id}-reveal-{number}"})
@@ -50,11 +54,18 @@ def record_form(
             raise Changed
 
 
-def _is_superseded(form: ActionForm) -> bool:
-    """Whether it has been so long on its way that a mended version got here first."""
+def correction_among(viewer: Viewer, sendings: Sequence[str]) -> str | None:
+    """The last of a form's sendings to have arrived, which took the others back, if it was a correction."""
+    arrived = viewer.written_among(sendings)
+    return arrived[-1] if arrived and not viewer.journal.among(arrived[-1:]) else None
+
+
+def _refuse_if_superseded(form: ActionForm) -> None:
+    """It may have been so long on its way that a mended version got here first."""
     if form.data.get("seen") in (None, "", form.viewer.version):
-        return False
-    return bool(form.viewer.journal.among([form.entry_id + MENDED * n for n in range(1, MOST_MENDINGS + 1)]))
+        return
+    if form.viewer.written_among([form.entry_id + MENDED * n for n in range(1, MOST_MENDINGS + 1)]):
+        raise Invalid("This was mended and sent again, and that is what has been recorded.")
 
 
 def needs_of(form: ActionForm) -> list[Request]:

@@ -20,7 +20,7 @@ from tracker.play.action_form import ActionForm, new_entry_id
 from tracker.play.forms import form_for
 from tracker.play.patience import not_yet, patience_of
 from tracker.play.premises import MOST_OWN_TAPS
-from tracker.play.recording import Changed, as_things_stand, record_form
+from tracker.play.recording import Changed, as_things_stand, correction_among, record_form
 from tracker.play.rights import ONE_TAP_CORRECTIONS, may_record
 from tracker.web.access import CampaignRequest, member_view
 
@@ -42,7 +42,7 @@ def act(request: CampaignRequest, action: str) -> HttpResponse:
         return _recorded(request, outcome.describe(form))
     if not form.is_valid():
         return _turned_back(request, form, 422)
-    if "if_needed" in request.POST and not form.change and (why := form.needless()):
+    if why := _why_needless(request, form):
         return _needless(request, why)
     try:
         record_form(form, request.POST.getlist("reveal"), _replaces(request), patience_of(request))
@@ -79,6 +79,12 @@ def _arrived_before(request: CampaignRequest, form: ActionForm) -> bool:
     if "Wellworn-Resent" not in request.headers or not form.entry_id.isalnum():
         return False
     return request.viewer.has_written(form.entry_id)
+
+
+def _why_needless(request: CampaignRequest, form: ActionForm) -> str:
+    why = form.needless() if "if_needed" in request.POST and not form.change else ""
+    # It may look so only because of its own earlier sending, which it is about to take back.
+    return "" if why and correction_among(request.viewer, _replaces(request)) else why
 
 
 def _check_offered(request: CampaignRequest, action: str) -> None:
