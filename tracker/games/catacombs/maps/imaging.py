@@ -8,16 +8,21 @@ import errno
 import math
 import os
 import sys
+import zlib
 from pathlib import Path
 from typing import IO, Any
 
 from PIL import Image
+
+from tracker.games.catacombs.maps import interlacing
 
 FORMATS = ("PNG", "JPEG", "WEBP")
 MOST_PIXELS = 150_000_000
 LONGEST_SIDE = 20_000
 MOST_WEBP_PIXELS_KEPT = 40_000_000
 """A WebP cannot be read a strip at a time, and takes eight bytes a pixel. But it can be scaled down as it is read."""
+MOST_PNG_PIXELS_UNPACKED = 20_000_000
+"""An interlaced one is unpacked whole, at up to eight bytes a pixel, unless it is first taken apart."""
 SIZES = {"full": LONGEST_SIDE, "medium": 4096, "small": 1600}
 PAPER = (253, 250, 242)
 UNREADABLE = 3
@@ -51,12 +56,11 @@ def file_of(folder: Path, size: str) -> Path:
     return folder / f"{size}.jpg"
 
 
-def _draw(source: Path, folder: Path) -> None:
+def _draw(source: Path, folder: Path, scratch: Path) -> None:
     """Prints the upright width and height."""
     import pyvips  # Only this script needs it, so no server loads it.
 
     pyvips.cache_set_max(0)
-    scratch = folder / "tiles.tif"
     try:
         image = _upright(pyvips.Image, source, scratch)
         print(image.width, image.height)
@@ -65,14 +69,13 @@ def _draw(source: Path, folder: Path) -> None:
                 image = pyvips.Image.thumbnail(str(file_of(folder, "full")), side, size="down")
             # With full colour detail, or thin red and blue lines would smear.
             image.jpegsave(str(file_of(folder, size)), Q=88, subsample_mode="off", keep="none")
-    except pyvips.Error as error:
+    except (pyvips.Error, zlib.error, EOFError) as error:
         print(error, file=sys.stderr)
         sys.exit(1 if any(os.strerror(each) in str(error) for each in SHORTAGES) else UNREADABLE)
-    scratch.unlink(missing_ok=True)
 
 
 def _upright(images: Any, source: Path, scratch: Path) -> Any:
-    image = _loaded(images, source)
+    image = _loaded(images, source, scratch)
     orientation = image.get("orientation") if image.get_typeof("orientation") else 1
     if image.interpretation == "cmyk":
         # As screens show it, and not as a press would.
@@ -82,15 +85,18 @@ def _upright(images: Any, source: Path, scratch: Path) -> Any:
     if orientation == 1:
         return image
     # Turning it reads down its columns, which a file of tiles allows.
-    image.tiffsave(str(scratch), tile=True, compression="packbits")
-    return images.new_from_file(str(scratch)).autorot()
+    image.tiffsave(tiles := str(scratch / "tiles.tif"), tile=True, compression="packbits")
+    return images.new_from_file(tiles).autorot()
 
 
-def _loaded(images: Any, source: Path) -> Any:
+def _loaded(images: Any, source: Path, scratch: Path) -> Any:
     image = images.new_from_file(str(source), access="sequential", fail_on="error")
-    scale = math.sqrt(MOST_WEBP_PIXELS_KEPT / (image.width * image.height))
-    if image.get("vips-loader") == "webpload" and scale < 1:
+    loader, pixels = image.get("vips-loader"), image.width * image.height
+    if loader == "webpload" and pixels > MOST_WEBP_PIXELS_KEPT:
+        scale = math.sqrt(MOST_WEBP_PIXELS_KEPT / pixels)
         return images.webpload(str(source), access="sequential", fail_on="error", scale=scale)
+    if loader == "pngload" and image.get_typeof("interlaced") and pixels > MOST_PNG_PIXELS_UNPACKED:
+        return interlacing.woven(images, source, scratch)
     return image
 
 

@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import IO
 
 from django.conf import settings
@@ -23,6 +24,8 @@ from tracker.games.catacombs.maps.models import Picture
 
 MOST_BYTES = 80 * 2**20
 MOST_SECONDS = 300
+PACKAGES = Path(__file__).parents[__name__.count(".")]
+"""Run from here, the script finds this very `tracker`, whether or not it is installed."""
 
 logger = logging.getLogger(__name__)
 
@@ -78,11 +81,13 @@ def changing(campaign: Campaign) -> Iterator[Picture | None]:
 
 
 def _draw(source: Path, folder: Path) -> tuple[int, int]:
-    command = [sys.executable, "-P", imaging.__file__, str(source), str(folder)]
+    command = [sys.executable, "-m", imaging.__name__, str(source.absolute()), str(folder)]
     try:
         # One at a time, so that the memory needed does not grow with the number of GMs.
-        with FileLock(Path(settings.DATA_DIR, "maps.lock")):
-            drawn = subprocess.run(command, capture_output=True, text=True, timeout=MOST_SECONDS, check=False)
+        with FileLock(Path(settings.DATA_DIR, "maps.lock")), TemporaryDirectory(dir=folder) as scratch:
+            drawn = subprocess.run(
+                [*command, scratch], cwd=PACKAGES, capture_output=True, text=True, timeout=MOST_SECONDS, check=False
+            )
     except subprocess.TimeoutExpired:
         raise Invalid("That picture took too long to prepare. Try a smaller one.") from None
     if drawn.returncode == imaging.UNREADABLE:
