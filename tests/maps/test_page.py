@@ -144,7 +144,7 @@ def test_only_the_map_loads_the_map_library_and_only_the_catacombs_have_one(gm):
 
 def test_a_crowded_map_draws_the_most_walked_paths_and_lists_its_places_once(campaign, gm, monkeypatch):
     monkeypatch.setattr("tracker.games.catacombs.maps.sheet.MOST_TRAILS", 2)
-    names = [f"Cellar {number}" for number in range(LONGEST_DROP_DOWN + 1)]
+    names = [*(f"Cellar {number}" for number in range(LONGEST_DROP_DOWN)), 'The "><b>Vault']
     actions = [{"action": "character", "name": "Porter"}, *({"action": "place", "name": name} for name in names)]
     for number, name in enumerate(names[:5]):
         actions.append({"action": "pin", "place": name, "x": number, "y": 0})
@@ -157,3 +157,4 @@ def test_a_crowded_map_draws_the_most_walked_paths_and_lists_its_places_once(cam
     assert "are left out" in page.text
     assert set(re.findall(r' list="(.*?)"', page.text)) == set(re.findall('<datalist id="(.*?)"', page.text))
     assert page.text.count("<datalist") == 1
+    assert '<option value="The &quot;&gt;&lt;b&gt;Vault">' in page.text

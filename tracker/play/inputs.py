@@ -1,5 +1,6 @@
 """Form fields for the fields of an action. They only turn text into values: the rules say which values will do."""
 
+import html
 import json
 import math
 import re
@@ -9,6 +10,7 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
+from django.utils.safestring import mark_safe
 
 from campaign.rules.fields import Field
 from campaign.rules.names import fold_name, kind_of
@@ -175,7 +177,10 @@ class Search(forms.TextInput):
         self.names = list(names)
 
     def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
-        return super().get_context(name, value, {**(attrs or {}), "list": f"{name}-names"}) | {"names": self.names}
+        context = super().get_context(name, value, {**(attrs or {}), "list": f"{name}-names"})
+        # There may be 5,000, over which a template's loop takes ten times as long.
+        options = mark_safe("".join(f'<option value="{html.escape(each)}">' for each in self.names))
+        return context | {"names": self.names, "options": options}
 
 
 class Subject(forms.CharField):

@@ -5,6 +5,7 @@ import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 from fractions import Fraction
+from functools import cache, partial
 from itertools import pairwise, product
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from campaign.rules.catacombs.map import measure
 from campaign.rules.catacombs.navigation import plot
 from campaign.rules.catacombs.planner.leaders import Leaders
 from campaign.rules.catacombs.planner.odds import Odds, best_odds
-from campaign.rules.catacombs.state import Catacombs, path_between
+from campaign.rules.catacombs.state import Catacombs, Path, path_between
 
 # Too slight to outweigh any real difference in the odds. They settle ties: fewer trips, then fewer miles.
 COST_OF_A_LEG, COST_OF_A_MILE = 1e-8, 1e-11
@@ -58,9 +59,12 @@ def safest_chain(state: Catacombs, origin: str, trip: Trip) -> Chain | None:
     costs[end], came_from, frontier = finishes[origin], {end: origin}, [(0.0, origin)]
     while frontier and frontier[0][0] + least_to_come < costs[end]:
         so_far, here = heapq.heappop(frontier)
+        least = so_far + COST_OF_A_LEG
         for there in legs.within_reach(here) if so_far == costs[here] else ():
-            least, finish = so_far + COST_OF_A_LEG, finishes.get(there, math.inf)
-            could_help = least < costs[there] and least + min(finish, least_to_come) < costs[end]
+            if least >= costs[there]:
+                continue
+            finish = finishes.get(there, math.inf)
+            could_help = least + finish < costs[end] or least + least_to_come < costs[end]
             if could_help and (cost := so_far + legs.cost(here, there)) < costs[there]:
                 costs[there], came_from[there] = cost, here
                 heapq.heappush(frontier, (cost, there))
@@ -90,6 +94,14 @@ def _retraced(came_from: dict[str, str], end: str) -> list[str]:
     return stops[::-1]
 
 
+def _as_counted(state: Catacombs, miles: float | None) -> Hashable:
+    """All that the odds make of a distance: whether it is too far, and if not, its whole miles."""
+    if miles is None:
+        return None
+    far = state.house.in_unit(miles)
+    return "too far" if far > state.house.widest else (math.floor if state.rulings.miles == "down" else math.ceil)(far)
+
+
 class _Legs:
     """The trips between a party's stops.
 
@@ -99,18 +111,21 @@ class _Legs:
     def __init__(self, state: Catacombs, origin: str, trip: Trip) -> None:
         self.state, self.trip, self.direct = state, trip, path_between(origin, trip.to)
         self.party = [state.characters[who] for who in trip.who]
-        known = {origin, trip.to}.union(*(each.knows | each.visited for each in self.party))
-        self.ends = {place: self._way_in(place) for place in state.places if place in known}
-        self.stops = {place: self._sort_of(end) for place, end in self.ends.items()}
+        self.ends = {place: self._way_in(place) for place in self._known_places()}
+        sorts: dict[Hashable, int] = {}
+        self.stops = {place: sorts.setdefault(self._sort_of(end), len(sorts)) for place, end in self.ends.items()}
         self.pins = {place: pin for place in self.stops if state.miles_per_unit and (pin := state.places[place].pin)}
         self.on_the_way = self._nearest_the_way()
-        counted = {path: None for each in self.party for path in each.trips}
+        counted: dict[Path, int] = {}
+        for each in self.party:
+            counted |= each.trips
         self.walked: dict[str, dict[str, None]] = defaultdict(dict)
         for one, other in (self.direct, *state.miles, *state.rivers, *state.blocked, *counted):
             if one in self.stops and other in self.stops:
                 self.walked[one][other] = self.walked[other][one] = None
         self.leaders = Leaders(state, trip)
         self.costs: dict[Hashable, float] = {}
+        self.as_counted = cache(partial(_as_counted, state))
 
     def within_reach(self, here: str) -> Iterable[str]:
         if here in self.direct and here in self.pins:
@@ -124,15 +139,18 @@ class _Legs:
         miles, history = measure(self.state, here, there), None
         if there in self.walked[here]:
             miles, history = self._as_walked(here, there, miles)
-        house = self.state.house
-        far = house.in_unit(miles or 0)
-        whole = None if miles is None else far > house.widest or (math.floor(far), math.ceil(far))
-        sort = self.stops[here], self.stops[there], whole, history
+        sort = self.stops[here], self.stops[there], self.as_counted(miles), history
         if (cost := self.costs.get(sort)) is None:
             odds = self.odds(here, there)
             cost = -math.log(odds.arriving) if odds and odds.arriving and not odds.objections else math.inf
             self.costs[sort] = cost
         return cost + COST_OF_A_LEG + COST_OF_A_MILE * (miles or 0)
+
+    def _known_places(self) -> list[str]:
+        unknown = self.state.places.keys() - self.direct
+        for each in self.party:
+            unknown = unknown - each.knows - each.visited
+        return [place for place in self.state.places if place not in unknown]
 
     def _as_walked(self, here: str, there: str, measured: float | None) -> tuple[float | None, Hashable]:
         """Its miles, and whatever else sets it apart from a leg that nobody has walked."""

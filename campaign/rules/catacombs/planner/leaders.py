@@ -26,6 +26,7 @@ class Leaders:
         self.state, self._party = state, [(who, state.characters[who]) for who in trip.who]
         self.everyone = [Lead(turn, *way) for turn, way in enumerate(self._ways_to_lead(trip))]
         self._sorts: dict[tuple[End, ...], dict[Hashable, list[Lead]]] = {}
+        self._worn: dict[Path, set[str]] = {}
 
     def best(self, path: Path | None, ends: Iterable[End]) -> dict[Hashable, Lead]:
         """Of each sort, whoever has the highest bonus. Those of one sort face the same DC and the same objections."""
@@ -38,9 +39,11 @@ class Leaders:
         return best
 
     def _worn_by(self, path: Path) -> set[str]:
-        rulings = self.state.rulings
-        often = [(who, each) for who, each in self._party if each.trips.get(path, 0) >= rulings.trips_to_wear]
-        return {who for who, each in often if each.wear(path, rulings).status == "well-worn"}
+        if path not in self._worn:
+            rulings = self.state.rulings
+            walkers = [(who, each) for who, each in self._party if path in each.trips]
+            self._worn[path] = {who for who, each in walkers if each.wear(path, rulings).status == "well-worn"}
+        return self._worn[path]
 
     def _by_sort(self, secrets: tuple[End, ...]) -> dict[Hashable, list[Lead]]:
         if secrets not in self._sorts:
