@@ -30,19 +30,11 @@ def measure(campaigns: Campaigns) -> None:
         compare(f"{name} / dashboard, at the usual size", get(usual, pages[name]), get(usual, pages["Dashboard"]), 10)
 
     wide = play_wide("Wide", characters=60, places=300, paths=450, paths_each=450)
-    pages = _pages(wide)
-    requests = [get(wide, address) for address in pages.values()]
-    times = dict(zip(pages, medians(ROUNDS, *requests), strict=True))
-    for name in dict.fromkeys(["Charts", max(times, key=times.__getitem__)]):
-        slowest = "the slowest page" * (times[name] == max(times.values()))
-        report_ratio(f"{name} / dashboard, 60 characters and 300 places", times[name], times["Dashboard"], slowest)
+    _compare_pages(wide, "60 characters and 300 places")
 
     limit = play_wide("Limit", limits.CHARACTERS, limits.PLACES, paths=5000, paths_each=750)
     pages, client = _pages(limit), client_for(limit)
-    report_ratio(
-        "Charts / dashboard, at the limits",
-        *medians(ROUNDS, get(limit, pages["Charts"]), get(limit, pages["Dashboard"])),
-    )
+    _compare_pages(limit, "at the limits", "Planner", "Map")
     plans = [seconds(get(limit, _planner(limit, share))) for share in DESTINATIONS]
     report("Planner for everyone, at the limits", f"{shown(statistics.median(plans))} (worst {shown(max(plans))})")
     (taken,), size = medians(ROUNDS, get(limit, pages["Map"])), len(client.get(pages["Map"]).content)
@@ -52,6 +44,15 @@ def measure(campaigns: Campaigns) -> None:
     report("Peak memory of serve, every page at 60 characters", _peak_memory(wide, *_pages(wide)))
     report("Peak memory of serve, Charts at the limits", _peak_memory(limit, "Dashboard", "Charts"))
     report("Peak memory of serve, every page at the limits", _peak_memory(limit, *pages))
+
+
+def _compare_pages(gm: Member, size: str, *with_their_own_targets: str) -> None:
+    requests = {name: get(gm, address) for name, address in _pages(gm).items() if name not in with_their_own_targets}
+    times = dict(zip(requests, medians(ROUNDS, *requests.values()), strict=True))
+    slowest = max(times, key=times.__getitem__)
+    for name in dict.fromkeys(["Charts", slowest]):
+        aside = "the slowest page" * (name == slowest)
+        report_ratio(f"{name} / dashboard, {size}", times[name], times["Dashboard"], aside)
 
 
 def _pages(gm: Member) -> dict[str, str]:

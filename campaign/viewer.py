@@ -1,5 +1,6 @@
 """The one door to read through. Every page, search, export and API reply asks a Viewer."""
 
+import gc
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
@@ -13,6 +14,7 @@ from campaign.models import Campaign, Line
 from campaign.projections import lines
 from campaign.projections.snapshots import States
 from campaign.projections.states import present, states_through
+from campaign.projections.trails import Trail
 from campaign.rules import notes
 from campaign.rules.actions import Note
 from campaign.rules.actor import ONLOOKER, Actor
@@ -24,6 +26,8 @@ from campaign.rules.timing import Moment
 from campaign.rules.values import UNSTORABLE, quoted
 
 S = TypeVar("S", bound=State)
+
+MOST_NAMES_IN_A_LIGHT_STATE = 2000
 
 
 class Named(NamedTuple):
@@ -94,7 +98,10 @@ class Viewer:
     @cached_property
     def states(self) -> States[State]:
         """The GM's and the table's, with nothing redacted. For the journal, never for a page."""
-        return states_through(self.campaign, self.point) if self.is_past else present(self.campaign)
+        if not self.is_past:
+            return present(self.campaign)
+        _make_room(self.now.states.gm)
+        return states_through(self.campaign, self.point)
 
     @cached_property
     def state(self) -> State:
@@ -121,7 +128,10 @@ class Viewer:
         hidden = self.hidden | self._hidden_in(states.table)
         # A place that has since been merged into a hidden one is hidden under its old name too.
         hidden.update(old for old, new in self.now.states.table.merged.items() if new in self.hidden)
-        return states.table.without(hidden) if hidden else states.table
+        if not hidden:
+            return states.table
+        _make_room(states.table)
+        return states.table.without(hidden)
 
     # The names that these two were released under.
     folds = property(lambda self: self.states)
@@ -180,6 +190,25 @@ class Viewer:
     def before(self, entry: str) -> "Viewer":
         return self.through(lines.order_before(self.campaign, self._order_of(entry)))
 
+    def around(self, first: str, last: str) -> tuple["Viewer", "Viewer"]:
+        """Before one entry and after a later one, with the room and time of about one past state. Never change them.
+
+        They are good only until this is next asked, and a run of them is quickest in the order of the story.
+        """
+        start, end = lines.order_before(self.campaign, self._order_of(first)), self._order_of(last)
+        before, after, now = self.through(start), self.through(end), self.now.states
+        then = self._trail.through(start)
+        public = then.public and then.public.kept_beside(now.table)
+        before.states = States(then.gm.kept_beside(now.gm), public, then.length)
+        del then  # If the trail has to unpack another, it lets this one go first.
+        after.states = self._trail.through(end)
+        return before, after
+
+    @cached_property
+    def _trail(self) -> Trail:
+        _make_room(self.now.states.gm)
+        return Trail(self.campaign)
+
     def at_session(self, number: int) -> "Viewer":
         """At the end of that session, or of the last before it."""
         so_far = self._lines().filter(session__lte=number).order_by("-session", "-order")
@@ -213,6 +242,12 @@ class Viewer:
     def _lines(self) -> Any:
         self.now.states  # noqa: B018 (Reading the present remakes projections that are stale.)
         return Line.objects.filter(campaign=self.campaign)
+
+
+def _make_room(like: State) -> None:
+    """For another as large. Finished requests leave theirs to the collector, which counts objects and not bytes."""
+    if len(like.names) > MOST_NAMES_IN_A_LIGHT_STATE:
+        gc.collect()
 
 
 def _rename(past: State, like: State) -> None:

@@ -2,7 +2,7 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -106,8 +106,8 @@ class Recap:
         """The states are read once and let go, or a page of recaps would hold a whole one for each."""
         if not self.entries:
             return [], []
-        after = self.after
-        return self._sections(self.viewer.before(self.entries[0].id), after), after.characters()
+        before, after = self.viewer.around(self.entries[0].id, self.entries[-1].id)
+        return self._sections(before, after), after.characters()
 
     def _sections(self, before: Viewer, after: Viewer) -> list[Section]:
         sections = self._summed_up(self.entries, before.state, after.state)
@@ -136,6 +136,12 @@ def read_together(recaps: Sequence[Recap]) -> None:
             by_session[brief.session].append(brief)
         for recap in recaps:
             recap.briefs = by_session[recap.number]
+
+
+def sum_up_together(recaps: Iterable[Recap]) -> None:
+    """Of one viewer. Taken oldest first, however they are to be shown, they need only one past state between them."""
+    for recap in sorted(recaps, key=lambda each: each.number):
+        recap.sections  # noqa: B018 (It is remembered.)
 
 
 def session_name(number: int) -> str:

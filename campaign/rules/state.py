@@ -62,6 +62,14 @@ class State(Struct, kw_only=True):
         twin.characters = {who: character.copy() for who, character in self.characters.items()}
         return twin
 
+    def kept_beside(self, other: Self) -> Self:
+        """A copy that must never be changed, and nor must `other`: it borrows whatever the two have alike."""
+        twin = _copy_with_containers(self)
+        twin.characters = {
+            who: _borrowing(character.copy(), other.characters.get(who)) for who, character in self.characters.items()
+        }
+        return twin
+
     def canonical(self, subject: str) -> str:
         return self.merged.get(subject, subject)
 
@@ -141,3 +149,12 @@ def _copy_with_containers(original: T) -> T:
         if isinstance(value, _CONTAINERS):
             setattr(twin, name, value.copy())
     return twin
+
+
+def _borrowing(character: T, like: T | None) -> T:
+    for name in character.__struct_fields__ if like else ():
+        own, theirs = getattr(character, name), getattr(like, name)
+        # Two dicts are equal whatever their order.
+        if isinstance(own, _CONTAINERS) and own == theirs and (isinstance(own, set) or [*own] == [*theirs]):
+            setattr(character, name, theirs)
+    return character

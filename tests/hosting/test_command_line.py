@@ -65,6 +65,12 @@ def test_a_wrong_setting_is_named(new_site):
     assert "WELLWORN_URL must" in new_site.run("serve", status=1).stderr
 
 
+def test_a_server_loads_no_library_that_only_a_workbook_or_a_picture_needs(new_site):
+    script = "import sys, tracker.asgi, tracker.urls; print({'openpyxl', 'pyvips'} & sys.modules.keys())"
+    loaded = subprocess.run([sys.executable, "-c", script], env=new_site.env, capture_output=True, check=True)
+    assert loaded.stdout.strip() == b"set()"
+
+
 def test_a_port_in_use_is_named(site):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]

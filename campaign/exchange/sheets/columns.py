@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from msgspec import Struct
-from openpyxl.utils import get_column_letter
 
 from campaign.exchange.sheets.cells import Unreadable
 from campaign.exchange.sheets.limits import MAX_COLUMNS
@@ -85,6 +84,8 @@ def _key(label: str) -> str:
 
 
 def _label(heading: str, index: int, earlier: list[Column]) -> str:
+    from openpyxl.utils import get_column_letter  # Not until a sheet is read, as in `files.read_tabs`.
+
     letter = get_column_letter(index + 1)
     heading = re.sub(r"\s+", " ", heading[:80])
     if not heading:

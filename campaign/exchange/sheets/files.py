@@ -6,7 +6,6 @@ from campaign.exchange.sheets.delimited import read_delimited
 from campaign.exchange.sheets.encodings import decode
 from campaign.exchange.sheets.grid import Tab
 from campaign.exchange.sheets.limits import check_size
-from campaign.exchange.sheets.workbook import read_workbook
 from campaign.rules.refusals import Invalid
 
 ZIP = b"PK\x03\x04"
@@ -28,7 +27,12 @@ def read_tabs(data: bytes, count_headings: Callable[[list[str]], int], encoding:
     for signature, kind in OTHER_FILES.items():
         if data.startswith(signature):
             raise Invalid(f"This is {kind}. Save the sheet as XLSX or CSV, or paste its cells.")
-    tabs = read_workbook(data) if data.startswith(ZIP) else [read_delimited(decode(data, encoding), count_headings)]
+    if data.startswith(ZIP):
+        from campaign.exchange.sheets.workbook import read_workbook  # which brings in openpyxl: 9 MB that few need
+
+        tabs = read_workbook(data)
+    else:
+        tabs = [read_delimited(decode(data, encoding), count_headings)]
     if not any(tab.rows for tab in tabs):
         raise Invalid("The sheet is empty.")
     return [tab for tab in tabs if tab.rows]

@@ -1,9 +1,10 @@
 """Who is where, everyone's counts and the entrances that they know, in the digest's rows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
+from campaign.rules.catacombs.entrances import End
 from campaign.rules.catacombs.house.rows import label
-from campaign.rules.catacombs.state import OWN, Catacombs, Path
+from campaign.rules.catacombs.state import Catacombs, Path
 from campaign.rules.names import fold_name
 from campaign.rules.prose import duration, listed
 from campaign.viewer import Viewer
@@ -23,8 +24,7 @@ def panels(viewer: Viewer) -> Iterator[Panel]:
         yield _counts(state, who, minor=False)
     yield Panel("Who is where", list(_whereabouts(state, list(tokens.values()))))
     yield Panel("Deadlines", list(_deadlines(state)))
-    entrances = sorted(_entrances(state, own or party), key=lambda row: fold_name(row.label))
-    yield Panel("Entrances known", entrances, in_chat=False)
+    yield Panel("Entrances known", _entrances(state, own or party), in_chat=False)
     for who in party:
         if who not in own:
             yield _counts(state, who, minor=True)
@@ -58,19 +58,20 @@ def _deadlines(state: Catacombs) -> Iterator[Row]:
         yield Row(name, f"{state.moment(at)}: {words}", tone="danger" if left < 0 else "")
 
 
-def _entrances(state: Catacombs, cast: list[str]) -> Iterator[Row]:
+def _entrances(state: Catacombs, cast: list[str]) -> Sequence[Row]:
     """A place's own entrance is left out if it is of the usual kind, which anyone can find."""
 
-    def row(name: str, kind: str, knowers: list[str], way: tuple[str, str]) -> Row:
-        known = f", known to {listed(map(state.name, knowers))}" if len(knowers) < len(cast) else ""
-        blocked = way in state.blocked_entrances
-        return Row(name, label(kind) + known + ", blocked" * blocked, tone="danger" * blocked)
+    def title(end: End) -> str:
+        return f"{state.name(end.place)}: {state.name(end.named)}" if end.named else state.name(end.place)
 
-    for place, each in state.places.items():
-        knowers = [who for who in cast if place in state.characters[who].knows]
-        if knowers and each.entrance != state.house.usual_entrance:
-            yield row(state.name(place), each.entrance, knowers, (place, OWN))
-    for entrance, named in state.entrances.items():
-        if knowers := [who for who in cast if entrance in state.characters[who].entrances]:
-            name = f"{state.name(named.place)}: {state.name(entrance)}"
-            yield row(name, named.kind, knowers, (named.place, entrance))
+    def row(end: End) -> Row:
+        knowers = [who for who in cast if end.is_known_to(state, who)]
+        known = f", known to {listed(map(state.name, knowers))}" if len(knowers) < len(cast) else ""
+        blocked = end.is_blocked(state)
+        return Row(title(end), label(end.kind) + known + ", blocked" * blocked, tone="danger" * blocked)
+
+    usual = state.house.usual_entrance
+    ends = [End(place, each.entrance, own=True) for place, each in state.places.items() if each.entrance != usual]
+    ends += [End(named.place, named.kind, entrance) for entrance, named in state.entrances.items()]
+    found = (end for end in ends if any(end.is_known_to(state, who) for who in cast))
+    return MadeOnDemand(row, sorted(found, key=lambda end: fold_name(title(end))))

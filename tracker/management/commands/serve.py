@@ -24,6 +24,7 @@ from tracker.hosting.addresses import (
     remember_listener,
     site_url,
 )
+from tracker.hosting.memory import reuse_freed_memory
 from tracker.hosting.opening import offer_to_open
 from tracker.hosting.server import Server, listen
 from tracker.play.demos import add_demos
@@ -40,6 +41,7 @@ class Command(ProductCommand):
         parser.add_argument("--demo", action="store_true", help="add a campaign of each game to look around in")
 
     def handle(self, *args: Any, **options: Any) -> None:
+        reuse_freed_memory()
         with ExitStack() as running:
             listener = running.enter_context(self.listen(options["host"], options["port"]))
             remember_listener(*listener.getsockname()[:2])
