@@ -166,6 +166,8 @@ def browser_type_launch_args(browser_type_launch_args):
     # The shell is the same engine without a window's trimmings, and does half of the work.
     chromium = program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     arguments = [rules, "--no-proxy-server", "--disable-gpu", "--disable-software-rasterizer"]
+    # No page lives long enough to repay a spare process, or the optimising of its scripts.
+    arguments += ["--disable-site-isolation-trials", "--js-flags=--no-opt --no-maglev"]
     return {**browser_type_launch_args, "executable_path": chromium, "args": arguments}
 
 

@@ -231,7 +231,8 @@ def test_a_first_sending_that_arrives_after_its_mended_one_is_not_recorded(campa
             phone.locator("[name=objects_typed]").fill(spelling)
             press(phone, "Record")
     phone.unroute_all()
-    expect(phone.locator("#outcome")).to_contain_text("Troll gained Sword.", timeout=15_000)
+    phone.evaluate("dispatchEvent(new Event('online'))")
+    expect(phone.locator("#outcome")).to_contain_text("Troll gained Sword.")
 
     late = [request for request in delayed if "Sword" not in request.post_data]
     replies = {phone.evaluate(SEND_AGAIN, [each.url, each.headers, each.post_data]) for each in late}

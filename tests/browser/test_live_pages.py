@@ -95,7 +95,8 @@ def test_a_page_that_is_not_pushed_is_fetched_once_for_a_burst(campaign, visit, 
     page = visit(make_gm(campaign), f"{TABLE}act/move/")
     fetched = fetches_of(page)
     page.clock.install()
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 1)
+    # The clock runs on meanwhile, and cannot be paused at a moment that has passed.
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 10)
     page.evaluate("""() => new EventSource("../../live/").addEventListener("version", (e) => window.heard = e.data)""")
     for number in range(1, 6):
         record(campaign, COMMAND_LINE, {"action": "character", "name": f"Porter {number}"})
