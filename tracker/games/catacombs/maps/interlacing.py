@@ -60,8 +60,9 @@ def _alternating(images: Any, even: Any, odd: Any, *, columns: bool) -> Any:
 
 
 def _saved_apart(source: Path, scratch: Path) -> Iterator[tuple[Pass, Path]]:
-    chunks = dict(_chunks(source, b"IHDR", *NEEDED_BY_EVERY_PASS))
-    width, height, bits, colour = HEADER.unpack_from(chunks.pop(b"IHDR"))
+    # Only the first header has been checked against the limits.
+    width, height, bits, colour = HEADER.unpack_from(next(_chunks(source, b"IHDR"))[1])
+    chunks = dict(_chunks(source, *NEEDED_BY_EVERY_PASS))
     rows = _Rows(source)
     for number, each in enumerate(ADAM7):
         across, down = each.size_in(width, height)
