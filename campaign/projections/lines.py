@@ -1,7 +1,7 @@
 """Reads and writes the stored story: its lines, their terms, and the snapshots along it."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from operator import attrgetter
+from operator import attrgetter, ne
 from typing import Any
 
 from msgspec import msgpack
@@ -118,7 +118,10 @@ def replace(campaign: Campaign, changed: Sequence[Change], terms: Mapping[str, b
     """As with `add`, whoever replaces many makes their `new_terms` beforehand."""
     if changed:
         terms = new_terms(codec_of(campaign), changed) if terms is None else terms
-        columns = [name for name in COLUMNS if any(getattr(was, name) != getattr(line, name) for was, line in changed)]
+        stored, wanted = zip(*changed, strict=True)
+        columns = [
+            name for name in COLUMNS if any(map(ne, *(map(attrgetter(name), each) for each in (stored, wanted))))
+        ]
         values = attrgetter(*columns, "order")
         sql.update(Line, columns, campaign.pk, [values(line) for _, line in changed if line.order not in terms])
         reworded = [(terms[line.order], *values(line)) for _, line in changed if line.order in terms]
