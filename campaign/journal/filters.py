@@ -70,7 +70,7 @@ class _Asking:
         written = self.index.beginning(WORD + word) | (self.index.beginning(STRUCK + word) if self.for_gm else set())
         named = [subject for subject, name in self._names if _begins_one(word, name_spellings(name))]
         always, if_named, if_withheld = (
-            {term for term, phrase in self._phrases.items() if _begins_one(word, phrase[part])} for part in range(3)
+            {term for term, parts in self._phrases.items() if f" {word}" in parts[part]} for part in range(3)
         )
         secrets = self._secrets if if_named or if_withheld else set()
         said = [Fit(if_named, unless=secrets), Fit(if_withheld if secrets else (), given=secrets)]
@@ -110,8 +110,10 @@ class _Asking:
         return [*self.state.names.items(), *((subject, name) for subject, _, name in former)]
 
     @cached_property
-    def _phrases(self) -> dict[str, Phrase]:
-        return {term: Phrase.read(term.removeprefix(PHRASE)) for term in self._vocabulary if term.startswith(PHRASE)}
+    def _phrases(self) -> dict[str, list[str]]:
+        """The three parts of each, with a space before every word."""
+        found = {term: Phrase.read(term.removeprefix(PHRASE)) for term in self._vocabulary if term.startswith(PHRASE)}
+        return {term: [" ".join(["", *part]) for part in phrase] for term, phrase in found.items()}
 
 
 def _begins_one(word: str, among: Iterable[str]) -> bool:

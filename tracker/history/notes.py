@@ -61,6 +61,8 @@ def note_text(context: Context, item: JournalItem, most: int | None = None) -> S
 @register.simple_tag(takes_context=True)
 def also_about(context: Context, item: JournalItem, besides: str | None = None) -> list[Mention]:
     """The subjects of a note that its text does not link to already."""
+    if not item.about:
+        return []
     known, text = item.known, item.play.action.text
     linked = [piece.subject for piece in links.pieces(text, item.play.names) if isinstance(piece, links.Link)]
     shown = {known.canonical(each) for each in (*linked, besides or "")}

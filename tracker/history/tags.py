@@ -3,7 +3,6 @@
 from datetime import UTC, datetime
 
 from django import template
-from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from campaign.exchange.recaps import is_milestone, session_name
@@ -39,7 +38,7 @@ def moment(when: datetime) -> SafeString:
     """In UTC, and saying so, until the page's script puts it in the reader's time zone."""
     when = when.astimezone(UTC)
     words = f"{when.day} {when:%b %Y, %H:%M} UTC"
-    return format_html('<time datetime="{}" data-moment>{}</time>', when.isoformat(timespec="seconds"), words)
+    return mark_safe(f'<time datetime="{when.isoformat(timespec="seconds")}" data-moment>{words}</time>')
 
 
 @register.simple_tag(takes_context=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
+from html import escape
 from typing import Any
 from urllib.parse import urlencode
 
@@ -12,6 +13,7 @@ from django.template import Context
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
+from django.utils.safestring import mark_safe
 
 from tracker.play.action_form import new_entry_id
 from tracker.play.outcome import Outcome, outcome_of
@@ -66,20 +68,25 @@ def recording(context: Context, content: str, action: str, /, **fields: Any) -> 
         attributes["data-who"] = viewer.name(who)
     shown = pages_for(viewer.game.key).premise(viewer.state, {"action": action} | fields)
     carried = {
-        "csrfmiddlewaretoken": context["csrf_token"],
+        "csrfmiddlewaretoken": str(context["csrf_token"]),
         "entry_id": new_entry_id(),
         "next": context.get("next") or context["request"].get_full_path(),
         "shown": shown,
         "seen": shown and viewer.version,
     }
-    return format_html(
-        '<form method="post" action="{0}" hx-post="{0}" hx-target="#outcome" autocomplete="off" data-records{1}>'
-        "{2}{3}</form>",
-        address,
-        flatatt(attributes),
-        format_html_join("", '<input type="hidden" name="{}" value="{}">', _as_sent(carried | fields)),
-        content,
-    )
+    hidden = "".join([_hidden_input(*each) for each in _as_sent(carried | fields)])
+    return format_html("{}{}{}</form>", _form_tag(address, *attributes.items()), mark_safe(hidden), content)
+
+
+@lru_cache(maxsize=1024)
+def _form_tag(address: str, *attributes: tuple[str, object]) -> str:
+    tag = '<form method="post" action="{0}" hx-post="{0}" hx-target="#outcome" autocomplete="off" data-records{1}>'
+    return format_html(tag, address, flatatt(dict(attributes)))
+
+
+def _hidden_input(name: str, value: str) -> str:
+    """A page of the journal has 160, and `format_html` would take four times as long."""
+    return f'<input type="hidden" name="{escape(name)}" value="{escape(value)}">'
 
 
 @register.simple_tag(takes_context=True)
