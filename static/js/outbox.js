@@ -53,7 +53,8 @@ function take(form, { path, formData, triggeringEvent, target }) {
   // Whatever this form sends next is another entry, even before the page has been refreshed.
   form.elements.entry_id.value = newId();
   form.dispatchEvent(new Event("outbox:taken", { bubbles: true }));
-  if (actions.all()[0].refusal) tray.open = true; // It says why this tap does nothing yet.
+  // Opening the tray to say so would put its Discard under the finger.
+  if (actions.all()[0].refusal) showToast("That waits until you mend or discard the one that was not recorded.");
   setTimeout(show, PATIENCE_MS);
 }
 

@@ -163,11 +163,12 @@ def test_a_tap_that_waited_while_a_new_game_began_asks_first_and_again_after_ano
     expect(phone.locator("#outcome")).to_contain_text("As things stand: Game 2 is under way.")
     assert recorded(campaign) == 1
     phone.get_by_role("button", name="+1 follower").press("Enter")
-    expect(phone.get_by_text("It waits for the one that was not recorded.")).to_be_visible()
+    expect(phone.locator("#toasts")).to_contain_text("That waits until you mend or discard")
     record(campaign, COMMAND_LINE, {"action": "setup", "dice": "roll"})
-    press(phone, "Record it as things stand")
+    agree = phone.get_by_role("button", name="Record it as things stand")
+    agree.press("Enter")
     expect(phone.locator("#outcome")).to_contain_text("As things stand: Game 3 is under way.")
-    press(phone, "Record it as things stand")
+    agree.press("Enter")
     expect(phone.get_by_text("Stench 1", exact=True)).to_be_visible()
 
 
