@@ -6,8 +6,9 @@ from contextlib import contextmanager
 
 from benchmarks.campaigns import Campaigns
 from benchmarks.live_play import live_play
-from benchmarks.timing import medians, report, report_ratio, shown
+from benchmarks.timing import medians, report, report_ratio, seconds, shown
 from campaign import ledger
+from campaign.jobs.runner import run_due
 from campaign.journal import Filters
 from campaign.viewer import Viewer
 from tracker.accounts.models import Member
@@ -31,10 +32,12 @@ def _a_clock(gm: Member) -> Iterator[None]:
     clock = {"action": "clock", "at": "21 Arodus 4723 18:00"}
     first = _entry(gm, Filters(kind="session", session=1), back=1)
     setting = ledger.record(gm.campaign, gm.actor, {"action": "insert", "before": first, "with": clock})
+    run_due()
     then = Viewer.of(gm.campaign, gm.actor).at_session(2).game_time
     yield
     assert Viewer.of(gm.campaign, gm.actor).at_session(2).game_time != then
     ledger.record(gm.campaign, gm.actor, {"action": "retract", "entry": setting.id})
+    run_due()
 
 
 def _early_correction(gm: Member, measure: str, session: int) -> None:
@@ -47,8 +50,10 @@ def _early_correction(gm: Member, measure: str, session: int) -> None:
         previewed = time.perf_counter()
         ledger.confirm(campaign, gm.actor, request, preview.token)
         ended = time.perf_counter()
+        afterwards = seconds(run_due)
     parts = f"preview {shown(previewed - began)}, confirm {shown(ended - previewed)}"
     report(f"{measure}, in live play", f"{shown(ended - began)} ({parts})")
+    report("  the background job that follows it", shown(afterwards))
     report("  the longest wait of a write meanwhile", f"{shown(max(waits))} of {len(waits)} writes")
 
 

@@ -12,6 +12,7 @@ from typing import Any
 from cachetools import TTLCache
 from msgspec import structs
 
+from campaign.ledger import spares
 from campaign.ledger.comparing import Comparison
 from campaign.log.codec import codec_of
 from campaign.log.story import StoryLine, order_of
@@ -50,7 +51,8 @@ def retold(
 class Sequel:
     def __init__(self, campaign: Campaign, after: str, states: States[Any]) -> None:
         self.premise = campaign.last_correction, after, states
-        self.projector = Projector(codec_of(campaign), states.copy())
+        is_long = campaign.story_length - states.length > spares.LONG
+        self.projector = Projector(codec_of(campaign), states.copy(), makes_spares=not is_long)
         self.changed: list[lines.Change] = []
         self.new_terms: dict[str, bytes] = {}
         self._after, self._first = after, states.length

@@ -11,13 +11,20 @@ from campaign.projections.verdicts import AS_PLAYED, Verdict, judge
 from campaign.rules.play import Play
 
 
+def is_spare(states: States[Any]) -> bool:
+    """Whether a snapshot here would make the past quicker to read. Nothing is amiss without it."""
+    is_due = states.length % SMALL_SNAPSHOT_EVERY == 0 and states.length % SNAPSHOT_EVERY != 0
+    return is_due and len(states.gm.names) <= MOST_NAMES_IN_A_SMALL_ONE
+
+
 class Projector:
-    def __init__(self, codec: Codec, states: States[Any]) -> None:
+    def __init__(self, codec: Codec, states: States[Any], *, makes_spares: bool = True) -> None:
         self.codec = codec
+        self.makes_spares = makes_spares
         self.states = states
         self.snapshots: dict[str, bytes] = {}
         self.spare: set[str] = set()
-        """The snapshots that only make the past quicker to read. Nothing is amiss without them."""
+        """Where the spare snapshots are, or would be."""
         self.stamps = Stamps()
 
     def verdict_on(self, line: StoryLine, play: Play[Any] | None = None) -> Verdict:
@@ -59,9 +66,10 @@ class Projector:
             self.stamps.add(line.order, stamp)
         if states.length % SNAPSHOT_EVERY == 0:
             self.snapshots[line.order] = pack(states)
-        elif states.length % SMALL_SNAPSHOT_EVERY == 0 and len(states.gm.names) <= MOST_NAMES_IN_A_SMALL_ONE:
-            self.snapshots[line.order] = pack(states)
+        elif is_spare(states):
             self.spare.add(line.order)
+            if self.makes_spares:
+                self.snapshots[line.order] = pack(states)
 
     def followed_by(self, later: "Projector") -> "Projector":
         both = Projector(self.codec, later.states.copy())

@@ -3,6 +3,8 @@
 import pytest
 
 from campaign import ledger
+from campaign.jobs.models import Job
+from campaign.jobs.runner import run, run_due
 from campaign.ledger import sequels, spares
 from campaign.ledger.revision import Revision
 from campaign.projections.rebuilding import rebuild
@@ -105,24 +107,38 @@ def test_new_terms_for_later_lines_are_made_before_the_commit(story, monkeypatch
 
 
 class TestSpareSnapshots:
-    @pytest.fixture
-    def afterwards(self, story, monkeypatch, django_capture_on_commit_callbacks):
+    @pytest.fixture(params=["AT_A_TIME", "LONG"])
+    def afterwards(self, request, story, monkeypatch):
         """Makes the correction, and gives what is left to do once it is committed."""
         monkeypatch.setattr("campaign.projections.projector.SMALL_SNAPSHOT_EVERY", 1)
-        monkeypatch.setattr(spares, "AT_A_TIME", 10)
-        with django_capture_on_commit_callbacks() as callbacks:
-            story.do(**FEWER)
-        return lambda: [callback() for callback in callbacks]
+        monkeypatch.setattr(spares, request.param, 10)
+        story.do(**FEWER)
+        return run_due
 
     def test_are_written_after_the_commit_and_not_needed_before(self, story, afterwards):
         assert (story.campaign.snapshots.count(), verify(story.campaign)) == (36 // 4, [])
         afterwards()
         assert (story.campaign.snapshots.count(), verify(story.campaign)) == (LATER + 2, [])
 
-    def test_are_dropped_if_another_correction_comes_first(self, story, afterwards):
+    def test_follow_another_correction_that_comes_first(self, story, afterwards):
         story.do("retract", entry=story.ids()[-5])
         afterwards()
         assert (story.trips("Ada"), verify(story.campaign)) == (2 + LATER - 1, [])
+        assert story.campaign.snapshots.count() == LATER + 2
+
+    def test_are_begun_again_if_one_comes_while_they_are_made(self, story, afterwards, monkeypatch):
+        pack, interruptions = spares.pack, [story.ids()[7]]
+
+        def overtaken(states):
+            if interruptions:
+                story.do("retract", entry=interruptions.pop())
+            return pack(states)
+
+        monkeypatch.setattr(spares, "pack", overtaken)
+        first = Job.objects.get()
+        run(first.id)
+        first.refresh_from_db()
+        assert (first.state, first.mishaps, verify(story.campaign)) == (Job.State.WAITING, 0, [])
 
     def test_take_the_place_of_those_of_a_rebuild(self, story, afterwards):
         rebuild(story.campaign)
