@@ -61,7 +61,8 @@ def test_each_group_has_its_own_time_and_can_wait_for_the_others(isarn, evening,
 def test_a_player_lets_time_pass_for_their_own_character(isarn, evening, pat):
     isarn.trip(who="Brune", total=17)
     pat.open().press("Until the others arrive")
-    press_in(pat, "#time", "10 minutes")
+    assert pat.open().text().count("Time passes") == 1
+    pat.press("10 minutes")
     assert times(isarn) == ["23:50", "23:40"]
 
 

@@ -52,6 +52,8 @@ def dashboard(viewer: Viewer, query: Query) -> Context:
         "timed_groups": [(group, face.time_of_group(viewer, group.party) if split else None) for group in parties],
         "may_lead": [group for group in parties if may_record(viewer, "trip", group.who)],
         "clock": face.face_of(viewer),
+        # While the party is split, a player waits from their own group's row.
+        "waits_for_all": viewer.is_gm or not split,
         "everyone": None if viewer.is_gm else mine,
         "clock_offer": suggestion_for(viewer) if _is_due_an_offer(viewer) else None,
         "calendars": PRESETS,
