@@ -1,10 +1,11 @@
 """Who is where, everyone's counts and the entrances that they know, in the digest's rows."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 
 from campaign.rules.catacombs.entrances import End
 from campaign.rules.catacombs.house.rows import label
-from campaign.rules.catacombs.state import Catacombs, Path
+from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.names import fold_name
 from campaign.rules.prose import duration, listed
 from campaign.viewer import Viewer
@@ -31,12 +32,15 @@ def panels(viewer: Viewer) -> Iterator[Panel]:
 
 
 def _counts(state: Catacombs, who: str, *, minor: bool) -> Panel:
-    def row(path: Path) -> Row:
-        count = count_of(state, who, path)
+    # With many characters most of these panels are left out, so their paths need not even be sorted.
+    paths = cache(partial(nearest_to_done, state, who))
+
+    def row(number: int) -> Row:
+        count = count_of(state, who, path := paths()[number])
         words = f"{count.words} · blocked" if path in state.blocked else count.words
         return Row(count.title, words, progress(state, state.wear(who, path)), TONES.get(count.status, ""))
 
-    rows = MadeOnDemand(row, nearest_to_done(state, who))
+    rows = MadeOnDemand(row, range(len(state.characters[who].trips)))
     return Panel(f"{state.name(who)}’s paths", rows or ([] if minor else [Row("None walked yet.")]), minor=minor)
 
 
