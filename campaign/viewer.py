@@ -131,7 +131,7 @@ class Viewer:
         if not hidden:
             return states.table
         _make_room(states.table)
-        return states.table.without(hidden)
+        return states.table.shown_without(hidden)
 
     # The names that these two were released under.
     folds = property(lambda self: self.states)
@@ -198,8 +198,11 @@ class Viewer:
         start, end = lines.order_before(self.campaign, self._order_of(first)), self._order_of(last)
         before, after, now = self.through(start), self.through(end), self.now.states
         then = self._trail.through(start)
-        public = then.public and then.public.kept_beside(now.table)
-        before.states = States(then.gm.kept_beside(now.gm), public, then.length)
+        table = then.table.kept_beside(now.table)
+        if self.is_gm and then.public:
+            before.states = States(then.gm.kept_beside(now.gm), table, then.length)
+        else:
+            before.states = States(table, length=then.length)
         del then  # If the trail has to unpack another, it lets this one go first.
         after.states = self._trail.through(end)
         return before, after

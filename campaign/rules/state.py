@@ -142,6 +142,10 @@ class State(Struct, kw_only=True):
                 redacted.threads[entry] = Thread(links.written(text, secret, redacted.name), shown)
         return redacted
 
+    def shown_without(self, hidden: Collection[str]) -> Self:
+        """The same, only to be read, so that it may borrow from this one."""
+        return self.without(hidden)
+
 
 def _copy_with_containers(original: T) -> T:
     twin = copy(original)

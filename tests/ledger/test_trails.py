@@ -67,3 +67,12 @@ def test_a_large_state_that_nothing_needs_is_freed_before_another_is_read(story,
     left, past = weakref.ref(past), None
     assert story.viewer().after("first").state
     assert left() is None
+
+
+def test_a_players_state_borrows_from_the_tables_and_leaves_it_as_it_was(story, entries):
+    viewer, ada, bo = story.viewer(story.player("Bo")), story.id("Ada"), story.id("Bo")
+    table, as_it_was = viewer.states.table, viewer.states.table.copy()
+    assert viewer.state == as_it_was.without(viewer.hidden)
+    assert viewer.state.characters[bo].knows is table.characters[bo].knows
+    assert story.id("Den") in table.characters[ada].knows - viewer.state.characters[ada].knows
+    assert table == as_it_was

@@ -1,39 +1,52 @@
 """Taking out of a player's state what is hidden from them. A new field that names a place needs a line here."""
 
 from collections.abc import Collection
+from copy import copy
+from itertools import chain
 from typing import TYPE_CHECKING, TypeVar
 
 from msgspec import structs
 
 if TYPE_CHECKING:
-    from campaign.rules.catacombs.state import Catacombs, Path
+    from campaign.rules.catacombs.state import Catacombs, Path, Traveller
 
 V = TypeVar("V")
 
 
 def redact(state: "Catacombs", hidden: Collection[str]) -> None:
     """In place, so give it a copy."""
-
-    def shown(by_path: dict["Path", V]) -> dict["Path", V]:
-        return {path: value for path, value in by_path.items() if path[0] not in hidden and path[1] not in hidden}
-
+    hidden = frozenset(hidden)
     state.places = {each: place for each, place in state.places.items() if each not in hidden}
-    state.habits, state.miles, state.rivers = shown(state.habits), shown(state.miles), shown(state.rivers)
-    state.encounters = shown(state.encounters)
-    state.blocked = {path for path in state.blocked if path[0] not in hidden and path[1] not in hidden}
-    state.blocked_entrances = {
-        (at, way) for at, way in state.blocked_entrances if at not in hidden and way not in hidden
-    }
+    state.habits, state.encounters = _shown(state.habits, hidden), _shown(state.encounters, hidden)
+    state.miles, state.rivers = _shown(state.miles, hidden), _shown(state.rivers, hidden)
+    state.blocked = {path for path in state.blocked if hidden.isdisjoint(path)}
+    state.blocked_entrances = {entrance for entrance in state.blocked_entrances if hidden.isdisjoint(entrance)}
     if state.entrances:
         _forget_entrances(state, hidden)
     if state.house.encounters:
         state.house = structs.replace(state.house, encounters=())
-    for traveller in state.characters.values():
-        if traveller.last_path not in state.habits:
-            traveller.last_path = None
-        traveller.trips, traveller.owed = shown(traveller.trips), shown(traveller.owed)
-        for places in (traveller.knows, traveller.associate_of, traveller.visited):
-            places.difference_update(hidden)
+    state.characters = redacted_cast(state.characters, state, hidden)
+
+
+def redacted_cast(cast: dict[str, "Traveller"], state: "Catacombs", hidden: Collection[str]) -> dict[str, "Traveller"]:
+    """For a state that is already redacted. Those given are not changed, and lend whatever names nothing hidden."""
+    hidden, shown = frozenset(hidden), {who: copy(traveller) for who, traveller in cast.items()}
+    for each in shown.values():
+        if each.last_path not in state.habits:
+            each.last_path = None
+        each.trips, each.owed = _shown(each.trips, hidden), _shown(each.owed, hidden)
+        each.knows, each.associate_of, each.visited = (
+            places if places.isdisjoint(hidden) else places - hidden
+            for places in (each.knows, each.associate_of, each.visited)
+        )
+        each.entrances = {entrance: owns for entrance, owns in each.entrances.items() if entrance in state.entrances}
+    return shown
+
+
+def _shown(by_path: dict["Path", V], hidden: frozenset[str]) -> dict["Path", V]:
+    if hidden.isdisjoint(chain.from_iterable(by_path)):
+        return by_path
+    return {path: value for path, value in by_path.items() if path[0] not in hidden and path[1] not in hidden}
 
 
 def _forget_entrances(state: "Catacombs", hidden: Collection[str]) -> None:
@@ -44,5 +57,3 @@ def _forget_entrances(state: "Catacombs", hidden: Collection[str]) -> None:
     for path, habit in state.habits.items():
         if ends := {end: None for end in ("entrance", "exit") if getattr(habit, end) in hidden}:
             state.habits[path] = structs.replace(habit, **ends)
-    for traveller in state.characters.values():
-        traveller.entrances = {each: owns for each, owns in traveller.entrances.items() if each in state.entrances}

@@ -306,3 +306,8 @@ class Catacombs(State, kw_only=True, omit_defaults=True):
         redacted = super().without(hidden)
         redacting.redact(redacted, hidden)
         return redacted
+
+    def shown_without(self, hidden: Collection[str]) -> Self:
+        shown = structs.replace(self, characters={}).without(hidden)
+        shown.characters = redacting.redacted_cast(self.characters, shown, hidden)
+        return shown
