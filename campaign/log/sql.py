@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections
@@ -40,31 +41,40 @@ def execute(statement: str, *parameters: Any) -> None:
 
 
 def insert(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
-    if not rows:
-        return
-    table, statement = _inserting(model, *columns)
-    if len(rows) >= WORTH_A_COPY and connection.vendor == "postgresql":
-        _copy(table, rows)
-    else:
-        _execute_each(statement, rows)
+    if len(rows) >= WORTH_A_COPY:
+        if connection.vendor == "postgresql":
+            _copy(_table(model, *columns), rows)
+            return
+        # For each statement SQLite sets aside every page that it touches, so they go in several to a statement.
+        several = MOST_PARAMETERS // len(columns)
+        joined = [[*chain(*rows[end - several : end])] for end in range(several, len(rows) + 1, several)]
+        _execute_each(_inserting(several, model, *columns), joined)
+        rows = rows[len(joined) * several :]
+    _execute_each(_inserting(1, model, *columns), rows)
+
+
+def _table(model: type[Model], *columns: str) -> str:
+    names = ", ".join(f'"{column}"' for column in columns)
+    return f"{model._meta.db_table} ({names})"
 
 
 @lru_cache
-def _inserting(model: type[Model], *columns: str) -> tuple[str, Prepared]:
-    names = ", ".join(f'"{column}"' for column in columns)
-    table = f"{model._meta.db_table} ({names})"
-    return table, Prepared(f"INSERT INTO {table} VALUES ({', '.join(['%s'] * len(columns))})")
+def _inserting(rows: int, model: type[Model], *columns: str) -> Prepared:
+    row = f"({', '.join(['%s'] * len(columns))})"
+    return Prepared(f"INSERT INTO {_table(model, *columns)} VALUES {', '.join([row] * rows)}")
 
 
 def update(model: type[Model], columns: Sequence[str], campaign: int, rows: Sequence[Sequence[Any]]) -> None:
     """Each row is the values of those columns, and then the order of the line that takes them."""
-    if rows and columns:
+    if columns:
         setting = ", ".join(f'"{column}" = %s' for column in columns)
         statement = f'UPDATE {model._meta.db_table} SET {setting} WHERE "order" = %s AND campaign_id = {campaign:d}'
         _execute_each(statement, rows)
 
 
 def _execute_each(statement: str, rows: Sequence[Sequence[Any]]) -> None:
+    if not rows:
+        return
     with _cursor_for(statement) as cursor:
         if len(rows) == 1:
             cursor.execute(statement, rows[0])
