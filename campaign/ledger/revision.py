@@ -13,7 +13,7 @@ from campaign.log.retrying import Overtaken
 from campaign.log.story import StoryLine, order_of
 from campaign.models import Campaign, Snapshot
 from campaign.projections import index, lines, timings
-from campaign.projections.blocks import END, block_of, ending_between
+from campaign.projections.blocks import END, block_of, ending_between, last_whole
 from campaign.projections.projector import Projector
 from campaign.projections.snapshots import Stale, States
 from campaign.projections.states import present, remember, states_through
@@ -136,9 +136,10 @@ class Revision:
             timings.replace(campaign, after, END, projector.stamps)
         lines.add(campaign, self.added, spares.put_off(campaign, projector), self._terms)
         lines.replace(campaign, self.changed, self._new_terms)
-        reindexed = [*self._new_terms, *(line.order for line in self.added if rewound)]
-        filled = ending_between(end, order_of(campaign.head))
-        index.remake(campaign, {*filled, *map(block_of, reindexed)})
+        if rewound or last_whole(campaign.head) > end:
+            reindexed = [*self._new_terms, *(line.order for line in self.added if rewound)]
+            filled = ending_between(end, order_of(campaign.head))
+            index.remake(campaign, {*filled, *map(block_of, reindexed)})
 
     def _changes_the_table(self) -> bool:
         public = any(not entry.gm_only for entry in self.entries)

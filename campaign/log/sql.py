@@ -6,8 +6,6 @@ from itertools import chain
 from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections
-from django.db.backends.sqlite3.base import SQLiteCursorWrapper
-from django.db.backends.utils import CursorWrapper
 from django.db.models import Model
 
 WORTH_A_COPY = 100
@@ -20,9 +18,7 @@ class Prepared(str):
 
 
 def select(statement: str, *parameters: Any) -> list[Any]:
-    with _cursor_for(statement) as cursor:
-        cursor.execute(statement, parameters)
-        return list(cursor.fetchall())
+    return _run(statement, parameters, fetch=True)
 
 
 def select_among(statement: str, values: Sequence[Any], *parameters: Any, prepared: bool = False) -> list[Any]:
@@ -36,11 +32,12 @@ def select_among(statement: str, values: Sequence[Any], *parameters: Any, prepar
 
 
 def execute(statement: str, *parameters: Any) -> None:
-    with _cursor_for(statement) as cursor:
-        cursor.execute(statement, parameters)
+    _run(statement, parameters, fetch=False)
 
 
 def insert(model: type[Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    if not rows:
+        return
     if len(rows) >= WORTH_A_COPY:
         if connection.vendor == "postgresql":
             _copy(_table(model, *columns), rows)
@@ -73,33 +70,30 @@ def update(model: type[Model], columns: Sequence[str], campaign: int, rows: Sequ
 
 
 def _execute_each(statement: str, rows: Sequence[Sequence[Any]]) -> None:
-    if not rows:
-        return
-    with _cursor_for(statement) as cursor:
-        if len(rows) == 1:
-            cursor.execute(statement, rows[0])
-        else:
+    if len(rows) == 1:
+        _run(statement, rows[0], fetch=False)
+    elif rows:
+        with connection.cursor() as cursor:
             cursor.executemany(statement, rows)
 
 
-def _cursor_for(statement: str) -> CursorWrapper:
-    """Django's own cursor, which counts queries and translates errors, round one of the driver's that remembers."""
+def _run(statement: str, parameters: Sequence[Any], *, fetch: bool) -> list[Any]:
+    """Django's cursor cannot prepare, and costs more than a small query does. It is used if anyone is watching."""
     database: Any = connections[DEFAULT_DB_ALIAS]
-    cursor: CursorWrapper = database.cursor()
-    if isinstance(statement, Prepared) and not database.queries_logged:  # The log would get no text from psycopg.
+    if not isinstance(statement, Prepared) or database.queries_logged or database.execute_wrappers:
+        with database.cursor() as cursor:
+            cursor.execute(statement, parameters)
+            return list(cursor.fetchall()) if fetch else []
+    database.validate_no_broken_transaction()
+    if not database.in_atomic_block:
+        database.close_if_health_check_failed()
+        database.ensure_connection()
+    with database.wrap_database_errors:
         if database.vendor == "sqlite":
-            cursor.cursor = _SQLiteCursor(database.connection)
+            cursor = database.connection.execute(statement.replace("%s", "?"), parameters)
         else:
-            cursor.cursor = database.Database.Cursor(database.connection)
-            cursor.cursor.format = database.Database.pq.Format.BINARY
-    return cursor
-
-
-class _SQLiteCursor(SQLiteCursorWrapper):
-    """SQLite keeps its plans anyway, but Django's search for placeholders takes longer than most of these do to run."""
-
-    def convert_query(self, query: str, *, param_names: object = None) -> str:
-        return query.replace("%s", "?")
+            cursor = database.Database.Cursor(database.connection).execute(statement, parameters, binary=True)
+        return list(cursor.fetchall()) if fetch else []
 
 
 def _copy(table: str, rows: Sequence[Sequence[Any]]) -> None:

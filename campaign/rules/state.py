@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from copy import copy
+from functools import lru_cache
 from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 from msgspec import Struct, structs
@@ -149,10 +150,15 @@ class State(Struct, kw_only=True):
 
 def _copy_with_containers(original: T) -> T:
     twin = copy(original)
-    for name, value in zip(original.__struct_fields__, structs.astuple(original), strict=True):
-        if isinstance(value, _CONTAINERS):
-            setattr(twin, name, value.copy())
+    for name in _holding_containers(type(original), *map(type, structs.astuple(original))):
+        setattr(twin, name, getattr(original, name).copy())
     return twin
+
+
+@lru_cache(maxsize=1024)
+def _holding_containers(struct: type[Struct], *held: type) -> list[str]:
+    """Every action copies the whole state, and most of its fields hold none."""
+    return [name for name, kind in zip(struct.__struct_fields__, held, strict=True) if issubclass(kind, _CONTAINERS)]
 
 
 def _borrowing(character: T, like: T | None) -> T:

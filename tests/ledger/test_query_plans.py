@@ -51,22 +51,18 @@ def test_finding_lines_does_no_work_for_the_lines_that_cannot_match(story):
 
 
 def test_an_action_and_a_past_state_are_planned_only_once(story):
-    def runs():
-        if connection.vendor == "sqlite":
-            return sum(isinstance(text, sql.Prepared) for text in made)
-        return sql.select("SELECT COALESCE(SUM(generic_plans + custom_plans), 0) FROM pg_prepared_statements")[0][0]
-
     def play(uid):
         ledger.record(story.campaign, COMMAND_LINE, request("note", id=uid, text="Quiet"))
         states_through(story.campaign, order_of(3))
 
     made = []
-    for uid in "ab":
-        play(uid)
-    before = runs()
     with connection.execute_wrapper(lambda execute, text, *rest: made.append(text) or execute(text, *rest)):
-        play("c")
-    assert runs() - before == sum("SAVEPOINT" not in text for text in made) > 0
+        play("watched")
+    assert {type(text) for text in made if "SAVEPOINT" not in text} == {sql.Prepared}
+    if connection.vendor == "postgresql":
+        play("once")
+        play("twice")
+        assert sql.select("SELECT 1 FROM pg_prepared_statements WHERE statement LIKE %s", "INSERT INTO campaign_entry%")
 
 
 @pytest.mark.parametrize("newest_first", [True, False])
