@@ -10,6 +10,7 @@ from campaign.ledger import record
 from campaign.models import Campaign
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER
 from campaign.viewer import Viewer
+from tracker.web import fragments
 from tracker.web.together import drawing_together
 
 
@@ -56,6 +57,15 @@ def test_it_is_drawn_again_when_anything_that_it_reads_differs(draw, inside, fir
 def test_an_outer_part_knows_what_an_inner_one_read_even_if_that_was_not_drawn_again(draw):
     source = "{% shared %}{{ a }}{% shared %}{{ b }}{% endshared %}{% endshared %}"
     assert draw(source, {"a": 1, "b": 1}, {"a": 2, "b": 1}, {"a": 2, "b": 2})[1] == ["11", "21", "22"]
+
+
+@pytest.mark.parametrize(("length", "drawings"), [(10, 1), (fragments.LONGEST_KEPT, 2)])
+def test_a_long_part_is_shared_at_a_table_but_only_a_short_one_is_kept_for_its_next_entry(length, drawings):
+    template, drawn = engines["django"].from_string("{% shared %}{{ a }}{% new_entry_id %}{% endshared %}"), set()
+    for _entry in range(2):
+        with drawing_together():
+            drawn |= {template.render({"a": "a" * length}) for _screen in range(2)}
+    assert len(drawn) == drawings
 
 
 def test_it_may_use_the_loop_around_it(draw):

@@ -20,9 +20,12 @@ from django.utils.safestring import SafeString
 
 from campaign.journal import JournalItem
 from tracker.web.reads import MISSING, Read, noting_reads, value_of
-from tracker.web.together import for_the_audience, is_drawing_together
+from tracker.web.together import for_the_audience, work_done
 
-KEPT_CHARACTERS = 6_000_000
+KEPT_CHARACTERS = 12_000_000
+"""A table of six uses about 60,000. With too little room, each part is dropped just before it is wanted again."""
+LONGEST_KEPT = 2000
+"""A longer part seldom outlasts an entry, so it is kept only until this table is drawn."""
 
 register = template.Library()
 
@@ -57,20 +60,20 @@ class Shared(template.Node):
         """What it has been seen to read, which differs with the branches that it takes."""
 
     def render(self, context: Context) -> str:
-        if not is_drawing_together():
+        if (just_drawn := work_done()) is None:
             with context.push():
                 return self.nodelist.render(context)
         for way, reads in enumerate(self.ways):
             if digest := _digest(context, reads):
                 with _kept_lock:
-                    if (html := _kept.get((self, way, digest))) is not None:
+                    if (html := just_drawn.get(key := (self, way, digest)) or _kept.get(key)) is not None:
                         return html
         with noting_reads(context) as noted:
             html = self.nodelist.render(context)
-        if len(html) < KEPT_CHARACTERS / 100 and (digest := _digest(context, reads := tuple(sorted(noted)))):
+        if digest := _digest(context, reads := tuple(sorted(noted))):
             with _kept_lock:
                 self.ways += () if reads in self.ways else (reads,)
-                _kept[self, self.ways.index(reads), digest] = html
+                (_kept if len(html) <= LONGEST_KEPT else just_drawn)[self, self.ways.index(reads), digest] = html
         return html
 
 

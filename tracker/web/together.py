@@ -28,8 +28,9 @@ def drawing_together() -> Iterator[None]:
         _results.reset(token)
 
 
-def is_drawing_together() -> bool:
-    return _results.get() is not None
+def work_done() -> dict[object, Any] | None:
+    """What this drawing has to share so far, or None in an ordinary request."""
+    return _results.get()
 
 
 def once_for_each_audience(work: Callable[Concatenate[Viewer, P], T]) -> Callable[Concatenate[Viewer, P], T]:
@@ -40,7 +41,7 @@ def once_for_each_audience(work: Callable[Concatenate[Viewer, P], T]) -> Callabl
 
     @wraps(work)
     def shared(viewer: Viewer, /, *args: P.args, **kwargs: P.kwargs) -> T:
-        if not is_drawing_together():
+        if work_done() is None:
             return work(viewer, *args, **kwargs)
         return for_the_audience(viewer, (work, msgpack.encode([args, kwargs])), lambda: work(viewer, *args, **kwargs))
 
@@ -49,7 +50,7 @@ def once_for_each_audience(work: Callable[Concatenate[Viewer, P], T]) -> Callabl
 
 def for_the_audience(viewer: Viewer, name: Hashable, work: Callable[[], T]) -> T:
     """What the work of that name gave the first of this viewer's audience to ask."""
-    if (results := _results.get()) is None or viewer.is_past:
+    if (results := work_done()) is None or viewer.is_past:
         return work()
     key = name, viewer.campaign.pk, viewer.version, frozenset(viewer.hidden)
     if key not in results:
