@@ -66,7 +66,7 @@ def _read(campaign: Campaign, order: str | None) -> States[Any]:
 def read_from_a_snapshot(campaign: Campaign, no_later_than: str, through: str, too_many: int) -> States[Any]:
     """To find `too_many` lines after the snapshot shows that one is missing."""
     codec, key = codec_of(campaign), campaign.pk
-    found = sql.select(_SINCE_A_SNAPSHOT, key, no_later_than, key, key, through, too_many)
+    found = sql.select(_SINCE_A_SNAPSHOT, key, no_later_than, key, key, key, no_later_than, through, too_many)
     if not found:
         raise Overtaken  # By its deletion, which the next try reports.
     (_, last_correction, *_, snapshot), *rows = sorted(found, key=itemgetter(0))
@@ -81,16 +81,14 @@ def read_from_a_snapshot(campaign: Campaign, no_later_than: str, through: str, t
     return states
 
 
-# A row for the campaign and its snapshot, and one for each line since. A second query would cost as much as the fold.
+# It is looked up twice. Named in a WITH, it would cost SQLite a temporary table, and a past state twice the time.
+_LATEST = 'FROM campaign_snapshot WHERE campaign_id = %s AND "order" <= %s ORDER BY "order" DESC LIMIT 1'
+# A row for the campaign and its snapshot, and one for each line since.
 _SINCE_A_SNAPSHOT = sql.Prepared(f"""
-    WITH latest AS (
-        SELECT "order", data FROM campaign_snapshot
-        WHERE campaign_id = %s AND "order" <= %s ORDER BY "order" DESC LIMIT 1
-    )
-    SELECT '', last_correction, NULL, NULL, NULL, (SELECT data FROM latest) FROM campaign_campaign WHERE id = %s
+    SELECT '', last_correction, NULL, NULL, NULL, (SELECT data {_LATEST}) FROM campaign_campaign WHERE id = %s
     UNION ALL SELECT * FROM (
         SELECT l."order", l.version, l.gm_only, l.retracted, e.events, CAST(NULL AS bytea) FROM {STANDING}
-        WHERE l.campaign_id = %s AND l."order" > COALESCE((SELECT "order" FROM latest), '') AND l."order" <= %s
+        WHERE l.campaign_id = %s AND l."order" > COALESCE((SELECT "order" {_LATEST}), '') AND l."order" <= %s
         ORDER BY l."order" LIMIT %s
     ) since
 """)
