@@ -1,7 +1,6 @@
 """The states at any point of the story: a snapshot, and the few lines after it."""
 
 import threading
-from operator import itemgetter
 from typing import Any
 
 from cachetools import LRUCache
@@ -69,25 +68,25 @@ def read_from_a_snapshot(campaign: Campaign, no_later_than: str, through: str, t
     found = sql.select(_SINCE_A_SNAPSHOT, key, no_later_than, key, key, key, no_later_than, through, too_many)
     if not found:
         raise Overtaken  # By its deletion, which the next try reports.
-    (_, last_correction, *_, snapshot), *rows = sorted(found, key=itemgetter(0))
+    (snapshot, last_correction, *_), rows = found[0], found[1:]
     # Later play changes nothing that was just read, but a correction may have.
     if campaign.last_correction != last_correction:
         raise Overtaken
     if campaign.projection_version != projections.VERSION or len(rows) == too_many:
         raise Stale
     states = States(codec.game.state()) if snapshot is None else unpack(codec.game, snapshot)
-    for _, version, gm_only, retracted, events, _ in rows:
+    for _, version, gm_only, retracted, events in rows:
         states.advance(() if retracted else codec.events(events, version), gm_only=gm_only)
     return states
 
 
 # It is looked up twice. Named in a WITH, it would cost SQLite a temporary table, and a past state twice the time.
 _LATEST = 'FROM campaign_snapshot WHERE campaign_id = %s AND "order" <= %s ORDER BY "order" DESC LIMIT 1'
-# A row for the campaign and its snapshot, and one for each line since.
+# A row for the campaign and its snapshot, and then one for each line since. Both databases keep that order.
 _SINCE_A_SNAPSHOT = sql.Prepared(f"""
-    SELECT '', last_correction, NULL, NULL, NULL, (SELECT data {_LATEST}) FROM campaign_campaign WHERE id = %s
+    SELECT (SELECT data {_LATEST}), last_correction, NULL, NULL, NULL FROM campaign_campaign WHERE id = %s
     UNION ALL SELECT * FROM (
-        SELECT l."order", l.version, l.gm_only, l.retracted, e.events, CAST(NULL AS bytea) FROM {STANDING}
+        SELECT CAST(NULL AS bytea), l.version, l.gm_only, l.retracted, e.events FROM {STANDING}
         WHERE l.campaign_id = %s AND l."order" > COALESCE((SELECT "order" {_LATEST}), '') AND l."order" <= %s
         ORDER BY l."order" LIMIT %s
     ) since
