@@ -29,7 +29,7 @@ from tracker.api.tokens import make_token
 
 TABLES = 200
 PLAYERS = 4
-RATES = (10, 20, 30, 35, 40, 45, 50)
+RATES = (10, 20, 30, 40, 45, 50, 55, 60)
 SECONDS_AT_EACH = 10
 NOTES = 0.13
 

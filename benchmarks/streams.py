@@ -98,4 +98,4 @@ class Screen:
         self._show(gzip.decompress(page).decode())
 
     def _show(self, html: str) -> None:
-        self.html, self.version, self._shown_at = html, SHOWN.findall(html)[0], time.perf_counter()
+        self.html, self.version, self._shown_at = html, next(SHOWN.finditer(html))[1], time.perf_counter()

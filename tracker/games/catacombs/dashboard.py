@@ -1,5 +1,6 @@
 """What the dashboard shows, and where things stand."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -133,8 +134,8 @@ def _are(subjects: list[str]) -> str:
 
 def _walker(state: Catacombs, token: Token, most: int, kept_for_well_worn: int = 0) -> Walker:
     paths = nearest_to_done(state, token.id)
-    worn = [path for path in paths if not state.wear(token.id, path).to_go] if kept_for_well_worn else []
-    shown = [*dict.fromkeys([*paths[: most - len(worn[:kept_for_well_worn])], *worn])][:most]
+    worn = paths[bisect_left(paths, True, key=lambda path: not state.wear(token.id, path).to_go) :]
+    shown = [*dict.fromkeys([*paths[: most - len(worn[:kept_for_well_worn])], *worn[:most]])][:most]
     return Walker(token, [count_of(state, token.id, path) for path in shown], len(paths))
 
 
