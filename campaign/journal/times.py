@@ -14,7 +14,8 @@ T = TypeVar("T")
 Timed = tuple[list[T], dict[str, Stamp]]
 """The stamps are by their lines' orders."""
 
-_ITS_LINE = "LEFT JOIN campaign_line l ON l.campaign_id = e.campaign_id AND l.uid = e.uid"
+_ITS_LINE = "LEFT JOIN campaign_line l ON l.campaign_id = e.campaign_id + 0 AND l.uid = e.uid"
+"""The `+ 0` is as in `lines.STANDING`."""
 
 
 def timed_entries(viewer: Reader, positions: Collection[int]) -> Timed[StoredEntry]:

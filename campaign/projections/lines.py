@@ -25,7 +25,9 @@ COLUMNS = tuple(field for field in StoryLine.__struct_fields__ if field not in _
 _values = attrgetter(*COLUMNS)
 _indexed_by = attrgetter("version", "credited", "retracted")
 _SELECTED = ", ".join(f'{"e" if field in _TEXTS else "l"}."{field}"' for field in StoryLine.__struct_fields__)
-STANDING = "campaign_line l JOIN campaign_entry e ON e.campaign_id = l.campaign_id AND e.position = l.version"
+STANDING = "campaign_line l JOIN campaign_entry e ON e.campaign_id = l.campaign_id + 0 AND e.position = l.version"
+"""Without the `+ 0`, PostgreSQL takes a campaign that it has no statistics for to be one row long, and reads all its
+entries for each of its lines."""
 _LINES = f"SELECT {_SELECTED} FROM {STANDING} WHERE l.campaign_id = %s"
 
 
