@@ -49,17 +49,24 @@ class States(msgspec.Struct, Generic[S]):
 
 def pack(states: States[Any]) -> bytes:
     """Compressed, which also gives it a checksum."""
-    return zlib.compress(msgspec.msgpack.encode(states), 1)
+    parts = states.gm.packed(), states.public and states.public.packed(), states.length
+    return zlib.compress(msgspec.msgpack.encode(parts), 1)
 
 
 def unpack(game: Game[Any], data: bytes) -> States[Any]:
     try:
-        states: States[Any] = _decoder(game).decode(zlib.decompress(data))
+        gm, public, length = _decoder(game).decode(zlib.decompress(data))
+        return States(_whole(*gm), public and _whole(*public), length)
     except (zlib.error, msgspec.DecodeError, TypeError) as error:
         raise Stale from error
-    return states
+
+
+def _whole(state: S, packed: bytes) -> S:
+    state.unpack(packed)
+    return state
 
 
 @cache
 def _decoder(game: Game[Any]) -> "msgspec.msgpack.Decoder[Any]":
-    return msgspec.msgpack.Decoder(States[game.state])  # type: ignore[name-defined]
+    part: Any = tuple[game.state, bytes]  # type: ignore[name-defined]
+    return msgspec.msgpack.Decoder(tuple[part, part | None, int])

@@ -71,6 +71,13 @@ class State(Struct, kw_only=True):
         }
         return twin
 
+    def packed(self) -> tuple[Self, bytes]:
+        """For a snapshot: this state less whatever the game can pack better by itself, and that packed."""
+        return self, b""
+
+    def unpack(self, packed: bytes) -> None:
+        """Put that back."""
+
     def canonical(self, subject: str) -> str:
         return self.merged.get(subject, subject)
 

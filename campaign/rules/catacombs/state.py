@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
-from typing import Any, ClassVar, Literal, NamedTuple, Self
+from typing import ClassVar, Literal, NamedTuple, Self
 
 from msgspec import Struct, structs
 
-from campaign.rules.catacombs import merging, redacting
+from campaign.rules.catacombs import merging, packing, redacting
 from campaign.rules.catacombs.clock.calendars import Calendar
 from campaign.rules.catacombs.house.presets import ISARN
 from campaign.rules.catacombs.house.rows import SECRET, SKILL_NAMES
@@ -22,18 +22,10 @@ OWN = ""
 """Among the ways into a place, its own entrance."""
 ENCOUNTER_LISTS = "lists"
 """Among what is hidden from a player, the GM's lists of encounters."""
-WIDELY_TRAVELLED = 100
-"""Places known. Below this, a traveller's own copies of their ids take too little room to be worth sharing."""
 
 
 def path_between(one: str, other: str) -> Path:
     return (one, other) if one < other else (other, one)
-
-
-@lru_cache(maxsize=2**15)
-def _shared(value: str | Path) -> Any:
-    """The first of its equals to have been seen."""
-    return value
 
 
 @lru_cache(maxsize=32)
@@ -94,12 +86,6 @@ class Traveller(Character, kw_only=True):
     """For the skills that house rules have added."""
     trips: dict[Path, int] = {}
     owed: dict[Path, int] = {}
-
-    def __post_init__(self) -> None:
-        # Decoding gives each traveller a copy of every id and path, which is most of a wide campaign's memory.
-        if len(self.knows) > WIDELY_TRAVELLED:
-            self.knows = {*map(_shared, self.knows)}.copy()  # A set that has grown is twice the size of its copy.
-            self.trips = dict(zip(map(_shared, self.trips), self.trips.values(), strict=True))
 
     def bonus(self, skill: str) -> int:
         return int(getattr(self, skill)) if skill in SKILL_NAMES else self.bonuses.get(skill, 0)
@@ -217,6 +203,13 @@ class Catacombs(State, kw_only=True, omit_defaults=True):
         # A house that has just been decoded would work all its tables out again. Isarn's is left out of a snapshot.
         if self.house is not ISARN:
             self.house = _in_use(self.house)
+
+    def packed(self) -> tuple[Self, bytes]:
+        cast, counts = packing.take_out(self.characters)
+        return structs.replace(self, characters=cast), counts
+
+    def unpack(self, packed: bytes) -> None:
+        packing.put_back(self.characters, packed)
 
     def entrances_of(self, place: str) -> list[str]:
         return [each for each, named in self.entrances.items() if named.place == place]

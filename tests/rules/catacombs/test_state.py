@@ -1,13 +1,15 @@
-import msgspec
+from campaign.projections.snapshots import States, pack, unpack
+from campaign.rules.games import get_game
 
-from campaign.rules.catacombs.state import WIDELY_TRAVELLED, Catacombs
 
-
-def test_widely_travelled_characters_share_their_ids_and_paths_once_decoded(table):
-    for number in range(WIDELY_TRAVELLED):
+def test_characters_come_out_of_a_snapshot_as_they_were_and_share_their_ids_and_paths(table):
+    for number, who in enumerate([["Bo"], ["Ada", "Bo"], ["Ada"], ["Ada", "Bo"]]):
         table.do("place", name=f"Stop {number}")
-        table.do("tally", who=["Ada", "Bo"], from_="Gate", to=f"Stop {number}", trips=number + 1)
-    decoded = msgspec.msgpack.decode(msgspec.msgpack.encode(table.state), type=Catacombs)
-    ada, bo = (decoded.characters[table.id(name)] for name in ("Ada", "Bo"))
-    assert decoded == table.state
-    assert len({*map(id, [*ada.knows, *bo.knows, *ada.trips, *bo.trips])}) == len(ada.knows) + len(ada.trips)
+        table.do("tally", who=who, from_="Gate", to=f"Stop {number}", trips=number + 1)
+    before = table.state.copy()
+    state = unpack(get_game("catacombs"), pack(States(table.state))).gm
+    assert state == table.state == before
+    ada, bo = (state.characters[table.id(name)] for name in ("Ada", "Bo"))
+    assert [[*each.trips.values()] for each in (ada, bo)] == [[2, 3, 4], [1, 2, 4]]
+    held = [*ada.knows, *bo.knows, *ada.trips, *bo.trips]
+    assert len({*map(id, held)}) == len({*held}) < len(held)
