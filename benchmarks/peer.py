@@ -73,7 +73,7 @@ def _cold_replay(campaign: Campaign, shipped: AsShipped, tuned: WithMsgspec, key
 
     assert _same(as_a_page_would(), as_shipped())
     assert _same(replay(campaign), with_msgspec())
-    ours, theirs, theirs_tuned = medians(3, as_a_page_would, as_shipped, with_msgspec)
+    ours, theirs, theirs_tuned = medians(5, as_a_page_would, as_shipped, with_msgspec)
     report_ratio("Cold replay: the peer as shipped / Wellworn", theirs, ours)
     report_ratio("Cold replay: the peer with msgspec / Wellworn", theirs_tuned, ours)
 

@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -14,6 +13,10 @@ from campaign.rules.actor import COMMAND_LINE
 from campaign.viewer import Viewer
 
 NOTES = 240
+PLANS = {
+    "postgresql": ("EXPLAIN ANALYZE", r"Removed by Join Filter: \d{4}"),
+    "sqlite": ("EXPLAIN QUERY PLAN", r"SCAN (TABLE \w+ AS )?[el]\b|AUTOMATIC"),
+}
 
 
 def noted(name):
@@ -23,11 +26,11 @@ def noted(name):
 
 
 def test_reading_a_new_campaign_does_not_compare_every_line_with_every_entry(db):
-    if connection.vendor != "postgresql":
-        pytest.skip("SQLite keeps no statistics here.")
+    explain, wasteful = PLANS[connection.vendor]
     with connection.cursor() as cursor:
         noted("Known")
-        cursor.execute("ANALYZE campaign_line, campaign_entry")
+        if connection.vendor == "postgresql":
+            cursor.execute("ANALYZE campaign_line, campaign_entry")
         viewer = Viewer.of(noted("New"), COMMAND_LINE)
         with CaptureQueriesContext(connection) as made:
             briefs_of(viewer, 0, 1)
@@ -35,7 +38,7 @@ def test_reading_a_new_campaign_does_not_compare_every_line_with_every_entry(db)
             list(lines.lines_between(viewer.campaign, lines.START, lines.END))
         plans = []
         for query in (each["sql"] for each in made.captured_queries if " JOIN " in each["sql"]):
-            cursor.execute(f"EXPLAIN ANALYZE {query}")
+            cursor.execute(f"{explain} {query}")
             plans.append(str(cursor.fetchall()))
     assert len(plans) >= 4
-    assert [plan for plan in plans if re.search(r"Removed by Join Filter: \d{4}", plan)] == []
+    assert [plan for plan in plans if re.search(wasteful, plan)] == []
