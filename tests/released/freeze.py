@@ -61,7 +61,7 @@ def write_json(path, parts):
             return "[\n" + ",\n".join(lines(each, 0) for each in value) + "\n]"
         return "{\n" + ",\n".join(f"{json.dumps(key)}: {lines(each, depth - 1)}" for key, each in value.items()) + "\n}"
 
-    path.write_text(lines(parts, 1 if path.stem in ("names", "shapes", "signatures") else 2) + "\n", "utf-8")
+    path.write_text(lines(parts, 1 if path.stem == "shapes" else 2) + "\n", "utf-8")
 
 
 def fill(folder):
@@ -79,9 +79,7 @@ def fill(folder):
     from tests.archive.stories import do
     from tests.released import plays
     from tests.released.facts import facts_for_all, facts_from_api
-    from tests.released.names import names_in
     from tests.released.shapes import shapes
-    from tests.released.signatures import signatures
     from tests.released.surface import surface
     from tracker.accounts.models import User
     from tracker.accounts.seats import give_character, seat_gm, seat_player
@@ -122,8 +120,6 @@ def fill(folder):
         write_json(folder / f"{campaign.game}.json", facts_for_all(campaign))
     write_json(folder / "shapes.json", shapes())
     write_json(folder / "surface.json", surface())
-    write_json(folder / "names.json", names_in(Path.cwd()))
-    write_json(folder / "signatures.json", signatures(names_in(Path.cwd())))
     connections.close_all()
 
 
