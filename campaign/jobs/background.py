@@ -14,7 +14,7 @@ from django.conf import settings
 from django.db import DatabaseError, connection, connections
 
 from campaign.jobs.poller import Poller
-from campaign.jobs.runner import run
+from campaign.jobs.runner import run, run_shutdown_steps
 
 RUN_JOB = "wellworn.run-job"
 # Workers have nothing to tell each other: the table of jobs holds all that they share.
@@ -67,6 +67,7 @@ def background() -> Iterator[None]:
         with _polling(app), nullcontext() if settings.REDIS_URL else _embedded_worker(app):
             yield
     finally:
+        run_shutdown_steps()
         _checkpoint()
 
 

@@ -30,6 +30,7 @@ class Retry(Exception):
 
 tasks: dict[str, Task] = {}
 watchers: list[Callable[[], None]] = []
+shutdown_steps: list[Callable[[], object]] = []
 new_work = threading.Event()
 
 
@@ -50,6 +51,12 @@ def watcher(look: Callable[[], None]) -> Callable[[], None]:
     """Declares a quick look for work to enqueue, which the poller takes every second."""
     watchers.append(look)
     return look
+
+
+def at_shutdown(step: Callable[[], object]) -> Callable[[], object]:
+    """Declares something for `serve` to do once it has stopped taking requests, in an app's `tasks.py`."""
+    shutdown_steps.append(step)
+    return step
 
 
 def enqueue(

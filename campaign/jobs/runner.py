@@ -1,21 +1,24 @@
 """Running one job, however many times and in however many processes it is asked for."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import timedelta
 from uuid import UUID
 
+from django.db import connections
 from django.utils import timezone
 from django.utils.module_loading import autodiscover_modules
 from filelock import FileLock, Timeout
 
 from campaign.jobs.models import Job, jobs_folder
-from campaign.jobs.queue import Retry, tasks
+from campaign.jobs.queue import Retry, shutdown_steps, tasks
 from campaign.rules.refusals import Refusal
 
 MOST_MISHAPS = 5
 GAVE_UP = "This went wrong several times, so it was given up. The server’s log has the cause."
+NO_LONGER_DONE = "This release of Wellworn no longer does this kind of work."
 
 logger = logging.getLogger(__name__)
 
@@ -51,7 +54,26 @@ def run_due() -> None:
         run(job.id)
 
 
+def run_shutdown_steps() -> None:
+    """Side by side, so that a step which fails or waits for the network holds up no other."""
+    autodiscover_modules("tasks")
+    with ThreadPoolExecutor() as threads:
+        threads.map(_run_step, shutdown_steps)
+
+
+def _run_step(step: Callable[[], object]) -> None:
+    try:
+        step()
+    except Exception:
+        logger.exception("%s went wrong at shutdown", step.__name__)
+    finally:
+        connections.close_all()
+
+
 def _attempt(job: Job) -> None:
+    if job.task not in tasks:
+        _fail(job, NO_LONGER_DONE)
+        return
     mishaps = job.mishaps + (job.state == Job.State.RUNNING)
     if mishaps >= MOST_MISHAPS:
         _fail(job, GAVE_UP)

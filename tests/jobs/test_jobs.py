@@ -5,11 +5,11 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
-from campaign.jobs import poller, queue
+from campaign.jobs import poller, queue, runner
 from campaign.jobs.models import Job
 from campaign.jobs.poller import Poller
 from campaign.jobs.queue import Retry, enqueue, task
-from campaign.jobs.runner import GAVE_UP, MOST_MISHAPS, holding, run, run_due
+from campaign.jobs.runner import GAVE_UP, MOST_MISHAPS, holding, run, run_due, run_shutdown_steps
 from campaign.models import Campaign
 from campaign.rules.refusals import Invalid
 
@@ -73,6 +73,22 @@ def test_progress_can_be_read_while_the_job_runs():
 def test_a_refusal_fails_the_job_with_its_message():
     job = after_running(job_that_raises(Invalid("Row 3 has no name.")))
     assert (job.state, job.error, job.finished) == ("failed", "Row 3 has no name.", True)
+
+
+def test_a_waiting_job_of_a_kind_that_is_gone_ends_quietly_and_holds_up_no_other(caplog):
+    gone, job = enqueue("a-task-of-an-older-release"), job_that(lambda job: "done")
+    run_due()
+    assert Job.objects.get(id=gone.id).finished
+    assert Job.objects.get(id=job.id).result == "done"
+    assert caplog.records == []
+
+
+def test_a_shutdown_step_that_fails_is_logged_and_the_others_are_taken(monkeypatch, caplog):
+    taken = []
+    monkeypatch.setattr(runner, "shutdown_steps", [lambda: 1 / 0, lambda: taken.append("second")])
+    run_shutdown_steps()
+    assert taken == ["second"]
+    assert "ZeroDivisionError" in caplog.text
 
 
 def test_a_retry_is_not_run_early_and_is_never_given_up():
