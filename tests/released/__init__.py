@@ -2,5 +2,5 @@
 
 from pathlib import Path
 
-RELEASES = [Path(__file__).parent / name for name in ("1a48faf",)]
+RELEASES = [Path(__file__).parent / name for name in ("1a48faf", "39a2c29")]
 """Oldest first."""

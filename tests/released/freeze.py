@@ -8,6 +8,7 @@ import os
 import re
 import subprocess
 import sys
+from datetime import timedelta
 from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -72,6 +73,7 @@ def fill(folder):
     from django.core.files.uploadedfile import SimpleUploadedFile
     from django.db import connections
     from django.test import Client
+    from django.utils import timezone
     from PIL import Image
 
     from campaign.jobs.runner import run_due
@@ -81,9 +83,11 @@ def fill(folder):
     from tests.released.facts import facts_for_all, facts_from_api
     from tests.released.shapes import shapes
     from tests.released.surface import surface
-    from tracker.accounts.models import User
+    from tracker.accounts.links import make_link
+    from tracker.accounts.models import Grant, Link, User
     from tracker.accounts.seats import give_character, seat_gm, seat_player
     from tracker.api.tokens import make_token
+    from tracker.discord.models import Webhook
 
     settings.SESSION_COOKIE_AGE = CENTURY  # or the test would one day find the sign-in expired
     campaigns = [plays.catacombs(), plays.sewers()]
@@ -107,7 +111,12 @@ def fill(folder):
     archives = {campaign: archive_of(campaign) for campaign in campaigns}
     waiting = {"archive": SimpleUploadedFile("old.wellworn", archives[campaigns[1]]), "name": "Second life"}
     tokens = {make_token(seat, "A script"): seat.campaign.slug for seat in seats}
+    invitation = make_link(Grant.PLAYER, campaign=isarn, made_by=seats[0])
+    Link.objects.update(expires_at=timezone.now() + timedelta(seconds=CENTURY))
+    # One that is gone is never called.
+    Webhook.objects.create(campaign=isarn, discord_id="1" * 18, token="x" * 68, posted_to=0, seen_version=0, gone=True)
     site = {
+        "invitation": invitation,
         "password": {"username": "gwen", "password": PASSWORD},
         "cookies": {settings.SESSION_COOKIE_NAME: browsers[pat].session.session_key},
         "map": re.search(r'/c/[^" ]+\.jpg', browsers[pat].get(f"/c/{isarn.slug}/map/").text)[0],

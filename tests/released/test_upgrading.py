@@ -31,6 +31,8 @@ def test_its_campaigns_people_tokens_map_and_waiting_job_are_all_there(old_site)
         for token, facts in expected["tokens"].items():
             assert cut_down(facts_from_api(script.get, token, facts["slug"]), facts) == facts
         assert script.get(expected["map"]).status_code == 302
+        if "invitation" in expected:
+            assert "Beneath Isarn" in script.get(expected["invitation"]).raise_for_status().text
 
     with httpx.Client(base_url=url, cookies=expected["cookies"], timeout=60) as player:
         assert player.get(expected["map"]).headers["Content-Type"] == "image/jpeg"
