@@ -128,3 +128,35 @@ def test_a_seat_shows_the_character_that_its_own_was_merged_into_and_can_give_it
         browser.post(f"{PAGE}{pat.pk}/", form | {"characters": ticked})
         pat.refresh_from_db()
         assert pat.characters == held
+
+
+def test_a_removed_player_cannot_come_back_by_a_link_that_they_had(campaign, gm, pat, cast):
+    had = [invite(gm, guest).context["shared"].address for guest in ("player", f"character:{cast['Amiel']}")]
+    someone_elses = invite(gm, f"character:{cast['Brune']}").context["shared"].address
+    client_for(gm).post(f"{PAGE}{pat.pk}/remove/")
+    assert [client_for(pat).post(link).status_code for link in had] == [404, 404]
+    assert client_for(pat).get(someone_elses).status_code == 200
+
+
+@pytest.mark.parametrize("action", ["", "remove/"])
+def test_a_character_who_has_had_a_player_is_given_out_only_by_a_gm(client, campaign, gm, pat, cast, action):
+    client_for(gm).post(f"{PAGE}{pat.pk}/{action}", {"name": "Pat", "role": "player"})
+    client.post(invite(gm, "player").context["shared"].address, {"name": "Not Pat"})
+    choosing = "/c/isarn/your-character/"
+    assert list(client.get(choosing).context["free"].values()) == ["Brune"]
+    for attempt in ({"character": cast["Amiel"]}, {"name": "Amiel"}):
+        assert client.post(choosing, attempt).status_code == 422
+    client.post(invite(gm, f"character:{cast['Amiel']}").context["shared"].address)
+    assert campaign.members.get(name="Not Pat").characters == [cast["Amiel"]]
+
+
+def test_a_tv_shows_the_display_until_it_is_removed(client, campaign, gm):
+    link, for_players = (invite(gm, guest).context["shared"].address for guest in ("tv", "player"))
+    assert "signed in as Gwen" in client_for(gm).post(link).text
+    assert client.post(link, follow=True).request["PATH_INFO"] == "/c/isarn/display/"
+    assert "Sees only the display" in client_for(gm).get(PAGE).text
+    tv = campaign.members.get(role="tv")
+    assert client_for(gm).post(f"{PAGE}{tv.pk}/", {"name": "TV", "role": "gm"}).status_code == 404
+    client_for(gm).post(f"{PAGE}{tv.pk}/remove/")
+    assert client.get("/c/isarn/display/").status_code == client.get(link).status_code == 404
+    assert client.get(for_players).status_code == 200

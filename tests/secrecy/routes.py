@@ -17,8 +17,8 @@ ROUTES = {
         stream display display-stream pocket
     """,
     "gm": """
-        members member take-over hand-over-seat remove-member view-as revoke-link campaign-settings delete-campaign
-        edit-rules save-rules load-rules
+        members member set-up-tv take-over hand-over-seat remove-member view-as revoke-link campaign-settings
+        delete-campaign edit-rules save-rules load-rules
         amend insert decide-again retract restore-entry undo-correction
         import import-take-back import-sheet import-choose import-confirm import-discard
         decline-clock map-picture share-map line-up-map remove-map

@@ -1,8 +1,10 @@
 """Walks every route as a stranger, a member of another campaign, a player and a GM."""
 
 from collections import defaultdict
+from itertools import product
 
 import pytest
+from django.urls import reverse
 
 from campaign.campaigns import create_campaign
 from campaign.jobs.queue import enqueue
@@ -93,6 +95,25 @@ def test_every_route_lets_in_only_whom_it_should(db, client):
         "export-job",
         "export-file",
     }
+
+
+@pytest.mark.once
+def test_a_tv_opens_nothing_of_its_campaign_but_the_display(db, client):
+    campaign = create_campaign("Undercroft", "catacombs")
+    play(campaign, STORIES["catacombs"])
+    Asker(gm := make_gm(campaign))  # which gives the GM a token
+    samples = samples_for(campaign, gm, make_player(campaign, "Amiel"))
+    display = reverse("display", args=[campaign.slug])
+    assert client.post(make_link(Grant.TV, campaign=campaign), follow=True).redirect_chain[-1][0] == display
+    for name, parameters in ROUTES:
+        if OPEN_TO[name] in ("member", "gm") and not name.startswith("display"):
+            for address, method in product(addresses(name, parameters, samples), (client.get, client.post)):
+                reply = method(address)
+                assert reply.status_code == 404 or reply["Location"] in (display, f"/c/{campaign.slug}/"), address
+    page = client.get(display).text
+    assert "Amiel" in page
+    assert CANARY not in page
+    assert client.get("/pockets.json").json() == {"pockets": {}}
 
 
 def check(open_to, is_in_campaign, stranger, outsider, player, gm, asked):

@@ -12,7 +12,9 @@ from campaign.rules.names import fold
 from campaign.rules.refusals import Invalid
 from tracker.accounts import seats
 from tracker.accounts.characters import as_merged
-from tracker.accounts.models import NAME_LENGTH, Grant, Link, Member, User
+from tracker.accounts.models import NAME_LENGTH, Grant, Link, Member, Role, User
+
+TV_NAME = "TV"
 
 
 def accept(link: Link, user: User | None, name: str = "", password: str = "", share: bool | None = None) -> User:
@@ -22,6 +24,8 @@ def accept(link: Link, user: User | None, name: str = "", password: str = "", sh
     """
     if link.account:
         return _recover(link, link.account, password)
+    if link.grant == Grant.TV:
+        return _connect_tv(link, user)
     newcomer = User(name=link.seat.name if link.seat else name)
     if not user:
         newcomer.set_password(password or None)  # Slow by design, so it is done before any lock is taken.
@@ -39,8 +43,10 @@ def accept(link: Link, user: User | None, name: str = "", password: str = "", sh
 
 def seat_already_held(link: Link, user: User | None) -> Member | None:
     """The seat of someone to whom the link offers nothing new, such as the GM trying it out."""
+    if link.grant == Grant.TV:
+        return None
     seat = link.campaign.members.filter(user=user).first() if user and link.campaign else None
-    return seat if seat and (seat.is_gm or link.grant in (Grant.PLAYER, Grant.SEAT)) else None
+    return seat if seat and (seat.role != Role.PLAYER or link.grant in (Grant.PLAYER, Grant.SEAT)) else None
 
 
 def rivals_for(link: Link, user: User | None) -> list[Member]:
@@ -73,6 +79,23 @@ def _grant(link: Link, user: User, character: str) -> None:
     else:
         user.may_host = True
         user.save(update_fields=["may_host"])
+
+
+def _connect_tv(link: Link, user: User | None) -> User:
+    """A TV has an account of its own. It takes nobody's place in a browser, since they may have no way back in."""
+    assert link.campaign
+    if user and (user.may_host or user.seats.exclude(role=Role.TV).exists()):
+        raise Invalid(
+            f"This browser is signed in as {user.name}, so anyone at it could open their pages. "
+            "Open the link on the TV itself or in a private window, or sign out first."
+        )
+    tv = User(name=TV_NAME)
+    tv.set_unusable_password()
+    with unit_of_work(link.campaign):
+        _use(link)
+        user = user or _save_with_a_free_username(tv)
+        seats.seat_tv(link.campaign, user)
+    return user
 
 
 def _make_owner(user: User) -> None:

@@ -43,6 +43,7 @@ class User(AbstractBaseUser):
 class Role(models.TextChoices):
     GM = "gm", "GM"
     PLAYER = "player", "Player"
+    TV = "tv", "TV"
 
 
 def new_actor_id() -> str:
@@ -70,6 +71,10 @@ class Member(models.Model):
         return self.role == Role.GM
 
     @property
+    def is_tv(self) -> bool:
+        return self.role == Role.TV
+
+    @property
     def actor(self) -> Actor:
         return Actor(
             id=self.actor_id,
@@ -80,12 +85,26 @@ class Member(models.Model):
         )
 
 
+class VacatedCharacter(models.Model):
+    """A character whom some seat has stopped playing. They may know secrets, so only a GM gives them out again."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="vacated_characters")
+    character = models.CharField(max_length=100)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "character"], name="vacated_once")]
+
+    def __str__(self) -> str:
+        return self.character
+
+
 class Grant(models.TextChoices):
     OWNER = "owner", "The site's owner"
     HOST = "host", "A GM with campaigns of their own"
     GM = "gm", "A GM"
     PLAYER = "player", "Any player"
     CHARACTER = "character", "One character's player"
+    TV = "tv", "A TV, which shows only the display"
     SEAT = "seat", "A seat on a new device"
     ACCOUNT = "account", "An account, to recover it"
 

@@ -1,12 +1,13 @@
 """Who sits at a campaign's table. A change holds the campaign's lock, so its checks stay true until it commits."""
 
-from collections.abc import Collection, Set
+from collections.abc import Collection, Iterable, Set
+from itertools import chain
 
 from campaign.ledger import unit_of_work
 from campaign.models import Campaign
 from campaign.rules.refusals import Invalid
 from tracker.accounts.characters import as_merged
-from tracker.accounts.models import Member, Role, User
+from tracker.accounts.models import Grant, Member, Role, User
 
 MAX_MEMBERS = 200
 
@@ -28,6 +29,10 @@ def seat_player(campaign: Campaign, user: User) -> Member:
     return campaign.members.create(user=user, name=user.name)
 
 
+def seat_tv(campaign: Campaign, user: User) -> Member:
+    return campaign.members.get_or_create(user=user, defaults={"name": user.name, "role": Role.TV})[0]
+
+
 def adopt_campaigns() -> None:
     """Gives the site's owner every campaign that nobody sits at, as those made on the command line are."""
     if owner := User.objects.filter(is_owner=True).first():
@@ -36,9 +41,10 @@ def adopt_campaigns() -> None:
 
 
 def played_characters(campaign: Campaign) -> set[str]:
-    """A GM's own characters count too: they are not free for a newcomer to pick."""
+    """Those who have or have had a player, a GM included. They are not free for a newcomer to pick."""
     seats = campaign.members.values_list("characters", flat=True)
-    return as_merged(campaign, (character for played in seats for character in played))
+    vacated = campaign.vacated_characters.values_list("character", flat=True)
+    return as_merged(campaign, chain(vacated, *seats))
 
 
 def give_character(seat: Member, character: str) -> None:
@@ -63,6 +69,7 @@ def change_seat(seat: Member, name: str, role: str, characters: Collection[str])
             seat.links.all().delete()
         if role != seat.role:
             seat.handovers.all().delete()
+        _vacate(seat.campaign, set(seat.characters).difference(characters))
         Member.objects.filter(pk=seat.pk).update(name=name, role=role, characters=sorted(characters))
 
 
@@ -75,8 +82,12 @@ def amend_seat(seat: Member, name: str | None, role: str | None, gained: Set[str
 
 
 def remove_seat(seat: Member) -> None:
+    """Whoever is removed has probably seen the table's many-use link, so that ends too."""
     with unit_of_work(seat.campaign):
         _keep_a_gm(seat)
+        if not seat.is_tv:
+            seat.campaign.links.filter(grant=Grant.PLAYER).delete()
+        _vacate(seat.campaign, chain(*Member.objects.filter(pk=seat.pk).values_list("characters", flat=True)))
         seat.delete()
 
 
@@ -87,6 +98,13 @@ def hand_over(seat: Member, user: User) -> Member:
     return seat.campaign.members.create(
         user=user, actor_id=seat.actor_id, name=seat.name, role=seat.role, characters=seat.characters
     )
+
+
+def _vacate(campaign: Campaign, characters: Iterable[str]) -> None:
+    """A link for one of them may be in the hands of the player who has just lost them."""
+    for character in characters:
+        campaign.vacated_characters.get_or_create(character=character)
+        campaign.links.filter(character=character).delete()
 
 
 def _keep_a_gm(leaving: Member) -> None:

@@ -2,7 +2,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from tracker.accounts.models import User
+from tracker.accounts.models import Role, User
 from tracker.digest.assets import read_static
 from tracker.digest.pocket import edition_for, pocket_assets, pocket_page
 from tracker.hosting.headers import KeptPage
@@ -28,7 +28,9 @@ def pocket(request: CampaignRequest) -> HttpResponse:
 @require_safe
 def editions(request: HttpRequest) -> HttpResponse:
     """The pocket pages that this device may keep, as they now stand. For a stranger there are none."""
-    seats = request.user.seats.select_related("campaign") if isinstance(request.user, User) else ()
+    seats = (
+        request.user.seats.exclude(role=Role.TV).select_related("campaign") if isinstance(request.user, User) else ()
+    )
     pockets = {
         reverse("pocket", args=[seat.campaign.slug]): edition_for(viewed_player(request, seat) or seat)
         for seat in seats

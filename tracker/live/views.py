@@ -14,7 +14,7 @@ from campaign.rules.actor import ONLOOKER
 from campaign.viewer import Viewer
 from tracker.live.tickets import HEADER, Ticket
 from tracker.play.dashboard import dashboard_context
-from tracker.web.access import CampaignRequest, member_view
+from tracker.web.access import CampaignRequest, display_view, member_view
 
 LONGEST_ADDRESS = 2000
 
@@ -46,10 +46,10 @@ def _page_to_push(request: CampaignRequest) -> str:
 
 
 stream = member_view(require_GET(_let_in))
-display_stream = member_view(require_GET(for_the_whole_table(_let_in)))
+display_stream = display_view(require_GET(for_the_whole_table(_let_in)))
 
 
-@member_view
+@display_view
 @require_safe
 @for_the_whole_table
 def display(request: CampaignRequest) -> HttpResponse:

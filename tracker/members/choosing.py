@@ -37,7 +37,8 @@ def choose_character(request: CampaignRequest) -> HttpResponse:
             form.add_error("name", refusal.message)
         else:
             return redirect("dashboard", request.campaign.slug)
-    context = {"free": free, "own": own, "form": form, "errors": errors}
+    context: dict[str, object] = {"free": free, "own": own, "form": form, "errors": errors}
+    context["kept_back"] = request.campaign.vacated_characters.filter(character__in=active).exists()
     return render(request, "members/choose_character.html", context, status=422 if errors or form.errors else 200)
 
 

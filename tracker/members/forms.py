@@ -20,6 +20,7 @@ class InviteForm(forms.Form):
             (Grant.PLAYER, "Any number of players"),
             *((f"{Grant.CHARACTER}:{character}", f"{name}’s player") for character, name in characters.items()),
             (Grant.GM, "A co-GM"),
+            (Grant.TV, "A TV"),
         ]
 
     def invitation(self) -> tuple[Grant, str]:
@@ -31,7 +32,7 @@ class InviteForm(forms.Form):
 class SeatForm(ChangesForm):
     name = NameField(label="Name at this table")
     role = forms.ChoiceField(
-        choices=Role.choices,
+        choices=[(role, role.label) for role in (Role.GM, Role.PLAYER)],
         widget=forms.RadioSelect(attrs={"class": "segmented"}),
         help_text="A GM sees every secret, and can change or delete the campaign.",
     )

@@ -2,9 +2,9 @@
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from campaign.rules.refusals import Invalid
 from tracker.accounts.characters import as_merged, table_characters
@@ -36,6 +36,12 @@ def members(request: CampaignRequest) -> HttpResponse:
         "links": [(link, _guest(link, names)) for link in links],
     }
     return render_showing(request, "members/members.html", context, 422 if form.errors else 200)
+
+
+@gm_view
+@require_safe
+def set_up_tv(request: CampaignRequest) -> HttpResponse:
+    return render(request, "members/tv.html")
 
 
 @gm_view
@@ -74,19 +80,20 @@ def hand_over(request: CampaignRequest, seat_id: int) -> HttpResponse:
 @gm_view
 @require_POST
 def remove(request: CampaignRequest, seat_id: int) -> HttpResponse:
-    seat = _seat(request, seat_id)
+    seat = get_object_or_404(request.campaign.members.all(), pk=seat_id)
     leaving = seat == request.member
     try:
         remove_seat(seat)
     except Invalid as refusal:
         messages.error(request, refusal.message)
         return redirect("member", request.campaign.slug, seat_id)
-    messages.success(request, f"{seat.name} has left the table. What they recorded stays.")
+    gone = f"{seat.name} has left the table, and any link for many players has ended. What they recorded stays."
+    messages.success(request, "That TV no longer shows the display." if seat.is_tv else gone)
     return redirect("campaigns") if leaving else redirect("members", request.campaign.slug)
 
 
 def _seat(request: CampaignRequest, seat_id: int) -> Member:
-    return get_object_or_404(request.campaign.members.all(), pk=seat_id)
+    return get_object_or_404(request.campaign.members.exclude(role=Role.TV), pk=seat_id)
 
 
 def _plays(seat: Member, names: dict[str, str]) -> list[str]:
@@ -99,4 +106,4 @@ def _guest(link: Link, names: dict[str, str]) -> str:
         return f"{link.seat.name}’s new device"
     if link.character:
         return f"{names.get(link.character, 'a character')}’s player"
-    return "a co-GM" if link.grant == Grant.GM else "players"
+    return {Grant.GM: "a co-GM", Grant.TV: "a TV"}.get(Grant(link.grant), "players")

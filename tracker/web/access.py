@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponseBase
+from django.shortcuts import redirect
 from django.utils.cache import patch_cache_control, patch_vary_headers
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
@@ -72,8 +73,8 @@ def host_view(view: UserView) -> View:
     return user_view(guarded)
 
 
-def member_view(view: CampaignView) -> View:
-    """For the members of the campaign that the route's `slug` names."""
+def display_view(view: CampaignView) -> View:
+    """For every seat of the campaign that the route's `slug` names, even a TV's."""
 
     @wraps(view)
     def guarded(signed_in: UserRequest, slug: str, **route: Any) -> HttpResponseBase:
@@ -90,6 +91,16 @@ def member_view(view: CampaignView) -> View:
         return view(request, **route)
 
     return user_view(guarded)
+
+
+def member_view(view: CampaignView) -> View:
+    """For the campaign's GMs and players. Whatever a TV asks for, it is sent to the display."""
+
+    @wraps(view)
+    def guarded(request: CampaignRequest, **route: Any) -> HttpResponseBase:
+        return redirect("display", request.campaign.slug) if request.member.is_tv else view(request, **route)
+
+    return display_view(guarded)
 
 
 def gm_view(view: CampaignView) -> View:

@@ -26,7 +26,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     held, rivals = seat_already_held(link, visitor), rivals_for(link, visitor)
     form = JoinForm(
         request.POST if request.method == "POST" else None,
-        ask_name=not (visitor or link.seat or link.account),
+        ask_name=not (visitor or link.seat or link.account or link.grant == Grant.TV),
         offer_password=bool(link.account) or not (visitor or link.campaign),
         ask_to_share=bool(rivals),
     )
