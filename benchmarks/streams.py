@@ -2,17 +2,12 @@
 
 import asyncio
 import gzip
-import json
 import re
 import time
 from collections.abc import AsyncIterator, Mapping
 from ssl import SSLContext
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlsplit
 
-from tests.support.streams import patched
-from tracker.live.drawing import LINE_END
-
-QUIET_SECONDS = 0.15
 SHOWN = re.compile(r'<meta name="live" content="([^"]+)"')
 
 
@@ -48,7 +43,7 @@ class Connection:
 
 
 class Screen:
-    """An open page. It takes what is pushed, and fetches itself when it is told of a version and sent nothing."""
+    """An open page. It fetches itself when it is told of a new version."""
 
     def __init__(self, origin: str, page: str, cookies: dict[str, str], tls: SSLContext | None = None) -> None:
         self.origin, self.page, self.tls = origin, page, tls
@@ -58,7 +53,7 @@ class Screen:
 
     async def open(self, stream: str) -> "Screen":
         self._connection = await Connection(self.origin, self.tls).open()
-        self._following = asyncio.create_task(self._follow(f"{stream}?{urlencode({'page': self.page})}"))
+        self._following = asyncio.create_task(self._follow(stream))
         await self._changed.wait()
         return self
 
@@ -74,23 +69,17 @@ class Screen:
         self._connection.close()
 
     async def _follow(self, stream: str) -> None:
-        lines: list[str] = []
         unread = b""
         async for part in self._connection.ask(f"GET {stream}", self.headers):
             self.bytes_heard += len(part)
             *events, unread = (unread + part).split(b"\n\n")
-            for kind, _, data in (event.decode().partition("\ndata: ") for event in events):
-                if kind == "event: page":
-                    lines = patched(lines, json.loads(data)["pieces"])
-                    self._show(LINE_END.join(lines))
-                elif not self.version:
-                    self.version = data
-                elif data != self.version:
-                    await self._fetch()
+            newest = events[-1].decode().partition("\ndata: ")[2] if events else self.version
+            self.version = self.version or newest
+            if newest != self.version:
+                await self._fetch()
             self._changed.set()
 
     async def _fetch(self) -> None:
-        await asyncio.sleep(QUIET_SECONDS)
         connection = await Connection(self.origin, self.tls).open()
         page = await connection.read(f"GET {self.page}", self.headers | {"Accept-Encoding": "gzip"})
         connection.close()

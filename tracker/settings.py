@@ -75,9 +75,7 @@ TEMPLATES = [
         "OPTIONS": {
             "builtins": [
                 "template_partials.templatetags.partials",
-                "tracker.web.design.remembering",
                 "tracker.web.design.tags",
-                "tracker.web.fragments",
                 "tracker.history.notes",
                 "tracker.history.tags",
                 "tracker.play.tags",

@@ -137,8 +137,7 @@ async function deliver(action) {
   actions.remove(action.id);
   origins.delete(action.id);
   if (redirect && origin) return leave(redirect, origin.form);
-  const detail = { version: reply.headers.get("Wellworn-Version") };
-  if (isTaken) (isAsSent() ? origin.form : document).dispatchEvent(new CustomEvent("recorded", { bubbles: true, detail }));
+  if (isTaken) (isAsSent() ? origin.form : document).dispatchEvent(new Event("recorded", { bubbles: true }));
   answer(target, html);
 }
 

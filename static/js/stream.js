@@ -1,29 +1,33 @@
-// Listens for new versions of the campaign, shows the page that comes with each or else fetches it, and says so while it is behind.
+// Listens for new versions of the campaign, fetches this page again for each, and says so while it is behind.
 
 import { isBusy, morphPage } from "./regions.js";
-import { PushedPage } from "./pushed.js";
 import { timeout } from "./requests.js";
 
-const QUIET_MS = 150; // A burst of entries is over once there has been none for this long...
-const LONGEST_BURST_MS = 2000; // ...but one that goes on and on is shown as it goes.
+const REST_MS = 150; // Between two fetches, so that a burst of entries costs a few and not one each.
 const SILENCE_MS = 25_000; // The server speaks at least every ten seconds.
-const PATIENCE_MS = 1500; // A shorter delay is not worth a word.
-const PUSH_MS = 1000; // What this device has recorded is pushed well within this.
+const NOTICE_MS = 1500; // A shorter delay is not worth a word.
 const FETCH_TIMEOUT_MS = 15_000;
 const REFETCH_MS = 2000;
 const RETRY_MS = [250, 1000, 2000, 4000];
+// A browser has six connections for the whole site. So a hidden tab holds none, only the windows that were shown last
+// hold one each, and the others ask now and then.
+const MOST_STREAMS = 3;
+const POLL_MS = 1000;
 
 const notice = document.getElementById("behind");
 const live = document.querySelector("meta[name=live]");
+const windows = live && globalThis.BroadcastChannel && new BroadcastChannel("streams");
+const thisWindow = Math.random();
+const newerWindows = new Set();
 const timers = {};
-let source, pushed, wantedSince, refreshing, stopped;
+let source, refreshing, stopped;
 let heard; // The stream's latest version, or nothing while there is no stream.
-let wanted; // The version to refresh to, or nothing if the page must be fetched whatever it shows.
+let isStale = false; // The page must be fetched, whatever version it shows.
+let hasNews = false; // A version has been heard since the page was last asked for.
+let restsUntil = 0;
 let failures = 0;
-let recorded = []; // The version that each of this device's actions made, and when that was heard, until it is shown.
 
-const count = (version) => parseInt(version.slice(1));
-const here = () => location.pathname + location.search;
+const isBehind = () => isStale || (hasNews && heard !== live.content);
 
 function after(milliseconds, name, work) {
   clearTimeout(timers[name]);
@@ -39,9 +43,9 @@ function say(state = "") {
 
 function sayHowThingsStand() {
   if (stopped) return;
-  if (heard && !wantedSince && !refreshing) say();
+  if (heard && !isBehind() && !refreshing) say();
   else if (notice.dataset.state) say(heard ? "catching-up" : "cut-off");
-  else timers.notice ||= setTimeout(() => say(heard ? "catching-up" : "cut-off"), PATIENCE_MS);
+  else timers.notice ||= setTimeout(() => say(heard ? "catching-up" : "cut-off"), NOTICE_MS);
 }
 
 function disconnect() {
@@ -52,16 +56,17 @@ function disconnect() {
 
 function connect() {
   disconnect();
-  // A browser has six connections for the whole site, so a tab that nobody is looking at gives its own back.
   if (document.hidden || stopped) return say(stopped && "outdated");
-  refresh();
-  pushed = new PushedPage(here());
-  source = new EventSource(`${live.dataset.stream}?${new URLSearchParams({ page: pushed.address })}`);
-  source.addEventListener("page", ({ data }) => pushed.take(JSON.parse(data)));
+  refreshSoon();
+  listen();
+}
+
+function listen() {
+  source = new EventSource(live.dataset.stream);
   source.addEventListener("version", ({ data }) => hear(data));
   source.addEventListener("error", () => {
     // The stream was refused, not lost. The page itself knows why.
-    if (source.readyState === EventSource.CLOSED && !wantedSince) fetchSoon(QUIET_MS);
+    if (source.readyState === EventSource.CLOSED) fetchAgain();
     disconnect();
     sayHowThingsStand();
     after(RETRY_MS[Math.min(failures++, RETRY_MS.length - 1)] * (1 + Math.random() / 2), "connection", connect);
@@ -72,7 +77,7 @@ function connect() {
 // A sleeping phone, or a proxy that holds events back, leaves a stream that looks open.
 function watchForSilence() {
   after(SILENCE_MS, "connection", () => {
-    fetchSoon(QUIET_MS);
+    fetchAgain();
     connect();
   });
   sayHowThingsStand();
@@ -80,81 +85,57 @@ function watchForSilence() {
 
 function hear(version) {
   if (!heard) document.dispatchEvent(new Event("live:connected"));
-  const isNews = version !== heard && version !== live.content;
+  hasNews ||= version !== heard;
   heard = version;
   failures = 0;
-  if (isNews && isPushed()) refreshSoon(null, 0);
-  else if (isNews) refreshSoon(version);
-  // A script has changed the page's address, and the stream is drawing the old one.
-  if (pushed.address !== here()) connect();
-  else watchForSilence();
+  refreshSoon();
+  watchForSilence();
+  pollIfCrowded();
 }
 
-// Whether the stream's copy is the newest that there is of this page.
-function isPushed() {
-  return heard && pushed.version === heard && pushed.address === here() && count(heard) >= count(live.content);
+function pollIfCrowded() {
+  if (newerWindows.size < MOST_STREAMS || source?.readyState !== EventSource.OPEN) return;
+  source.close();
+  after(POLL_MS, "connection", listen);
 }
 
-function hearOfOwn({ detail }) {
-  if (!heard || !detail?.version) return fetchSoon();
-  recorded.push({ count: count(detail.version), at: performance.now() });
-  if (count(heard) >= count(detail.version)) refreshSoon(null, 0);
-  else after(PUSH_MS, "push", () => recorded.length && fetchSoon());
+function fetchAgain() {
+  isStale = true;
+  refreshSoon();
 }
 
-function fetchSoon(delay = 0) {
-  if (pushed) pushed.version = null;
-  refreshSoon(null, delay);
-}
-
-function refreshSoon(version, delay = QUIET_MS) {
-  wanted = wantedSince && !wanted ? null : version;
-  wantedSince ||= Date.now();
-  after(Math.min(delay, wantedSince + LONGEST_BURST_MS - Date.now()), "refresh", refresh);
-}
+const refreshSoon = () => after(Math.max(0, restsUntil - Date.now()), "refresh", refresh);
 
 async function refresh() {
-  if (refreshing || stopped || !wantedSince || document.hidden) return;
-  wantedSince = null;
-  if (wanted !== live.content) {
-    refreshing = true;
-    const shown = await (isPushed() ? showPushed() : fetchAndShow()).catch(() => false);
-    refreshing = false;
-    if (!shown) {
-      pushed.version = null;
-      wanted = null;
-      wantedSince = Date.now();
-    }
-    if (wantedSince) after(shown ? QUIET_MS : REFETCH_MS, "refresh", refresh);
-  }
+  if (refreshing || stopped || document.hidden || !isBehind()) return;
+  const began = Date.now();
+  refreshing = true;
+  isStale = hasNews = false;
+  const rest = await fetchAndShow().catch(() => tryAgainIn(REFETCH_MS));
+  refreshing = false;
+  // A page that is slow to draw rests for longer, and so leaves the server to the others.
+  restsUntil = Date.now() + (rest ?? Math.min(Math.max(REST_MS, Date.now() - began), REFETCH_MS));
+  refreshSoon();
   sayHowThingsStand();
 }
 
-function showPushed() {
-  const ownShown = recorded.filter((each) => each.count <= count(pushed.version));
-  return show(pushed.parse(), location.href, ownShown.pop()?.at ?? 0);
+function tryAgainIn(milliseconds) {
+  isStale = true;
+  return milliseconds;
 }
 
 async function fetchAndShow() {
   const [address, askedAt] = [location.href, performance.now()];
-  const reply = await fetch(address, { cache: "no-store", signal: timeout(FETCH_TIMEOUT_MS) });
-  if (reply.status >= 500) return false;
-  return show(new DOMParser().parseFromString(await reply.text(), "text/html"), address, askedAt, reply.redirected);
-}
-
-// The page shows all that this device had recorded by `askedAt`.
-async function show(page, address, askedAt, redirected = false) {
+  const headers = { "Wellworn-Refresh": "true" };
+  const reply = await fetch(address, { cache: "no-store", headers, signal: timeout(FETCH_TIMEOUT_MS) });
+  if (reply.status >= 500) return tryAgainIn(REFETCH_MS);
+  const page = new DOMParser().parseFromString(await reply.text(), "text/html");
   const fresh = page.querySelector("meta[name=live]");
   // The reader is on the way to something else, which this copy would undo.
-  if (address !== location.href || document.querySelector(".htmx-request")) {
-    refreshSoon();
-    return true;
-  }
-  if (redirected || !fresh || fresh.dataset.seat !== live.dataset.seat) return startAgain();
+  if (address !== location.href || document.querySelector(".htmx-request")) return tryAgainIn(REST_MS);
+  if (reply.redirected || !fresh || fresh.dataset.seat !== live.dataset.seat) return startAgain();
   await morphPage(page, askedAt);
   live.content = fresh.content;
-  recorded = recorded.filter(({ at }) => at > askedAt);
-  return true;
 }
 
 // The page has gone, or this person's seat has changed. Only loading it again can show that.
@@ -163,15 +144,24 @@ function startAgain() {
   disconnect();
   if (isBusy()) say("outdated");
   else location.reload();
-  return true;
+}
+
+function announce(isShown = !document.hidden) {
+  newerWindows.clear();
+  windows?.postMessage({ id: thisWindow, isShown });
 }
 
 if (live) {
-  document.addEventListener("recorded", hearOfOwn);
-  document.addEventListener("visibilitychange", connect);
+  windows?.addEventListener("message", ({ data }) => {
+    newerWindows[data.isShown ? "add" : "delete"](data.id);
+    pollIfCrowded();
+  });
+  document.addEventListener("recorded", fetchAgain);
+  document.addEventListener("visibilitychange", () => (announce(), connect()));
   addEventListener("online", connect);
   addEventListener("offline", connect);
-  addEventListener("pagehide", disconnect);
-  addEventListener("pageshow", ({ persisted }) => persisted && connect());
+  addEventListener("pagehide", () => (announce(false), disconnect()));
+  addEventListener("pageshow", ({ persisted }) => persisted && (announce(), connect()));
+  announce();
   connect();
 }

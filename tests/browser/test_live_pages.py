@@ -11,8 +11,7 @@ from campaign.rules.actor import COMMAND_LINE
 from tests.accounts.seats import make_gm, make_player
 from tests.support.pages import PHONE, assert_sound
 from tests.support.processes import wait_until
-from tracker.live import drawing
-from tracker.live.poller import poller
+from tracker.live.streams import poller
 
 TABLE = "/c/undercroft/"
 START = [
@@ -34,7 +33,7 @@ def campaign(live_url):
 def visit(live_url, open_page):
     def visit(member, path=TABLE, **options):
         page = open_page(live_url, user=member.user, **options)
-        with page.expect_response("**/live/?*"):
+        with page.expect_response("**/live/"):
             page.goto(path)
         return page
 
@@ -71,54 +70,26 @@ def test_an_update_leaves_a_half_filled_form_the_focus_and_the_scroll_alone(camp
     assert_sound(page)
 
 
-def fetches_of(page):
-    fetched = []
-    page.on("request", lambda request: "/static/" in request.url or fetched.append(request.url))
-    return fetched
-
-
 def wait_to_be_current(page, campaign):
     expect(page.locator("meta[name=live]")).to_have_attribute("content", re.compile(rf"g{campaign.head}\."))
 
 
-def test_a_page_that_marks_no_regions_is_live_and_fetches_nothing(campaign, visit):
+def test_a_page_that_marks_no_regions_is_live(campaign, visit):
     page = visit(make_gm(campaign), f"{TABLE}act/move/")
-    fetched = fetches_of(page)
     for number in range(1, 6):
         record(campaign, COMMAND_LINE, {"action": "character", "name": f"Porter {number}"})
     expect(page.get_by_text("Porter 5")).to_be_visible()
-    assert page.url not in fetched
 
 
-def test_a_page_that_is_not_pushed_is_fetched_once_for_a_burst(campaign, visit, monkeypatch):
-    monkeypatch.setattr(drawing, "SECONDS_FOR_A_TABLE", 0)
-    page = visit(make_gm(campaign), f"{TABLE}act/move/")
-    fetched = fetches_of(page)
-    page.clock.install()
-    # The clock runs on meanwhile, and cannot be paused at a moment that has passed.
-    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 10)
-    page.evaluate("""() => new EventSource("../../live/").addEventListener("version", (e) => window.heard = e.data)""")
-    for number in range(1, 6):
-        record(campaign, COMMAND_LINE, {"action": "character", "name": f"Porter {number}"})
-        wait_until(lambda: page.evaluate("version => window.heard?.startsWith(version)", f"g{campaign.head}."))
-    page.clock.resume()
-    expect(page.get_by_text("Porter 5")).to_be_visible()
-    assert fetched.count(page.url) == 1
-
-
-def test_pushed_forms_record_with_tokens_of_their_own_and_the_recorder_fetches_nothing(campaign, visit):
+def test_forms_that_an_update_brought_record_with_scripts_or_without(campaign, visit):
     page = visit(make_gm(campaign))
-    fetched = fetches_of(page)
     for text in ("The ferryman lies.", "The bridge is out."):
         note(campaign, text, gm_only=True)
     reveal = page.locator("#latest").get_by_role("button", name="Reveal")
     expect(reveal).to_have_count(2)
-    # So that a slow machine does not make the page give up on the push.
-    page.evaluate("() => { const set = setTimeout; window.setTimeout = (f, ms) => set(f, ms === 1000 ? 60000 : ms) }")
 
     reveal.first.click()
     expect(reveal).to_have_count(1)
-    assert page.url not in fetched
     with page.expect_navigation():
         reveal.evaluate("button => button.form.submit()")
     expect(page.locator("#outcome")).to_contain_text("Revealed")
@@ -128,8 +99,7 @@ def test_pushed_forms_record_with_tokens_of_their_own_and_the_recorder_fetches_n
 def test_a_page_whose_address_a_script_has_changed_is_kept_as_that_address_has_it(campaign, visit):
     page = visit(make_gm(campaign), f"{TABLE}journal/")
     page.evaluate("history.replaceState(null, '', '?q=lamp')")
-    with page.expect_response("**/live/?*lamp"):
-        note(campaign, "The ferryman lies.")
+    note(campaign, "The ferryman lies.")
     note(campaign, "The lamp gutters.")
     expect(page.locator("main")).to_contain_text("The lamp gutters.")
     expect(page.locator("main")).not_to_contain_text("ferryman")
@@ -153,10 +123,22 @@ def test_a_hidden_tab_lets_go_of_its_stream_and_catches_up_when_it_is_shown(camp
         document.dispatchEvent(new Event("visibilitychange"));
     }"""
     page.evaluate(show, True)
-    wait_until(lambda: not poller._watches, "the stream to close")
+    wait_until(lambda: not poller.listeners, "the stream to close")
     note(campaign, "The lamp gutters.")
     page.evaluate(show, False)
     expect(page.locator("#latest")).to_contain_text("The lamp gutters.")
+
+
+def test_many_windows_of_one_browser_all_open_and_follow_the_game(campaign, visit):
+    first = visit(make_gm(campaign))
+    others = [first.context.new_page() for _ in range(7)]
+    for page in others:
+        with page.expect_response("**/live/"):
+            page.goto(first.url)
+    note(campaign, "The lamp gutters.")
+    for page in (first, *others):
+        expect(page.locator("#latest")).to_contain_text("The lamp gutters.")
+        expect(page.locator("#behind p:visible")).to_have_count(0)
 
 
 def test_a_removed_player_stops_seeing_the_table(campaign, visit):

@@ -17,7 +17,7 @@ def test_a_page_says_while_the_server_is_down_and_catches_up_after_a_restart(sha
     )
     server = shared_site.serve(port=port)
     page = open_page(server.url, gm.user)
-    with page.expect_response("**/live/?*"):
+    with page.expect_response("**/live/"):
         page.goto("/c/undercroft/")
 
     server.kill()

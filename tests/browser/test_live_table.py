@@ -57,7 +57,7 @@ def test_a_held_roll_and_a_secret_note_reach_no_player_until_the_roll_is_reveale
     )
     heard = [overhear(pat), overhear(quinn)]
     for page in (pat, quinn, gm):
-        with page.expect_response("**/live/?*"):
+        with page.expect_response("**/live/"):
             page.goto(TABLE)
 
     write_note(gm, f"{CANARY} is the informer.", secretly=True)

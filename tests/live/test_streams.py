@@ -13,7 +13,7 @@ from tests.support.processes import wait_until
 from tests.support.streams import Stream, session_of
 from tracker.accounts.models import Member, Role
 from tracker.hosting.environment import THREADS
-from tracker.live import poller, streams
+from tracker.live import streams
 
 
 def note(campaign, **fields):
@@ -93,13 +93,13 @@ def test_deleting_a_campaign_ends_its_streams(live_url, campaign, gm):
 def test_streams_outlast_a_database_that_does_not_answer(live_url, campaign, pat, monkeypatch, caplog):
     failures = []
 
-    def fail(watches):
-        failures.append(watches)
+    def fail(listeners):
+        failures.append(listeners)
         raise OperationalError("the database is away")
 
     with Stream(live_url, session_of(pat)) as stream:
         with monkeypatch.context() as patch:
-            patch.setattr(poller, "_behind", fail)
+            patch.setattr(streams, "_behind", fail)
             wait_until(lambda: len(failures) > 2)
             note(campaign)
         assert stream.next_change()
@@ -115,4 +115,14 @@ def test_idle_clients_hold_no_thread_or_connection_and_are_forgotten_when_they_g
             assert connection.pool.get_stats()["pool_size"] <= THREADS + 4
         note(campaign)
         assert {stream.next_change() for stream in listening} == {version_on(pat)}
-    wait_until(lambda: poller.poller._task.done(), "the poller to stop")
+    wait_until(lambda: not streams.poller.listeners, "the streams to be forgotten")
+
+
+def test_a_page_that_fetches_itself_leaves_a_message_for_the_next_page(campaign, gm, pat):
+    client = client_for(gm)
+    client.post(f"/c/undercroft/members/{pat.pk}/remove/")
+    toasts = [
+        client.get("/c/undercroft/", headers=headers).text.partition('id="toasts"')[2].partition("<template")[0]
+        for headers in ({"Wellworn-Refresh": "true"}, {})
+    ]
+    assert [pat.name in each for each in toasts] == [False, True]

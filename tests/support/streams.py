@@ -1,6 +1,5 @@
 """A campaign's stream, read as a plain HTTP client would."""
 
-import json
 import time
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
@@ -8,7 +7,6 @@ from urllib.parse import urlsplit
 from django.conf import settings
 
 from tests.accounts.seats import client_for
-from tracker.live.drawing import LINE_END
 
 
 def session_of(member):
@@ -24,7 +22,6 @@ class Stream:
         self.connection.request("GET", path, headers={"Cookie": f"{settings.SESSION_COOKIE_NAME}={session}"})
         self.reply = self.connection.getresponse()
         assert self.reply.status == 200
-        self.lines, self.last_push = [], None
         self.version = self.next_event()
 
     def __enter__(self):
@@ -33,19 +30,11 @@ class Stream:
     def __exit__(self, *exception):
         self.connection.close()
 
-    @property
-    def page(self):
-        return LINE_END.join(self.lines)
-
     def next_event(self):
         """The next version that is said, heartbeats included, or None if the stream ends first."""
         lines = [self.reply.readline().decode() for _ in range(3)]
         if not lines[0]:
             return None
-        if lines[0] == "event: page\n":
-            self.last_push = lines[1].removeprefix("data: ")
-            self.lines = patched(self.lines, json.loads(self.last_push)["pieces"])
-            return self.next_event()
         assert (lines[0], lines[2]) == ("event: version\n", "\n")
         return lines[1].removeprefix("data: ").strip()
 
@@ -57,8 +46,3 @@ class Stream:
                 self.version = version
                 return version
         raise AssertionError("Nothing but heartbeats was heard")
-
-
-def patched(lines, pieces):
-    """What static/js/pushed.js makes of a `page` event."""
-    return [line for piece in pieces for line in (lines[slice(*piece)] if isinstance(piece, list) else [piece])]

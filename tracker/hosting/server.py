@@ -6,7 +6,7 @@ import socket
 import uvicorn
 from django.conf import settings
 
-from tracker.live.poller import poller
+from tracker.live.streams import poller
 
 
 def listen(host: str, port: int) -> socket.socket:

@@ -6,8 +6,8 @@ class LiveConfig(AppConfig):
 
     def ready(self) -> None:
         from campaign.ledger.listeners import on_commit
-        from tracker.live.bell import bell
-        from tracker.live.poller import poller
+        from tracker.live.pubsub import publisher
+        from tracker.live.streams import poller
 
         on_commit(lambda campaign_id: poller.hurry())
-        on_commit(lambda campaign_id: bell.ring())
+        on_commit(lambda campaign_id: publisher.publish())

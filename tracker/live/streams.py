@@ -1,104 +1,220 @@
-"""Server-Sent Events, streamed outside Django, where an idle client costs no thread and no connection.
+"""Server-Sent Events that tell an open page which version of its campaign there is.
 
-An ordinary view decides who may listen, and puts a ticket in its reply. This wrapper keeps that reply open.
+An ordinary view decides who may listen, and puts a ticket in its reply. `Streams` keeps that reply open outside
+Django, where an idle client costs no thread and no connection. One poller in each process finds the new versions.
 """
 
 import asyncio
-from array import array
-from contextlib import suppress
-from functools import lru_cache
+import logging
+import time
+import zlib
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import msgspec
 from django.conf import settings
-from django.http import parse_cookie
+from django.db import close_old_connections, connection
 
-from tracker.live.poller import poller
-from tracker.live.tickets import HEADER, Ticket
-from tracker.live.watches import Watch
+from campaign.models import Campaign
+from tracker.accounts.models import Member
+from tracker.live import pubsub
+from tracker.web.access import CampaignRequest
 
+HEADER = "Wellworn-Ticket"
 HEARTBEAT_SECONDS = 10.0
-TICKET = HEADER.lower().encode()
+SECONDS_BETWEEN_POLLS = 0.1
+SECONDS_BETWEEN_HURRIED_POLLS = 0.02
+SECONDS_BETWEEN_SEAT_CHECKS = 1.0
 
-Pieces = list[str | list[int]]
-"""Each is a new line, or the start and end of a run of those that the browser has."""
+logger = logging.getLogger(__name__)
+
+
+class Ticket(msgspec.Struct, frozen=True):
+    """What a view hands to the server when it lets someone follow a campaign."""
+
+    campaign: int
+    member: int
+    seat: str
+    """A checksum of the member's rights. The ticket is void once they change."""
+    is_gm: bool
+    """Whether the page shows the GM's view. The TV display and "View as" do not, though a GM holds the ticket."""
+    version: str
+
+    @classmethod
+    def of(cls, request: CampaignRequest) -> "Ticket":
+        campaign, member, is_gm = request.campaign, request.onlooker or request.member, request.actor.is_gm
+        seat = _checksum([member.role, member.characters, campaign.players_may_record])
+        return cls(campaign.pk, member.pk, seat, is_gm, _version(campaign.head, campaign.table_version, is_gm=is_gm))
+
+    def label(self, version: str = "") -> str:
+        """What a page and its stream both call a version, so that the page can tell whether it is behind."""
+        return f"{version or self.version}.{self.seat}"
+
+
+def _version(head: int, table_version: int, *, is_gm: bool) -> str:
+    """A secret moves the head alone, so it wakes no player."""
+    return f"g{head}" if is_gm else f"t{table_version}"
+
+
+def _checksum(rights: Iterable[object]) -> str:
+    return f"{zlib.crc32(msgspec.json.encode(list(rights))):x}"
 
 
 class Streams:
+    """An ASGI wrapper that turns a reply with a ticket into a stream."""
+
     def __init__(self, app: Any) -> None:
         self.app = app
 
     async def __call__(self, scope: dict[str, Any], receive: Any, send: Any) -> None:
         ticket: Ticket | None = None
+        header = HEADER.lower().encode()
 
         async def send_or_hold_open(message: dict[str, Any]) -> None:
             nonlocal ticket
             if ticket:
                 return
-            if given := dict(message.get("headers", ())).get(TICKET):
+            if given := dict(message.get("headers", ())).get(header):
                 ticket = msgspec.json.decode(given, type=Ticket)
-                message["headers"] = [each for each in message["headers"] if each[0] not in (TICKET, b"content-length")]
+                message["headers"] = [each for each in message["headers"] if each[0] not in (header, b"content-length")]
             await send(message)
 
         await self.app(scope, receive, send_or_hold_open)
         if ticket:
-            await stream(ticket, receive, send, _session_key(scope))
+            await _stream(ticket, receive, send)
 
 
-class Copy:
-    """What a browser holds of its page, as far as this stream has sent it. Only the lines' hashes are kept."""
-
-    def __init__(self) -> None:
-        self._hashes = b""
-
-    def bring_to(self, lines: list[str]) -> Pieces:
-        pieces, self._hashes = _difference(self._hashes, tuple(lines))
-        return pieces
-
-
-@lru_cache(maxsize=8)  # The streams that share a drawing mostly hold the same copy too.
-def _difference(hashes: bytes, lines: tuple[str, ...]) -> tuple[Pieces, bytes]:
-    held, wanted = array("q", hashes), array("q", map(hash, lines))
-    places = {each: place for place, each in enumerate(held)}
-    pieces: Pieces = []
-    run: list[int] = []
-    for line, each in zip(lines, wanted, strict=True):
-        if run and run[1] < len(held) and held[run[1]] == each:
-            run[1] += 1
-        else:
-            run = [places[each], places[each] + 1] if each in places else []
-            pieces.append(run or line)
-    return pieces, wanted.tobytes()
-
-
-async def stream(ticket: Ticket, receive: Any, send: Any, session: str = "") -> None:
-    """Says which version there is. Before that it sends what has changed on the page, if that has been drawn."""
-    copy = Copy()
-    with poller.watching(ticket, session) as watch:
-        leaving = asyncio.create_task(_end_on_disconnect(watch, receive))
+async def _stream(ticket: Ticket, receive: Any, send: Any) -> None:
+    with poller.listening(ticket) as listener:
+        leaving = asyncio.create_task(_end_on_disconnect(listener, receive))
         try:
-            while watch.version:
-                watch.changed.clear()
-                events = f"event: version\ndata: {ticket.label(watch.version)}\n\n".encode()
-                if watch.lines:
-                    page = {"version": ticket.label(watch.version), "pieces": copy.bring_to(watch.lines)}
-                    events, watch.lines = b"event: page\ndata: %b\n\n%b" % (msgspec.json.encode(page), events), None
-                await send({"type": "http.response.body", "body": events, "more_body": True})
-                # Saying it again shows the page, and any proxy between, that the line is alive.
+            while listener.version:
+                listener.changed.clear()
+                event = f"event: version\ndata: {ticket.label(listener.version)}\n\n".encode()
+                await send({"type": "http.response.body", "body": event, "more_body": True})
+                # Saying it again shows the page, and any proxy between, that the connection is alive.
                 with suppress(TimeoutError):
                     async with asyncio.timeout(HEARTBEAT_SECONDS):
-                        await watch.changed.wait()
+                        await listener.changed.wait()
             await send({"type": "http.response.body"})
         finally:
             leaving.cancel()
 
 
-async def _end_on_disconnect(watch: Watch, receive: Any) -> None:
+async def _end_on_disconnect(listener: "Listener", receive: Any) -> None:
     while (await receive())["type"] != "http.disconnect":
         pass
-    watch.end()
+    listener.tell(None)
 
 
-def _session_key(scope: dict[str, Any]) -> str:
-    cookies = b"; ".join(value for name, value in scope["headers"] if name == b"cookie")
-    return parse_cookie(cookies.decode("latin-1")).get(settings.SESSION_COOKIE_NAME, "")
+class Listener:
+    """One open stream. It keeps only the newest version, so a slow reader costs no memory."""
+
+    def __init__(self, ticket: Ticket) -> None:
+        self.ticket = ticket
+        self.version: str | None = ticket.version
+        self.changed = asyncio.Event()
+
+    def tell(self, version: str | None) -> None:
+        """None ends the stream."""
+        if self.version is not None:
+            self.version = version
+            self.changed.set()
+
+
+class Poller:
+    """Reads the versions of the campaigns that have a stream open, with one thread and one connection."""
+
+    def __init__(self) -> None:
+        self.listeners: set[Listener] = set()
+        self._task: asyncio.Task[None] | None = None
+        self._hurried = asyncio.Event()
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="live-poller")
+        self._next_seat_check = 0.0
+        self._failing = False
+
+    @contextmanager
+    def listening(self, ticket: Ticket) -> Iterator[Listener]:
+        listener = Listener(ticket)
+        self.listeners.add(listener)
+        if not self._task or self._task.done():
+            self._hurried = asyncio.Event()
+            self._task = asyncio.create_task(self._run())
+        try:
+            yield listener
+        finally:
+            self.listeners.remove(listener)
+
+    def hurry(self) -> None:
+        """Poll now. Any thread may call this."""
+        if (task := self._task) and not task.done():
+            with suppress(RuntimeError):  # The loop has just closed.
+                task.get_loop().call_soon_threadsafe(self._hurried.set)
+
+    def end_streams(self) -> None:
+        for listener in self.listeners:
+            listener.tell(None)
+
+    async def _run(self) -> None:
+        subscribed = settings.REDIS_URL and asyncio.create_task(pubsub.subscribe(settings.REDIS_URL, self._hurried.set))
+        try:
+            while self.listeners:
+                self._hurried.clear()
+                await self._poll()
+                await asyncio.sleep(SECONDS_BETWEEN_HURRIED_POLLS)
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(SECONDS_BETWEEN_POLLS - SECONDS_BETWEEN_HURRIED_POLLS):
+                        await self._hurried.wait()
+        finally:
+            if subscribed:
+                subscribed.cancel()
+            self._thread.submit(lambda: connection.close())
+
+    async def _poll(self) -> None:
+        if every_seat := time.monotonic() >= self._next_seat_check:
+            self._next_seat_check = time.monotonic() + SECONDS_BETWEEN_SEAT_CHECKS
+        try:
+            news = await asyncio.wrap_future(self._thread.submit(_news, list(self.listeners), every_seat))
+        except Exception as error:
+            if not self._failing:
+                logger.warning("Live updates are held up until the database answers: %r", error)
+            self._failing = True
+            return
+        self._failing = False
+        for listener, version in news.items():
+            listener.tell(version)
+
+
+def _news(listeners: list[Listener], every_seat: bool) -> dict[Listener, str | None]:
+    """The new version of each listener who is behind, and None for each whose ticket is void."""
+    try:
+        news = _behind(listeners)
+        # Seats are read after heads, so nobody hears of an entry that was made after they lost the right to.
+        return news | dict.fromkeys(_void(listeners if every_seat else list(news)))
+    finally:
+        close_old_connections()
+
+
+def _behind(listeners: list[Listener]) -> dict[Listener, str | None]:
+    campaigns = Campaign.objects.filter(pk__in={each.ticket.campaign for each in listeners})
+    versions = {
+        (pk, is_gm): _version(head, table_version, is_gm=is_gm)
+        for pk, head, table_version in campaigns.values_list("pk", "head", "table_version")
+        for is_gm in (True, False)
+    }
+    now = ((each, versions.get((each.ticket.campaign, each.ticket.is_gm))) for each in listeners)
+    return {each: version for each, version in now if version != each.version}
+
+
+def _void(listeners: list[Listener]) -> list[Listener]:
+    if not listeners:
+        return []
+    members = Member.objects.filter(campaign__in={each.ticket.campaign for each in listeners})
+    rights = members.values_list("pk", "role", "characters", "campaign__players_may_record")
+    seats = {pk: _checksum(fields) for pk, *fields in rights}
+    return [each for each in listeners if seats.get(each.ticket.member) != each.ticket.seat]
+
+
+poller = Poller()

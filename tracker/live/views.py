@@ -7,16 +7,13 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.templatetags.static import static
 from django.urls import NoReverseMatch, reverse
-from django.utils.encoding import iri_to_uri
 from django.views.decorators.http import require_GET, require_safe
 
 from campaign.rules.actor import ONLOOKER
 from campaign.viewer import Viewer
-from tracker.live.tickets import HEADER, Ticket
+from tracker.live.streams import HEADER, Ticket
 from tracker.play.dashboard import dashboard_context
 from tracker.web.access import CampaignRequest, display_view, member_view
-
-LONGEST_ADDRESS = 2000
 
 Page = Callable[[CampaignRequest], HttpResponse]
 
@@ -34,15 +31,8 @@ def for_the_whole_table(view: Page) -> Page:
 
 def _let_in(request: CampaignRequest) -> HttpResponse:
     """`streams.Streams` finds the ticket in this reply, and does the rest."""
-    ticket = msgspec.structs.replace(Ticket.of(request), page=_page_to_push(request))
-    headers = {HEADER: msgspec.json.encode(ticket).decode(), "X-Accel-Buffering": "no"}
+    headers = {HEADER: msgspec.json.encode(Ticket.of(request)).decode(), "X-Accel-Buffering": "no"}
     return HttpResponse(content_type="text/event-stream", headers=headers)
-
-
-def _page_to_push(request: CampaignRequest) -> str:
-    page = iri_to_uri(request.GET.get("page", ""))
-    is_ours = page.startswith(reverse("dashboard", args=[request.campaign.slug])) and len(page) <= LONGEST_ADDRESS
-    return f"{request.scheme}://{request.get_host()}{page}" if is_ours else ""
 
 
 stream = member_view(require_GET(_let_in))

@@ -11,7 +11,6 @@ from campaign.rules.state import State
 from campaign.viewer import Viewer
 from tracker.play.rights import offers
 from tracker.web.seam import Context, Query, pages_for, template_for
-from tracker.web.together import once_for_each_audience
 
 LATEST = 5
 IDLE = timedelta(hours=12)
@@ -23,7 +22,7 @@ def dashboard_context(viewer: Viewer, query: Query | None = None, *, read_only: 
     """The context of the template `play/board.html`."""
     game, read_only = viewer.game.key, read_only or viewer.is_past
     pages = pages_for(game)
-    latest = _latest(viewer)
+    latest = viewer.journal.latest(LATEST)
     context = NO_PROMPTS | {
         "viewer": viewer,
         "actor": viewer.actor,
@@ -41,11 +40,6 @@ def dashboard_context(viewer: Viewer, query: Query | None = None, *, read_only: 
     elif not read_only:
         context["is_back"] = viewer.state.session and _is_idle(latest)
     return context | pages.dashboard(viewer, query or {})
-
-
-@once_for_each_audience
-def _latest(viewer: Viewer) -> list[JournalItem]:
-    return viewer.journal.latest(LATEST)
 
 
 def _is_idle(latest: Sequence[JournalItem]) -> bool:

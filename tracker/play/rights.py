@@ -1,13 +1,8 @@
 """Which forms and buttons to offer someone. The rules check again when it comes to recording."""
 
-from functools import lru_cache
-from typing import Any
-
 from campaign.rules.actions import Merge
-from campaign.rules.actor import Actor
 from campaign.rules.corrections import Hide, Keep, Restore, Reveal, Undo
 from campaign.rules.fields import fields_of
-from campaign.rules.game import Game
 from campaign.viewer import Viewer
 
 MERGE = Merge.name_of()
@@ -16,13 +11,10 @@ ONE_TAP_CORRECTIONS = tuple(action.name_of() for action in (Undo, Reveal, Hide, 
 
 def may_record(viewer: Viewer, action: str, who: object = None) -> bool:
     """`who` is a character's id or a list of them, where it is known."""
-    return _may(viewer.game, viewer.actor, action, who)
-
-
-def _may(game: Game[Any], actor: Actor, action: str, who: object = None) -> bool:
+    actor = viewer.actor
     if actor.is_gm or not actor.may_record:
         return actor.is_gm
-    if (rule := game.rule_named.get(action)) is None:
+    if (rule := viewer.game.rule_named.get(action)) is None:
         return action == Undo.name_of()
     # “character” is open to anyone so that a newcomer can make one. From then on it only edits their own.
     if rule.open_to in ("gm", "anyone") and action != "character":
@@ -34,15 +26,10 @@ def _may(game: Game[Any], actor: Actor, action: str, who: object = None) -> bool
 
 
 def offers(viewer: Viewer, *, read_only: bool = False) -> dict[str, bool]:
-    can = dict.fromkeys(viewer.game.actions, False) if read_only else dict(_rights(viewer.game, viewer.actor))
+    can = {action: not read_only and may_record(viewer, action) for action in viewer.game.actions}
     if can.get(MERGE):
         can[MERGE] = has_subjects(viewer, MERGE)
     return can
-
-
-@lru_cache(maxsize=1024)
-def _rights(game: Game[Any], actor: Actor) -> dict[str, bool]:
-    return {action: _may(game, actor, action) for action in game.actions}
 
 
 def has_subjects(viewer: Viewer, action: str) -> bool:

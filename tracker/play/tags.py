@@ -1,10 +1,8 @@
 """Template tags for recording. Every template has them without loading them."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache, lru_cache
-from html import escape
+from functools import cache
 from typing import Any
-from urllib.parse import urlencode
 
 from django import template
 from django.contrib.staticfiles import finders
@@ -13,7 +11,6 @@ from django.template import Context
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
-from django.utils.safestring import mark_safe
 
 from tracker.play.action_form import new_entry_id
 from tracker.play.outcome import Outcome, outcome_of
@@ -22,27 +19,19 @@ from tracker.web.seam import pages_for
 
 register = template.Library()
 
+RECORDING = (
+    '<form method="post" action="{0}" hx-post="{0}" hx-target="#outcome" autocomplete="off" data-records{1}>'
+    "{2}{3}</form>"
+)
 GAME_ASSETS = {
     "css/{}.css": '<link rel="stylesheet" href="{}">',
     "js/{}.js": '<script src="{}" type="module"></script>',
 }
 
 
-@lru_cache(maxsize=1024)
-def _act_path(slug: str, action: str) -> str:
-    return reverse("act", args=[slug, action])
-
-
-@lru_cache(maxsize=4096)
-def _encoded(field: tuple[str, str]) -> str:
-    """A dashboard's links name the same characters dozens of times."""
-    return urlencode([field])
-
-
 def act_address(slug: str, action: str, fields: Mapping[str, Any]) -> str:
     """The address of an action's form, filled in."""
-    query = "&".join(map(_encoded, _as_sent(fields)))
-    return f"{_act_path(slug, action)}?{query}" if query else _act_path(slug, action)
+    return reverse("act", args=[slug, action], query=list(_as_sent(fields)))
 
 
 @register.simple_tag(takes_context=True)
@@ -62,7 +51,7 @@ def recording(context: Context, content: str, action: str, /, **fields: Any) -> 
     if not may(context, action, fields.get("who")):
         return ""
     viewer = context["viewer"]
-    address = _act_path(viewer.campaign.slug, action)
+    address = reverse("act", args=[viewer.campaign.slug, action])
     attributes = {"class": fields.pop("class", None), "id": fields.pop("form_id", None)}
     if isinstance(who := fields.get("who"), str) and who in viewer.state.characters:
         attributes["data-who"] = viewer.name(who)
@@ -74,19 +63,8 @@ def recording(context: Context, content: str, action: str, /, **fields: Any) -> 
         "shown": shown,
         "seen": shown and viewer.version,
     }
-    hidden = "".join([_hidden_input(*each) for each in _as_sent(carried | fields)])
-    return format_html("{}{}{}</form>", _form_tag(address, *attributes.items()), mark_safe(hidden), content)
-
-
-@lru_cache(maxsize=1024)
-def _form_tag(address: str, *attributes: tuple[str, object]) -> str:
-    tag = '<form method="post" action="{0}" hx-post="{0}" hx-target="#outcome" autocomplete="off" data-records{1}>'
-    return format_html(tag, address, flatatt(dict(attributes)))
-
-
-def _hidden_input(name: str, value: str) -> str:
-    """A page of the journal has 160, and `format_html` would take four times as long."""
-    return f'<input type="hidden" name="{escape(name)}" value="{escape(value)}">'
+    hidden = format_html_join("", '<input type="hidden" name="{}" value="{}">', _as_sent(carried | fields))
+    return format_html(RECORDING, address, flatatt(attributes), hidden, content)
 
 
 @register.simple_tag(takes_context=True)

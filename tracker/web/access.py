@@ -33,9 +33,6 @@ class CampaignRequest(UserRequest):
     viewer: Viewer
     onlooker: Member | None
     """The GM who is really there, while `member` is the player whom they are viewing as."""
-    seat: Member | None = None
-    frame: str = ""
-    """A page that is being pushed comes with its user's `seat`, and the `frame` that stands in for base.html."""
 
 
 View = Callable[..., HttpResponseBase]
@@ -79,7 +76,7 @@ def display_view(view: CampaignView) -> View:
     @wraps(view)
     def guarded(signed_in: UserRequest, slug: str, **route: Any) -> HttpResponseBase:
         request = cast(CampaignRequest, signed_in)
-        seat = _seat_in_hand(request, slug) or find_seat(request.user, slug)
+        seat = find_seat(request.user, slug)
         player = viewed_player(request, seat)
         request.campaign = seat.campaign
         request.member = player or seat
@@ -134,11 +131,6 @@ def campaign_context(request: HttpRequest) -> dict[str, object]:
     return {
         name: getattr(request, name) for name in ("campaign", "member", "actor", "viewer") if hasattr(request, name)
     }
-
-
-def _seat_in_hand(request: HttpRequest, slug: str) -> Member | None:
-    seat: Member | None = getattr(request, "seat", None)
-    return seat if seat and seat.campaign.slug == slug else None
 
 
 def viewed_player(request: HttpRequest, seat: Member) -> Member | None:

@@ -17,7 +17,6 @@ from campaign.rules.prose import a_or_an, listed
 from campaign.viewer import Viewer
 from tracker.games.catacombs.whereabouts import Group, LostGroup, best_at_rolling, deciding_state
 from tracker.play.tags import act_address
-from tracker.web.together import once_for_each_audience
 
 USUAL_PATHS = 4
 MOST_NAMED = 3
@@ -69,7 +68,6 @@ def usual_trips(viewer: Viewer, groups: Sequence[Group]) -> list[list[Offer]]:
     return _usual_trips(viewer, [group for group in _led_by(viewer, groups) if group.together])
 
 
-@once_for_each_audience
 def _usual_trips(viewer: Viewer, groups: Sequence[Group]) -> list[list[Offer]]:
     state = viewer.state_as(Catacombs)
     stands, cast = {group.place for group in groups}, {who for group in groups for who in group.who}

@@ -17,7 +17,6 @@ from tracker.games.catacombs.wear import Count, count_of, nearest_to_done
 from tracker.games.catacombs.whereabouts import Group, LostGroup, Token
 from tracker.play.rights import may_record
 from tracker.web.seam import Context, Query
-from tracker.web.together import once_for_each_audience
 
 OWN_PATHS, OWN_WELL_WORN, OTHERS_PATHS = 7, 3, 2
 MOST_ONE_SHORT = 6
@@ -69,7 +68,6 @@ def dashboard(viewer: Viewer, query: Query) -> Context:
     }
 
 
-@once_for_each_audience
 def _overview(viewer: Viewer) -> Overview:
     state = viewer.state_as(Catacombs)
     tokens = whereabouts.tokens_of(viewer)

@@ -1,7 +1,7 @@
 from django import template
 from django.conf import settings
 
-from tracker.live.tickets import Ticket
+from tracker.live.streams import Ticket
 from tracker.web.access import CampaignRequest
 
 register = template.Library()

@@ -130,9 +130,7 @@ def _recorded(request: CampaignRequest, query: dict[str, str]) -> HttpResponse:
     if request.htmx.target == "outcome":
         viewer = Viewer.of(request.campaign, request.actor)
         context = {"outcome": outcome.outcome_of(viewer, query), "viewer": viewer, "next": _next(request)}
-        reply = render(request, "play/outcome.html#told", context)
-        reply["Wellworn-Version"] = viewer.version  # The page waits for this one to be pushed.
-        return trigger_client_event(reply, "recorded")
+        return trigger_client_event(render(request, "play/outcome.html#told", context), "recorded")
     page = urlsplit(_next(request))
     kept = [(name, value) for name, value in parse_qsl(page.query) if name not in outcome.PARAMETERS]
     address = page._replace(query=urlencode([*kept, *query.items()])).geturl()

@@ -1,7 +1,7 @@
 """Template tags that every template has without loading them."""
 
 import json
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
 
 from django import template
@@ -20,7 +20,6 @@ OF_THE_TABLE = ("act/", "characters/")
 
 
 @register.simple_tag
-@lru_cache(maxsize=512)
 def icon(name: str, label: str = "") -> SafeString:
     """A Lucide icon, inline. Give it a label when no words beside it say the same."""
     meaning = format_html('role="img" aria-label="{}"', label) if label else mark_safe('aria-hidden="true"')

@@ -1,4 +1,4 @@
-"""Through Redis, tells the other processes to look at the database now. They would look soon in any case."""
+"""Through Redis, tells the other processes to poll the database now. They would do so soon in any case."""
 
 import asyncio
 import logging
@@ -13,27 +13,27 @@ if TYPE_CHECKING:
     from redis import Redis
 
 CHANNEL = "wellworn:recorded"
-PATIENCE_SECONDS = 2.0
+TIMEOUT_SECONDS = 2.0
 
 logger = logging.getLogger(__name__)
 
 
-class Bell:
-    """Rings from a thread of its own, so that no writer ever waits for Redis."""
+class Publisher:
+    """Publishes from a thread of its own, so that no writer ever waits for Redis."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._wanted = False
-        self._ringing = False
+        self._running = False
 
-    def ring(self) -> None:
+    def publish(self) -> None:
         if not settings.REDIS_URL:
             return
         with self._lock:
             self._wanted = True
-            if not self._ringing:
-                self._ringing = True
-                threading.Thread(target=self._run, args=[settings.REDIS_URL], name="live-bell", daemon=True).start()
+            if not self._running:
+                self._running = True
+                threading.Thread(target=self._run, args=[settings.REDIS_URL], name="live-publish", daemon=True).start()
 
     def _run(self, url: str) -> None:
         while self._take_turn():
@@ -44,31 +44,31 @@ class Bell:
 
     def _take_turn(self) -> bool:
         with self._lock:
-            self._ringing, self._wanted = self._wanted, False
-            return self._ringing
+            self._running, self._wanted = self._wanted, False
+            return self._running
 
 
 @cache
 def _client(url: str) -> "Redis":
     from redis import Redis  # Slow to import, and most sites have no Redis.
 
-    return Redis.from_url(url, socket_timeout=PATIENCE_SECONDS, socket_connect_timeout=PATIENCE_SECONDS)
+    return Redis.from_url(url, socket_timeout=TIMEOUT_SECONDS, socket_connect_timeout=TIMEOUT_SECONDS)
 
 
-async def listen(url: str, heard: Callable[[], None]) -> None:
+async def subscribe(url: str, heard: Callable[[], None]) -> None:
     """Until cancelled, however often Redis goes away."""
     from redis.asyncio import Redis
 
     while True:
         try:
-            client = Redis.from_url(url, socket_connect_timeout=PATIENCE_SECONDS, socket_keepalive=True)
+            client = Redis.from_url(url, socket_connect_timeout=TIMEOUT_SECONDS, socket_keepalive=True)
             async with client, client.pubsub() as subscription:
                 await subscription.subscribe(CHANNEL)
                 async for _ in subscription.listen():
                     heard()
         except Exception as error:
             logger.debug("Redis cannot be heard: %r", error)
-        await asyncio.sleep(PATIENCE_SECONDS)
+        await asyncio.sleep(TIMEOUT_SECONDS)
 
 
-bell = Bell()
+publisher = Publisher()
