@@ -23,14 +23,14 @@ def news_since(campaign: Campaign, position: int, most: int) -> list[News] | Non
     """What the table may hear of, imports apart. None if there is more than `most`."""
     public = campaign.entries.filter(_PUBLIC, position__gt=position, position__lte=campaign.head, batch="")
     backlog = public.order_by("position").values_list("position", "uid", "correction")[: most + 1]
-    return None if len(backlog) > most else [each for entry in backlog if (each := _news(*entry))]
+    return None if len(backlog) > most else [each for entry in backlog for each in _news(*entry)]
 
 
-def _news(position: int, uid: str, correction_text: str) -> News | None:
+def _news(position: int, uid: str, correction_text: str) -> list[News]:
     if not correction_text:
-        return News(position, "", uid)
+        return [News(position, "", uid)]
     correction = decode_correction(correction_text, position)
     if correction.kind == "insert":
-        return News(position, "insert", uid)
-    # Several targets are an import being taken back or put back.
-    return News(position, correction.kind, correction.targets[0]) if len(correction.targets) == 1 else None
+        return [News(position, "insert", uid)]
+    is_of_an_import = len(correction.targets) > 1 and correction.kind != "reveal"
+    return [] if is_of_an_import else [News(position, correction.kind, target) for target in correction.targets]

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from campaign.journal.authors import is_ruled_on, latest_by
-from campaign.log.codec import decode_correction
+from campaign.log.codec import codec_of, decode_correction
 from campaign.log.entries import CorrectionKind, StoredEntry, entry_called, stored
 from campaign.log.story import StoryLine, can_insert_before
 from campaign.models import Campaign
@@ -55,9 +55,9 @@ def intent_of(campaign: Campaign, actor: Actor, action: Action) -> Intent:
         case corrections.Amend(entry=uid):
             return Intent("amend", [find_line(campaign, actor, uid)])
         case corrections.Reveal(entry=uid):
-            return Intent("reveal", [find_line(campaign, actor, uid)])
+            return Intent("reveal", _with_its_ending(campaign, find_line(campaign, actor, uid)))
     assert isinstance(action, corrections.Hide)
-    return Intent("hide", [find_line(campaign, actor, action.entry)])
+    return Intent("hide", _with_its_ending(campaign, find_line(campaign, actor, action.entry)))
 
 
 def find_line(campaign: Campaign, actor: Actor, uid: str, field: str = "entry") -> StoryLine:
@@ -99,6 +99,35 @@ def check_sense(game: Game[Any], intent: Intent) -> None:
                 raise Invalid(f"“{line.action}” concerns the whole table, so it cannot be GM-only.", "entry")
             case "insert" if not can_insert_before(line.order):
                 raise Invalid("Too many inserts are nested here. Insert before a later entry instead.", "before")
+
+
+def _with_its_ending(campaign: Campaign, line: StoryLine) -> list[StoryLine]:
+    """A thread, a deadline or a block changes its audience together with the entry that ended it."""
+    ending = None if line.retracted else _ending_of(campaign, line)
+    if ending is None or ending.gm_only != line.gm_only:
+        return [line]
+    play = codec_of(campaign).play(ending.play, ending.version)
+    if ending.gm_only and play.note:
+        raise Invalid(
+            "The GM-only entry that ended this would be revealed with it, and has a note. "
+            "Edit that note away, or reveal that entry first.",
+            "entry",
+        )
+    return [line, ending]
+
+
+def _ending_of(campaign: Campaign, opening: StoryLine) -> StoryLine | None:
+    """None while it is open, or if the ending also serves a public entry that opened the same thing."""
+    codec = codec_of(campaign)
+    matters = {event.opens() for event in codec.events(opening.events, opening.version)} - {None}
+    is_open_to_the_table = False
+    for line in lines.lines_between(campaign, lines.START, lines.END) if matters else ():
+        for event in () if line.retracted or line.uid == opening.uid else codec.events(line.events, line.version):
+            if event.ends() in matters and line.order > opening.order:
+                return None if is_open_to_the_table else line
+            if not line.gm_only and matters & {event.opens(), event.ends()}:
+                is_open_to_the_table = event.opens() in matters
+    return None
 
 
 def _entry_or_batch(

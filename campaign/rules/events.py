@@ -1,6 +1,6 @@
 """The events that every game has."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from typing import Any
 
 from msgspec import Struct, structs
@@ -23,6 +23,13 @@ class Event(Struct, frozen=True, omit_defaults=True, tag_field="event", gc=False
     def restarts(self, state: Any, who: str) -> bool:
         """Whether this makes that character's count begin again."""
         return False
+
+    def opens(self) -> Hashable | None:
+        """What this leaves open until a later event `ends` it, such as a thread. The two share an audience."""
+        return None
+
+    def ends(self) -> Hashable | None:
+        return None
 
 
 class SessionStarted(Event, frozen=True, tag="session_started.1"):
@@ -84,6 +91,9 @@ class ThreadOpened(Event, frozen=True, tag="thread_opened.1"):
     def apply(self, state: State) -> None:
         state.threads[self.entry] = Thread(self.text, self.about)
 
+    def opens(self) -> Hashable:
+        return "thread", self.entry
+
 
 class ThreadClosed(Event, frozen=True, tag="thread_closed.1"):
     entry: str
@@ -93,6 +103,9 @@ class ThreadClosed(Event, frozen=True, tag="thread_closed.1"):
             state.closed[self.entry] = Thread(links.beginning(thread.text, GIST + 1), thread.about)
             if len(state.closed) > limits.CLOSED_THREADS_QUOTED:
                 del state.closed[next(iter(state.closed))]
+
+    def ends(self) -> Hashable:
+        return "thread", self.entry
 
 
 SHARED_EVENTS = (SessionStarted, RulingsChanged, Renamed, Merged, Retired, Returned, ThreadOpened, ThreadClosed)

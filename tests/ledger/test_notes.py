@@ -62,7 +62,55 @@ def test_a_hidden_thread_is_not_quoted_by_its_closing(story):
     story.do("note", id="key", text="The guide lies", thread=True)
     story.do("close", id="done", entry="key")
     story.do("hide", entry="key")
+    assert story.told("done").gm_only
+    story.do("reveal", entry="done")
     assert story.told("done", ONLOOKER).text == "A thread was closed."
+
+
+OPENED_AND_ENDED = {
+    "thread": (request("note", text="The guide lies", thread=True), request("close", entry="opened")),
+    "deadline": (request("deadline", name="The bell", at="23:00"), request("deadline", name="the bell", done=True)),
+    "path": tuple(request(action, to="Well", **{"from": "Gate"}) for action in ("block", "unblock")),
+    "entrance": (request("block", place="Well"), request("unblock", place="Well")),
+}
+
+
+@pytest.mark.parametrize(("opening", "ending"), OPENED_AND_ENDED.values(), ids=OPENED_AND_ENDED)
+def test_what_has_ended_is_revealed_and_hidden_with_its_ending(story, opening, ending):
+    def audiences():
+        return [story.told(entry).gm_only for entry in ("opened", "ended", "again")]
+
+    story.do("clock", at="21 Erastus 4723 20:00")
+    for each in (opening | {"id": "opened", "gm_only": True}, ending | {"id": "ended"}):
+        ledger.record(story.campaign, COMMAND_LINE, each)
+    all_ended = story.viewer().report()
+    ledger.record(story.campaign, COMMAND_LINE, opening | {"id": "again", "gm_only": True})
+    story.do("reveal", id="shown", entry="opened")
+    assert audiences() == [False, False, True]
+    assert story.viewer(ONLOOKER).report() == all_ended
+    story.do("undo", entry="shown")
+    assert audiences() == [True, True, True]
+    story.do("reveal", entry="opened")
+    story.do("hide", entry="opened")
+    assert audiences() == [True, True, True]
+    assert not any(story.told(entry).dispute for entry in ("opened", "ended"))
+
+
+def test_an_ending_that_the_table_needs_for_another_entry_stays_public(story):
+    story.do("block", place="Well")
+    story.do("block", id="twice", place="Well")
+    story.do("unblock", id="ended", place="Well")
+    story.do("hide", entry="twice")
+    assert not story.told("ended").gm_only
+
+
+def test_the_note_on_a_secret_ending_is_never_revealed_in_passing(story):
+    story.do("note", id="prep", text="Who is the traitor?", thread=True, gm_only=True)
+    story.do("close", id="done", entry="prep", note="It was the guide")
+    assert "has a note" in story.refused("reveal", entry="prep").message
+    story.do("reveal", entry="done")
+    story.do("reveal", entry="prep")
+    assert threads(story, ONLOOKER) == {}
 
 
 def test_only_the_gm_closes_and_only_a_thread(story):

@@ -49,7 +49,12 @@ def test_a_player_cannot_tell_which_place_has_an_entrance_that_they_have_not_fou
     isarn.do("entrance", place="Haven", name="The Hatch", kind="public")
     isarn.do("entrance", place="Sanctum", name="The Drain", kind="secret")
     isarn.do("block", place="Sanctum", entrance="The Drain")
-    assert "A secret entrance is blocked." in pat.open("journal/").text("main")
+    isarn.do("discover", who="Brune", place="Sanctum", entrance="The Drain")
+    isarn.do("recall", who="Brune", place="Sanctum", entrance="The Drain", d20=3, overrule="A hunch")
+    journal = pat.open("journal/").text("main")
+    assert "A secret entrance is blocked." in journal
+    assert "Brune learnt the way to a secret entrance." in journal
+    assert "Brune recalled the way to a secret entrance." in journal
 
     def told(visitor):
         yield at(isarn, visitor).text("main")

@@ -1,6 +1,6 @@
 """What happens in the catacombs. Counts are worked out here, as each event is applied, so corrections carry through."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 
 from msgspec import structs
 
@@ -110,6 +110,12 @@ class PathBlocked(Event, frozen=True, tag="path_blocked.1"):
         if path := state.path(*self.between):
             (state.blocked.add if self.blocked else state.blocked.discard)(path)
 
+    def opens(self) -> Hashable | None:
+        return ("path", frozenset(self.between)) if self.blocked else None
+
+    def ends(self) -> Hashable | None:
+        return None if self.blocked else ("path", frozenset(self.between))
+
 
 class EntranceBlocked(Event, frozen=True, tag="entrance_blocked.1"):
     place: str
@@ -119,6 +125,12 @@ class EntranceBlocked(Event, frozen=True, tag="entrance_blocked.1"):
     def apply(self, state: Catacombs) -> None:
         entrances = state.blocked_entrances
         (entrances.add if self.blocked else entrances.discard)((state.canonical(self.place), self.way))
+
+    def opens(self) -> Hashable | None:
+        return ("entrance", self.place, self.way) if self.blocked else None
+
+    def ends(self) -> Hashable | None:
+        return None if self.blocked else ("entrance", self.place, self.way)
 
 
 class Moved(Event, frozen=True, tag="moved.1"):

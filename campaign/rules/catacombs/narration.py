@@ -79,14 +79,22 @@ def block(play: Play[actions.Blocking], voice: Voice) -> str:
 def discover(play: Play[actions.Discover], voice: Voice) -> str:
     action = play.action
     standing = f", as {'an associate' if len(action.who) == 1 else 'associates'}" if action.associate else ""
-    return f"{voice.names(action.who)} learnt {way_into(action.place, action.entrance, voice.name)}{standing}."
+    return f"{voice.names(action.who)} learnt {_way_learnt(play, voice)}{standing}."
 
 
 def recall(play: Play[actions.Recall], voice: Voice) -> str:
     verb = "recalled" if play.result["recalled"] else "could not recall"
     against = f": {play.result['total']} against DC {play.result['dc']}" if play.result["dc"] else ""
-    way = way_into(play.action.place, play.action.entrance, voice.name)
-    return f"{voice.name(play.action.who)} {verb} {way}{against}."
+    return f"{voice.name(play.action.who)} {verb} {_way_learnt(play, voice)}{against}."
+
+
+def _way_learnt(play: Play[actions.Discover] | Play[actions.Recall], voice: Voice) -> str:
+    place, way = play.action.place, play.action.entrance
+    return (
+        f"the way to {SECRET_ENTRANCE}"
+        if way in play.names and voice.withholds(way)
+        else way_into(place, way, voice.name)
+    )
 
 
 def bearings(play: Play[actions.Bearings], voice: Voice) -> str:

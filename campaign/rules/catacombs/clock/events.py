@@ -1,6 +1,6 @@
 """What sets the clock or moves it. None holds a time that was worked out, so a correction shifts all that follows."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 
 from campaign.rules import limits
 from campaign.rules.catacombs.clock.calendars import DAY, Calendar
@@ -77,6 +77,9 @@ class DeadlineSet(Event, frozen=True, tag="deadline_set.1"):
             key = fold_name(self.name)
             state.deadlines[key] = Deadline(state.deadlines[key].name if key in state.deadlines else self.name, at)
 
+    def opens(self) -> Hashable:
+        return "deadline", fold_name(self.name)
+
 
 class DeadlineDone(Event, frozen=True, tag="deadline_done.1"):
     name: str
@@ -87,6 +90,9 @@ class DeadlineDone(Event, frozen=True, tag="deadline_done.1"):
             state.met[deadline.name] = (state.now or 0) <= deadline.at
             if len(state.met) > limits.DEADLINES:
                 del state.met[next(iter(state.met))]
+
+    def ends(self) -> Hashable:
+        return "deadline", fold_name(self.name)
 
 
 EVENTS = (ClockSet, Waited, Encountered, DeadlineSet, DeadlineDone)
