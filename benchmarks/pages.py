@@ -1,84 +1,73 @@
-"""Whether a page costs the same in a long campaign as in a short one. Requests pass through every middleware."""
+"""What a page costs in a long campaign. Requests pass through every middleware."""
 
 from collections.abc import Callable
-from itertools import cycle
 from uuid import uuid4
 
-from django.db import connection
 from django.test import override_settings
 from django.urls import reverse
 
-from benchmarks.campaigns import PLACES, Campaigns
+from benchmarks.campaigns import CAST, PLACES, long, usual
 from benchmarks.timing import medians, report_ratio
 from campaign.viewer import Viewer
-from tests.accounts.seats import client_for
+from tests.accounts.seats import client_for, make_player
 from tracker.accounts.models import Member
 
-ROUNDS = 40
 Request = Callable[[], None]
+
+SEARCHES = ["smug", "amiel gate", "zebra", "patrol lost", "rats smug fog echo rope"]
 
 
 @override_settings(ROOT_URLCONF="benchmarks.plain_page", ALLOWED_HOSTS=["testserver"])
-def measure(campaigns: Campaigns) -> None:
-    # A dashboard does more after an arrival, so both end on one.
-    for gm in (campaigns.short, campaigns.long):
-        _record(gm)()
-    dashboard, plain = (
-        _page("dashboard")(campaigns.short),
-        get(campaigns.short, f"/plain/{campaigns.short.campaign.slug}/"),
-    )
-    compare("Dashboard / a plain page", dashboard, plain)
-    for name, request in {
-        "Dashboard": _page("dashboard"),
-        "Journal page": _page("journal"),
-        "Search for a common word": _page("journal", "?q=smug"),
-        "Search for two names": _page("journal", "?q=amiel+gate"),
-        "Search that matches nothing": _page("journal", "?q=zebra"),
-        "Search for two common words that never meet": _page("journal", "?q=amiel+smug"),
-        "Search for many places and a word that never meet": _page("journal", "?q=gate+smug"),
-        "Search for five common words": _page("journal", "?q=rats+smug+fog+echo+rope"),
-        "Past dashboard": _past,
-        "Recording an action": _record,
-    }.items():
-        compare(f"{name}: long / short", request(campaigns.long), request(campaigns.short))
+def measure() -> None:
+    gm, other = long(), usual()
+    player = make_player(gm.campaign, CAST[1])
+    # The Table does more after an arrival, so both campaigns end on one.
+    for each in (gm, other):
+        recording(each)()
+    compare("The Table / a plain signed-in page", get(gm, "dashboard"), get(gm, "plain"), 4)
+    compare("A player's Table / a plain signed-in page", get(player, "dashboard"), get(player, "plain"), 4)
+    for name, route in {"The Table": "dashboard", "The journal": "journal"}.items():
+        compare(f"{name}: 20,000 / 2,000 entries", get(gm, route), get(other, route), 1.25)
+    compare("Recording: 20,000 / 2,000 entries", recording(gm), recording(other), 1.25)
+    for member in (gm, player):
+        for name, request in other_pages(member).items():
+            compare(f"{member.get_role_display()}: {name} / the Table", request, get(member, "dashboard"), 6, rounds=7)
 
 
-def compare(name: str, one: Request, other: Request, rounds: int = ROUNDS) -> None:
-    medians(3, one, other)
-    report_ratio(name, *medians(rounds, one, other), aside=f"queries {_queries(one)} / {_queries(other)}")
+def other_pages(member: Member) -> dict[str, Request]:
+    state = Viewer.of(member.campaign, member.actor).state
+    who, place, other = (state.named(name)[0] for name in (CAST[1], *PLACES[:2]))
+    return {
+        **{route: get(member, route) for route in ("journal", "sessions", "resume", "charts", "places", "paths")},
+        **{route: get(member, route) for route in ("map", "rules", "pocket", "print-campaign")},
+        "a session": get(member, "session", state.session - 1),
+        "a past Table": get(member, "past-session", state.session // 2),
+        "a character": get(member, "character", who),
+        "a place": get(member, "place", place),
+        "a path": get(member, "path", place, other),
+        "the trip form": get(member, "act", "trip"),
+        "the planner": get(member, "planner", to=other),
+        **{f"search for “{words}”": get(member, "journal", q=words) for words in SEARCHES},
+    }
 
 
-def _queries(request: Request) -> int:
-    made: list[str] = []
-
-    def count(execute: Callable[..., object], sql: str, *rest: object) -> object:
-        made.append(sql)
-        return execute(sql, *rest)
-
-    with connection.execute_wrapper(count):
-        request()
-    return len(made)
+def compare(name: str, one: Request, other: Request, most: float, rounds: int = 40) -> None:
+    medians(1, one, other)
+    report_ratio(name, *medians(rounds, one, other), most=most)
 
 
-def get(gm: Member, *addresses: str) -> Request:
-    client, turns = client_for(gm), cycle(addresses)
+def get(member: Member, route: str, *arguments: object, **query: str) -> Request:
+    client, address = client_for(member), reverse(route, args=[member.campaign.slug, *arguments])
 
     def request() -> None:
-        assert client.get(next(turns), headers={"Accept-Encoding": "gzip"}).status_code == 200
+        reply = client.get(address, query, headers={"Accept-Encoding": "gzip"})
+        assert reply.status_code == 200, address
+        reply.getvalue()
 
     return request
 
 
-def _page(route: str, query: str = "") -> Callable[[Member], Request]:
-    return lambda gm: get(gm, reverse(route, args=[gm.campaign.slug]) + query)
-
-
-def _past(gm: Member) -> Request:
-    last = Viewer.of(gm.campaign, gm.actor).state.session
-    return get(gm, *(reverse("past-session", args=[gm.campaign.slug, last * tenths // 10]) for tenths in range(5, 10)))
-
-
-def _record(gm: Member) -> Request:
+def recording(gm: Member) -> Request:
     client, state = client_for(gm), Viewer.of(gm.campaign, gm.actor).state
     address, ends = reverse("act", args=[gm.campaign.slug, "trip"]), [state.named(name)[0] for name in PLACES[:2]]
 

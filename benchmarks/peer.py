@@ -6,13 +6,11 @@ from itertools import count, cycle
 from typing import Any
 
 import msgspec
-from django.db import connection, transaction
 from eventsourcing.application import project_aggregate
 
-from benchmarks.campaigns import Campaigns
-from benchmarks.live_play import THERE_AND_BACK
+from benchmarks.campaigns import THERE_AND_BACK, long
 from benchmarks.peer_application import GAME, AsShipped, Played, Story, WithMsgspec, persistence
-from benchmarks.timing import medians, report, report_ratio
+from benchmarks.timing import medians, report_ratio
 from campaign import ledger
 from campaign.log.codec import codec_of
 from campaign.log.story import replay, story_from_log
@@ -25,8 +23,8 @@ from campaign.rules.parsing import parse
 from campaign.rules.scene import Scene
 
 
-def measure(campaigns: Campaigns) -> None:
-    campaign = campaigns.long.campaign
+def measure() -> None:
+    campaign = long().campaign
     with AsShipped(persistence("shipped")) as shipped, WithMsgspec(persistence("msgspec")) as tuned:
         key, orders = _copy_story(campaign, shipped, tuned)
         _cold_replay(campaign, shipped, tuned, key)
@@ -74,7 +72,7 @@ def _cold_replay(campaign: Campaign, shipped: AsShipped, tuned: WithMsgspec, key
     assert _same(as_a_page_would(), as_shipped())
     assert _same(replay(campaign), with_msgspec())
     ours, theirs, theirs_tuned = medians(5, as_a_page_would, as_shipped, with_msgspec)
-    report_ratio("Cold replay: the peer as shipped / Wellworn", theirs, ours)
+    report_ratio("Cold replay: the peer as shipped / Wellworn", theirs, ours, least=5)
     report_ratio("Cold replay: the peer with msgspec / Wellworn", theirs_tuned, ours)
 
 
@@ -104,15 +102,6 @@ def _durable_actions(campaign: Campaign, shipped: AsShipped, key: uuid.UUID) -> 
         story.play(list(decide(GAME, scene, parse(next(their_trips), GAME.actions))[1]))
         shipped.save(story)
 
-    def bare() -> None:
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("INSERT INTO bare_inserts VALUES (%s)", ["x" * 1000])
-
-    with connection.cursor() as cursor:
-        cursor.execute("CREATE TABLE bare_inserts (body text)")
-    batches = [lambda side=side: [side() for _ in range(50)] for side in (ours, theirs, bare)]
-    our_time, their_time, bare_time = (each / 50 for each in medians(10, *batches))
+    batches = [lambda side=side: [side() for _ in range(50)] for side in (theirs, ours)]
+    report_ratio("A durable action: the peer / Wellworn", *(each / 50 for each in medians(10, *batches)))
     assert _same(replay(campaign), shipped.repository.get(key).state)
-    report("Durable actions a second", f"{1 / our_time:,.0f}")
-    report_ratio("  their rate: Wellworn / the peer", their_time, our_time)
-    report_ratio("  their rate: Wellworn / a bare INSERT and COMMIT", bare_time, our_time)

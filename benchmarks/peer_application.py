@@ -78,13 +78,5 @@ class WithMsgspec(Application[uuid.UUID]):
 
 
 def persistence(name: str) -> dict[str, str]:
-    """On SQLite the peer, like Wellworn, runs in WAL mode with synchronous=FULL, which is SQLite's default."""
-    database = settings.DATABASES["default"]
-    if "sqlite" in database["ENGINE"]:
-        return {"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": str(settings.DATA_DIR / f"{name}.db")}
-    where = {f"POSTGRES_{key}": str(database[key]) for key in ("HOST", "PORT", "USER")}
-    return where | {
-        "PERSISTENCE_MODULE": "eventsourcing.postgres",
-        "POSTGRES_DBNAME": database["NAME"],
-        "POSTGRES_PASSWORD": "unused",
-    }
+    """The peer, like Wellworn, runs in WAL mode with synchronous=FULL, which is SQLite's default."""
+    return {"PERSISTENCE_MODULE": "eventsourcing.sqlite", "SQLITE_DBNAME": str(settings.DATA_DIR / f"{name}.db")}

@@ -1,4 +1,4 @@
-"""The yardstick for the dashboard: a signed-in page of five queries (two of them the sign-in's) and fifty rows."""
+"""The yardstick for the Table: a signed-in page of five queries (two of them the sign-in's) and fifty rows."""
 
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
@@ -26,4 +26,4 @@ def plain(request: HttpRequest, slug: str) -> HttpResponse:
     return HttpResponse(TEMPLATE.render(context, request))
 
 
-urlpatterns = [path("plain/<slug:slug>/", plain), *urls.urlpatterns]
+urlpatterns = [path("plain/<slug:slug>/", plain, name="plain"), *urls.urlpatterns]

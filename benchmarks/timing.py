@@ -1,9 +1,9 @@
-"""Medians of interleaved rounds, so that whatever else the machine is doing falls on every side alike."""
+"""Timing, and reporting a figure beside its budget."""
 
 import gc
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -13,6 +13,7 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def medians(rounds: int, *sides: Callable[[], object]) -> list[float]:
+    """The rounds are interleaved, so that whatever else the machine is doing falls on every side alike."""
     times: list[list[float]] = [[] for _ in sides]
     gc.collect()
     for number in range(rounds):
@@ -21,13 +22,15 @@ def medians(rounds: int, *sides: Callable[[], object]) -> list[float]:
     return [statistics.median(each) for each in times]
 
 
-def shown(time_taken: float) -> str:
-    return f"{time_taken:.2f} s" if time_taken >= 1 else f"{time_taken * 1000:.3g} ms"
+def percentile(times: Sequence[float], share: int) -> float:
+    return statistics.quantiles(times, n=100, method="inclusive")[share - 1]
 
 
-def report(measure: str, figure: str) -> None:
-    print(f"  {measure:<58} {figure}", flush=True)
+def report(measure: str, figure: float, unit: str, most: float = 0, least: float = 0, aside: str = "") -> None:
+    missed = figure < least or 0 < most < figure
+    budget = f"budget {most or least:g}{unit}{', MISSED' * missed}" if most or least else ""
+    print(f"  {measure:<62} {f'{figure:.3g}{unit}':>9}  {budget:<22} {aside}".rstrip(), flush=True)
 
 
-def report_ratio(measure: str, numerator: float, denominator: float, aside: str = "") -> None:
-    report(measure, f"{numerator / denominator:.2f}x ({shown(numerator)} / {shown(denominator)}) {aside}")
+def report_ratio(measure: str, one: float, other: float, most: float = 0, least: float = 0) -> None:
+    report(measure, one / other, "x", most, least, f"{one * 1000:,.1f} ms / {other * 1000:,.1f} ms")
