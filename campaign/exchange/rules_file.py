@@ -25,7 +25,7 @@ def read(data: bytes, viewer: Viewer) -> list[dict[str, Any]]:
     """The requests that would put its rules in force here. They say only what differs, so there may be none."""
     parts = _parts(data)
     game, present = parts.pop("game", None), viewer.game.own_rules(viewer.state)
-    if game != viewer.game.key:
+    if str(game).strip().casefold() != viewer.game.key:
         raise Invalid(f"These rules are for the game {quoted(game)}, and this campaign plays {viewer.game.key}.")
     if not parts:
         raise Invalid("This file has no rules in it.")

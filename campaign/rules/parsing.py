@@ -31,7 +31,8 @@ class Request(NamedTuple):
 
 def parse(sent: object, actions: Mapping[str, type[Action]]) -> Request:
     if not isinstance(sent, Mapping):
-        raise Invalid('An action is one JSON object, such as {"action": "note", "text": "…"}.')
+        cause = " This is a list: send each of its actions by itself." * isinstance(sent, list)
+        raise Invalid('An action is one JSON object, such as {"action": "note", "text": "…"}.' + cause)
     action_type = _action_type(sent.get("action"), actions)
     known = [field.name for struct in (action_type, Envelope) for field in fields_of(struct)]
     refuse_strays({key: sent[key] for key in sent if key != "action"}, known, f"“{action_type.name_of()}”")

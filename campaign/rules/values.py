@@ -109,6 +109,8 @@ def _entry(field: Field, value: object) -> str:
 
 
 def _number(field: Field, value: object) -> float:
+    if isinstance(value, str) and re.fullmatch(r"-?\d{1,9}(\.\d{1,9})?", value):
+        raise _fault(field, f"must be a number, and is text: write {value} without quotes")
     if isinstance(value, bool) or not isinstance(value, int | float) or value != value:
         raise _fault(field, f"must be a number{f' or “{field.word}”' if field.word else ''}, not {quoted(value)}")
     low = -_UNBOUNDED if field.low is None else field.low
@@ -126,6 +128,8 @@ def _integer(field: Field, value: object) -> int:
 
 
 def _flag(field: Field, value: object) -> bool:
+    if value in ("true", "false"):
+        raise _fault(field, f"must be true or false, and is text: write {value} without quotes")
     if not isinstance(value, bool):
         raise _fault(field, f"must be true or false, not {quoted(value)}")
     return value

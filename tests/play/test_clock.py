@@ -40,6 +40,7 @@ def test_the_date_stands_by_the_title_with_day_or_night(isarn, evening, pat):
         ("Until morning", {}, "06:00"),
         ("Wait", {"minutes": "25"}, "22:05"),
         ("Wait", {"minutes": "1 h 30"}, "23:10"),
+        ("Wait", {"minutes": "1:30"}, "23:10"),
         ("Wait", {"minutes": "2 days 1.5 hours"}, "23:10"),
     ],
 )

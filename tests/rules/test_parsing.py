@@ -34,6 +34,8 @@ def test_one_value_does_for_a_list_listed_values_match_in_any_case_and_null_is_a
         (TRIP | {"who": ["Ada"] * 201}, "at most 200"),
         (TRIP | {"d20": 21}, "from 1 to 20"),
         (TRIP | {"d20": "twenty"}, "a number or “roll”"),
+        (TRIP | {"miles": "2.5"}, "write 2.5 without quotes"),
+        ([TRIP], "This is a list"),
         (TRIP | {"total": True}, "must be a number"),
         (TRIP | {"total": 1.5}, "whole number"),
         (TRIP | {"total": 10**400}, "from -200 to 1,000"),

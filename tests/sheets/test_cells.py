@@ -2,50 +2,11 @@ import datetime
 
 import pytest
 
-from campaign.exchange.sheets.cells import FOOT, MILE, MINUTE, Unreadable, read_number, read_yes_or_no
+from campaign.exchange.sheets.cells import read_yes_or_no
 from campaign.exchange.sheets.choices import Ask
 from campaign.exchange.sheets.dates import find_order, read_date
 from campaign.exchange.sheets.spellings import likely_the_same, split_names
-
-
-@pytest.mark.parametrize(
-    "cell",
-    ["2.5", "2,5", "2.50", "2,500", "2.5 mi", "2,5 Miles", "2.5mi.", "2½", "2 1/2", "２．５", "2.5E+00", "4.02 km"],
-)
-def test_a_distance_is_read_however_it_is_spelt(cell):
-    assert read_number(cell, whole=False, units=MILE) == 2.5
-
-
-@pytest.mark.parametrize(
-    ("cell", "units", "number"),
-    [
-        ("12.0", {}, 12),
-        ("+4", {}, 4),
-        ("−3", {}, -3),
-        ("1,500 ft", FOOT, 1500),
-        ("1 500", FOOT, 1500),
-        ("1h30", MINUTE, 90),
-        ("1:30", MINUTE, 90),
-        ("1.5 hours", MINUTE, 90),
-    ],
-)
-def test_a_whole_number_is_read_in_its_fields_unit(cell, units, number):
-    assert read_number(cell, whole=True, units=units) == number
-
-
-@pytest.mark.parametrize(
-    "cell", ["Nat20", "about 17", "17+4", "12.5", "1.500", "NaN", "inf", "#DIV/0!", "17 mi", "1/2", "9" * 5000]
-)
-def test_a_total_that_would_take_a_guess_is_unreadable(cell):
-    with pytest.raises(Unreadable):
-        read_number(cell, whole=True, units={})
-
-
-def test_a_unit_in_the_heading_is_converted_or_refused_but_never_ignored():
-    assert read_number("8", whole=False, units=MILE, heading_unit="km") == 4.97
-    assert read_number("8 mi", whole=False, units=MILE, heading_unit="km") == 8
-    with pytest.raises(Unreadable, match="leagues"):
-        read_number("8", whole=False, units=MILE, heading_unit="leagues")
+from campaign.rules.quantities import Unreadable
 
 
 def test_yes_and_no_have_their_usual_spellings():

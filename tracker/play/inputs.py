@@ -2,7 +2,6 @@
 
 import html
 import json
-import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,18 +14,13 @@ from django.utils.safestring import mark_safe
 from campaign.rules.fields import Field
 from campaign.rules.names import fold_name, kind_of
 from campaign.rules.parsing import read_json
+from campaign.rules.quantities import MINUTE, UNITS, Unreadable, read_number
 from campaign.rules.refusals import Invalid
 from campaign.rules.state import State
 from campaign.rules.values import quoted
 
 LONGEST_DROP_DOWN = 50
 MOST_SEGMENTS = 4
-DURATION = re.compile(
-    r"(?:(\d{1,7}) ?d(?:ays?)? ?)?"
-    r"(?:(\d{1,7}(?:[.,]\d\d?)?) ?(?:h|hrs?|hours?) ?)?"
-    r"(?:(\d{1,7}) ?(?:m|mins?|minutes?)?)?",
-    re.ASCII,
-)
 Choices = Sequence[tuple[str, str]]
 
 
@@ -49,7 +43,7 @@ class Number(forms.CharField):
     """A text box, since a browser's number box sends nothing at all for what it cannot read."""
 
     def __init__(self, field: Field) -> None:
-        self.whole, self.word = field.kind == "integer", field.word
+        self.whole, self.word, self.units = field.kind == "integer", field.word, UNITS.get(field.name)
         keypad, signed = "numeric" if self.whole else "decimal", field.low is None or field.low < 0
         super().__init__(widget=Signed({"data-keypad": keypad}) if signed else forms.TextInput({"inputmode": keypad}))
 
@@ -57,37 +51,21 @@ class Number(forms.CharField):
         return str(value).removesuffix(".0") if isinstance(value, float) else value
 
     def to_python(self, value: object) -> Any:
-        text = (super().to_python(value) or "").replace("−", "-")
+        text = super().to_python(value) or ""
         if not text or text.lower() == self.word:
             return text.lower() or None
-        if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", text) and self.whole:
-            text = text.replace(",", "")
         try:
-            number = float(text.replace(",", "."))
-        except ValueError:
-            number = math.nan
-        if not math.isfinite(number):
-            example = "12" if self.whole else "2.5"
-            raise forms.ValidationError(f"{quoted(value)} is not a number. Write it in figures, such as {example}.")
-        return int(number) if number.is_integer() else number
+            return read_number(text, whole=self.whole, units=self.units)
+        except Unreadable as why:
+            raise forms.ValidationError(f"{quoted(text)} {why}.") from None
 
 
 class Minutes(Number):
-    """It also reads “2 h”, “1 h 30” and “3 days”."""
+    """A length of time, which needs letters as well as figures."""
 
     def __init__(self, field: Field) -> None:
         super().__init__(field)
-        self.widget = forms.TextInput({"placeholder": "45, or 2 h"})
-
-    def to_python(self, value: object) -> Any:
-        text = " ".join(str(value or "").lower().split())
-        if (spelt := DURATION.fullmatch(text)) and any(spelt.groups()):
-            days, hours, minutes = (float((part or "0").replace(",", ".")) for part in spelt.groups())
-            return round((days * 24 + hours) * 60 + minutes)
-        try:
-            return super().to_python(value)
-        except forms.ValidationError:
-            raise forms.ValidationError(f"Write {quoted(value)} in figures, such as 45, 1 h 30 or 3 days.") from None
+        self.units, self.widget = MINUTE, forms.TextInput({"placeholder": "45, or 2 h"})
 
 
 class Flag(forms.BooleanField):

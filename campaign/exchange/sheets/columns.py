@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
-from campaign.exchange.sheets.cells import Unreadable
 from campaign.exchange.sheets.limits import MAX_COLUMNS
 from campaign.exchange.sheets.vocabulary import Vocabulary, split_heading
+from campaign.rules.quantities import Unreadable
 from campaign.rules.refusals import Invalid
 from campaign.rules.values import quoted
 

@@ -9,8 +9,8 @@ from itertools import pairwise
 
 from dateutil import parser
 
-from campaign.exchange.sheets.cells import Unreadable
 from campaign.exchange.sheets.choices import Ask, Question
+from campaign.rules.quantities import Unreadable
 from campaign.rules.values import quoted
 
 DAY_FIRST, MONTH_FIRST, YEAR_FIRST = ORDERS = ("day-first", "month-first", "year-first")

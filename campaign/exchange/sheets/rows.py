@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from campaign.exchange.sheets.cells import NOTHING, Unreadable
+from campaign.exchange.sheets.cells import NOTHING
 from campaign.exchange.sheets.columns import Column
 from campaign.exchange.sheets.limits import MAX_VALUE
 from campaign.exchange.sheets.sessions import SESSION_FIELDS, Sessions, is_divider
 from campaign.exchange.sheets.tables import Table
 from campaign.exchange.sheets.vocabulary import Vocabulary, word
 from campaign.rules.fields import Field
+from campaign.rules.quantities import Unreadable
 from campaign.rules.refusals import Invalid, Refusal
 from campaign.rules.sheet_hints import Request
 from campaign.rules.values import quoted

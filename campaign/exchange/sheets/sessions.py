@@ -5,11 +5,12 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 
-from campaign.exchange.sheets.cells import NOTHING, Unreadable, read_number
+from campaign.exchange.sheets.cells import NOTHING
 from campaign.exchange.sheets.columns import Column
 from campaign.exchange.sheets.dates import read_date, read_time
 from campaign.exchange.sheets.vocabulary import word
 from campaign.rules import limits
+from campaign.rules.quantities import Unreadable, read_number
 from campaign.rules.sheet_hints import Request
 from campaign.rules.values import quoted
 
@@ -82,7 +83,7 @@ class Sessions:
         match = NUMBERED.fullmatch(cell)
         if not match and any(map(str.isalpha, cell[: limits.NAME])):
             return " ".join(cell.split()), {}
-        number = int(match["number"]) if match else read_number(cell, whole=True, units={})
+        number = int(match["number"]) if match else read_number(cell, whole=True)
         if self.label and number == self.current.get("number"):
             label, self.label = quoted(self.label), ""
             raise Unreadable(f"is the number that {label} has been given. Write that one as {number - 1}b")

@@ -12,13 +12,9 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from campaign.exchange.sheets.cells import (
-    ALL_UNITS,
     NO,
-    UNITS,
-    Unreadable,
     is_forgotten,
     read_exact_names,
-    read_number,
     read_record,
     read_total,
     read_yes_or_no,
@@ -29,6 +25,7 @@ from campaign.rules.game import Game
 from campaign.rules.names import fold, fold_name
 from campaign.rules.parsing import Envelope
 from campaign.rules.prose import listed
+from campaign.rules.quantities import UNITS, Unreadable, read_number
 from campaign.rules.sheet_hints import SheetHints
 from campaign.rules.state import State
 
@@ -70,10 +67,12 @@ STAND_INS = {
 }
 UNNAMED_ACTIONS = ("session", "note", "character", "place")  # which a row can be without saying so
 FILLER = {"the", "name", "type", "kind", "used", "taken", "went", "travelled", "traveled", "value", "final"}
-BRACKETED = re.compile(r"(.+?)\s*(?:[(\[](.*)[)\]]|\b(?:in )?(mi|km|ft|feet|miles|hours|hrs|minutes|mins))")
+BRACKETED = re.compile(r"(.+?)\s*(?:[(\[](.*)[)\]]|\b(?:in )?(mi|km|ft|feet|miles|days|hours|hrs|minutes|mins))")
 LIST_SEPARATOR = re.compile(r"[,;&+/\n]|\band\b", re.IGNORECASE)
 MAY_BE_FORGOTTEN = ("integer", "number", "flag", "choice")  # A place may really be called Unknown.
 EXACT_LIST = re.compile(r'\[\s*["\]]')  # JSON, for names that have commas of their own
+# A heading in one of the last of these is refused, not read as if it were in the field's own unit.
+ALL_UNITS = {*UNITS["km"], *UNITS["metres"], *UNITS["minutes"], "yards", "yd", "leagues"}
 LONGEST_HEADING = 60
 SHORTEST_MISSPELLABLE = 6
 
@@ -208,7 +207,7 @@ class Vocabulary:
                 return read_total(cell)
             case "integer" | "number":
                 units = UNITS.get(field.name, {})
-                return read_number(cell, whole=field.kind == "integer", units=units, heading_unit=unit if units else "")
+                return read_number(cell, whole=field.kind == "integer", units=units, usual_unit=unit if units else "")
             case "choice":
                 if choice := self._choice(field, cell):
                     return choice

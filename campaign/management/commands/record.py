@@ -1,4 +1,5 @@
 import io
+import re
 from collections.abc import Iterator
 from typing import IO, Any
 
@@ -14,6 +15,7 @@ from campaign.rules.parsing import read_json
 from campaign.rules.prose import counted
 from campaign.rules.refusals import Refusal
 
+OPENS_A_DOCUMENT = re.compile(rb"\s*(\[|\{|\[\s*\{(.*,)?)\s*")
 UTF_16_MARKS = (b"\xff\xfe", b"\xfe\xff")
 
 
@@ -27,12 +29,18 @@ class Command(ProductCommand):
     def handle(self, *, name: str, file: str, **options: Any) -> None:
         campaign, refused = find_campaign(name), 0
         with file_or_stdin(file) as source:
-            for line in lines_of(source):
+            for number, line in enumerate(lines_of(source)):
                 try:
                     reply = ledger.record(campaign, COMMAND_LINE, read_json(line)).reply()
                 except Refusal as refusal:
                     reply, refused = ledger.refusal_reply(refusal), refused + 1
                 self.emit(json_line(reply))
+                # Going on would record whichever of its lines happen to be whole actions.
+                if number == 0 and OPENS_A_DOCUMENT.fullmatch(line):
+                    raise CommandError(
+                        "This is JSON spread over several lines, so nothing was recorded. "
+                        "Put each action on one line, with no brackets around them and no commas between."
+                    )
         if refused:
             raise CommandError(f"{counted(refused, 'action was', 'actions were')} refused.")
 
