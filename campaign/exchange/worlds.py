@@ -16,7 +16,7 @@ from campaign.ledger import write
 from campaign.models import Campaign
 from campaign.rules import links
 from campaign.rules.actions import Note
-from campaign.rules.actor import COMMAND_LINE, Actor
+from campaign.rules.actor import COMMAND_LINE, ONLOOKER, Actor
 from campaign.rules.names import kind_of, mint
 from campaign.viewer import Viewer
 
@@ -56,6 +56,7 @@ def _requests(viewer: Viewer) -> Iterator[Request]:
 
 def _notes(viewer: Viewer, ids: Mapping[str, str]) -> Iterator[Request]:
     """Threads are closed by play, so they come as plain notes. A character who is named is left as words."""
+    newcomer = Viewer.of(viewer.campaign, ONLOOKER).state
 
     def new_id(subject: str) -> str | None:
         return ids.get(viewer.state.canonical(subject))
@@ -66,8 +67,13 @@ def _notes(viewer: Viewer, ids: Mapping[str, str]) -> Iterator[Request]:
     for item in chain.from_iterable(viewer.journal.all(Filters(kind=kind)) for kind in ("place", "entrance", "note")):
         play = item.play
         text = links.written(play.action.text, play.names, link) if isinstance(play.action, Note) else play.note
-        if text and not item.retracted and (about := list(filter(None, map(new_id, play.names)))):
-            yield {"action": "note", "text": text, "about": about, "gm_only": item.gm_only}
+        entrances = [subject for subject in play.names if kind_of(subject) == "entrance"]
+        about = [new for subject in play.names if subject not in entrances and (new := new_id(subject))]
+        if text and about and not item.retracted:
+            # A note cannot be about an entrance, and under its place it would say where a Secret one is.
+            text = "".join(f"{viewer.name(entrance)}: " for entrance in entrances) + text
+            is_secret = item.gm_only or not all(map(newcomer.has, entrances))
+            yield {"action": "note", "text": text, "about": about, "gm_only": is_secret}
 
 
 def _copy_files(source: Campaign, campaign: Campaign) -> None:

@@ -200,7 +200,8 @@ class JournalItem(Version):
         """As the command line and the API give it."""
         shown = ("id", "session", "action", "text", "retracted", "note", "overrule")
         report = {key: getattr(self, key) for key in shown}
-        report |= {"author": self.author_name, "recorded_at": self.recorded_at.isoformat(), "result": self.play.result}
+        report |= {"author": self.author_name, "recorded_at": self.recorded_at.isoformat()}
+        report["result"] = self._viewer.game.rule_for(self.play.action).result_as_told(self.play, self.voice)
         if self.about:
             report["about"] = [*map(self.name, self.about)]
         if self.thread:

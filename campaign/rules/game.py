@@ -44,6 +44,8 @@ class Rule(Generic[A]):
     may_be_secret: bool = True
     for_retired: bool = False
     arithmetic: Callable[[Play[A], Voice], list[tuple[str, str]]] = _no_arithmetic
+    result_as_told: Callable[[Play[A], Voice], Result] = lambda play, voice: play.result
+    """Its result, less whatever would give away something that this voice withholds."""
     decisive: tuple[str, ...] = ()
     """The keys of its result which, if a correction would change them, leave the entry disputed."""
     dispute: Callable[[Result, Result], str] = lambda was, now: "It would now come out otherwise."

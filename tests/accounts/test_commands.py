@@ -5,6 +5,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.test import Client
 
+from campaign.campaigns import create_campaign
 from tests.accounts.seats import client_for, make_player, make_user
 from tracker.accounts.links import make_link
 from tracker.accounts.models import Grant, User
@@ -66,3 +67,13 @@ def test_reset_link_follows_a_seat_that_has_moved_to_a_new_phone(client, campaig
     new_phone.post(make_link(Grant.SEAT, campaign=campaign, seat=seat))
     client.post(link_from("reset_link", "pat"))
     assert client.get("/c/isarn/more/").status_code == 200
+
+
+def test_reset_link_says_whose_account_it_is_and_who_else_has_that_name(campaign, capsys):
+    first = make_player(create_campaign("Last year", "catacombs"), name="Pat")
+    User.objects.filter(pk=first.user_id).update(username="pat")
+    later = make_player(campaign, name="Pat")
+    call_command("reset_link", "pat")
+    told = capsys.readouterr().err
+    assert "signs in pat, who plays in Last year." in told
+    assert f"There is also {later.user.username}, who plays in Isarn." in told

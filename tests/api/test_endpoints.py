@@ -23,6 +23,11 @@ def test_state_is_what_the_command_line_prints_now_or_in_the_past(campaign, gm):
     assert "no-store" in gm.get("state")["Cache-Control"]
 
 
+def test_there_is_no_state_for_a_session_that_has_not_begun(campaign, gm):
+    reply = gm.get("state", session=99)
+    assert (reply.status_code, reply.json()["message"]) == (422, "There is no session 99 yet. The latest is 2.")
+
+
 def test_the_journal_gives_each_entry_once_while_others_are_added(campaign, gm):
     ids, query = [], {}
     while True:

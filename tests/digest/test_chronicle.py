@@ -34,14 +34,15 @@ def test_it_has_every_standing_entry_in_order_and_the_picture_and_no_link_to_the
     assert {link["href"] for link in page.select("a[href]")} == {"#session-1", "#session-2"}
 
 
-def test_the_command_gives_the_gms_or_one_players_and_says_which(db, tmp_path):
+def test_the_command_gives_the_players_copy_unless_asked_for_another_and_says_which(db, tmp_path):
     def exported(*arguments):
-        call_command("export", "Beneath Isarn", "--format", "html", "-o", tmp_path, *arguments)
-        text = (tmp_path / "beneath-isarn-chronicle.html").read_text("utf-8")
+        call_command("export", "Beneath Isarn", "--format", "html", "-o", tmp_path / "story.html", *arguments)
+        text = (tmp_path / "story.html").read_text("utf-8")
         return CANARY in text, "Hidden Vault" in text, read(text).select_one(".title .eyebrow").text
 
     catacombs()
-    assert exported() == (True, True, "A chronicle · The GM’s copy, with secrets")
+    assert exported() == (False, False, "A chronicle · The players’ copy")
+    assert exported("--with-secrets") == (True, True, "A chronicle · The GM’s copy, with secrets")
     assert exported("--as-player", "Brune") == (False, True, "A chronicle · The copy of Brune’s player")
     assert exported("--as-player", "Amiel")[:2] == (False, False)
 

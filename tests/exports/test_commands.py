@@ -19,13 +19,13 @@ def test_an_exported_archive_is_restored_under_a_name_that_is_free(campaign, tmp
     assert seen_by_gm(find_campaign("Copy")) == seen_by_gm(campaign)
 
 
-def test_an_export_goes_to_standard_output_and_can_be_a_players(campaign, capsysbinary):
-    call_command("export", campaign.name, "--format", "csv")
-    assert CANARY.encode() in capsysbinary.readouterr().out
-    call_command("export", campaign.name, "--format", "csv", "--as-player", "Troll")
+@pytest.mark.parametrize("kind", ["csv", "markdown", "html"])
+@pytest.mark.parametrize("whose", [[], ["--as-player", "Troll"], ["--with-secrets"]])
+def test_an_export_goes_to_standard_output_and_holds_secrets_only_if_asked_to(campaign, capsysbinary, kind, whose):
+    call_command("export", campaign.name, "--format", kind, *whose)
     printed = capsysbinary.readouterr().out
     assert b"Troll" in printed
-    assert CANARY.encode() not in printed
+    assert (CANARY.encode() in printed) == ("--with-secrets" in whose)
 
 
 def test_a_failed_export_leaves_the_old_file_as_it_was(campaign, tmp_path):

@@ -103,6 +103,11 @@ def test_escaped_text_reads_back_as_itself(text):
     assert [(part.type, part.content) for part in line.children] == [("text", " ".join(text.split()))]
 
 
+def test_only_what_could_be_read_as_markup_is_escaped():
+    assert plain("18:00:30, D&D, key:value") == "18:00:30, D&D, key:value"
+    assert plain("https://a.example 1:eyes: &amp;") == r"https\://a.example 1\:eyes: \&amp;"
+
+
 def test_a_players_exports_hold_no_secret_and_are_unchanged_by_more(campaign):
     def everything():
         viewer = Viewer.as_player(campaign, "Amiel")

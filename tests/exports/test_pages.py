@@ -55,7 +55,7 @@ def test_a_long_campaign_is_written_in_the_background_for_whoever_asked_and_nobo
     assert "<progress" in gm.get(page).text
     assert gm.get(page + "file/").status_code == 404
     run_due()
-    assert "under-the-city-journal.csv is ready" in gm.get(page).text
+    assert "under-the-city-journal-for-players.csv is ready" in gm.get(page).text
     assert CANARY.encode() in gm.get(page + "file/").getvalue()
 
     assert client_for(make_player(long_campaign)).get(page + "file/").status_code == 404

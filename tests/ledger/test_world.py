@@ -29,7 +29,10 @@ def test_a_secret_entrance_is_named_only_to_those_who_know_it_and_hides_no_place
     ada, bo = drain.player("Ada"), drain.player("Bo")
     assert "laundry" in everything(drain, ada)
     assert "laundry" not in everything(drain, bo)
-    assert "to Well by a Public route, out by a secret entrance" in drain.told("in", bo).text
+    trip = drain.told("in", bo)
+    assert "to Well by a Public route." in trip.text
+    assert "secret" not in str((trip.text, trip.arithmetic, trip.report())).lower()
+    assert "Secret exit" in str(drain.told("in", ada).arithmetic)
     assert (drain.ids(bo, search="laundry"), len(drain.ids(ada, search="laundry"))) == ([], 4)
 
 

@@ -61,6 +61,8 @@ def read_state(
     viewer = _viewer(request, slug)
     if session is not None and entry is not None:
         raise Invalid("Give “session” or “entry”, not both.")
+    if session is not None and session > viewer.state.session:
+        raise Invalid(f"There is no session {session} yet. The latest is {viewer.state.session}.", "session")
     if session is not None:
         viewer = viewer.at_session(session)
     elif entry is not None:

@@ -4,7 +4,7 @@ from itertools import chain, count
 from typing import Any
 
 from campaign.exchange.archive.reader import Archive, finish_restoring
-from campaign.exchange.exports.export import Export
+from campaign.exchange.exports.export import Export, needs_secrets
 from campaign.exchange.files import whole_or_not_at_all
 from campaign.jobs.models import Job
 from campaign.jobs.queue import task
@@ -25,8 +25,8 @@ def standing_of(member: Member) -> str:
 
 
 def export_for(member: Member, *, secrets: bool | None = None, **wanted: Any) -> Export:
-    """A link that names no audience gets the players' story, and the asker's own spreadsheets and archive."""
-    if secrets is None and wanted["format"] not in ("markdown", "html"):
+    """A link that names no audience gets the players' copy, if there can be one."""
+    if secrets is None and needs_secrets(wanted["format"], wanted["sheet"]):
         return Export(audience_for(member, secrets=True).viewer, **wanted)
     audience = audience_for(member, secrets=bool(secrets))
     return Export(audience.viewer, **wanted, copy=audience.title, tag=audience.tag)

@@ -19,9 +19,15 @@ class Audience(NamedTuple):
 def audience_for(member: Member, *, secrets: bool) -> Audience:
     if not member.is_gm:
         return Audience(Viewer.of(member.campaign, member.actor), f"{member.name}’s copy", "")
-    if secrets:
-        return Audience(Viewer.of(member.campaign, member.actor), "The GM’s copy, with secrets", "with-secrets")
-    return Audience(all_the_players(member.campaign), "The players’ copy", "for-players")
+    return with_secrets(Viewer.of(member.campaign, member.actor)) if secrets else for_the_players(member.campaign)
+
+
+def with_secrets(gm: Viewer) -> Audience:
+    return Audience(gm, "The GM’s copy, with secrets", "with-secrets")
+
+
+def for_the_players(campaign: Campaign) -> Audience:
+    return Audience(all_the_players(campaign), "The players’ copy", "for-players")
 
 
 def all_the_players(campaign: Campaign) -> Viewer:

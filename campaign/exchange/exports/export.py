@@ -26,6 +26,11 @@ FORMATS = {
 }
 
 
+def needs_secrets(format: str, sheet: str | None) -> bool:
+    """These are for moving a campaign, so there is no players' copy of them."""
+    return format == "archive" or sheet == ACTIONS
+
+
 @dataclass(frozen=True)
 class Export:
     viewer: Viewer

@@ -2,8 +2,8 @@
 
 import re
 
-# A colon or an ampersand means something only when joined to what follows: a link, an emoji, an entity.
-_MARKUP = re.compile(r"[\\`*_~|<>\[\]#@]|[&:](?=\S)|^[-+]")
+# A colon means something only in a link or an emoji's name, and an ampersand only in an entity. A time is neither.
+_MARKUP = re.compile(r"[\\`*_~|<>\[\]#@]|:(?=//|(?!\d\d:)[\w+-]+:)|&(?=#?\w+;)|^[-+]")
 _NUMBERED_LIST = re.compile(r"^(\d+)([.)])(?=\s|$)")
 
 

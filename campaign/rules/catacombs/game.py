@@ -42,6 +42,7 @@ GAME = Game(
             narration.trip,
             open_to="party",
             arithmetic=narration.trip_arithmetic,
+            result_as_told=narration.trip_result,
             decisive=("outcome", "path_changed"),
             dispute=narration.trip_dispute,
         ),

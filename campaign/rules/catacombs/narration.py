@@ -147,7 +147,8 @@ def _journey(play: Play[actions.Trip], voice: Voice) -> str:
     leader, to = voice.name(action.navigator or action.who[0]), destination(action, voice.name, play.introduced)
     others = voice.names(who for who in action.who if who != action.navigator)
     origin = None if action.origin in (None, LOST) else voice.name(str(action.origin))
-    unusual = "".join(f", {each}" for each in variations(action, play.detail.get("own_ends", ()), voice.name))
+    unsaid = [*play.detail.get("own_ends", ()), *_secret_ends(play, voice)]
+    unusual = "".join(f", {each}" for each in variations(action, unsaid, voice.name))
     route = f"{_a(action.route)} route{unusual}"
     if play.result["outcome"] == "turned_back":
         after = f" after {duration(play.result['minutes'])}" if play.result["minutes"] else ""
@@ -161,6 +162,12 @@ def _journey(play: Play[actions.Trip], voice: Voice) -> str:
     if origin:
         return f"{leader} {f'led {others}' if others else 'went'} from {origin} to {to} by {route}."
     return f"{leader} {f'led {others}' if others else 'found the way'} out to {to} by {route}."
+
+
+def _secret_ends(play: Play[actions.Trip], voice: Voice) -> list[str]:
+    """Those at an entrance that the reader has not found. To mention one would say which place has it."""
+    ends = {"entrance": play.action.entrance, "exit": play.action.exit}
+    return [end for end, way in ends.items() if way in play.names and voice.withholds(way)]
 
 
 def _roll_and_time(play: Play[actions.Trip], voice: Voice) -> str:
@@ -233,8 +240,12 @@ def roll_arithmetic(play: Play[Any], voice: Voice) -> list[tuple[str, str]]:
     return [*_sum(play.detail.get("roll", [])), ("Rolled", str(play.result["total"]))]
 
 
+def trip_result(play: Play[actions.Trip], voice: Voice) -> Result:
+    return play.result | {"parts": []} if _secret_ends(play, voice) else play.result
+
+
 def trip_arithmetic(play: Play[actions.Trip], voice: Voice) -> list[tuple[str, str]]:
-    result = play.result
+    result = trip_result(play, voice)
     rows = _sum([(part["label"], part["value"]) for part in result["parts"]])
     rows += [("DC", str(result["dc"]))] if rows else []
     rows += roll_arithmetic(play, voice)

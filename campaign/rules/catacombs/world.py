@@ -40,7 +40,8 @@ def _added(
         yield from ((None, {"action": "pin", "place": ids[subject]} | pin) for pin in _pins(old or Place(), place))
     for subject, named in now.entrances.items():
         if named != was.entrances.get(subject):
-            request = {"action": "entrance", "place": ids[named.place], "name": now.name(subject), "kind": named.kind}
+            name = names.get(subject, now.name(subject))
+            request = {"action": "entrance", "place": ids[named.place], "name": name, "kind": named.kind}
             yield None if subject in was.entrances else subject, request
 
 
@@ -54,15 +55,20 @@ def _pins(old: Place, place: Place) -> Iterator[Request]:
 
 
 def _without_namesakes(table: Catacombs, state: Catacombs) -> dict[str, str]:
-    """A player may have given a new place the name of a hidden one. The hidden one then gets a number."""
+    """A new place may have a hidden one's name, and a merged place two entrances of one name.
+
+    The hidden or later one then gets a number.
+    """
     names: dict[str, str] = {}
-    taken: set[str] = set()
-    hidden = state.hidden_from(()) | (state.places.keys() - table.places)
-    for subject in sorted(state.places, key=hidden.__contains__):
+    taken: set[tuple[str | None, str]] = set()
+    subjects = [*state.places, *state.entrances]
+    hidden = table.hidden_from(()) | state.hidden_from(()) | {each for each in subjects if not table.has(each)}
+    for subject in sorted(subjects, key=hidden.__contains__):
         name, number = state.name(subject), 1
-        while fold_name(name) in taken:
+        within = state.entrances[subject].place if subject in state.entrances else None
+        while (within, fold_name(name)) in taken:
             number += 1
             name = f"{state.name(subject)[:90]} ({number})"
         names[subject] = name
-        taken.add(fold_name(name))
+        taken.add((within, fold_name(name)))
     return names

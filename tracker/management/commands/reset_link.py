@@ -4,8 +4,9 @@ from typing import Any
 from django.core.management import CommandError
 
 from campaign.management.base import ProductCommand
+from campaign.rules.prose import listed
 from tracker.accounts.links import make_link, owner_link
-from tracker.accounts.models import Grant, User
+from tracker.accounts.models import Grant, Member, User
 from tracker.hosting.addresses import site_url
 
 
@@ -21,8 +22,24 @@ class Command(ProductCommand):
         else:
             account = User.objects.get(is_owner=True) if options["user"] is None else find_account(options["user"])
             path = make_link(Grant.ACCOUNT, account=account)
-            self.tell(f"This link signs {account.username} in. It works once, within a day.")
+            self.tell(f"This link signs in {_described(account)}. It works once, within a day.")
+            for other in _namesakes(account, options["user"]):
+                self.tell(f"There is also {_described(other)}. If you meant them, give that username.")
         self.emit(site_url() + path)
+
+
+def _described(account: User) -> str:
+    campaigns = listed(account.seats.values_list("campaign__name", flat=True))
+    return f"{account.username}, who plays in {campaigns}" if campaigns else account.username
+
+
+def _namesakes(account: User, wanted: str | None) -> set[User]:
+    """The first Pat of the site has the username "pat", so that is what a later Pat's GM would type."""
+    if wanted is None:
+        return set()
+    fold = User.normalize_username
+    seats = Member.objects.exclude(user=account).select_related("user")
+    return {seat.user for seat in seats if fold(wanted.strip()) in (fold(seat.name), fold(seat.user.name))}
 
 
 def find_account(wanted: str) -> User:

@@ -1,0 +1,50 @@
+"""What comes with a place's entrances when a campaign is started in another's world."""
+
+import pytest
+
+from campaign.exchange.worlds import start_from
+from campaign.journal import Filters
+from campaign.rules.actor import COMMAND_LINE, ONLOOKER
+from campaign.viewer import Viewer
+from tests.support.stories import Story
+
+
+@pytest.fixture
+def story(db):
+    story = Story("catacombs")
+    story.do("place", name="Prison")
+    return story
+
+
+def sequel(story):
+    """As its GM and as its players see it."""
+    campaign = start_from(story.viewer().campaign, "Sequel")
+    return Viewer.of(campaign, COMMAND_LINE), Viewer.of(campaign, ONLOOKER)
+
+
+def notes(viewer):
+    return [(item.text, *map(item.name, item.about)) for item in viewer.journal.all(Filters(kind="note"))]
+
+
+def entrances(viewer):
+    return {viewer.name(each): named.kind for each, named in viewer.state.entrances.items()}
+
+
+def test_an_entrances_note_is_copied_and_the_players_get_only_those_of_entrances_that_they_know(story):
+    story.do("entrance", place="Prison", name="Gate", note="Guarded")
+    story.do("entrance", place="Prison", name="Drain", kind="secret", note="Behind the laundry")
+    story.do("entrance", place="Prison", name="Hatch", note="Rusted", gm_only=True)
+    gm, players = sequel(story)
+    assert notes(gm) == [(text, "Prison") for text in ("Gate: Guarded", "Drain: Behind the laundry", "Hatch: Rusted")]
+    assert notes(players) == [("Gate: Guarded", "Prison")]
+
+
+@pytest.mark.parametrize("secrecy", [{"kind": "secret"}, {"kind": "obscure", "gm_only": True}])
+def test_two_entrances_of_one_name_stay_two(story, secrecy):
+    story.do("entrance", place="Prison", name="Drain", **secrecy)
+    story.do("place", name="Gaol")
+    story.do("entrance", place="Gaol", name="Drain", kind="unusual")
+    story.do("merge", name="Gaol", into="Prison")
+    gm, players = sequel(story)
+    assert entrances(gm) == {"Drain": "unusual", "Drain (2)": secrecy["kind"]}
+    assert entrances(players) == {"Drain": "unusual"}
