@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from msgspec import structs
 
 from campaign.journal import Journal, authors
-from campaign.journal.news import News, news_since
+from campaign.journal.news import News, corrected_since, news_since
 from campaign.log.codec import codec_of
 from campaign.models import Campaign, Line
 from campaign.projections import lines
@@ -178,6 +178,9 @@ class Viewer:
 
     def news_since(self, position: int, most: int) -> list[News] | None:
         return news_since(self.campaign, position, most)
+
+    def corrected_since(self, position: int) -> set[str]:
+        return corrected_since(self.campaign, position)
 
     def sees_more_than(self, entries: int) -> bool:
         """For a player this does not count the GM's secrets."""

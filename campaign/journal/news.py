@@ -26,6 +26,13 @@ def news_since(campaign: Campaign, position: int, most: int) -> list[News] | Non
     return None if len(backlog) > most else [each for entry in backlog for each in _news(*entry)]
 
 
+def corrected_since(campaign: Campaign, position: int) -> set[str]:
+    """The ids of the lines, secret ones too: hiding is itself a secret, and whoever passed the line on must act."""
+    later = campaign.entries.filter(position__gt=position, position__lte=campaign.head).exclude(correction="")
+    corrections = (decode_correction(text, at) for at, text in later.values_list("position", "correction"))
+    return {target for each in corrections if each.kind != "insert" for target in each.targets}
+
+
 def _news(position: int, uid: str, correction_text: str) -> list[News]:
     if not correction_text:
         return [News(position, "", uid)]

@@ -50,12 +50,12 @@ def test_a_broken_link_leads_back_to_the_choices(campaign, query):
 def test_a_long_campaign_is_written_in_the_background_for_whoever_asked_and_nobody_else(long_campaign):
     member = make_gm(long_campaign)
     gm = client_for(member)
-    page = gm.get(DOWNLOAD, {"format": "csv"}).url
-    assert gm.get(DOWNLOAD, {"format": "csv"}).url == page
+    page = gm.get(DOWNLOAD, {"format": "csv", "secrets": "true"}).url
+    assert gm.get(DOWNLOAD, {"format": "csv", "secrets": "true"}).url == page
     assert "<progress" in gm.get(page).text
     assert gm.get(page + "file/").status_code == 404
     run_due()
-    assert "under-the-city-journal-for-players.csv is ready" in gm.get(page).text
+    assert "under-the-city-journal-with-secrets.csv is ready" in gm.get(page).text
     assert CANARY.encode() in gm.get(page + "file/").getvalue()
 
     assert client_for(make_player(long_campaign)).get(page + "file/").status_code == 404
