@@ -18,7 +18,7 @@ from hypothesis import settings as hypothesis_settings
 from campaign.campaigns import delete_campaign
 from campaign.models import Campaign
 from tests.support.pages import INSECURE_HOST, LAPTOP, watch
-from tests.support.passes import belongs_to_this_run, has_nothing_for_this_run, is_long_on_this_database
+from tests.support.passes import belongs_to_this_run, has_nothing_for_this_run, is_long
 from tests.support.processes import program, wait_until
 from tests.support.services import PostgreSQL, Redis
 from tests.support.sites import Site
@@ -48,7 +48,7 @@ def pytest_ignore_collect(collection_path):
 
 @pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(config, items):
-    for item in filter(is_long_on_this_database, items):
+    for item in filter(is_long, items):
         item.add_marker(pytest.mark.long)
     yield
     # Once Playwright has started, its event loop is in the way of every other test.
@@ -101,7 +101,7 @@ def django_db_modify_db_settings(request):
 @pytest.fixture(scope="session")
 def _migrated_site(request, tmp_path_factory):
     """Migrating takes longer than copying, so every site starts as a copy of this one."""
-    site = Site(tmp_path_factory.mktemp("site"), forks=True)
+    site = Site(tmp_path_factory.mktemp("site"))
     if settings.ON_POSTGRESQL:
         site.env["WELLWORN_DATABASE_URL"] = request.getfixturevalue("postgresql").create_database()
     site.run("verify")
@@ -111,7 +111,7 @@ def _migrated_site(request, tmp_path_factory):
 @pytest.fixture
 def site(request, _migrated_site, tmp_path_factory):
     """A site with no campaigns and no owner, for real processes. Its database is not that of the `db` fixture."""
-    with Site(tmp_path_factory.mktemp("site"), forks=True) as site:
+    with Site(tmp_path_factory.mktemp("site")) as site:
         if settings.ON_POSTGRESQL:
             template = _migrated_site.env["WELLWORN_DATABASE_URL"].rpartition("/")[2]
             site.env["WELLWORN_DATABASE_URL"] = request.getfixturevalue("postgresql").create_database(template)
@@ -124,7 +124,7 @@ def site(request, _migrated_site, tmp_path_factory):
 @pytest.fixture
 def new_site(request, tmp_path_factory):
     """A site that has never been started."""
-    with Site(tmp_path_factory.mktemp("site"), forks=True) as site:
+    with Site(tmp_path_factory.mktemp("site")) as site:
         if settings.ON_POSTGRESQL:
             site.env["WELLWORN_DATABASE_URL"] = request.getfixturevalue("postgresql").create_database()
         yield site
@@ -134,7 +134,7 @@ def new_site(request, tmp_path_factory):
 def shared_site(transactional_db, settings, _own_data_folder, tmp_path):
     """A site for real processes on the test's own database and data folder, so that the ORM can set it up."""
     database = connections["default"].settings_dict
-    with Site(tmp_path, settings.DATA_DIR, forks=True) as site:
+    with Site(tmp_path, settings.DATA_DIR) as site:
         (site.data_dir / "secret-key").write_text(settings.SECRET_KEY)
         if settings.ON_POSTGRESQL:
             site.env["WELLWORN_DATABASE_URL"] = "postgresql://wellworn@{HOST}:{PORT}/{NAME}".format(**database)

@@ -1,4 +1,4 @@
-"""Which tests run on which database. All but a few run on SQLite, and PostgreSQL repeats what a database can change."""
+"""Which tests run when. All but a few run on SQLite, and PostgreSQL repeats what a database can change."""
 
 from pathlib import Path
 
@@ -17,8 +17,7 @@ REPEATED_ON_POSTGRESQL = [
     *(f"sheets/test_{name}.py" for name in ("again", "importing")),
 ]
 REPEATED = [(TESTS / name).resolve(strict=True) for name in REPEATED_ON_POSTGRESQL]
-LONG_ON_POSTGRESQL = ["faults", "hosting", "secrecy", "storage/test_backups.py", "ledger/test_properties.py"]
-LONG = [(TESTS / name).resolve(strict=True) for name in LONG_ON_POSTGRESQL]
+SLOW_FIXTURES = {"playwright", "live_url", "site", "new_site", "shared_site", "postgresql", "redis_server"}
 
 
 def has_nothing_for_this_run(path):
@@ -36,5 +35,6 @@ def belongs_to_this_run(item):
     return bool(item.get_closest_marker("django_db") or DATABASE_FIXTURES & {*item.fixturenames})
 
 
-def is_long_on_this_database(item):
-    return settings.ON_POSTGRESQL and any(map(item.path.resolve().is_relative_to, LONG))
+def is_long(item):
+    """A test that needs a browser, a server or another process is left to `make test-long`, marked or not."""
+    return bool(SLOW_FIXTURES & {*item.fixturenames})

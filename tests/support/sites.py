@@ -11,7 +11,6 @@ from pathlib import Path
 
 import psycopg
 
-from tests.support.forks import CAN_FORK, Fork, run_forked
 from tests.support.processes import end, wait_until
 
 ROOT = Path(__file__).parents[2]
@@ -52,24 +51,14 @@ class Process:
         self.process.wait()
 
 
-class ForkedProcess(Process):
-    def __init__(self, arguments, log, **options):
-        self.log = log
-        log.touch()
-        self.process = Fork(arguments, [Path(os.devnull), log, log], **options)
-
-
 class Site:
-    def __init__(self, folder, data_dir=None, forks=False):
-        """With `forks`, its processes are spared the importing of libraries, wherever that changes nothing."""
+    def __init__(self, folder, data_dir=None):
         self.folder = folder
-        self.forks = forks and CAN_FORK
         self.data_dir = data_dir or folder / "data"
         self.command = WELLWORN
         self.processes = []
         inherited = {k: v for k, v in os.environ.items() if not k.startswith(NOT_INHERITED)}
-        self.usual_env = inherited | {"PYTHONPATH": str(ROOT)}
-        self.env = self.usual_env | {"WELLWORN_DATA_DIR": str(self.data_dir)}
+        self.env = inherited | {"PYTHONPATH": str(ROOT), "WELLWORN_DATA_DIR": str(self.data_dir)}
 
     def __enter__(self):
         return self
@@ -81,12 +70,8 @@ class Site:
 
     def run(self, *arguments, input="", status=0, **options):
         """Runs `wellworn` to its end. `status=None` accepts any exit status."""
-        arguments, surroundings = [*map(str, arguments)], {"input": input, "env": self.env, "cwd": self.folder}
-        if self._can_fork(options):
-            done = run_forked(arguments, **surroundings)
-        else:
-            command = [*self.command, *arguments]
-            done = subprocess.run(command, capture_output=True, encoding="utf-8", **surroundings, **options)
+        command, surroundings = [*self.command, *map(str, arguments)], {"env": self.env, "cwd": self.folder}
+        done = subprocess.run(command, input=input, capture_output=True, encoding="utf-8", **surroundings, **options)
         assert "Traceback" not in done.stderr, done.stderr
         assert status in (None, done.returncode), f"Exit status {done.returncode}:\n{done.stdout}{done.stderr}"
         return done
@@ -107,11 +92,7 @@ class Site:
 
     def start(self, *arguments, **options):
         log = self.folder / f"{arguments[0]}-{len(self.processes)}.log"
-        arguments, surroundings = [*map(str, arguments)], {"env": self.env, "cwd": self.folder}
-        if self._can_fork(options):
-            process = ForkedProcess(arguments, log, **surroundings)
-        else:
-            process = Process([*self.command, *arguments], log, **surroundings, **options)
+        process = Process([*self.command, *map(str, arguments)], log, env=self.env, cwd=self.folder, **options)
         self.processes.append(process)
         return process
 
@@ -120,8 +101,3 @@ class Site:
         server = self.start("serve", "--port", port, *arguments, **options)
         server.url = server.wait_for(r"Wellworn is running at (\S+)/\s")[1]
         return server
-
-    def _can_fork(self, options):
-        """Another program, or a variable that Python reads as it starts, needs a start from nothing."""
-        env = {name: value for name, value in self.env.items() if not name.startswith("WELLWORN_")}
-        return self.forks and self.command == WELLWORN and env == self.usual_env and not options
