@@ -28,6 +28,8 @@ def deliver(discord):
         Job.objects.update(run_at=timezone.now())
         Webhook.objects.update(paused_until=None)
         run_due()
+        look_for_news()  # Delivering the news may have outdated some that went earlier.
+        run_due()
         assert not Job.objects.filter(mishaps__gt=0).exists()
         return discord.messages[already:]
 

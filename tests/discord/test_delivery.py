@@ -81,7 +81,7 @@ def test_the_gm_sends_a_test_and_sees_how_it_went_but_never_the_token_again(gm, 
     assert TOKEN not in page + caplog.text
 
 
-def test_the_gm_can_post_the_recap_before_the_next_session(campaign, gm, deliver):
+def test_a_recap_that_the_gm_posts_early_is_brought_up_to_date_and_not_posted_again(campaign, gm, discord, deliver):
     gm.post(PAGE + "discord/posts/", {"posts": "milestones"})
     do(campaign, "session")
     do(campaign, "flush", objects="Axe")
@@ -89,6 +89,10 @@ def test_the_gm_can_post_the_recap_before_the_next_session(campaign, gm, deliver
     gm.post(PAGE + "discord/recap/")
     (recap,) = deliver()
     assert "- The drains carried off Axe." in recap
+    do(campaign, "flush", objects="Boot")
+    do(campaign, "session")
+    assert deliver() == ["## Session 2 began."]
+    assert "Boot" in discord.messages[-2]
 
 
 def test_a_player_neither_sees_nor_changes_it(campaign, gm):

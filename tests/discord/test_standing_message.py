@@ -1,15 +1,17 @@
 import re
+from datetime import timedelta
 
 import pytest
 from django.utils import timezone
 
 from campaign.jobs.models import Job
-from campaign.jobs.runner import run_due
+from campaign.jobs.runner import run_due, run_shutdown_steps
 from tests.accounts.seats import client_for, make_gm
 from tests.archive.stories import CANARY, bring_in, catacombs, do
 from tests.discord.stand_in import ADDRESS, HANG_UP
+from tracker.discord.messages import NOT_KEPT
 from tracker.discord.models import Webhook
-from tracker.discord.tasks import look_for_news
+from tracker.discord.tasks import flush, look_for_news
 
 PAGE = "/c/beneath-isarn/connections/"
 THREAD = "9" * 18
@@ -61,10 +63,50 @@ def test_it_is_there_only_by_choice(campaign, discord, deliver):
     gm.post(PAGE + "discord/posts/", {"posts": "nothing"})
     walk(campaign)
     deliver()
-    assert methods(discord) == ["POST"]
+    assert discord.messages[0].startswith(NOT_KEPT)
     gm.post(PAGE + "discord/posts/", {"posts": "nothing", "standing": "on"})
     deliver()
+    assert "- Amiel: Café Noël\n" in discord.messages[0]
+    assert methods(discord) == ["POST", "PATCH", "PATCH"]
+
+
+def test_it_is_edited_at_once_after_a_quiet_spell_and_then_not_for_a_minute(campaign, gm, discord):
+    Webhook.objects.update(standing_at=timezone.now() - timedelta(minutes=2))
+    for to in ("Café Noël", "Jeggare’s Haven"):
+        walk(campaign, to)
+        look_for_news()
+        run_due()
+        assert "- Amiel: Café Noël\n" in discord.messages[0]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_whatever_is_waiting_goes_at_shutdown(campaign, gm, discord):
+    Webhook.objects.update(posts="entries")
+    slip = do(campaign, "note", text=CANARY)
+    run_shutdown_steps()
+    assert discord.messages[1] == CANARY
+    do(campaign, "hide", entry=slip)
+    walk(campaign)
+    run_shutdown_steps()
+    standing, hidden, news = discord.messages
+    assert "- Amiel: Café Noël\n" in standing
+    assert (hidden, news[:10]) == (None, "Amiel went")
+
+
+def test_shutdown_tries_only_once_while_discord_is_down(campaign, gm, discord):
+    discord.next_answers += [HANG_UP] * 2
+    walk(campaign)
+    flush()
     assert methods(discord) == ["POST", "PATCH"]
+
+
+def test_an_archived_thread_is_revived_silently_and_the_same_message_edited(campaign, gm, discord, deliver):
+    discord.is_archived = True
+    walk(campaign)
+    assert deliver() == [None]
+    assert "- Amiel: Café Noël\n" in discord.messages[0]
+    assert methods(discord) == ["POST", "PATCH", "POST", "DELETE", "PATCH"]
+    assert discord.requests[2]["body"]["flags"] & 1 << 12
 
 
 def test_neither_a_secret_nor_an_entry_that_changes_nothing_in_it_edits_it(campaign, gm, discord, deliver):

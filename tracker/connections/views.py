@@ -66,7 +66,7 @@ def choose_posts(request: CampaignRequest) -> HttpResponse:
 def send_extra(request: CampaignRequest, extra: Extra) -> HttpResponse:
     """Its button is in the form of choices, so those are saved with it."""
     _save_choices(request)
-    if extra_message(Viewer.of(request.campaign, ONLOOKER), extra):
+    if extra_message(Viewer.of(request.campaign, ONLOOKER), extra).content:
         webhooks.ask_for(request.campaign, extra)
     else:
         messages.info(request, "This session has nothing to recap yet, so nothing was posted.")

@@ -1,8 +1,9 @@
-"""Discord's side of a webhook: a message to post or to edit goes in, and whatever went wrong comes out."""
+"""Discord's side of a webhook: a message to post, edit or delete goes in, and whatever went wrong comes out."""
 
 import logging
 import math
 import re
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any
@@ -15,9 +16,12 @@ from tracker.discord.address import Address
 API = "https://discord.com/api/v10"
 TIMEOUT_SECONDS = 10
 USUAL_WAIT_SECONDS, LONGEST_WAIT_SECONDS = 5, 3600
-SUPPRESS_EMBEDS = 1 << 2
-UNKNOWN_MESSAGE, TOO_MANY_OLD_EDITS, FORUM_NEEDS_A_THREAD = 10008, 30046, 220001
+SUPPRESS_EMBEDS, SUPPRESS_NOTIFICATIONS = 1 << 2, 1 << 12
+UNKNOWN_MESSAGE, TOO_MANY_OLD_EDITS, THREAD_IS_ARCHIVED, FORUM_NEEDS_A_THREAD = 10008, 30046, 50083, 220001
+REVIVING = "Bringing a message in this thread up to date."
 _SNOWFLAKE = re.compile(r"[0-9]{1,22}")
+
+Body = dict[str, Any]
 
 # httpx logs each address that it calls, and this one holds the webhook's token.
 logging.getLogger("httpx").setLevel(logging.WARNING)
@@ -28,7 +32,7 @@ class Gone(Exception):
 
 
 class Deleted(Exception):
-    """Someone has deleted the message that was to be edited. The webhook itself is sound."""
+    """Someone has deleted the message that was to be changed. The webhook itself is sound."""
 
 
 @dataclass
@@ -38,6 +42,10 @@ class Rejected(Exception):
     reason: str = "Discord refused the last message."
 
 
+class Archived(Rejected):
+    """The thread has gone quiet, and nothing in it can be changed until something is posted."""
+
+
 @dataclass
 class NotNow(Exception):
     reason: str
@@ -45,26 +53,45 @@ class NotNow(Exception):
     only_edits: bool = False
 
 
-def post(address: Address, content: str) -> str:
+def post(address: Address, content: str, flags: int = 0) -> str:
     """Gives the new message's id."""
     # Without `wait`, Discord answers before it knows whether the message was saved.
-    response = _call("POST", address, "", {"wait": "true"}, content)
+    response = _call("POST", address, "", {"wait": "true"}, _body(content, flags))
     message = str(_stated(response, "id"))
     return message if _SNOWFLAKE.fullmatch(message) else ""
 
 
 def edit(address: Address, message: str, content: str) -> None:
-    _call("PATCH", address, f"/messages/{message}", {}, content)
+    _change("PATCH", address, message, _body(content))
 
 
-def _call(method: str, address: Address, path: str, query: dict[str, str], content: str) -> httpx.Response:
+def delete(address: Address, message: str) -> None:
+    _change("DELETE", address, message, None)
+
+
+def _change(method: str, address: Address, message: str, body: Body | None) -> None:
+    try:
+        _call(method, address, f"/messages/{message}", {}, body)
+    except Archived:
+        # A webhook can revive a thread only by posting in it.
+        if reviving := post(address, REVIVING, SUPPRESS_NOTIFICATIONS):
+            with suppress(Deleted, Rejected, NotNow):
+                _call("DELETE", address, f"/messages/{reviving}", {}, None)
+        _call(method, address, f"/messages/{message}", {}, body)
+
+
+def _body(content: str, flags: int = 0) -> Body:
+    """An edit reads its mentions afresh, so it too must forbid them."""
+    return {"content": content, "allowed_mentions": {"parse": []}, "flags": SUPPRESS_EMBEDS | flags}
+
+
+def _call(method: str, address: Address, path: str, query: dict[str, str], body: Body | None) -> httpx.Response:
     try:
         response = httpx.request(
             method,
             f"{API}/webhooks/{address.id}/{address.token}{path}",
             params=query | ({"thread_id": address.thread} if address.thread else {}),
-            # An edit reads its mentions afresh, so it must forbid them again.
-            json={"content": content, "allowed_mentions": {"parse": []}, "flags": SUPPRESS_EMBEDS},
+            json=body,
             headers={"User-Agent": _user_agent()},
             follow_redirects=False,
             timeout=TIMEOUT_SECONDS,
@@ -98,6 +125,8 @@ def _stated(response: httpx.Response, key: str) -> Any:
 
 
 def _rejection(code: object) -> Rejected:
+    if code == THREAD_IS_ARCHIVED:
+        return Archived("That thread is archived, and a post did not revive it. Unlock it in Discord.")
     if code == FORUM_NEEDS_A_THREAD:
         return Rejected("That channel is a forum. Connect again, ending the address with ?thread_id= and a post’s id.")
     return Rejected(f"Discord refused the last message, with code {code}.") if isinstance(code, int) else Rejected()

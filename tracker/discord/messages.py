@@ -1,5 +1,7 @@
 """From the entries that a channel has not heard of to the words of its next message."""
 
+from collections.abc import Callable, Mapping, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from django.utils import timezone
@@ -9,6 +11,7 @@ from campaign.exchange.exports.recap import summary
 from campaign.exchange.recaps import is_milestone, recap_of
 from campaign.journal import JournalItem
 from campaign.rules.prose import sentences
+from campaign.rules.refusals import Invalid
 from campaign.viewer import Viewer
 from tracker.digest.chat import chat_message
 from tracker.discord.models import Extra, Posts
@@ -25,42 +28,61 @@ OPENINGS = {
     "restore": "*Put back:* ",
     "reveal": "*Revealed:* ",
 }
+RECAP = "recap"
+NOT_KEPT = "*This message is no longer kept up to date.*"
+
+
+class Part(NamedTuple):
+    kind: str
+    """A key of OPENINGS, or RECAP."""
+    about: str
+    """The id of an entry, or the number of a session."""
 
 
 class Message(NamedTuple):
     content: str
-    through: int
-    """Position of the last entry that it deals with."""
+    parts: Sequence[Part] = ()
 
 
-def next_message(viewer: Viewer, posts: str, after: int) -> Message:
+def next_message(viewer: Viewer, posts: str, after: int, is_posted: Callable[[Part], bool]) -> tuple[Message, int]:
+    """With the position of the last entry that it deals with. A recap that `is_posted` already is left out."""
     head = viewer.campaign.head
     if posts == Posts.NOTHING:
-        return Message("", head)
+        return Message(""), head
     if (news := viewer.news_since(after, LONGEST_BACKLOG)) is None:
-        return Message(TOO_MUCH, head)
-    lines = {item.id: item for item in viewer.journal.among([each.about for each in news])}
-    parts: list[str] = []
+        return Message(TOO_MUCH), head
     # A line that is new in this backlog is told once, as it now stands, however often it was corrected.
-    dealt_with: set[str] = set()
-    for position, kind, about in news:
-        item = None if about in dealt_with else lines.get(about)
-        dealt_with.add(about)
-        if item is None or (item.retracted and kind in ("", "insert", "reveal", "restore")):
-            continue
-        if posts == Posts.ENTRIES or item.action == "session" or _is_notable(viewer, item, kind):
-            part = _fitted(_words(viewer, item, "retract" if item.retracted else kind))
-            if _length("\n".join([*parts, part])) > LONGEST_MESSAGE:
-                return Message("\n".join(parts), position - 1)
-            parts.append(part)
-    return Message("\n".join(parts), head)
+    untold = {item.id: item for item in viewer.journal.among([each.about for each in news])}
+    told: dict[Part, str] = {}
+    for position, of_one_entry in groupby(news, lambda each: each.position):
+        more: dict[Part, str] = {}
+        for _, kind, about in of_one_entry:
+            if (item := untold.pop(about, None)) is not None:
+                parts = _parts(viewer, item, kind, posts)
+                more |= {
+                    part: _words(viewer, part, item) for part in parts if part.kind != RECAP or not is_posted(part)
+                }
+        if told and _length("\n".join((told | more).values())) > LONGEST_MESSAGE:
+            return _message(told), position - 1
+        told |= {part: words for part, words in more.items() if words}
+    return _message(told), head
 
 
-def extra_message(viewer: Viewer, extra: str) -> str:
+def retold(viewer: Viewer, parts: Sequence[Part]) -> Message:
+    """A message as it should read today. It is blank if nothing of it stands."""
+    lines = {item.id: item for item in viewer.journal.among([part.about for part in parts if part.kind != RECAP])}
+    return _message({part: _words(viewer, part, lines.get(part.about)) for part in parts})
+
+
+def extra_message(viewer: Viewer, extra: str) -> Message:
     """Blank if there is nothing to say."""
     if extra == Extra.RECAP:
-        return _fitted(_recap(viewer, viewer.state.session))
-    return f"The lamp is lit. News of **{plain(viewer.campaign.name)}** will appear here."
+        return retold(viewer, [recap_part(viewer.state.session)])
+    return Message(f"The lamp is lit. News of **{plain(viewer.campaign.name)}** will appear here.")
+
+
+def recap_part(session: int) -> Part:
+    return Part(RECAP, str(session))
 
 
 def standing_message(viewer: Viewer) -> str:
@@ -80,17 +102,44 @@ def _is_notable(viewer: Viewer, item: JournalItem, kind: str) -> bool:
     return bool(item.passed) or any(is_milestone(viewer, version) for version in (item, *earlier))
 
 
+def _parts(viewer: Viewer, item: JournalItem, kind: str, posts: str) -> list[Part]:
+    """What the channel is to hear of a line that was played or corrected."""
+    if item.retracted and kind in ("", "insert", "reveal", "restore"):
+        return []
+    if item.action == "session" and not kind:
+        previous = viewer.before(item.id).state.session
+        return [recap_part(previous), Part("", item.id)] if previous else [Part("", item.id)]
+    if not (posts == Posts.ENTRIES or item.action == "session" or _is_notable(viewer, item, kind)):
+        return []
+    return [Part("retract" if item.retracted else "restore" if kind == "retract" else kind, item.id)]
+
+
+def _message(told: Mapping[Part, str]) -> Message:
+    """Where it is too long, the last part is kept whole if it can be: a session's heading follows a recap."""
+    told = {part: words for part, words in told.items() if words}
+    *earlier, last = told.values() or [""]
+    if (room := LONGEST_MESSAGE - _length(last) - 1) > len(CUT_SHORT) and earlier:
+        return Message(_fitted("\n".join(earlier), room) + "\n" + last, list(told))
+    return Message(_fitted("\n".join(told.values())), list(told))
+
+
 def _recap(viewer: Viewer, session: int) -> str:
-    recap = recap_of(viewer, session)
+    try:
+        recap = recap_of(viewer, session)
+    except Invalid:  # The entry that began it has been struck out.
+        return ""
     return "\n".join(summary(recap)) if recap.sections else ""
 
 
-def _words(viewer: Viewer, item: JournalItem, kind: str) -> str:
-    if item.action == "session" and not kind:
-        previous = viewer.before(item.id).state.session
-        recap = _fitted(_recap(viewer, previous), room=LONGEST_MESSAGE * 3 // 4) if previous else ""
-        return f"{recap}\n## {plain(item.text)}".lstrip()
-    opening = OPENINGS["restore" if kind == "retract" and not item.retracted else kind].format(session=item.session)
+def _words(viewer: Viewer, part: Part, item: JournalItem | None) -> str:
+    """Blank if the table may no longer read it, or if it has been struck out or put back since."""
+    if part.kind == RECAP:
+        return _recap(viewer, int(part.about))
+    if item is None or item.retracted != (part.kind == "retract"):
+        return ""
+    if item.action == "session" and not part.kind:
+        return f"## {plain(item.text)}"
+    opening = OPENINGS[part.kind].format(session=item.session)
     # The time comes first, since a long entry is cut short.
     when = f"**{plain(str(item.timing.moment))}** · " if item.timing else ""
     return opening + when + plain(sentences(item.text, item.note and f"({item.note})", item.passed))

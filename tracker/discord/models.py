@@ -1,4 +1,4 @@
-"""A campaign's Discord webhook, and how far its news has been posted."""
+"""A campaign's Discord webhook, how far its news has been posted, and the messages that told it."""
 
 from django.db import models
 
@@ -27,6 +27,8 @@ class Webhook(models.Model):
 
     posted_to = models.PositiveIntegerField(help_text="Position of the last entry that has been dealt with.")
     seen_version = models.PositiveIntegerField(help_text="The campaign's table_version when all had been posted.")
+    checked_to = models.PositiveIntegerField(default=0, help_text="Corrections up to here have outdated their posts.")
+    hidden = models.JSONField(default=list, help_text="Ids of what was hidden from the table at that point.")
     gone = models.BooleanField(default=False, help_text="Discord no longer knows it, so it is never called again.")
     failures = models.PositiveIntegerField(default=0, help_text="In a row, since the last delivery.")
     status = models.TextField(blank=True, help_text="How the last delivery went, in words for the GM.")
@@ -37,6 +39,7 @@ class Webhook(models.Model):
     standing_id = models.CharField(max_length=22, blank=True, help_text="That message's id, once it has been posted.")
     standing_text = models.TextField(blank=True, help_text="What it says, less the time of saying it.")
     standing_version = models.PositiveIntegerField(null=True, help_text="The table_version that it tells of.")
+    standing_at = models.DateTimeField(null=True, help_text="When it was last posted or edited.")
 
     def __str__(self) -> str:
         return f"webhook {self.discord_id}"
@@ -48,3 +51,18 @@ class Webhook(models.Model):
     def change(self, **fields: object) -> None:
         """Unlike `save`, this cannot bring back a webhook that the GM has disconnected meanwhile."""
         Webhook.objects.filter(pk=self.pk).update(**fields)
+
+
+class Post(models.Model):
+    """A message of news, remembered so that it can be edited when the table may no longer read all of it."""
+
+    webhook = models.ForeignKey(Webhook, models.CASCADE, related_name="posted")
+    discord_id = models.CharField(max_length=22)
+    parts = models.JSONField(help_text="What it tells of, as a list of `messages.Part`.")
+    content = models.TextField()
+    outdated_at = models.PositiveIntegerField(
+        null=True, db_index=True, help_text="The log's position when it was last found to need checking."
+    )
+
+    def __str__(self) -> str:
+        return f"message {self.discord_id}"

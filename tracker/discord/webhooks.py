@@ -24,6 +24,7 @@ def connect(campaign: Campaign, address: Address, posts: Posts, *, standing: boo
             thread=address.thread,
             posts=posts,
             posted_to=head,
+            checked_to=head,
             seen_version=version,
         )
         choose(campaign, standing=standing)
@@ -37,6 +38,8 @@ def choose(campaign: Campaign, **choices: object) -> None:
         if choices.get("standing"):
             webhook.change(standing_text="", standing_version=None)
             bring_forward(update_standing_soon(webhook))
+        elif "standing" in choices:
+            webhook.change(standing_version=None)
 
 
 def ask_for(campaign: Campaign, extra: Extra) -> None:
@@ -61,3 +64,8 @@ def update_standing_soon(webhook: Webhook, delay: float = 0) -> Job:
     """A job of its own, so that a limit on edits holds no news back."""
     arguments = {"webhook": webhook.pk}
     return enqueue("discord-standing", arguments, campaign=webhook.campaign, key=str(webhook.pk), delay=delay)
+
+
+def revise_soon(webhook: Webhook) -> Job:
+    """Also a job of its own, for the same reason."""
+    return enqueue("discord-revise", {"webhook": webhook.pk}, campaign=webhook.campaign, key=str(webhook.pk))
