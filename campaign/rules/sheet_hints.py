@@ -36,6 +36,7 @@ class SheetHints:
     usual_action: Callable[[Collection[str]], str] = lambda filled: ""  # for a row that names none
     settle: Callable[[Request], Request] = dict  # drops what a row says twice, and refuses what it says both ways
     first_details: Callable[[Request, str], Request] = lambda request, field: {}  # of a name that this field brings in
+    rises: Callable[[list[Request]], list[Request]] = list  # the rows as they would be if a count is a running total
 
     advice: str = ""  # a sentence or two beside the example
     example: str = ""  # as CSV

@@ -66,6 +66,12 @@ def test_a_file_records_the_same_however_it_was_saved(record, saved):
     assert json.loads(run("state", "Isarn", "--json"))["characters"][1]["at"] == "Désirée’s [bold]Lair"
 
 
+def test_a_json_array_over_several_lines_records_none_of_them_and_says_why(record):
+    *replies, failure = record(b'[\n{"action": "note", "text": "One"},\n{"action": "note", "text": "Two"}\n]\n')
+    assert [reply["ok"] for reply in replies] == [False]
+    assert "Put each action on one line" in failure
+
+
 def test_record_goes_on_after_a_refusal_with_one_reply_for_each_line(record):
     *replies, failure = record(b"nonsense\n\xff\n" + b"x" * limits.REQUEST_BYTES * 3 + b'\n{"action": "session"}\n')
     assert [reply.get("kind") for reply in replies] == ["invalid", "invalid", "invalid", None]

@@ -88,8 +88,15 @@ def test_anything_but_appended_rows_is_asked_about(campaign, first, sheet, diffe
 def test_a_row_put_in_among_the_old_is_added_once_if_the_gm_says_so(campaign, first):
     sheet = HEADER + "1" + OUT + ASIDE + OUT + BACK + "2" + OUT
     assert bring_in(campaign, sheet, earlier="insert").before_session == 2
-    bring_in(campaign, sheet, earlier="insert")
-    assert trips(campaign) == {COUNT: 4, "Amiel: Gate – Well": 1}
+    again = bring_in(campaign, sheet)
+    assert (again.is_readable, again.rows) == (True, 0)
+    assert bring_in(campaign, sheet + BACK).rows == 1
+    assert trips(campaign) == {COUNT: 5, "Amiel: Gate – Well": 1}
+
+
+def test_a_sheet_with_its_newest_rows_first_grows_at_the_top(campaign):
+    bring_in(campaign, HEADER + "2" + BACK + "1" + OUT)
+    assert bring_in(campaign, HEADER + "3" + OUT + "2" + BACK + "1" + OUT).rows == 1
 
 
 def test_the_gm_may_say_that_a_like_sheet_is_another(campaign):

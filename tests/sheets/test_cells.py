@@ -1,5 +1,3 @@
-import datetime
-
 import pytest
 
 from campaign.exchange.sheets.cells import read_yes_or_no
@@ -21,11 +19,11 @@ def test_yes_and_no_have_their_usual_spellings():
     [
         *("2026-03-14", "2026/3/14", "14/03/2026", "3/14/2026", "3/14/26", "14.03.2026", "14-03-2026", "20260314"),
         *("14 Mar 2026", "March 14th, 2026", "Sat, 14 March 2026", "14-Mar-26", "46095", "Sat 14/3/2026"),
-        *("2026-03-14T19:30:00Z", "2026-03-14 19:30", "3/14/2026 7:30 PM"),
+        *("2026-03-14T19:30:00Z", "2026-03-14 19:30", "3/14/2026 7:30 PM", "14. 3. 2026.", "14 03 2026"),
     ],
 )
 def test_a_date_is_read_however_it_is_spelt(cell):
-    assert read_date(cell, find_order([cell])[0]) == datetime.date(2026, 3, 14)
+    assert f"{read_date(cell, find_order([cell])[0]):%Y-%m-%d}" == "2026-03-14"
 
 
 @pytest.mark.parametrize(

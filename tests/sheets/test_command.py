@@ -62,6 +62,13 @@ def test_a_question_names_the_options_that_answer_it(campaign, run):
     assert story(campaign, "session") == [(1, "session")]
 
 
+def test_a_file_that_is_not_unicode_says_how_it_was_read(campaign, tmp_path):
+    (file := tmp_path / "trips.csv").write_text(SHEET.replace("Amiel", "Jędrek"), "windows-1250")
+    call_command("import", "Isarn", file, "--dry-run", stdout=io.StringIO(), stderr=(err := io.StringIO()))
+    assert "read as windows-1252: Jêdrek" in err.getvalue()
+    assert "--encoding windows-1250  Jędrek" in err.getvalue()
+
+
 def test_a_slip_in_a_column_option_is_refused(campaign, run):
     assert "No column is headed “Wether”" in run(SHEET, "--column", "Wether=note", refused=True)[1]
 

@@ -74,17 +74,20 @@ def test_each_way_of_saving_the_example_reads_as_the_clean_file_does(game, saved
 @pytest.mark.parametrize(
     ("encoding", "name"), [("windows-1251", "Амиэль"), ("mac-roman", "Désirée"), ("cp932", "アミエル")]
 )
-def test_an_encoding_that_cannot_be_told_is_asked_and_not_guessed(encoding, name):
+def test_a_file_that_is_not_unicode_is_offered_in_the_other_encodings(encoding, name):
     sheet = delimited([TRIP[0], [name, "Stair", "Gate", "arrived"]], encoding=encoding)
-    with pytest.raises(Ask) as asked:
-        read(sheet)
-    assert asked.value.question.options[encoding].startswith(name)
+    assert read(sheet)[1].encoding.options[encoding].startswith(name)
     assert actions(sheet, encoding=encoding)[0]["who"] == name
 
 
-def test_a_file_in_two_encodings_is_refused_by_line():
-    with pytest.raises(Invalid, match="Line 3"):
-        read(delimited(TRIP) + delimited(TRIP[1:], encoding="windows-1252"))
+def test_letters_that_windows_1252_does_not_have_are_asked_about():
+    with pytest.raises(Ask) as asked:
+        read(delimited([TRIP[0], ["Šťastný", "Stair", "Gate", "arrived"]], encoding="windows-1250"))
+    assert asked.value.question.options["windows-1250"].startswith("Šťastný")
+
+
+def test_a_file_in_two_encodings_shows_its_mangled_letters():
+    assert "DÃ©sir" in read(delimited(TRIP) + delimited(TRIP[1:], encoding="windows-1252"))[1].encoding.text
 
 
 def test_a_quote_left_open_does_not_swallow_the_rows_below():
@@ -148,7 +151,7 @@ REFUSED = {
     "No heading in row 1": lambda: b"a,b\n1,2\n",
     "a PDF": lambda: b"%PDF-1.7",
     "old Excel": lambda: b"\xd0\xcf\x11\xe0\xa1",
-    "not a spreadsheet": lambda: bytes(range(128)),
+    "not text": lambda: bytes(range(256)),
     "not an XLSX": lambda: zipped("content.xml", "<a/>"),
     "damaged or cut off": lambda: workbook(Log=TRIP)[:-200],
     "larger than 10 MB": lambda: b"a" * (limits.MAX_BYTES + 1),

@@ -186,3 +186,46 @@ def test_an_import_rolls_no_dice_for_the_past_nor_does_correcting_it(campaign):
     assert gm_view(campaign).journal.get(unknown.id).play.result["feet"] is None
     [(_, problem)] = look_at(campaign, "Who,To,Miles,d20\nAmiel,Gate,2,roll").problems.rows
     assert "rolls no dice" in problem
+
+
+COUNTED = "Who,From,To,Result,Count\n" + "".join(
+    f"Amiel,{path},arrived,{count}\n" for count, path in enumerate(["Stair,Gate", "Gate,Stair"] * 2, 1)
+)
+
+
+@pytest.mark.parametrize(("answer", "count"), [("running", 4), ("separate", 10)])
+def test_a_count_that_keeps_rising_is_asked_about(campaign, answer, count):
+    assert bring_in(campaign, COUNTED).question.choice == "counts"
+    bring_in(campaign, COUNTED, counts=answer)
+    assert bring_in(campaign, COUNTED).is_readable
+    assert trips(campaign) == {"Amiel: Gate – Stair": count}
+
+
+def test_a_running_count_goes_on_from_the_rows_that_were_imported_before(campaign):
+    bring_in(campaign, COUNTED, counts="running")
+    bring_in(campaign, COUNTED + "Amiel,Stair,Gate,arrived,6", counts="running")
+    assert trips(campaign) == {"Amiel: Gate – Stair": 6}
+
+
+@pytest.mark.parametrize("row", ["Amiel,Gate,?", "?,Gate,Stair", "Amiel,Gate,Mill?"])
+def test_a_question_mark_is_asked_about_and_names_nobody(campaign, row):
+    sheet = f"Who,From,To,Result\nAmiel,Stair,Gate,arrived\n{row},arrived"
+    assert bring_in(campaign, sheet).question.choice == "unknown"
+    assert {new.name for new in bring_in(campaign, sheet, unknown="note").new_names} == {"Amiel", "Stair", "Gate"}
+    assert (len(story(campaign, "note")), bring_in(campaign, sheet).known_rows) == (1, 2)
+
+
+@pytest.mark.parametrize("who", ["all but Brune", "Everyone except Brune", "party (without Brune)"])
+def test_all_but_one_is_everyone_else(campaign, who):
+    bring_in(campaign, f"Who,From,To,Result\n{who},Stair,Gate,arrived", party="Amiel, Brune, Colette")
+    assert trips(campaign) == {"Amiel: Gate – Stair": 1, "Colette: Gate – Stair": 1}
+
+
+def test_a_name_in_double_brackets_is_that_name(campaign):
+    bring_in(campaign, "Who,From,To,Result\n[[Amiel]] & [[Brune]],[[Gate|the gate]],[[Mill]],arrived")
+    assert trips(campaign) == {"Amiel: Gate – Mill": 1, "Brune: Gate – Mill": 1}
+
+
+def test_the_rarer_spelling_is_offered_for_merging_into_the_commoner(campaign):
+    sheet = "Who,From,To,Result\n" + "Amiel,Stair,Gate,arrived\n" * 5 + "Amiel (nav),Stair,Gate,arrived"
+    assert [(new.name, new.alike) for new in bring_in(campaign, sheet).suggestions] == [("Amiel (nav)", ["Amiel"])]

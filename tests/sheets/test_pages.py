@@ -41,6 +41,12 @@ class Visit:
     def confirm(self, **fields):
         return self.post(f"{self.url}confirm/", **{"shown": self.page.context["job"].id} | fields)
 
+    def take_back(self, batch):
+        page = self.client.get(f"{self.home}take-back/", {"batch": batch})
+        if "review" not in page.context:
+            return page.text
+        return self.post(f"{self.home}take-back/", batch=batch, confirm=page.context["review"].token)
+
     def reload(self):
         self.page = self.client.get(self.url)
         return self.page.text
@@ -58,7 +64,7 @@ def test_pasted_cells_are_previewed_then_imported_then_taken_back(campaign, gm):
     assert trips(campaign) == {COUNT: 1}
     assert gm_view(campaign).journal.page().lines[0].author_name == "Gwen"
     its_page = gm.url
-    assert "Taken back" in gm.post(f"{gm.home}take-back/", batch=gm.page.context["preview"].batch)
+    assert "Taken back" in gm.take_back(gm.page.context["preview"].batch)
     assert story(campaign) == []
     page = gm.client.get(its_page).text
     assert ("was taken back" in page, "in the record" in page, "Take back" in page) == (True, False, False)
@@ -68,8 +74,26 @@ def test_taking_back_twice_says_both_times_that_it_is_done(gm):
     gm.paste(SHEET)
     gm.confirm()
     batch = gm.page.context["preview"].batch
+    token = gm.client.get(f"{gm.home}take-back/", {"batch": batch}).context["review"].token
     for _ in range(2):
-        assert "The import is taken back." in gm.post(f"{gm.home}take-back/", batch=batch)
+        assert "The import is taken back." in gm.post(f"{gm.home}take-back/", batch=batch, confirm=token)
+
+
+def test_taking_back_first_shows_what_it_would_do(campaign, gm):
+    gm.paste(SHEET)
+    gm.confirm()
+    batch = gm.page.context["preview"].batch
+    assert "Amiel leaves the story." in gm.client.get(f"{gm.home}take-back/", {"batch": batch}).text
+    assert "Amiel leaves the story." in gm.post(f"{gm.home}take-back/", batch=batch, confirm="an older preview")
+    assert trips(campaign) == {COUNT: 1}
+
+
+def test_a_file_that_is_not_unicode_says_how_it_was_read_and_offers_the_other_ways(campaign, gm):
+    page = gm.upload(SHEET.replace("Amiel", "Dvořák").encode("windows-1250"))
+    assert ("read as windows-1252: Dvoøák" in page, "Dvořák (Central European)" in page) == (True, True)
+    gm.choose(encoding="windows-1250")
+    gm.confirm()
+    assert trips(campaign) == {"Dvořák: Gate – Stair": 1}
 
 
 def test_the_page_of_a_sheet_that_was_sent_again_says_where_to_look(gm):
@@ -131,7 +155,7 @@ def test_questions_are_asked_one_after_another_and_answers_can_be_changed(campai
     rows = [["Date", "Who", "From", "To", "Result"], ["03/04/2026", "all", "Stair", "Gate", "arrived"]]
     assert "Which tabs" in gm.upload(workbook(Old=rows, New=rows), "trips.xlsx")
     assert "Which date is “03/04/2026”?" in gm.choose(tabs=["New"])
-    assert "Who is that?" in gm.choose(dates="day-first")
+    assert "Who is in the party?" in gm.choose(dates="day-first")
     assert "Ready to import" in gm.choose(party="Amiel")
     assert "Which date" in gm.choose(dates="", party="")
 

@@ -149,3 +149,12 @@ def test_a_heading_keeps_its_old_meaning_beside_a_newer_field_of_that_name():
     assert fields("Who,d20,Modifiers\nAmiel,12,Flooded") == ["who", "d20", "modifiers"]
     assert fields("Action,Names\nfollowers,Troll", game="sewers") == ["action", "who"]
     assert fields("Action,Who,Names\nfollowers,Troll,Guide", game="sewers") == ["action", "who", "names"]
+
+
+def test_a_chats_messages_are_notes():
+    chat = "AuthorID,Author,Date,Content\n12,Pat,2026-03-14T19:30:00.1234567+01:00,We found the mill"
+    assert actions(chat)[1] == {"action": "note", "text": "We found the mill"}
+
+
+def test_a_length_of_time_may_be_in_days():
+    assert actions("Action,Duration\nwait,3 days") == [{"action": "wait", "minutes": 4320}]

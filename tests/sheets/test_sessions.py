@@ -4,7 +4,7 @@ import datetime
 
 import pytest
 
-from tests.sheets.builders import actions, bring_in, gm_view, problems, read, workbook
+from tests.sheets.builders import actions, bring_in, gm_view, read, workbook
 
 
 def sheet(heading, *cells):
@@ -65,7 +65,25 @@ def test_a_label_keeps_its_session_through_a_new_date_and_leads_its_title():
     assert sessions(labelled, "title") == [("C2E1: Rats",)]
 
 
-def test_a_label_that_took_the_next_rows_number_is_not_silently_joined_to_it():
-    assert problems(sheet("Session", "2", "One-shot", "3")) == {
-        "4": "Session: “3” is the number that “One-shot” has been given. Write that one as 2b."
-    }
+def test_a_label_with_no_number_to_spare_and_a_range_are_part_of_the_session_they_follow():
+    assert sessions(sheet("Session", "2", "One-shot", "3", "4-5", "6"), "number") == [(2,), (3,), (4,), (6,)]
+    assert read(sheet("Session", "2", "One-shot", "3"))[1].remarks == [
+        "“One-shot” is read as part of session 2: row 3."
+    ]
+    assert sessions(sheet("Session", "2", "One-shot", "4"), "number", "title")[1] == (3, "One-shot")
+
+
+@pytest.mark.parametrize(
+    "newest_first",
+    [
+        "Session,Notes\n2,d\n2,c\n1,b\n1,a",
+        "Session,Notes\n2,c\n,d\n1,a\n,b",
+        "Who,Notes\nSession 2\n,c\n,d\nSession 1\n,a\n,b",
+        "Date,Notes\n2026-03-21,d\n2026-03-21,c\n2026-03-14,b\n2026-03-14,a",
+        "Date,Notes\n2026-03-21 22:00,d\n2026-03-21 21:00,c\n2026-03-15 00:10,b\n2026-03-14 23:00,a",
+        "Session,From,To,Notes\n2,Mill,Gate,c\n2,Gate,Well,d\n1,Stair,Gate,a\n1,Gate,Mill,b",
+    ],
+)
+def test_a_sheet_with_its_newest_rows_first_is_read_in_the_order_of_play(newest_first):
+    assert [each.get("text") or each.get("note") for each in actions(newest_first)] == [None, "a", "b", None, "c", "d"]
+    assert "from the bottom up" in read(newest_first)[1].remarks[0]

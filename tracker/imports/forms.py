@@ -10,7 +10,7 @@ from django.http import QueryDict
 from campaign.exchange.sheets.limits import MAX_BYTES, MAX_ROWS, MEGABYTE, check_size
 from campaign.exchange.sheets.preview import Preview
 from campaign.exchange.sheets.reading import check_there_is_a_table
-from campaign.exchange.sheets.vocabulary import Vocabulary
+from campaign.exchange.sheets.vocabulary import SHARED_FIELDS, Vocabulary
 from campaign.rules import limits
 from campaign.rules.games import all_games, get_game
 from campaign.rules.names import fold_name
@@ -19,9 +19,10 @@ from campaign.rules.refusals import Invalid
 from campaign.rules.values import UNSTORABLE
 from tracker.campaigns.forms import NewCampaignForm
 
-ANSWERED = ("encoding", "dates", "party", "earlier", "calendar")
+ANSWERED = ("encoding", "dates", "party", "earlier", "calendar", "unknown", "counts")
 WORDING = {
     "gm_only": "GM-only",
+    "gm_note": "GM-only note",
     "text": "Text of a note",
     "number": "Number of a session",
     "take10": "Took 10",
@@ -135,7 +136,9 @@ def _remapped(said: dict[str, str], preview: Preview) -> dict[str, str]:
     now = {column.label: column.field for column in preview.columns}
     sent = {label: said.get(f"column-{position}", now[label]) for position, label in enumerate(now)}
     changed = {label: field for label, field in sent.items() if field != now[label]}
-    return {label: "" for label, field in now.items() if field and field in changed.values()} | changed
+    return {
+        label: "" for label, field in now.items() if field not in ("", *SHARED_FIELDS) and field in changed.values()
+    } | changed
 
 
 def _storable(text: str) -> str:

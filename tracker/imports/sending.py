@@ -7,12 +7,11 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.http import require_POST
 
+from campaign import ledger
 from campaign.campaigns import create_campaign
 from campaign.exchange.sheets.batches import imports_of, is_taken_back
 from campaign.exchange.sheets.vocabulary import hints_for
-from campaign.ledger import record
 from campaign.rules.games import all_games, get_game
 from campaign.rules.refusals import Invalid, Refusal
 from tracker.accounts.seats import seat_gm
@@ -20,6 +19,7 @@ from tracker.imports.forms import CampaignFromSheetForm, SheetForm
 from tracker.imports.models import Upload
 from tracker.imports.tasks import start
 from tracker.web.access import CampaignRequest, UserRequest, gm_view, host_view, user_view
+from tracker.web.errors import Gone
 
 EXAMPLE_ROWS_SHOWN = 5
 
@@ -27,26 +27,43 @@ EXAMPLE_ROWS_SHOWN = 5
 @gm_view
 def imports(request: CampaignRequest) -> HttpResponse:
     form = SheetForm(request.POST, request.FILES) if request.method == "POST" else SheetForm()
-    if not form.is_valid():
-        return _imports_page(request, form)
-    upload = Upload.receive(request.campaign, form.cleaned_data["sheet_name"], form.cleaned_data["data"])
-    start(upload, request.actor)
-    return redirect(upload)
+    if form.is_valid():
+        upload = Upload.receive(request.campaign, form.cleaned_data["sheet_name"], form.cleaned_data["data"])
+        start(upload, request.actor)
+        return redirect(upload)
+    hints = hints_for(get_game(request.campaign.game))
+    context = {
+        "form": form,
+        "advice": hints.advice,
+        "example": list(csv.reader(hints.example.splitlines()[: EXAMPLE_ROWS_SHOWN + 1])),
+        "waiting": request.campaign.sheet_uploads.filter(imported=False).defer("data").order_by("-created_at"),
+        "imports": imports_of(request.campaign)[::-1],
+    }
+    return render(request, "imports/imports.html", context, status=422 if form.errors else 200)
 
 
 @gm_view
-@require_POST
 def take_back(request: CampaignRequest) -> HttpResponse:
-    batch = request.POST.get("batch", "")
-    retraction = {"action": "retract", "batch": batch, "note": "The import was taken back."}
+    """Shows what it would do, and does just that once it is confirmed."""
+    campaign, sent = request.campaign, request.POST or request.GET
+    chosen = next((each for each in imports_of(campaign) if each.batch == sent.get("batch")), None)
+    if chosen is None:
+        raise Gone("There is no such import. Your sheets are under More, then Import.")
+    retraction = {"action": "retract", "batch": chosen.batch, "note": "The import was taken back."}
+    context: dict[str, Any] = {"import": chosen}
     try:
-        record(request.campaign, request.actor, retraction)
+        if token := request.POST.get("confirm"):
+            ledger.confirm(campaign, request.actor, retraction, token)
+        else:
+            context["review"] = ledger.preview(campaign, request.actor, retraction)
+    except ledger.Outdated as outdated:
+        context |= {"review": outdated.preview, "outdated": True}
     except Refusal as refusal:
-        # A second tap, or another GM's, has what it asked for.
-        if not is_taken_back(request.campaign, batch):
-            return _imports_page(request, SheetForm(), refusal=refusal.message)
-    messages.success(request, "The import is taken back. Its rows can be imported again.")
-    return redirect("import", request.campaign.slug)
+        context["refusal"] = refusal.message
+    if is_taken_back(campaign, chosen.batch):  # A second tap, or another GM's, also has what it asked for.
+        messages.success(request, "The import is taken back. Its rows can be imported again.")
+        return redirect("import", campaign.slug)
+    return render(request, "imports/take_back.html", context, status=409 if request.method == "POST" else 200)
 
 
 @host_view
@@ -85,16 +102,3 @@ def _discard_earlier_tries(request: UserRequest, name: str) -> None:
     for upload in theirs.defer("data"):
         if upload.is_open and upload.is_all_its_campaign_has:
             upload.discard()
-
-
-def _imports_page(request: CampaignRequest, form: SheetForm, refusal: str = "") -> HttpResponse:
-    hints = hints_for(get_game(request.campaign.game))
-    context: dict[str, Any] = {
-        "form": form,
-        "refusal": refusal,
-        "advice": hints.advice,
-        "example": list(csv.reader(hints.example.splitlines()[: EXAMPLE_ROWS_SHOWN + 1])),
-        "waiting": request.campaign.sheet_uploads.filter(imported=False).defer("data").order_by("-created_at"),
-        "imports": imports_of(request.campaign)[::-1],
-    }
-    return render(request, "imports/imports.html", context, status=422 if form.errors or refusal else 200)

@@ -37,6 +37,7 @@ class Import:
 
 class ImportedRow(NamedTuple):
     entry: str
+    batch: str
     sheet: str
     session: int
     meaning: str
@@ -99,7 +100,7 @@ def rows_of(campaign: Campaign, imports: list[Import]) -> list[ImportedRow]:
     sheets = {each.batch: each.sheet for each in imports}
     lines = Line.objects.filter(campaign=campaign, batch__in=sheets).exclude(batch="").order_by("origin")
     return [
-        ImportedRow(uid, sheets[batch], session, match[1], match[2])
+        ImportedRow(uid, batch, sheets[batch], session, match[1], match[2])
         for uid, batch, session in lines.values_list("uid", "batch", "session")
         if (match := ROW_ID.fullmatch(uid))
     ]

@@ -13,6 +13,8 @@ class Choices(Struct, frozen=True, kw_only=True):
     columns_must_exist: bool = False  # as they must when typed, and need not when remembered from another sheet
     dates: str = ""
     party: str = ""  # who is meant by "all", or by nobody
+    unknown: str = ""  # what to do with a row that has "?" for a name
+    counts: str = ""  # whether rising counts are running totals
     merges: dict[str, str] = {}  # a name in the sheet, and the name to read it as
     earlier: str = ""  # what to do with a sheet that differs from its earlier import
     before: bool | None = None  # whether it goes before the campaign's first session

@@ -5,13 +5,22 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from msgspec import Struct
 
+from campaign.exchange.sheets.cells import NO, YES
 from campaign.exchange.sheets.limits import MAX_COLUMNS
-from campaign.exchange.sheets.vocabulary import Vocabulary, split_heading
+from campaign.exchange.sheets.vocabulary import (
+    GM_NOTE,
+    SHARED_FIELDS,
+    Vocabulary,
+    says_only_secret,
+    split_heading,
+    word,
+)
 from campaign.rules.quantities import Unreadable
 from campaign.rules.refusals import Invalid
 from campaign.rules.values import quoted
 
 CHOSEN, EMPTY = -1, 1000  # the best and the worst claims to a field
+AUDIENCE = {"visibility", "visibleto", "audience", "access", "seenby"}  # headings whose cells may say "GM only"
 SAMPLES = 3
 CELLS_TO_JUDGE_BY = 30
 
@@ -47,15 +56,19 @@ def map_columns(
         else:
             ranks = {name: rank for name, rank in vocabulary.fields_headed(heading).items() if name in usable}
             is_the_only_who = "who" in ranks and saying_who == 1  # "Names" may also be those of followers.
-            field = "who" if is_the_only_who else _likeliest(list(ranks), cells[:CELLS_TO_JUDGE_BY], vocabulary)
-            rank = ranks[field] if field and cells else EMPTY
+            field = "who" if is_the_only_who else _likeliest(list(ranks), cells, vocabulary)
+            if word(heading) in AUDIENCE and any(map(says_only_secret, cells)):
+                field = "gm_only"
+            elif field == GM_NOTE and cells and all(cell.casefold() in YES | NO for cell in cells):
+                field = ""  # Ticks under "Secret door?" make no note.
+            rank = ranks.get(field, 0) if field and cells else EMPTY
         if field:
             claims.append((rank, len(columns), field))
         columns.append(Column(index, label, [cell[:60] for cell in cells[:SAMPLES]], split_heading(heading)[1]))
     taken: dict[str, Column] = {}
     for rank, position, field in sorted(claims):
         column = columns[position]
-        if taken.setdefault(field, column) is column:
+        if field in SHARED_FIELDS or taken.setdefault(field, column) is column:
             column.field = field
         elif rank == CHOSEN:
             raise Invalid(f"{quoted(taken[field].label)} and {quoted(column.label)} cannot both be “{field}”.")
@@ -103,5 +116,11 @@ def _likeliest(fields: list[str], cells: list[str], vocabulary: Vocabulary) -> s
     """A "Result" full of numbers holds totals, and one full of words holds outcomes."""
     if len(fields) < 2:
         return next(iter(fields), "")
+    if GM_NOTE in fields:
+        # Taking a mark for a note would publish its row, so only sentences with no "yes" among them are notes.
+        is_prose = any(len(cell.split()) > 2 for cell in cells)
+        has_marks = any(cell.casefold() in YES or says_only_secret(cell) for cell in cells)
+        return GM_NOTE if is_prose and not has_marks else "gm_only"
+    cells = cells[:CELLS_TO_JUDGE_BY]
     fitting = [field for field in fields if 2 * sum(vocabulary.can_read(field, cell) for cell in cells) >= len(cells)]
     return (fitting or fields)[0]

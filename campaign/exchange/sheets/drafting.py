@@ -25,6 +25,14 @@ from campaign.viewer import Viewer
 
 CREATED: tuple[Kind, ...] = ("character", "place")
 NAMES_TO_MATCH = 300
+UNKNOWN = {
+    "note": "Keep each as a GM-only note, which counts for nothing",
+    "name": "Take it for a name, as it is written",
+}
+COUNTS = {
+    "running": "The total so far: add only what it has risen by",
+    "separate": "That row’s own trips: add them all up",
+}
 
 
 class Drafting:
@@ -56,6 +64,7 @@ class Drafting:
         self._ask_for_a_calendar()
         for marked in self.selection.rows:
             self._survey(marked)
+        self._undo_running_counts()
         late = []
         for done, marked in enumerate(self.selection.rows):
             row = marked.row
@@ -80,7 +89,11 @@ class Drafting:
         rows = [each.row for each in self.selection.rows] + [each.row for each, _ in self.selection.known]
         declared = [row.request.get("name", "") for row in rows if row.request and row.request["action"] in CREATED]
         state = self.viewer.state
-        known = [*state.names.values(), *self.vocabulary.hints.things(state), *declared]
+        known = [
+            *state.names.values(),
+            *self.vocabulary.hints.things(state),
+            *(name for name in declared if "[[" not in name),
+        ]
         spellings = Spellings(self.vocabulary, known, self.choices.merges, self.choices.party)
         for row in rows:
             spellings.meet(row.request or {})
@@ -120,12 +133,42 @@ class Drafting:
             self.faults[marked] = refusal.message
             self.preview.lacks_who |= isinstance(refusal, Unnamed)
             return
+        if (doubted := self.spellings.in_doubt(request)) and self.choices.unknown != "name":
+            request = self.requests[marked] = self._kept_as_a_note(marked.row, doubted)
         for field, _, name in self.spellings.mentions(request):
             self.details[fold_name(name)] |= self.vocabulary.hints.first_details(request, field)
         named = {fold_name(name) for _, _, name in self.spellings.mentions(request)}
         self.uses.update(named)
         if not request.get("gm_only"):
             self.public |= named
+
+    def _kept_as_a_note(self, row: Row, doubted: str) -> Request:
+        """GM-only, since its plain words may name a secret place."""
+        if self.choices.unknown != "note":
+            text = f"Row {row.label} has {quoted(doubted)} for a name. What should become of rows like it?"
+            raise Ask(Question("unknown", text, UNKNOWN))
+        said = ", ".join(f"{name}: {value}" for name, value in (row.request or {}).items())
+        return {"action": "note", "text": f"From row {row.label} of a sheet. {said}", "gm_only": True}
+
+    def _undo_running_counts(self) -> None:
+        """A count of 1, 2, 3, 4 is four trips or ten. Rows that were imported before say where it had got to."""
+        if self.choices.counts == "separate" or any(column.field == "action" for column in self.preview.columns):
+            return
+        requests = {marked: marked.row.request for marked, _ in self.selection.known if marked.row.request}
+        for marked, request in requests.items():
+            with suppress(Invalid, Ask):
+                requests[marked] = self.spellings.spell(request, marked.row.label)
+        requests |= self.requests
+        rises = self.vocabulary.hints.rises(list(requests.values()))
+        differing = {
+            marked: rise
+            for (marked, request), rise in zip(requests.items(), rises, strict=True)
+            if rise != request and marked in self.requests
+        }
+        if differing and self.choices.counts != "running":
+            text = f"The count keeps rising, as in row {next(iter(differing)).row.label}. What does it count?"
+            raise Ask(Question("counts", text, COUNTS))
+        self.requests |= differing
 
     def _play(self, marked: MarkedRow) -> None:
         row, request = marked.row, self.requests.get(marked)
@@ -139,6 +182,8 @@ class Drafting:
         if request:
             self._introduce(request)
             self._add(row, request | self._thread_meant(request) | mark)
+        if row.gm_note:
+            self.draft.add({"action": "note", "text": row.gm_note, "gm_only": True})
         self.preview.rows += bool(request or began)
 
     def _begin_session(self, row: Row, session: Request) -> bool:
@@ -202,11 +247,11 @@ class Drafting:
             self.preview.objections.add(row.label, objection.message)
 
     def _list_new_names(self) -> None:
-        """Each is matched against the names that have a better claim: older, longer in words, or more used."""
+        """Each is matched against the names that have a better claim: older, more used, or longer with no aside."""
         state = self.viewer.state
         rivals: dict[str, list[str]] = {kind: [state.name(each) for each in state.every(kind)] for kind in CREATED}
         rivals["space"] = list(self.spaces.values())
-        ranked = sorted(self.new.values(), key=lambda new: (-len(new.name.split()), -new.rows))
+        ranked = sorted(self.new.values(), key=lambda new: (-new.rows, "(" in new.name, -len(new.name.split())))
         for new in ranked[:NAMES_TO_MATCH]:
             new.alike = likely_the_same(new.name, rivals[new.kind])
             rivals[new.kind].append(new.name)

@@ -1,10 +1,12 @@
 """Compares a sheet with what was imported of it before. A sheet is known by its rows, whatever its file is called."""
 
 import json
+from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
+from itertools import groupby
 
 from rapidfuzz.distance import Indel
 
@@ -12,6 +14,7 @@ from campaign.exchange.sheets.batches import ImportedRow, digest
 from campaign.exchange.sheets.limits import MAX_VALUE
 from campaign.exchange.sheets.rows import Row
 from campaign.exchange.sheets.spellings import split_names
+from campaign.exchange.sheets.vocabulary import GM_NOTE
 from campaign.rules.names import fold_name
 
 ANSWERS = ("append", "insert", "add", "separate")
@@ -28,6 +31,7 @@ class MarkedRow:
         """The same however the file is saved and its values are spelt."""
         row = self.row
         said = {name: _plain(value) if isinstance(value, str) else value for name, value in (row.request or {}).items()}
+        said |= {GM_NOTE: _plain(row.gm_note)} if row.gm_note else {}
         return json.dumps([row.during, row.session, said, row.problem and row.cells], sort_keys=True)
 
     @cached_property
@@ -73,6 +77,7 @@ def compare(rows: Sequence[MarkedRow], imported: Sequence[ImportedRow], namesake
         return Comparison()
 
     def against(earlier: Sequence[ImportedRow]) -> Comparison:
+        earlier = _in_the_sheets_order(earlier, meanings, marked)
         return _align(earlier, [meanings.get(each, each.entry) for each in earlier], marked, numbered)
 
     # One long sheet may gather several that were imported one by one; or those may share a row only by chance.
@@ -88,7 +93,38 @@ def _recognise(rows: Sequence[MarkedRow], earlier: Sequence[ImportedRow]) -> dic
     if len(pairs) == len(earlier) and all(old.cells == digest(new.cells, sheet) for old, new in pairs):
         return {old: new.meaning for old, new in pairs}
     meanings = {digest(meaning, sheet): meaning for meaning in {each.meaning for each in rows}}
-    return {old: meanings[old.meaning] for old in earlier if old.meaning in meanings}
+    by_meaning = {old: meanings[old.meaning] for old in earlier if old.meaning in meanings}
+    if len(by_meaning) == len(earlier):
+        return by_meaning
+    # The same cells may be read otherwise than they were: in another order, or with a column that was left out.
+    alike: dict[str, list[MarkedRow]] = defaultdict(list)
+    for each in sorted(rows, key=lambda each: -each.row.number):
+        alike[digest(each.cells, sheet)].append(each)
+    by_cells = {}
+    for old in earlier:
+        if not alike[old.cells] or (new := alike[old.cells].pop()).row.during[0] not in (None, old.session):
+            return by_meaning
+        by_cells[old] = new.meaning
+    return by_cells
+
+
+def _in_the_sheets_order(
+    earlier: Sequence[ImportedRow], meanings: dict[ImportedRow, str], rows: Sequence[MarkedRow]
+) -> Sequence[ImportedRow]:
+    """Rows that a later import put in among the old have not moved. Nor have any, if it is we who turned them round."""
+    free: dict[str | None, list[int]] = defaultdict(list)
+    for index, each in enumerate(rows):
+        free[each.meaning].append(index)
+    turned_round = bool(rows) and rows[0].row.number > rows[-1].row.number and rows[0].row.label.isdecimal()
+    places = {}
+    for _, batch in groupby(earlier, lambda old: old.batch):
+        above = -1
+        for old in batch:
+            alike = free[meanings.get(old)]
+            if (following := 0 if turned_round else bisect_right(alike, above)) == len(alike):
+                return earlier
+            places[old] = above = alike.pop(following)
+    return sorted(earlier, key=places.__getitem__)
 
 
 def _align(

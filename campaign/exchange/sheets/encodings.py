@@ -1,18 +1,14 @@
-"""Bytes to text. An encoding that cannot be told for sure is asked, since a wrong guess mangles names for good."""
+"""The text of a file that was sent, whatever it is to be imported as."""
 
-import codecs
 import re
+from contextlib import suppress
+
+import chardet
 
 from campaign.exchange.sheets.choices import Ask, Question
 from campaign.rules.refusals import Invalid
 
-MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
+UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 OLDER_ENCODINGS = {
     "windows-1252": "Western European",
     "mac-roman": "Western European, from an old Mac",
@@ -23,51 +19,39 @@ OLDER_ENCODINGS = {
     "gb18030": "Chinese",
     "cp949": "Korean",
 }
-# What other encodings look like when read as Windows-1252: a run of accents, or a stray sign inside a word.
-NOT_WESTERN = re.compile(r"[^\x00-\x7f\xa0“”‘’«»…–—]{3}|[A-Za-z][ŽŒƒˆ‰‹›†‡™¹³¿¡£¥\ufffd][a-z]|[a-z][ŽŠŒÕ]|ƒ\w|\ufffd")
-UTF8_AS_WESTERN = re.compile(r"Ã[\xa1-\xbf]|â€")
-ACCENTED_WORD = re.compile(r"\w{0,12}[^\x00-\x7f]\w{0,12}")
-CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1a]")
+WORDS_TO_SHOW = 8
 
 
-def decode(data: bytes, chosen: str = "") -> str:
-    encoding = next((name for mark, name in MARKS.items() if data.startswith(mark)), None) or _unmarked(data, chosen)
-    try:
-        text = data.decode(encoding)
-    except UnicodeDecodeError as error:
-        line = data[: error.start].decode(encoding, "replace").count("\n") + 1
-        raise Invalid(f"Line {line} is cut off or is not {encoding} text. Save the sheet again as CSV UTF-8.") from None
-    start = text[:4000]
-    if len(CONTROLS.findall(start)) > 2 + len(start) // 50:
-        raise Invalid("This is not a spreadsheet. Choose a CSV, TSV or XLSX file.")
-    return text
+def decode(data: bytes, chosen: str = "") -> tuple[str, Question | None]:
+    """Its text and, if the file is not Unicode, how it was read and the other ways that it could be."""
+    # Left to choose among all encodings, chardet gets short files wrong.
+    found = chardet.detect(data, include_encodings=[*UNICODE, "windows-1252"], max_bytes=len(data) + 1)
+    encoding = (found["encoding"] or "utf-8").lower()
+    if encoding in UNICODE:
+        try:
+            return data.decode(encoding), None
+        except UnicodeDecodeError:
+            raise Invalid("This is not text, or it is cut off. Choose a CSV, TSV or XLSX file.") from None
+    encoding = chosen if chosen in OLDER_ENCODINGS else encoding
+    readings = {}
+    for each, script in OLDER_ENCODINGS.items():
+        with suppress(UnicodeDecodeError):
+            readings[each] = f"{_accented_words(data.decode(each))} ({script})"
+    if not readings:
+        raise Invalid("This is not text in any encoding that Wellworn knows. Save it again as UTF-8.")
+    if encoding not in readings:
+        raise Ask(
+            Question("encoding", "The file does not say how its letters are stored. Which reads right?", readings)
+        )
+    said = f"The file is not Unicode, and is read as {encoding}: {readings.pop(encoding)}."
+    return data.decode(encoding), Question("encoding", said, readings)
 
 
-def _unmarked(data: bytes, chosen: str) -> str:
-    start = data[:400]
-    if start.count(0) > len(start) // 4:
-        return "utf-16-le" if start[1::2].count(0) > start[::2].count(0) else "utf-16-be"
-    if _reading(data, "utf-8") is not None:
-        return "utf-8"
-    if chosen in OLDER_ENCODINGS:
-        return chosen
-    western = data.decode("windows-1252", "replace")
-    if CONTROLS.search(western[:100]) or UTF8_AS_WESTERN.search(western):
-        return "utf-8"  # Not text at all, or UTF-8 with a damaged line: decoding it names the fault.
-    if not NOT_WESTERN.search(western):
-        return "windows-1252"
-    options = {
-        encoding: f"{word[0]} ({script})"
-        for encoding, script in OLDER_ENCODINGS.items()
-        if (word := ACCENTED_WORD.search(_reading(data, encoding) or ""))
-    }
-    if not options:
-        return "utf-8"
-    raise Ask(Question("encoding", "The file does not say how its letters are stored. Which reads right?", options))
-
-
-def _reading(data: bytes, encoding: str) -> str | None:
-    try:
-        return data.decode(encoding)
-    except UnicodeDecodeError:
-        return None
+def _accented_words(text: str) -> str:
+    """Each shows a letter that the others do not, since two encodings may agree on the first."""
+    words: list[str] = []
+    for letter in dict.fromkeys(re.sub(r"[\x00-\x7f]+", "", text)):
+        if len(words) < WORDS_TO_SHOW and letter.isprintable() and letter not in "".join(words):
+            nearby = text[max(0, text.index(letter) - 12) : text.index(letter) + 12]
+            words += re.findall(rf"\w*{re.escape(letter)}\w*", nearby)[:1]
+    return ", ".join(words)

@@ -1,6 +1,7 @@
 """Tells what kind of file a sheet is by its content, since names and extensions lie."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from campaign.exchange.sheets.delimited import read_delimited
 from campaign.exchange.sheets.encodings import decode
@@ -32,7 +33,8 @@ def read_tabs(data: bytes, count_headings: Callable[[list[str]], int], encoding:
 
         tabs = read_workbook(data)
     else:
-        tabs = [read_delimited(decode(data, encoding), count_headings)]
+        text, read_as = decode(data, encoding)
+        tabs = [replace(read_delimited(text, count_headings), encoding=read_as)]
     if not any(tab.rows for tab in tabs):
         raise Invalid("The sheet is empty.")
     return [tab for tab in tabs if tab.rows]

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from dataclasses import dataclass, field
 
+from campaign.exchange.sheets.choices import Question
 from campaign.exchange.sheets.limits import MAX_COLUMNS, check_row
 from campaign.rules.refusals import Invalid
 
@@ -20,6 +21,7 @@ class Tab:
     rows: dict[int, list[str]] = field(default_factory=dict)  # by the number a spreadsheet shows; none is empty
     faults: dict[int, str] = field(default_factory=dict)  # rows that the file itself gets wrong, and how
     separator: str = ""
+    encoding: Question | None = None  # how a file that is not Unicode was read
 
     def add(self, number: int, cells: list[str]) -> None:
         check_row(number)

@@ -33,6 +33,7 @@ class NewName(Struct):
 
 
 class Preview(Struct, kw_only=True):
+    encoding: Question | None = None  # how a file that is not Unicode was read, and the other ways
     tabs: list[str] = []
     chosen_tabs: list[str] = []
     header_row: int = 0

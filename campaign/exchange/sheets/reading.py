@@ -2,17 +2,21 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import islice
+from contextlib import suppress
+from itertools import islice, pairwise
+from typing import Any
 
 from campaign.exchange.sheets.choices import Ask, Choices
 from campaign.exchange.sheets.columns import check_all_exist, usable_fields
-from campaign.exchange.sheets.dates import find_order
+from campaign.exchange.sheets.dates import find_order, read_date
 from campaign.exchange.sheets.files import read_tabs
 from campaign.exchange.sheets.preview import Preview
 from campaign.exchange.sheets.rows import Row, RowReader
+from campaign.exchange.sheets.sessions import Sessions, is_divider, session_number
 from campaign.exchange.sheets.tables import Table, choose_tabs, find_table
-from campaign.exchange.sheets.vocabulary import Vocabulary
+from campaign.exchange.sheets.vocabulary import Vocabulary, hints_at_secrecy
 from campaign.rules.prose import listed
+from campaign.rules.quantities import Unreadable
 from campaign.rules.refusals import Invalid
 from campaign.rules.values import quoted
 
@@ -23,7 +27,7 @@ REMARKS_TO_MAKE = 50
 def read_sheet(data: bytes, vocabulary: Vocabulary, choices: Choices, preview: Preview) -> list[Row]:
     """The preview is filled in step by step, so that after a question or a refusal it shows how far reading got."""
     tabs = read_tabs(data, vocabulary.count_headings, choices.encoding)
-    preview.tabs = [tab.name for tab in tabs]
+    preview.tabs, preview.encoding = [tab.name for tab in tabs], tabs[0].encoding
     chosen = choose_tabs(tabs, vocabulary, choices.tabs)
     preview.chosen_tabs = [tab.name for tab in chosen]
     preview.left_out += [f"The tab {quoted(name)}." for name in preview.tabs if name not in preview.chosen_tabs]
@@ -44,8 +48,17 @@ def read_sheet(data: bytes, vocabulary: Vocabulary, choices: Choices, preview: P
         why = "No column holds game dates" if vocabulary.hints.set_clock else "This game has no clock"
         preview.remarks.append(f"{why}, so the clock is not set.")
     date_order = choices.dates or _date_order(tables, preview)
-    reader = RowReader(vocabulary, date_order, sets_clock=choices.clock and preview.has_game_dates)
-    rows = [row for table in tables for row in reader.read(table, name_the_tab=len(tables) > 1)]
+    for table in tables:
+        preview.remarks += _put_in_order_of_play(table, date_order)
+    numbers = {session_number(cell) for table in tables for cell in _session_cells(table).values()}
+    sessions = Sessions(date_order, numbers)
+    reader = RowReader(vocabulary, sessions, sets_clock=choices.clock and preview.has_game_dates)
+    secret = _secret_tabs(preview)
+    rows = [
+        row
+        for each in tables
+        for row in reader.read(each, name_the_tab=len(tables) > 1, secret=each.tab.name in secret)
+    ]
     preview.left_out += _left_out(tables, rows)
     inferred = islice(reader.sessions.inferred.items(), REMARKS_TO_MAKE)
     preview.remarks += [f"{remark}: {rows_in_words(labels)}." for remark, labels in inferred]
@@ -88,17 +101,48 @@ def _check_table(table: Table) -> None:
 
 
 def _date_order(tables: list[Table], preview: Preview) -> str:
-    order, remark = find_order(
-        cells[column.index]
-        for table in tables
-        for column in table.columns
-        if column.field == "date"
-        for cells in table.rows.values()
-        if column.index < len(cells)
-    )
+    order, remark = find_order(cell for table in tables for cell in table.cells_of("date").values())
     if remark:
         preview.remarks.append(remark)
     return order
+
+
+def _secret_tabs(preview: Preview) -> list[str]:
+    """A tab called "GM notes" is secret beside others. An only tab's name just says whose file it is."""
+    secret = [name for name in preview.chosen_tabs if hints_at_secrecy(name) and len(preview.tabs) > 1]
+    preview.remarks += [f"Every row of {quoted(name)} is GM-only, because of that tab’s name." for name in secret]
+    return secret
+
+
+def _session_cells(table: Table) -> dict[int, str]:
+    alone = ((number, filled[0]) for number, cells in table.rows.items() if len(filled := [*filter(None, cells)]) == 1)
+    return dict(sorted((table.cells_of("session") | {n: cell for n, cell in alone if is_divider(cell)}).items()))
+
+
+def _put_in_order_of_play(table: Table, date_order: str) -> list[str]:
+    """Turns a table round if its sessions, or else its dates, only ever fall. Returns a remark if so."""
+    named, dated = _session_cells(table), dict[int, str]()
+    with suppress(Unreadable):
+        dated = {n: read_date(cell, date_order).isoformat() for n, cell in table.cells_of("date").items()}
+    numbers = [number for cell in named.values() if (number := session_number(cell)) is not None]
+    keys: list[Any] = numbers if len(set(numbers)) > 1 else list(dated.values())
+    if len(set(keys)) < 2 or keys != sorted(keys, reverse=True) or table.cells_of("number"):
+        return []
+    heads = named if len(set(named.values())) > 1 else dated
+    sessions: list[list[int]] = []
+    for number in table.rows:
+        if not sessions or (number in heads and heads[number] != heads.get(sessions[-1][0])):
+            sessions.append([])
+        sessions[-1].append(number)
+    # Within a session the rows run downward if blanks mean "as above", or each trip starts where the one above ended.
+    start, end = table.cells_of("from"), table.cells_of("to")
+    pairs = [pair for session in sessions for pair in pairwise(session)]
+    onward = sum((end.get(upper) == start.get(lower)) - (end.get(lower) == start.get(upper)) for upper, lower in pairs)
+    if len(heads) < len(table.rows) or onward > 0:
+        table.rows = {number: table.rows[number] for session in reversed(sessions) for number in session}
+        return ["The newest session comes first, so the sessions are read from the bottom up, and each from its top."]
+    table.rows = dict(reversed(table.rows.items()))
+    return ["The newest row comes first, so the rows are read from the bottom up."]
 
 
 def _left_out(tables: list[Table], rows: list[Row]) -> list[str]:

@@ -9,13 +9,15 @@ from campaign.exchange.sheets.columns import Column
 from campaign.exchange.sheets.limits import MAX_VALUE
 from campaign.exchange.sheets.sessions import SESSION_FIELDS, Sessions, is_divider
 from campaign.exchange.sheets.tables import Table
-from campaign.exchange.sheets.vocabulary import Vocabulary, word
+from campaign.exchange.sheets.vocabulary import GM_NOTE, Vocabulary, says_only_secret, word
 from campaign.rules.fields import Field
+from campaign.rules.prose import yes_or_no
 from campaign.rules.quantities import Unreadable
 from campaign.rules.refusals import Invalid, Refusal
 from campaign.rules.sheet_hints import Request
 from campaign.rules.values import quoted
 
+PUBLIC = {"public", "all", "everyone", "players", "party", "table"}
 DITTO = {'"', "''", "“", "”", "〃", "ditto", "as above"}
 
 
@@ -23,6 +25,8 @@ DITTO = {'"', "''", "“", "”", "〃", "ditto", "as above"}
 class Row:
     label: str  # "7", or "7 of Trips" where there are several tabs
     cells: list[str]
+    number: int = 0
+    gm_note: str = ""  # to be recorded after it
     session: Request | None = None  # the session that it starts
     during: tuple[int | None, str | None] = (None, None)  # its session's number, and label or date
     request: Request | None = None  # its lists of names are not split yet, since that takes the campaign's names
@@ -36,23 +40,33 @@ class Row:
 
 
 class RowReader:
-    def __init__(self, vocabulary: Vocabulary, date_order: str, *, sets_clock: bool = False) -> None:
+    def __init__(self, vocabulary: Vocabulary, sessions: Sessions, *, sets_clock: bool = False) -> None:
         self.vocabulary = vocabulary
         self.hints = vocabulary.hints
-        self.sessions = Sessions(date_order)
+        self.sessions = sessions
         self.sets_clock = sets_clock
         self._game_date = self._clock = ""
 
-    def read(self, table: Table, *, name_the_tab: bool) -> Iterator[Row]:
-        columns = {column.field: column for column in table.columns if column.field}
-        above: dict[str, str] = {}
+    def read(self, table: Table, *, name_the_tab: bool, secret: bool) -> Iterator[Row]:
+        """In a `secret` tab every row is GM-only."""
+        columns = {"gm_only": Column(0, "GM only", [])} | {each.field: each for each in table.columns if each.field}
+        above: dict[int, str] = {}
         for number, cells in table.rows.items():
             label = f"{number} of {table.tab.name}" if name_the_tab else str(number)
-            row = Row(label, cells, problem=table.fault(number))
-            filled = above = _filled(cells, columns, above)
+            row = Row(label, cells, number, problem=table.fault(number))
+            above = _filled(cells, table.columns, above)
+            said = [(column, above[column.index]) for column in table.columns if column.index in above]
+            filled = {column.field: cell for column, cell in said if column.field != GM_NOTE}
+            row.gm_note = "\n\n".join(cell for column, cell in said if column.field == GM_NOTE)
             try:
+                # Of several columns that mark secret rows, any one is enough.
+                marks = [self._is_marked(column, cell) for column, cell in said if column.field == "gm_only"]
+                if secret or marks:
+                    filled["gm_only"] = yes_or_no(secret or any(marks))
                 if not row.problem:
-                    self._read_row(row, dict(filled), columns, table.tab.name)
+                    self._read_row(row, dict(filled), columns, table.tab.name, secret=secret or any(marks))
+                if row.gm_note and not row.request:
+                    row.request, row.gm_note = {"action": "note", "text": row.gm_note, "gm_only": True}, ""
             except Refusal as refusal:
                 row.problem = refusal.message
             row.during = self.sessions.during
@@ -62,6 +76,13 @@ class RowReader:
                 self._game_date = filled.get("game_date", self._game_date)
                 table.passed_over.setdefault("nothing to record", []).append(number)
 
+    def _is_marked(self, column: Column, cell: str) -> bool:
+        if cell.casefold() in NOTHING | PUBLIC:
+            return False
+        # "?" is no value in other columns, but here it must not pass for "no".
+        flag = replace(self.vocabulary.columns["gm_only"], required=True)
+        return says_only_secret(cell) or bool(self._read_cell(flag, cell, column))
+
     def _with_its_time(self, row: Row, filled: dict[str, str]) -> Row:
         """A repeated date leaves the clock to run. A GM-only row never sets it, since the players would see that."""
         if self.sets_clock and not (row.request and row.request.get("gm_only")):
@@ -70,23 +91,31 @@ class RowReader:
                 row.game_date = self._clock = self._game_date
         return row
 
-    def _read_row(self, row: Row, filled: dict[str, str], columns: dict[str, Column], tab: str) -> None:
+    def _read_row(
+        self, row: Row, filled: dict[str, str], columns: dict[str, Column], tab: str, *, secret: bool
+    ) -> None:
         first, *rest = (cell for cell in row.cells if cell)
-        if not rest and is_divider(first):
+        if not rest and is_divider(first) and not row.gm_note:
             filled, columns = {"session": first}, {"session": Column(0, "Session", [])}
         about_session = {name: filled.pop(name) for name in SESSION_FIELDS if name in filled}
         action = self.vocabulary.action_named(filled["action"]) if "action" in filled else ""
         if action == "session" and "number" in filled:
             about_session["session"], columns = filled.pop("number"), columns | {"session": columns["number"]}
-        row.session, differing = self.sessions.follow(row.label, about_session, columns, starts=action == "session")
+        starts = action == "session"
+        row.session, differing = self.sessions.follow(row.label, about_session, columns, starts=starts, secret=secret)
+        if secret and "title" in differing and "title" in about_session:
+            row.gm_note = "\n\n".join(filter(None, (about_session["title"], row.gm_note)))
+            differing.remove("title")
         unread = (name for name in differing if not (name == "game_date" and self.sets_clock))
         labels = (columns[name].label for name in unread if name in columns)
-        row.unused += tuple(f"{quoted(label)} is read only on a session’s first row" for label in labels)
+        row.unused += tuple(
+            f"{quoted(label)} is read only on a session’s first{' public' * secret} row" for label in labels
+        )
         if "action" in filled:
             implied = self.vocabulary.implied_by(filled["action"])
             filled, columns = implied | filled, dict.fromkeys(implied, columns["action"]) | columns
             action = self._read_cell(self.vocabulary.action, filled.pop("action"), columns["action"])
-        elif filled:
+        elif filled.keys() - {"gm_only"}:
             action = self._usual_action(filled, tab)
         else:
             return
@@ -139,13 +168,13 @@ class RowReader:
             raise column.refusal(cell, error) from None
 
 
-def _filled(cells: list[str], columns: dict[str, Column], above: dict[str, str]) -> dict[str, str]:
-    """The row's cells by field, with ditto marks read as the cell above."""
+def _filled(cells: list[str], columns: list[Column], above: dict[int, str]) -> dict[int, str]:
+    """The row's cells that are read, by column, with ditto marks read as the cell above."""
     filled = {}
-    for name, column in columns.items():
-        cell = cells[column.index] if column.index < len(cells) else ""
-        if cell.casefold() in DITTO and len(above.get(name, "")) <= MAX_VALUE:
-            cell = above.get(name, "")
+    for column in columns:
+        cell = cells[column.index] if column.field and column.index < len(cells) else ""
+        if cell.casefold() in DITTO and len(above.get(column.index, "")) <= MAX_VALUE:
+            cell = above.get(column.index, "")
         if cell:
-            filled[name] = cell
+            filled[column.index] = cell
     return filled

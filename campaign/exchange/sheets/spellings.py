@@ -12,11 +12,15 @@ from campaign.rules.fields import REFERENCES, Field
 from campaign.rules.names import fold_name
 from campaign.rules.refusals import Invalid
 from campaign.rules.sheet_hints import Request
+from campaign.rules.values import quoted
 
 SEPARATOR = re.compile(r"([,;&+\n，、；]|(?<!\S)and(?!\S))", re.IGNORECASE)
 FULL_STOP = re.compile(r"[^.]*[^.\s]{4}\.")  # and not that of "Jr." or "P.J."
 MOST_PARTS_IN_A_NAME = 4
 EVERYONE = {"all", "everyone", "everybody", "party", "the party", "whole party", "the whole party", "group"}
+ALL_BUT = re.compile(r"(.{3,20}?),? \(?(?:but|except(?: for)?|bar|minus|without|apart from|-) (.+?)\)?", re.IGNORECASE)
+WIKI_LINK = re.compile(r"\[\[ *([^\[\]|]*[^\[\]| ]) *(?:\|[^\[\]]*)?\]\]")
+DOUBTED = re.compile(r"[?？]\)?$")
 ALIKE = 75  # out of 100: one slip in four letters
 
 
@@ -62,6 +66,9 @@ class Spellings:
             value = request.get(name)
             if name == "who" and not isinstance(value, list) and self._means_the_party(field, value):
                 value = self._the_party(value, row)
+            elif name == "who" and isinstance(value, str) and (others := self._all_but(field, value, row)):
+                spelt[name] = others
+                continue
             if not isinstance(value, str) or value == field.word:
                 continue
             if field.many:
@@ -91,12 +98,34 @@ class Spellings:
             return field.required
         return field.many and fold_name(value) in EVERYONE and fold_name(value) not in self.known
 
+    def _all_but(self, field: Field, value: str, row: str) -> list[str]:
+        """Who is meant by "all but Brune", if that is what the cell says."""
+        match = ALL_BUT.fullmatch(value)
+        if not match or fold_name(value) in self.known or not self._means_the_party(field, match[1]):
+            return []
+        party = {fold_name(name): name for name in map(self._merged, self._split(self._the_party(value, row)))}
+        absent = {fold_name(name): name for name in map(self._merged, self._split(match[2]))}
+        if strangers := [name for key, name in absent.items() if key not in party]:
+            raise Invalid(f"{quoted(strangers[0])} is not one of the party, so cannot be left out of it.", "who")
+        if party.keys() <= absent.keys():
+            raise Invalid(f"{quoted(value)} leaves nobody.", "who")
+        return [name for key, name in party.items() if key not in absent]
+
+    def in_doubt(self, request: Request) -> str:
+        """A name in a request that has been spelt, if the sheet itself doubts it: "?", or "Mill?"."""
+        names = (name for _, _, name in self.mentions(request))
+        return next((name for name in names if DOUBTED.search(name) and fold_name(name) not in self.known), "")
+
     def _the_party(self, value: str | None, row: str) -> str:
         if self.party:
             return self.party
         if value is None:
             raise Unnamed("The row does not say who.", "who")
-        raise Ask(Question("party", f"Row {row} says “{value}”. Who is that? Give their names, with commas between."))
+        raise Ask(
+            Question(
+                "party", f"Row {row} says {quoted(value)}. Who is in the party? Give every name, with commas between."
+            )
+        )
 
     def _split(self, value: str) -> list[str]:
         """A slash may be part of one name, so it parts only those that are each known without it."""
@@ -114,6 +143,8 @@ class Spellings:
         return names[0]
 
     def _merged(self, name: str) -> str:
+        if (link := WIKI_LINK.fullmatch(name)) and fold_name(name) not in self.known:
+            name = link[1]
         if FULL_STOP.fullmatch(name) and fold_name(name) not in self.known:
             name = name.removesuffix(".")
         passed = set()

@@ -25,6 +25,11 @@ class Table:
     rows: dict[int, list[str]] = field(default_factory=dict)
     passed_over: dict[str, list[int]] = field(default_factory=dict)  # a reason: the rows that are left out for it
 
+    def cells_of(self, field: str) -> dict[int, str]:
+        """The filled cells of that field's column, by row."""
+        indexes = [column.index for column in self.columns if column.field == field]
+        return {n: cells[index] for n, cells in self.rows.items() for index in indexes if any(cells[index : index + 1])}
+
     def fault(self, number: int) -> str:
         """Why a row's cells cannot be trusted to be under the right headings, if so."""
         surplus = self.rows[number][len(self.tab.rows[self.header_row]) :]

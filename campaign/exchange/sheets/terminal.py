@@ -14,6 +14,8 @@ from campaign.rules.prose import counted
 
 def remarks(preview: Preview) -> Iterator[str]:
     """How the sheet was read."""
+    if preview.encoding:
+        yield from _question(preview.encoding)
     if mapping := [f"{column.label} → {column.field}" for column in preview.columns if column.field]:
         yield f"Columns: {', '.join(mapping)}"
     yield from (f"Left out: {line[0].lower()}{line[1:]}" for line in preview.left_out)

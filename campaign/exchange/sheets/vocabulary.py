@@ -37,7 +37,8 @@ HEADINGS = {
     "title": "session title, session name",
     "game_date": "in game date, date in game, date in the game, world date, game day",
     "who": "characters, character, pcs, pc, party, party members, members, names, group, players, player",
-    "note": "notes, comment, comments, remark, remarks, description, details, what happened, event, what",
+    "note": "notes, comment, comments, remark, remarks, description, details, what happened, event, what, "
+    "content, contents, message, body",
     "about": "subject, subjects, concerns",
     "thread": "open thread",
     "npc": "is npc, played by gm, played by the gm",
@@ -51,6 +52,13 @@ ACTION_WORDS = {
     "character": "pc, new character",
     "retire": "retired",
 }
+GM_NOTE = "gm_note"  # a column that is no action's field: each of its cells becomes a GM-only note
+SHARED_FIELDS = (GM_NOTE, "gm_only")  # Several columns may hold each, since leaving one out could publish a secret.
+SECRECY = re.compile(
+    r"\b(?:[gd]m(?:s|only|notes?)?|mj|game ?master|dungeon ?master|referee|keeper|secrets?|secretly|hidden|hide"
+    r"|private|confidential|spoilers?|behind the screen|not? (?:\w+ ){0,2}(?:players?|pcs?|public|share|shared|read))\b"
+)
+ONLY_SECRECY = re.compile(r"(?:(?:is|it|row|entry|only|eyes|for|from|the|players?|party|table|y|n|yes|no)\b| )*")
 # Words for an action that also say one of its fields.
 IMPLYING = {
     **dict.fromkeys(("died", "death", "dead", "killed"), ("retire", {"how": "died"})),
@@ -80,6 +88,21 @@ SHORTEST_MISSPELLABLE = 6
 def word(text: str) -> str:
     """A heading or keyword, whatever its case, spacing and punctuation."""
     return "".join(letter for letter in fold_name(text[:LONGEST_HEADING]) if letter.isalnum())
+
+
+def hints_at_secrecy(heading: str) -> bool:
+    return bool(SECRECY.search(_spaced(heading)))
+
+
+def says_only_secret(text: str) -> bool:
+    """As "Hidden from players?" does, and "Secret notes" does not."""
+    return hints_at_secrecy(text) and bool(ONLY_SECRECY.fullmatch(SECRECY.sub("", _spaced(text))))
+
+
+def _spaced(heading: str) -> str:
+    """Its words, however they are joined: "gm_notes", "SecretNotes", "G.M. notes"."""
+    parted = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading[:MAX_VALUE].replace(".", ""))
+    return " ".join(re.findall(r"[^\W_]+", fold(parted)))
 
 
 def split_heading(heading: str) -> tuple[str, str]:
@@ -116,6 +139,7 @@ class Vocabulary:
         for fields in self.actions.values():
             self.columns |= {name: field for name, field in fields.items() if name not in self.columns}
         self.columns |= {name: Field(name, name, name, False, None, kind="flag") for name in hints.ticks}
+        self.columns[GM_NOTE] = Field(GM_NOTE, GM_NOTE, "GM-only note", False, None, kind="text")
 
         self._headings: dict[str, dict[str, int]] = defaultdict(dict)
         for name in self.columns:
@@ -136,6 +160,10 @@ class Vocabulary:
 
     def fields_headed(self, heading: str) -> dict[str, int]:
         """The fields that a heading could mean, likeliest first, each with its place among that field's names."""
+        if hints_at_secrecy(heading):
+            if (exact := self._headings.get(word(heading))) and "gm_only" not in exact:
+                return exact  # such as "Played by the GM"
+            return {"gm_only": 0, GM_NOTE: 0} if says_only_secret(heading) else {GM_NOTE: 0}
         bare = split_heading(heading)[0]
         plain = "".join(each for each in fold(bare[:LONGEST_HEADING]).replace("_", " ").split() if each not in FILLER)
         for key in map(word, (heading, bare, plain)):
@@ -152,7 +180,7 @@ class Vocabulary:
         usual = {self.hints.usual_action([name]) for name in self.columns}
         wanted = self.actions.keys() & {*actions, *usual, *UNNAMED_ACTIONS}
         fields = {name for action in wanted for name in (*self.actions[action], *self.stand_ins[action])}
-        return fields | {"action", "session", *self.hints.ticks}
+        return fields | {"action", "session", GM_NOTE, *self.hints.ticks}
 
     def count_headings(self, cells: Sequence[str]) -> int:
         return len({next(iter(fields)) for cell in cells if cell and (fields := self.fields_headed(cell))})

@@ -13,6 +13,7 @@ from rich.progress import Progress
 from campaign.campaigns import campaigns_called, create_campaign, delete_campaign, find_campaign
 from campaign.exchange.sheets.choices import Choices
 from campaign.exchange.sheets.dates import ORDERS
+from campaign.exchange.sheets.drafting import COUNTS, UNKNOWN
 from campaign.exchange.sheets.earlier import ANSWERS
 from campaign.exchange.sheets.encodings import OLDER_ENCODINGS
 from campaign.exchange.sheets.importer import Report, Sheet, SheetImport
@@ -57,6 +58,8 @@ class Command(ProductCommand):
         add("--party", default="", metavar="NAMES", help="who is meant where a row says “all”, or names nobody")
         add("--dates", choices=ORDERS, default="", help="how to read a date such as 03/04/2026")
         add("--encoding", choices=OLDER_ENCODINGS, default="", help="for a file that is not UTF-8 or UTF-16")
+        add("--unknown", choices=UNKNOWN, default="", help="what to make of a row that has “?” for a name")
+        add("--counts", choices=COUNTS, default="", help="whether a count that keeps rising is a running total")
         add("--earlier", choices=ANSWERS, default="", help="what to do if the sheet differs from its earlier import")
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -96,8 +99,7 @@ def _read(file: str) -> Sheet:
 def _choices(options: dict[str, Any]) -> Choices:
     return Choices(
         **{name: options[name] for name in ("before", "header_row", "tabs", "party", "dates", "encoding", "earlier")},
-        clock=options["clock"],
-        calendar=options["calendar"],
+        **{name: options[name] for name in ("clock", "calendar", "unknown", "counts")},
         columns={heading: field.lower() for heading, field in options["column"]},
         columns_must_exist=True,
         merges={name: into for name, into in options["merge"] if into},

@@ -5,6 +5,7 @@ from typing import Any
 
 from campaign.rules.catacombs.clock.presets import CALENDARS
 from campaign.rules.catacombs.state import Catacombs
+from campaign.rules.names import fold_name
 from campaign.rules.refusals import Invalid
 from campaign.rules.sheet_hints import Request, SheetHints, Tick
 from campaign.rules.values import as_plain
@@ -46,6 +47,25 @@ def settle(request: Request) -> Request:
     if "total" in request:  # A sheet often shows its working beside the total.
         return {name: value for name, value in request.items() if name not in IN_A_TOTAL}
     return request
+
+
+def rises(requests: list[Request]) -> list[Request]:
+    """Each tally as the rise in a running total. They are left as they are unless every count on a path does rise."""
+    counted = [request["trips"] for request in requests if "trips" in request]
+    numbers_the_rows = len(counted) > 2 and counted == list(range(1, len(counted) + 1))
+    totals: dict[tuple[str, frozenset[str]], int] = {}
+    risen = []
+    for request in requests:
+        if "trips" in request:
+            path = frozenset(fold_name(request.get(end, "")) for end in ("from", "to"))
+            keys = [(fold_name(who), path) for who in request.get("who", ())]
+            rise = request["trips"] - max((totals.get(key, 0) for key in keys), default=0)
+            if rise < 1:
+                return requests
+            totals |= dict.fromkeys(keys, request["trips"])
+            request = request | {"trips": 1 if numbers_the_rows else rise}
+        risen.append(request)
+    return risen
 
 
 def first_details(request: Request, field: str) -> Request:
@@ -152,6 +172,7 @@ HINTS = SheetHints(
     },
     usual_action=usual_action,
     settle=settle,
+    rises=rises,
     first_details=first_details,
     advice="A row is a trip, or a tally if it has a count of Trips. With a Result it needs no roll.",
     example=EXAMPLE,
