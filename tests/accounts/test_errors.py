@@ -47,5 +47,5 @@ def test_an_oversized_form_is_refused_in_plain_words(client, settings, db):
 
 def test_opening_a_buttons_address_as_a_page_is_explained(client, db):
     reply = client.get("/sign-out/")
-    assert (reply.status_code, reply["Allow"]) == (405, "POST, OPTIONS")
+    assert (reply.status_code, reply["Allow"]) == (405, "POST")
     assert "Nothing was changed" in reply.text

@@ -12,7 +12,7 @@ from tests.archive.stories import catacombs, do, sewers
 from tests.support.pages import INSECURE_HOST, PHONE, assert_sound, watch
 from tests.support.processes import free_port, wait_until
 from tests.support.proxy import nginx
-from tracker.accounts.seats import remove_seat
+from tracker.accounts.seats import remove_seat, seat_player
 
 TABLE = "/c/beneath-isarn/"
 POCKET = TABLE + "pocket/"
@@ -33,8 +33,8 @@ def phone(browser_type, browser_type_launch_args, tmp_path, pat):
     """Starts Pat's browser, which has a disk as a real one does. Starting it again closes it first."""
     running = []
 
-    def start(url, *arguments):
-        launch = browser_type_launch_args | {"args": [*browser_type_launch_args["args"], *arguments]}
+    def start(url, *arguments, **options):
+        launch = browser_type_launch_args | options | {"args": [*browser_type_launch_args["args"], *arguments]}
         if restarted := bool(running):
             running.pop().close()
         running.append(
@@ -175,6 +175,41 @@ def test_the_copy_goes_with_the_right_to_it(pat, home, phone, leave):
     home.stop()
     with pytest.raises(Error, match="ERR_CONNECTION_REFUSED"):
         open_bookmark(page)
+
+
+def test_signing_out_removes_every_copy_with_javascript_off(pat, home, phone):
+    pockets = [POCKET, f"/c/{seat_player(sewers(), pat.user).campaign.slug}/pocket/"]
+    page = phone(home.url)
+    page.goto(TABLE)
+    wait_for_copies(page, 1)
+    page = phone(home.url, java_script_enabled=False)
+    page.goto(pockets[1])
+    sign_out(page, pat)
+    home.stop()
+    for address in pockets:
+        with pytest.raises(Error, match="ERR_CONNECTION_REFUSED"):
+            page.context.new_page().goto(address)
+
+
+def test_on_https_a_copy_expires(pat, shared_site, phone, tmp_path):
+    port, server_port = free_port(), free_port()
+    url = shared_site.env["WELLWORN_URL"] = f"https://{INSECURE_HOST}:{port}"
+    shared_site.serve(port=server_port)
+    with nginx(tmp_path, port, [server_port]):
+        page = phone(url, "--ignore-certificate-errors")
+        page.goto(TABLE)
+        wait_for_copies(page, 1)
+        page.evaluate("navigator.serviceWorker.ready")
+    (worker,) = page.context.service_workers
+
+    def open_after(days):
+        worker.evaluate("now => { Date.now = () => now }", (time.time() + days * 24 * 3600) * 1000)
+        page.goto(TABLE + "journal/")
+
+    open_after(days=59)
+    assert_shows_amiels_counts(page)
+    with pytest.raises(Error, match="net::ERR_"):
+        open_after(days=61)
 
 
 def test_on_https_any_address_falls_back_to_it_even_on_a_reload(pat, shared_site, phone, tmp_path):

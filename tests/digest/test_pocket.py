@@ -19,9 +19,9 @@ def panels(page):
     }
 
 
-def test_it_is_kept_for_a_year_whatever_becomes_of_the_cookies(db):
+def test_it_is_kept_for_two_months_whatever_becomes_of_the_cookies(db):
     page = pocket(make_player(sewers()), headers={"Accept-Encoding": "gzip"})
-    assert (page["Cache-Control"], page["Vary"]) == ("private, max-age=31536000", "Accept-Encoding")
+    assert (page["Cache-Control"], page["Vary"]) == ("private, max-age=5184000, must-revalidate", "Accept-Encoding")
 
 
 def test_a_player_has_their_counts_first_and_then_the_rest_of_their_view(db):

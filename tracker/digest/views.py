@@ -1,17 +1,24 @@
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from tracker.accounts.models import Role, User
+from tracker.accounts.sessions import POCKETS_TO_EMPTY, go_on_signing_out
 from tracker.digest.assets import read_static
 from tracker.digest.pocket import edition_for, pocket_assets, pocket_page
 from tracker.hosting.headers import KeptPage
 from tracker.web.access import CampaignRequest, member_view, viewed_player
 
 
+def pocket(request: HttpRequest, slug: str) -> HttpResponseBase:
+    if request.method == "POST" and POCKETS_TO_EMPTY in request.session:
+        return go_on_signing_out(request)
+    return _pocket(request, slug=slug)
+
+
 @member_view
 @require_safe
-def pocket(request: CampaignRequest) -> HttpResponse:
+def _pocket(request: CampaignRequest) -> HttpResponse:
     policy = pocket_assets(request.member).policy
     headers = {
         "Content-Security-Policy": (

@@ -6,7 +6,7 @@ from django.utils.cache import patch_vary_headers
 
 from tracker.hosting.health import Handler
 
-A_YEAR = 365 * 24 * 3600
+TWO_MONTHS = 60 * 24 * 3600
 TEXT = ("text/html", "text/css", "text/javascript", "image/svg+xml", "application/json")
 
 
@@ -25,7 +25,7 @@ class CompressText(GZipMiddleware):
 
 
 class KeptPage(HttpResponse):
-    """A page that the browser keeps for a year, and opens without asking whatever has become of its cookies."""
+    """A page that the browser keeps for two months, and opens without asking whatever has become of its cookies."""
 
 
 def keep_private(get_response: Handler) -> Handler:
@@ -34,7 +34,7 @@ def keep_private(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
         if isinstance(response, KeptPage):
-            response["Cache-Control"] = f"private, max-age={A_YEAR}"
+            response["Cache-Control"] = f"private, max-age={TWO_MONTHS}, must-revalidate"
             del response["Vary"]
         else:
             response.setdefault("Cache-Control", "private, no-cache")

@@ -1,12 +1,13 @@
-from django.contrib.auth.views import LogoutView
 from django.urls import path
+from django.views.decorators.http import require_POST
 
+from tracker.accounts.sessions import sign_out
 from tracker.people.views import account, hosts, join, sign_in
 
 urlpatterns = [
     path("join/<str:token>/", join.join, name="join"),
     path("sign-in/", sign_in.SignIn.as_view(), name="sign-in"),
-    path("sign-out/", LogoutView.as_view(next_page="sign-in"), name="sign-out"),
+    path("sign-out/", require_POST(sign_out), name="sign-out"),
     path("account/", account.account, name="account"),
     path("gms/", hosts.hosts, name="hosts"),
     path("gms/<int:user_id>/dismiss/", hosts.dismiss, name="dismiss-host"),

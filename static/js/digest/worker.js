@@ -14,12 +14,22 @@ async function answerOrSilence(answer) {
   return Promise.race([answer, Promise.race([health, pause()]).then((reply) => (isAway(reply) ? null : answer))]);
 }
 
+// Unlike the browser's own cache, this one lets nothing expire.
+async function unexpired(address) {
+  const cache = await caches.open("pockets");
+  const copy = await cache.match(address, { ignoreVary: true });
+  if (!copy) return undefined;
+  const life = 1000 * copy.headers.get("Cache-Control").match(/max-age=(\d+)/)?.[1];
+  if (Date.now() < Date.parse(copy.headers.get("Date")) + life) return copy;
+  await cache.delete(address, { ignoreVary: true });
+}
+
 async function pageOrPocket(request) {
   const asked = fetch(request);
   const reply = await answerOrSilence(asked.catch(() => null));
   if (!isAway(reply)) return reply;
   const slug = new URL(request.url).pathname.split("/")[2];
-  return (await caches.match(`/c/${slug}/pocket/`, { cacheName: "pockets", ignoreVary: true })) ?? asked;
+  return (await unexpired(`/c/${slug}/pocket/`)) ?? asked;
 }
 
 addEventListener("install", () => skipWaiting());
