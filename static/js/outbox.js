@@ -11,22 +11,26 @@ const TIMEOUT_MS = 10_000;
 const RETRY_MS = [1000, 2000, 4000, 8000];
 const COME_BACK_LATER = [401, 408, 429, 502, 503, 504];
 const QUESTIONS = [409, 422];
-const UNTYPED = ["csrfmiddlewaretoken", "entry_id", "shown", "seen", "was", "own_taps", "replaces"];
+const UNTYPED = ["csrfmiddlewaretoken", "entry_id", "shown", "seen", "was", "own_taps", "replaces", "offered_for"];
 const MOST_OWN_TAPS = 200;
 const MENDED = "m"; // As in tracker/play/recording.py.
 const LONGEST_ID = 70;
 const MAY_HAVE_ARRIVED = "It will not be sent again. If it had already got through, it is in the journal.";
 
 const outcome = document.getElementById("outcome");
+const waitingSheet = document.getElementById("waiting-sheet");
 const actions = shelf(`outbox:${tray.dataset.campaign}:${tray.dataset.author}:`);
 const origins = new Map(); // For actions made on this page: the form, and where its answer goes.
 const standsFor = new WeakMap(); // For a form that is filled in for one action: that action's id.
 let unshown = []; // What has been delivered, but is not yet on the page.
 let sending, trouble, retry, progress;
+let toldOf; // The last action that the sheet has said is waiting.
 let failures = 0;
 
 const find = (id) => actions.all().find((action) => action.id === id);
 const isInTheSheet = (action) => standsFor.get(outcome.querySelector("form")) === action.id;
+const isUndo = (action) => action.path === waitingSheet.dataset.undo;
+const unansweredOf = (action) => [...new URLSearchParams(action.body).getAll("replaces"), ...(action.tried ? [action.id] : [])];
 const typedIn = (fields) => String(new URLSearchParams([...fields].filter(([name]) => !UNTYPED.includes(name))));
 
 function take(form, { path, formData, triggeringEvent, target }) {
@@ -52,10 +56,11 @@ function take(form, { path, formData, triggeringEvent, target }) {
   if (mended || form.matches("#action-form")) standsFor.set(form, action.id);
   // Whatever this form sends next is another entry, even before the page has been refreshed.
   form.elements.entry_id.value = newId();
-  form.dispatchEvent(new Event("outbox:taken", { bubbles: true }));
+  form.dispatchEvent(new CustomEvent("outbox:taken", { bubbles: true, detail: action.id }));
   // Opening the tray to say so would put its Discard under the finger.
   if (actions.all()[0].refusal) showToast("That waits until you mend or discard the one that was not recorded.");
   setTimeout(show, PATIENCE_MS);
+  if (trouble) show();
 }
 
 // What was sent and never answered may have arrived, and then it is the server that must take it back. If it arrives
@@ -63,10 +68,26 @@ function take(form, { path, formData, triggeringEvent, target }) {
 function replace(action, body, form) {
   actions.remove(action.id);
   if (action.refusal && !form.matches("#action-form")) return; // The server's sheet says what is still to be replaced.
-  const unanswered = [...new URLSearchParams(action.body).getAll("replaces"), ...(action.tried ? [action.id] : [])];
   body.delete("replaces");
-  unanswered.forEach((id) => body.append("replaces", id));
+  unansweredOf(action).forEach((id) => body.append("replaces", id));
   if (!action.refusal) showToast("This takes the place of the one that was waiting.");
+}
+
+// Undo for what is still waiting. It is never sent again, and the server takes it back if it has already arrived.
+function withdraw(action) {
+  const [id, sent] = [newId(), unansweredOf(action)];
+  actions.remove(action.id);
+  if (sent.length) {
+    const fields = { entry_id: id, entry: action.id, if_needed: true, next: location.pathname + location.search };
+    const body = String(new URLSearchParams([...Object.entries(fields), ...sent.map((each) => ["sent", each])]));
+    const { order, label } = action;
+    actions.put({ id, concerns: action.id, path: waitingSheet.dataset.undo, order, label: `Undo: ${label}`, body });
+  }
+  // The sheet's Undo must not pass on to an earlier one.
+  toldOf = actions.all().pop()?.id;
+  outcome.replaceChildren();
+  showToast(`Taken back: ${action.label}.`);
+  document.dispatchEvent(new CustomEvent("outbox:withdrawn", { detail: action.id }));
 }
 
 async function send() {
@@ -132,12 +153,13 @@ async function deliver(action) {
   if (!find(action.id) && (!isTaken || actions.all().length)) return;
 
   const isQuestion = QUESTIONS.includes(reply.status);
-  const canBeAskedNow = isQuestion && isAwaited() && (!action.tried || target.matches("form"));
+  const canBeAskedNow = isQuestion && isAwaited() && target.isConnected && (!action.tried || target.matches("form"));
   if (!isTaken && !canBeAskedNow) return keepRefused(action, html, isQuestion && target === outcome);
   actions.remove(action.id);
   origins.delete(action.id);
   if (redirect && origin) return leave(redirect, origin.form);
   if (isTaken) (isAsSent() ? origin.form : document).dispatchEvent(new Event("recorded", { bubbles: true }));
+  toldOf = null;
   answer(target, html);
 }
 
@@ -174,12 +196,27 @@ function sayIfLevel() {
   if (!actions.all().length && !unshown.length) document.dispatchEvent(new Event("outbox:level"));
 }
 
+// The sheet's Undo concerns the latest tap, so the sheet names it.
+function tellOfWaiting(waiting) {
+  const shown = outcome.querySelector("[data-waiting]");
+  const latest = waiting.at(-1);
+  if (shown && shown.dataset.waiting !== latest?.id) shown.remove();
+  if (!latest || latest.refusal || latest.id === toldOf || isUndo(latest) || waiting.some(isInTheSheet)) return;
+  const sheet = waitingSheet.content.firstElementChild.cloneNode(true);
+  sheet.dataset.waiting = toldOf = latest.id;
+  sheet.querySelector("span").textContent = `${latest.label}.`;
+  outcome.replaceChildren(sheet);
+}
+
 function show() {
   const all = actions.all();
   const isHeld = !!all[0]?.refusal;
   const state = isHeld ? "refused" : progress ? "working" : !trouble ? "sending" : actions.isLasting() ? "kept" : "kept-for-now";
   sayIfLevel();
-  showInTray(all.filter((action) => state !== "sending" || Date.now() - action.order >= PATIENCE_MS), state, progress);
+  const waiting = all.filter((action) => state !== "sending" || Date.now() - action.order >= PATIENCE_MS);
+  showInTray(waiting, state, progress);
+  // A form that fills the page is mended, and not undone.
+  tellOfWaiting(waiting.length === all.length && !document.getElementById("action-form") && !progress ? waiting : []);
 }
 
 function discard(action) {
@@ -212,6 +249,15 @@ outcome.addEventListener("click", ({ target }) => {
   show();
 });
 
+outcome.addEventListener("click", (event) => {
+  const latest = event.target.closest("[data-undoes]") && actions.all().pop();
+  if (!latest || isUndo(latest)) return;
+  event.preventDefault();
+  withdraw(latest);
+  send();
+  show();
+});
+
 document.addEventListener("htmx:beforeRequest", (event) => {
   const { elt, requestConfig, target } = event.detail;
   if (!elt.matches("form[data-records]") || requestConfig.verb !== "post") return;
@@ -224,7 +270,7 @@ document.addEventListener("live:updated", ({ detail }) => (unshown = unshown.fil
 document.addEventListener("live:connected", () => trouble && send());
 document.addEventListener("visibilitychange", () => document.hidden || send());
 addEventListener("online", send);
-document.addEventListener("live:updated", sayIfLevel);
+document.addEventListener("live:updated", show);
 addEventListener("storage", show);
 tray.open = actions.all().some((action) => action.refusal);
 send();

@@ -10,6 +10,7 @@ function shownTurn() {
 }
 
 let turn = turnBar() && shownTurn(); // As this device's own taps leave it, which may be ahead of the page.
+const endedBy = new Map(); // For each tap on End turn, the turn that it ended.
 let wasMine = !!turnBar()?.matches(".mine");
 
 function showChosen() {
@@ -39,32 +40,41 @@ function sayIfMine() {
   wasMine = isMine;
 }
 
-if (turn) {
-  document.addEventListener("click", (event) => {
-    const chooser = event.target.closest("a[data-chooses]");
-    if (!chooser) return;
-    event.preventDefault();
-    choose(chooser.dataset.chooses);
-    // On a phone its line has become the first card.
-    chooser.closest("article")?.querySelector("h2 a").focus();
-  });
+document.addEventListener("click", (event) => {
+  const chooser = turn && event.target.closest("a[data-chooses]");
+  if (!chooser) return;
+  event.preventDefault();
+  choose(chooser.dataset.chooses);
+  // On a phone its line has become the first card.
+  chooser.closest("article")?.querySelector("h2 a").focus();
+});
 
-  document.addEventListener("outbox:taken", ({ target }) => {
-    if (!target.matches("#turn form")) return;
-    const order = turnBar().dataset.order.trim().split(" ");
-    turn = { who: order[(order.indexOf(turn.who) + 1) % order.length], number: turn.number + 1 };
-    choose(turn.who);
-  });
+document.addEventListener("outbox:taken", ({ target, detail: id }) => {
+  if (!target.matches("#turn form")) return;
+  const order = turnBar().dataset.order.trim().split(" ");
+  endedBy.set(id, turn);
+  turn = { who: order[(order.indexOf(turn.who) + 1) % order.length], number: turn.number + 1 };
+  choose(turn.who);
+});
 
-  document.addEventListener("outbox:level", () => {
-    const shown = shownTurn();
-    if (shown.who !== turn.who || shown.number !== turn.number) choose(shown.who);
-    turn = shown;
-  });
+document.addEventListener("outbox:withdrawn", ({ detail: id }) => {
+  if (!endedBy.has(id)) return;
+  turn = endedBy.get(id);
+  choose(turn.who);
+});
 
-  document.addEventListener("live:updated", () => {
-    showChosen();
-    queueMicrotask(sayIfMine); // The title is the last thing that an update sets.
-  });
-  sayIfMine();
-}
+document.addEventListener("outbox:level", () => {
+  if (!turn) return;
+  const shown = shownTurn();
+  if (shown.who !== turn.who || shown.number !== turn.number) choose(shown.who);
+  turn = shown;
+});
+
+document.addEventListener("live:updated", () => {
+  if (!turnBar()) return;
+  turn ||= shownTurn(); // With no connection, the table can take the place of a form.
+  showChosen();
+  queueMicrotask(sayIfMine); // The title is the last thing that an update sets.
+});
+
+if (turn) sayIfMine();

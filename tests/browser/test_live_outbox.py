@@ -9,7 +9,7 @@ from campaign.campaigns import create_campaign
 from campaign.ledger import record, record_together
 from campaign.rules.actor import COMMAND_LINE
 from campaign.viewer import Viewer
-from tests.accounts.seats import make_player
+from tests.accounts.seats import make_gm, make_player
 from tests.support.pages import INSECURE_HOST, PHONE, assert_sound
 
 TABLE = "/c/undercroft/"
@@ -265,3 +265,46 @@ def test_a_double_tap_discards_one_and_what_was_sent_is_not_said_to_be_gone(camp
         expect(phone.locator("#toasts")).to_contain_text("If it had already got through")
     expect(phone.get_by_text("Followers 2", exact=True)).to_be_visible()
     assert recorded(campaign) == 2
+
+
+@pytest.mark.parametrize(
+    ("trouble", "entries"), [(lambda route: route.abort(), 1), (lose_the_answer, 3)], ids=["unsent", "unanswered"]
+)
+def test_undo_takes_back_the_waiting_tap_and_not_the_entry_before_it(campaign, phone, trouble, entries):
+    press(phone, "+1 follower")
+    expect(phone.locator("#outcome")).to_contain_text("Troll gained 1 follower")
+    troubled = True
+    on_each_send(phone, lambda route: trouble(route) if troubled else route.fallback())
+    press(phone, "+1 stench")
+    expect(phone.locator("#outcome")).to_contain_text("Waiting to be sent: Troll: +1 stench.")
+    assert_sound(phone, ["ERR_FAILED"])
+    press(phone, "Undo")
+    expect(phone.locator("#toasts")).to_contain_text("Taken back: Troll: +1 stench.")
+    troubled = False
+    phone.evaluate("dispatchEvent(new Event('online'))")
+    expect(phone.locator("#outbox")).to_be_hidden()
+    assert (journal(campaign), recorded(campaign)) == (["Troll gained 1 follower, and has 1"], entries)
+
+
+def test_undoing_an_end_of_turn_that_waits_gives_the_turn_back(campaign, live_url, open_page):
+    record(campaign, COMMAND_LINE, {"action": "turn", "who": "Troll"})
+    page = open_page(live_url, make_gm(campaign).user)
+    page.goto(TABLE)
+    with cut_off(page):
+        press(page, "End turn", "Undo", "Move to Tunnel")
+    expect(page.locator("#outcome")).to_contain_text("Troll moved to Tunnel.")
+    assert journal(campaign) == ["Troll’s turn began", "Troll moved to Tunnel"]
+
+
+def test_a_form_can_be_left_with_no_connection_and_other_things_recorded(campaign, phone):
+    with phone.expect_event("requestfinished", lambda request: "wellworn-refresh" in request.headers):
+        phone.get_by_role("link", name="Gain", exact=True).click()
+    with cut_off(phone):
+        phone.locator("[name=objects_typed]").fill("Rope")
+        press(phone, "Record")
+        phone.get_by_role("link", name="Cancel").click()
+        press(phone, "+1 stench")
+        expect(phone.locator("#outbox li")).to_have_count(2)
+    expect(phone.get_by_text("Stench 1", exact=True)).to_be_visible()
+    expect(phone.get_by_role("article", name="Troll")).to_contain_text("Rope")
+    assert journal(campaign) == ["Troll gained Rope", "Troll gained 1 stench marker, and has 1"]

@@ -1,6 +1,7 @@
 """Random taps on a network that comes and goes end as the same taps do on a sound one."""
 
 import random
+from typing import NamedTuple
 
 import pytest
 from playwright.sync_api import expect
@@ -18,6 +19,7 @@ ON_THE_BOARD = (
     "Manhole 2",
 )
 ON_THE_CARD = ("+1 stench", "+1 stench", "−1 stench", "Wash", "+1 follower", "−1 follower", "+1 gold", "−1 gold")
+SLIPS = ("+1 stench", "+1 gold")
 WEATHERS = ("sound", "offline", "offline", "requests lost", "answers lost")
 # Whether anything is still waiting, once the outbox is empty or has stopped at a refusal.
 IS_HELD_UP = """async () => {
@@ -26,6 +28,12 @@ IS_HELD_UP = """async () => {
   while (waits() && !isRefused()) await new Promise((resolve) => setTimeout(resolve, 10));
   return waits();
 }"""
+
+
+class Slip(NamedTuple):
+    """A wrong button, and then Undo."""
+
+    button: str
 
 
 class Evening:
@@ -51,7 +59,9 @@ class Evening:
 
     def tap(self, name):
         """By key, since the tray may be over any button."""
-        if name == "End turn":
+        if isinstance(name, Slip):
+            self.slip(name.button)
+        elif name == "End turn":
             self.page.get_by_role("button", name=name).press("Enter")
             self.turns += 1
             self.chosen = NAMES[self.turns % len(NAMES)]
@@ -61,6 +71,10 @@ class Evening:
         else:
             card = self.page.get_by_role("article", name=self.chosen)
             (card if name in ON_THE_CARD else self.page).get_by_role("button", name=name).press("Enter")
+
+    def slip(self, name):
+        self.tap(name)
+        self.page.locator("#outcome [data-undoes]").press("Enter")
 
     def settle(self):
         """What the rules refuse is given up, as it is when the refusal comes at once."""
@@ -72,7 +86,7 @@ class Evening:
     @property
     def ending(self):
         viewer = self.game.viewer
-        return viewer.report(), [told.text for told in viewer.journal.page(size=2 * TAPS).lines]
+        return viewer.report(), [told.text for told in viewer.journal.page(size=2 * TAPS).lines if not told.retracted]
 
 
 @pytest.mark.parametrize(("seed", "takes_turns"), [(0, False), (2, True)])
@@ -80,6 +94,8 @@ class Evening:
 def test_cuts_change_nothing_of_what_was_tapped(live_url, open_page, seed, takes_turns):
     dice = random.Random(seed)
     taps = dice.choices(NAMES + ON_THE_BOARD + ON_THE_CARD + ("End turn",) * 3 * takes_turns, k=TAPS)
+    for _ in range(TAPS // 5):
+        taps.insert(dice.randrange(len(taps)), Slip(dice.choice(SLIPS)))
     sound, cut = (Evening(live_url, open_page, takes_turns) for _ in range(2))
     for name in taps:
         sound.tap(name)
@@ -87,7 +103,7 @@ def test_cuts_change_nothing_of_what_was_tapped(live_url, open_page, seed, takes
     cut.page.route("**/act/**", cut.carry)
     spells = dice.sample(WEATHERS * 2, k=len(WEATHERS) * 2)
     for number, name in enumerate(taps):
-        cut.change_to(spells[number * len(spells) // TAPS])
+        cut.change_to(spells[number * len(spells) // len(taps)])
         cut.tap(name)
     cut.change_to("sound")
     cut.page.evaluate("dispatchEvent(new Event('online'))")

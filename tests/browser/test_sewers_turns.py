@@ -101,3 +101,39 @@ def test_with_no_turns_the_board_starts_level_with_the_cards(live_url, open_page
     page = open_page(live_url, game.gm.user, LAPTOP)
     page.goto(game.url)
     assert page.locator("#cross-section").bounding_box()["y"] == page.locator("#cards").bounding_box()["y"]
+
+
+def test_the_result_leaves_the_pile_in_sight_on_a_laptop(game, live_url, open_page):
+    page = open_page(live_url, game.gm.user, LAPTOP)
+    page.goto(game.url)
+    page.get_by_role("button", name="+1 stench").first.click()
+    sheet, pile = page.locator("#outcome .sheet").bounding_box(), page.locator("#pile").bounding_box()
+    assert pile["y"] + pile["height"] <= sheet["y"]
+
+
+@pytest.mark.parametrize("screen", [LAPTOP, PHONE], ids=["laptop", "phone"])
+def test_answering_in_the_sheet_does_not_scroll_the_table(live_url, open_page, screen):
+    game = Game()
+    game.do("followers", who="Dwarf", names=["Guide", "Maiden", "Prince"])
+    page = open_page(live_url, game.gm.user, screen)
+    page.goto(game.url)
+    page.get_by_role("button", name="+1 stench").first.click()
+    name = page.locator("#outcome").get_by_text("Prince").bounding_box()
+    top = page.evaluate("scrollY")
+    page.mouse.click(name["x"] + name["width"] / 2, name["y"] + name["height"] / 2)
+    expect(page.get_by_label("Prince")).to_be_checked()
+    page.keyboard.press("Tab")
+    page.evaluate("new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)))")
+    assert page.evaluate("scrollY") == top
+
+
+def test_changing_who_drops_clears_the_others_objects_and_keeps_what_was_typed(game, live_url, open_page):
+    game.do("gain", who="Dwarf", objects=["Wand"])
+    page = open_page(live_url, game.gm.user)
+    page.goto(f"{game.url}act/drop/?who=Dwarf")
+    page.get_by_text("Wand", exact=True).click()
+    page.locator("[name=objects_typed]").fill("Rope")
+    page.get_by_text("Thief", exact=True).click()
+    expect(page.get_by_text("Wand", exact=True)).to_have_count(0)
+    page.get_by_role("button", name="Record", exact=True).click()
+    expect(page.locator("#outcome")).to_contain_text("Thief dropped Rope at")

@@ -31,7 +31,8 @@ class Game:
         spaces = ["Flask Street", "Cesspool", "Catacombs", "Catacombs", "Chapel", "The Pentagram", "Tunnel", "Wharf"]
         for markers, (name, space) in enumerate(zip(names, spaces, strict=False)):
             game.do("character", name=name, at=space)
-            game.do("stench", who=name, change=markers)
+            if markers:
+                game.do("stench", who=name, change=markers)
             game.do("gain", who=name, objects=["Sword", "Water Bottle"])
             for counter in ("life", "strength", "craft", "gold", "fate"):
                 game.do("counter", who=name, name=counter, change=4)

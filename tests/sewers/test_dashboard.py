@@ -67,7 +67,8 @@ def test_whoever_stands_on_a_manhole_is_ready_to_climb(game, gm):
     ],
 )
 def test_the_next_marker_costs_what_the_card_says(game, gm, markers, followers, cost):
-    game.do("stench", who="Thief", change=markers)
+    if markers:
+        game.do("stench", who="Thief", change=markers)
     game.do("followers", who="Thief", change=followers)
     assert f"Next marker: {cost}" in words(gm.get(game.url))
     assert game.viewer.journal.get(game.do("stench", who="Thief").id).text.endswith(f"has {markers + 1}. {cost}")

@@ -104,10 +104,57 @@ def test_a_form_filled_in_for_amending_reads_back_as_the_action(game, action, fi
 def test_the_offers_follow_who_acts_and_keep_what_was_typed(game, gm):
     game.do("gain", who="Thief", objects="Wand")
     drop = gm.get(f"{game.url}act/drop/refresh/", {"who": game.id("Thief"), "objects_typed": "Rope"})
-    assert offered(drop, "objects") == ["Wand", "Rope"]
+    assert offered(drop, "objects") == ["Wand"]
+    assert re.search('name="objects_typed"[^>]* value="Rope"', drop.text)
     sent = {"who": game.id("Thief"), "to": "Left Sewer Canal", "to_typed": ""}
     assert (
         'name="to" value="" checked>Straight up to Droppings Lane'
         in gm.get(f"{game.url}act/forced/refresh/", sent).text
     )
     assert 'name="to_typed" value="Lair"' in gm.get(f"{game.url}act/forced/refresh/", sent | {"to_typed": "Lair"}).text
+
+
+@pytest.mark.parametrize(
+    ("action", "field", "picked", "others"),
+    [
+        ("drop", "objects", "Wand", {}),
+        ("lose", "objects", "Wand", {}),
+        ("followers", "names", "Guide", {"change": -1}),
+        ("stench", "discard", "Guide", {"change": 3}),
+        ("enemy", "name", "Ogre", {"kind": "monster"}),
+        ("forced", "to", "Left Sewer Canal", {}),
+    ],
+)
+def test_what_was_picked_for_one_character_is_not_recorded_for_another(game, gm, action, field, picked, others):
+    game.do("move", who="Dwarf", to="Speakers' Corner")
+    game.do("gain", who="Dwarf", objects=["Wand"])
+    game.do("followers", who="Dwarf", names=["Guide"])
+    game.do("followers", who="Thief")
+    game.do("enemy", who="Dwarf", name="Ogre", kind="monster", outcome="lost")
+    address, before = f"{game.url}act/{action}/", game.report
+    shown = gm.get(address, {"who": game.id("Dwarf"), **others})
+    assert picked in offered(shown, field)
+    offered_for = re.search('name="offered_for" value="([^"]*)"', shown.text)[1]
+    sent = {"who": game.id("Thief"), field: picked, f"{field}_typed": "", "offered_for": offered_for, **others}
+
+    assert f'value="{picked}" checked' not in gm.get(address, sent).text
+    assert f"no longer applies: {picked}." in gm.post(address, sent).text
+    assert game.report == before
+
+
+def test_somewhere_else_to_the_same_space_is_no_move_and_leaves_the_pile_shut(game, gm):
+    game.do("forced", who="Thief", to="Sewage Exhaust")
+    who = game.id("Thief")
+    assert "already at Sewage Exhaust" in gm.post(f"{game.url}act/move/", {"who": who, "to": "sewage exhaust"}).text
+    assert "came there another way" in gm.post(f"{game.url}act/take/", {"who": who, "objects": "Raft"}).text
+
+
+@pytest.mark.parametrize("space", ["Sewage Exhaust", "Wharf"])
+def test_wash_on_foul_water_quotes_the_rule_and_asks_which_other(game, gm, space):
+    game.do("character", name="Thief", at=space)
+    game.do("stench", who="Thief", change=2)
+    address, tap = f"{game.url}act/wash/", {"who": game.id("Thief"), "if_needed": "true"}
+    assert f"The {space} does not count as water, and washes nobody. Which other" in gm.post(address, tap).text
+    assert game.character("Thief")["stench"] == 2
+    gm.post(address, tap | {"water": "Storm River"})
+    assert game.character("Thief")["stench"] == 0

@@ -13,6 +13,7 @@ from campaign.viewer import Viewer
 from tracker.play.action_form import ActionForm
 from tracker.play.inputs import OneOf
 from tracker.play.note_form import NoteForm
+from tracker.play.premises import MOST_OWN_TAPS
 from tracker.web.seam import pages_for
 
 
@@ -46,7 +47,25 @@ class RulingsForm(ActionForm):
             raise forms.ValidationError("Every ruling is as it was. Change one first.")
 
 
-SHARED_FORMS: dict[str, type[ActionForm]] = {"session": SessionForm, "note": NoteForm, "rulings": RulingsForm}
+class UndoForm(ActionForm):
+    """The outbox gives `sent`: the ids of a tap's sendings, any of which may have arrived though none was answered."""
+
+    def adjust(self) -> None:
+        self.sent = self.data.getlist("sent")[-MOST_OWN_TAPS:] if isinstance(self.data, QueryDict) else []
+        self.arrived = self.viewer.written_among(self.sent) if self.sent else []
+        if self.arrived:
+            self.hold("entry", self.arrived[-1])  # It took the place of the others.
+
+    def needless(self) -> str:
+        return "That was taken back before it arrived." if self.sent and not self.arrived else ""
+
+
+SHARED_FORMS: dict[str, type[ActionForm]] = {
+    "session": SessionForm,
+    "note": NoteForm,
+    "rulings": RulingsForm,
+    "undo": UndoForm,
+}
 
 
 def form_for(

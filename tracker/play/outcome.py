@@ -34,7 +34,7 @@ class Outcome(NamedTuple):
 def describe(form: ActionForm) -> dict[str, str]:
     """The query that makes the next page show the outcome, so that a reload repeats nothing but the words."""
     if form.is_valid() and (request := form.as_request())["action"] in CORRECTED:
-        return {"did": form.entry_id, "as": request["action"], "of": request["entry"]}
+        return {"did": form.entry_id, "as": request["action"], "of": request.get("entry", "")}
     return {"did": form.entry_id}
 
 

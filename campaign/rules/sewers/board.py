@@ -59,7 +59,7 @@ def set_up(scene: Scene[Sewers], action: Setup) -> Decision:
     objects, new_game = cards_called(scene.state, action.objects), bool(scene.state.manholes)
     return Decision(
         Setup(dice, objects),
-        [events.BoardSetUp(manholes, objects, tables.OPENING_PILE - len(objects), new_game)],
+        [events.BoardSetUp(manholes, objects, tables.OPENING_PILE - len(objects), new_game, revives=True)],
         {"manholes": [structs.asdict(manhole) for manhole in manholes]},
         {"new_game": new_game},
     )

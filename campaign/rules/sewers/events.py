@@ -10,6 +10,8 @@ class BoardSetUp(Event, frozen=True, tag="board_set_up.1"):
     face_up: tuple[str, ...]
     face_down: int
     new_game: bool = False
+    revives: bool = False
+    """Whether the dead play again. They did not in games that were begun before release 1.2."""
 
     def apply(self, state: Sewers) -> None:
         if state.games and not state.winner:
@@ -20,6 +22,8 @@ class BoardSetUp(Event, frozen=True, tag="board_set_up.1"):
             state.pile, state.enemies, state.flushed = {}, [], {}
             for who, old in state.characters.items():
                 state.characters[who] = old.afresh()
+                if self.revives and old.died:
+                    state.bring_back(who)
         state.games += 1
         state.manholes, state.face_down = self.manholes, self.face_down
         state.add(state.pile, self.face_up)
@@ -156,9 +160,20 @@ class TurnBegan(Event, frozen=True, tag="turn_began.1"):
 
     def apply(self, state: Sewers) -> None:
         if state.character(self.who):
-            state.turn, state.turns = state.canonical(self.who), state.turns + 1
-            for character in state.characters.values():
-                character.has_moved = False
+            state.begin_turn(self.who)
+
+
+class TurnPassed(Event, frozen=True, tag="turn_passed.1"):
+    """Someone left the game in their own turn. It goes `to` nobody if they were the last."""
+
+    who: str
+    to: str | None = None
+
+    def apply(self, state: Sewers) -> None:
+        if state.character(self.who) and state.turn == state.canonical(self.who):
+            state.turn = None
+            if self.to and state.character(self.to):
+                state.begin_turn(self.to)
 
 
 class CounterChanged(Event, frozen=True, tag="counter_changed.1"):
@@ -197,4 +212,5 @@ EVENTS = (
     CounterChanged,
     GameWon,
     NpcSet,
+    TurnPassed,
 )

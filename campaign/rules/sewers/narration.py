@@ -152,8 +152,12 @@ def drop(play: Play[actions.Drop], voice: Voice) -> str:
 
 
 def retire(play: Play[Retire], voice: Voice) -> str:
-    objects = play.detail["objects"]
-    return sentences(tell_retire(play, voice), _flushed(len(objects), things(objects)) if objects else None)
+    objects, following = play.detail["objects"], play.detail.get("turn")
+    return sentences(
+        tell_retire(play, voice),
+        _flushed(len(objects), things(objects)) if objects else None,
+        following and f"{voice.name(following)}’s turn began.",
+    )
 
 
 def flush(play: Play[actions.Flush], voice: Voice) -> str:

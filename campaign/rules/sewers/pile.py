@@ -59,7 +59,12 @@ def retire(scene: Scene[Sewers], action: Retire) -> Decision:
             decided += _put_down(who, objects, character.at)
             flushed += objects if flushes(character.at) else ()
         decided.append(Retired(who, action.how == "died"))
-    return Decision(action, decided, {"flushed": bool(flushed)}, {"objects": flushed})
+    detail: dict[str, object] = {"objects": flushed}
+    if (playing := scene.state.turn) and playing in action.who:
+        following = scene.state.next_up(leaving=action.who)
+        decided.append(events.TurnPassed(playing, following))
+        detail |= {"turn": scene.use(following)} if following else {}
+    return Decision(action, decided, {"flushed": bool(flushed)}, detail)
 
 
 def flush(scene: Scene[Sewers], action: Flush) -> Decision:

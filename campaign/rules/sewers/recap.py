@@ -18,7 +18,7 @@ FOUGHT = {"won": "beat", "lost": "lost to", "standoff": "held off"}
 
 def figures(plays: Plays) -> Iterator[Figure]:
     counts = {
-        "Turns": len(plays_of(plays, Turn)),
+        "Turns": len(plays_of(plays, Turn)) + sum("turn" in play.detail for play in plays_of(plays, Retire)),
         "Climbs": len(plays_of(plays, Climb)),
         "Objects flushed": len(_flushed(plays)),
         "Stench gained": sum(max(0, play.action.change) for play in plays_of(plays, Stench)),

@@ -1,7 +1,7 @@
 """What is on the table: the manholes, the pile, the cards left on spaces, and each character."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from typing import Literal, Self, TypeVar
 
 from msgspec import Struct
@@ -138,10 +138,16 @@ class Sewers(State, kw_only=True):
         super().merge(duplicate, into)
         self.turn = self.turn and self.canonical(self.turn)
 
-    def next_up(self) -> str | None:
+    def next_up(self, leaving: Container[str] = ()) -> str | None:
         order = list(self.characters)
         start = order.index(self.turn) + 1 if self.turn in self.characters else 0
-        return next((who for who in order[start:] + order[:start] if not self.characters[who].retired), None)
+        playing = (who for who in order[start:] + order[:start] if not self.characters[who].retired)
+        return next((who for who in playing if who not in leaving), None)
+
+    def begin_turn(self, who: str) -> None:
+        self.turn, self.turns = self.canonical(who), self.turns + 1
+        for character in self.characters.values():
+            character.has_moved = False
 
     def end_game(self, winner: str | None) -> None:
         cast = self.characters.items()

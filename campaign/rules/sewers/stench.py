@@ -36,6 +36,8 @@ def after_change(state: Sewers, who: str, change: int) -> dict[str, Any]:
 
 
 def change_stench(scene: Scene[Sewers], action: Stench) -> Decision:
+    if not action.change:
+        raise Invalid("A change of 0 adds no marker and takes none away.", "change")
     result = after_change(scene.state, action.who, action.change)
     detail = standing(scene.state, scene.state.characters[action.who].stench)
     decided: list[Event] = [events.StenchChanged(action.who, action.change)]
@@ -50,9 +52,14 @@ def change_stench(scene: Scene[Sewers], action: Stench) -> Decision:
     return Decision(structs.replace(action, discard=picked), decided, result, detail)
 
 
+def rule_against_washing(water: str) -> str | None:
+    foul = _FOUL_WATERS.get(fold_name(water).removeprefix("the "))
+    return foul and f"The {foul} does not count as water, and washes nobody."
+
+
 def wash(scene: Scene[Sewers], action: Wash) -> Decision:
-    if foul := _FOUL_WATERS.get(fold_name(action.water or "").removeprefix("the ")):
-        scene.object(f"The {foul} does not count as water, and washes nobody.")
+    if rule := rule_against_washing(action.water or ""):
+        scene.object(rule)
     result = standing(scene.state, 0) | {"discarded": 0}
     return Decision(action, [events.Washed(action.who)], result, {"stench": scene.state.characters[action.who].stench})
 

@@ -15,7 +15,7 @@ ROWS = [
 @pytest.mark.parametrize(("markers", "most", "combat", "evaded_by"), ROWS)
 def test_each_number_of_markers_has_its_row(table, markers, most, combat, evaded_by):
     row = {"stench": markers, "max_followers": most, "combat": combat, "evaded_by": evaded_by}
-    assert table.do("stench", who="Thief", change=markers) == row | {"discarded": 0}
+    assert table.do("stench", who="Thief", change=markers or -1) == row | {"discarded": 0}
     assert row.items() <= table.character("Thief").items()
 
 
@@ -35,7 +35,7 @@ def test_followers_over_the_limit_are_discarded_for_good(table):
     assert table.character("Thief")["followers"] == 0
 
 
-@pytest.mark.parametrize(("change", "discarded"), [(1, 3), (-1, 1), (-2, 0), (0, 0)])
+@pytest.mark.parametrize(("change", "discarded"), [(1, 3), (-1, 1), (-2, 0)])
 def test_followers_allowed_past_the_limit_stay_until_the_stench_changes(table, change, discarded):
     table.do("stench", who="Thief", change=2)
     table.do("followers", who="Thief")
@@ -107,3 +107,7 @@ def test_nobody_is_said_to_lose_more_than_they_had(table, action, some, none):
     for sentence in (some, none):
         table.do(action, who="Dwarf", change=-5)
         assert table.told.startswith(sentence)
+
+
+def test_a_change_of_nothing_is_refused(table):
+    assert "change of 0" in table.invalid("stench", who="Thief", change=0)

@@ -13,7 +13,7 @@ def test_turns_go_round_in_the_order_of_joining_less_the_retired(table):
     assert table.report["turn"] is None
     assert whose_turns(table, 5) == ["Dwarf", "Thief", "Monk", "Dwarf", "Thief"]
     table.do("retire", who="Thief")
-    assert whose_turns(table, 3) == ["Monk", "Dwarf", "Monk"]
+    assert whose_turns(table, 4) == ["Dwarf", "Monk", "Dwarf", "Monk"]
     table.do("turn", who="Monk")
     assert table.report["turn"] == "Monk"
     table.do("setup", dice="roll")
@@ -153,8 +153,25 @@ def test_two_spellings_of_a_character_add_up_and_keep_the_turn(table):
     assert whose_turns(table, 1) == ["Dwarf"]
 
 
-def test_a_death_and_who_the_gm_plays_last_through_a_new_game(table):
+def test_who_the_gm_plays_lasts_through_a_new_game(table):
     table.do("character", name="Dwarf", npc=True)
-    table.do("retire", who="Thief", how="died")
     table.do("setup", dice="roll")
-    assert [(each["npc"], each["died"]) for each in table.report["characters"]] == [(True, False), (False, True)]
+    assert [each["npc"] for each in table.report["characters"]] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("gone", "following"),
+    [(["Dwarf"], "Thief"), (["Dwarf", "Thief"], "Monk"), (["Thief"], "Dwarf"), (["Dwarf", "Thief", "Monk"], None)],
+)
+def test_the_turn_of_someone_who_dies_goes_to_the_next(table, gone, following):
+    table.do("character", name="Monk")
+    table.do("turn")
+    table.do("retire", who=gone, how="died")
+    assert table.report["turn"] == following
+
+
+def test_a_new_game_brings_back_the_dead_but_not_those_who_left(table):
+    table.do("retire", who="Dwarf", how="died")
+    table.do("retire", who="Thief", how="left")
+    table.do("setup", dice="roll")
+    assert [(each["retired"], each["died"]) for each in table.report["characters"]] == [(False, False), (True, False)]

@@ -3,7 +3,7 @@
 from django import forms
 
 from campaign.rules.prose import counted
-from campaign.rules.sewers.stench import after_change
+from campaign.rules.sewers.stench import after_change, rule_against_washing
 from tracker.games.sewers.forms import BoardForm
 from tracker.play.action_form import ActionForm, Request
 from tracker.play.inputs import Choices, SomeOf, TickOrType
@@ -37,6 +37,13 @@ class WashForm(TallyForm):
     def held(self) -> int:
         return self.character.stench if self.character else 0
 
+    def clean(self) -> None:
+        """On foul water, a wash that names no other is most likely a mistake about the rule."""
+        if self.errors or self.cleaned_data["water"] or not (self.here and self.held()):
+            return
+        if (rule := rule_against_washing(self.here.name)) and self.is_first_sending:
+            self.add_error("water", f"{rule} Which other water was crossed?")
+
 
 class CounterForm(TallyForm):
     def held(self) -> int:
@@ -44,10 +51,9 @@ class CounterForm(TallyForm):
 
 
 class PartingForm(TallyForm):
-    """May cost followers. Where it matters which of them go, it asks."""
+    """May cost followers. Where it matters which of them go, it asks in its `follower` field."""
 
-    picks = ""
-    """The field that names them."""
+    refreshes = True
 
     def going(self) -> int:
         raise NotImplementedError
@@ -59,39 +65,52 @@ class PartingForm(TallyForm):
         return [*self.character.follower_names, *[UNNAMED] * min(self.character.unnamed_followers, self.going())]
 
     def clean(self) -> None:
+        super().clean()
         if self.errors or not self.character or not (going := self.going()):
             return
         is_a_choice = going < self.character.followers and len(set(self.retinue)) > 1
-        if is_a_choice and len(self.cleaned_data[self.picks]) != going:
+        if is_a_choice and len(self.cleaned_data[self.follower]) != going:
             which = "Which follower goes?" if going == 1 else f"Which {counted(going, 'follower')} go?"
-            self.add_error(self.picks, which)
+            self.add_error(self.follower, which)
 
     def as_request(self) -> Request:
         # The rules take from the unnamed whoever is not picked.
         request = super().as_request()
-        named = [name for name in request.pop(self.picks, ()) if name != UNNAMED]
-        return request | ({self.picks: named} if named else {})
+        named = [name for name in request.pop(self.follower, ()) if name != UNNAMED]
+        return request | ({self.follower: named} if named else {})
 
 
-class StenchForm(PartingForm, WashForm):
-    picks = "discard"
+class StenchForm(PartingForm):
+    noun, follower = "stench", "discard"
 
     def adjust(self) -> None:
         super().adjust()
         offered: Choices = [(name, name) for name in self.retinue]
-        widget = forms.CheckboxSelectMultiple if offered else forms.MultipleHiddenInput
-        self.fields["discard"] = SomeOf(choices=offered, widget=widget, required=False, label="Followers who go")
+        self.fields["discard"] = SomeOf(
+            choices=offered, widget=forms.CheckboxSelectMultiple, required=False, label="Followers who go"
+        )
+
+    @property
+    def unasked(self) -> set[str]:
+        return super().unasked | (set() if self.retinue or self.has_error("discard") else {"discard"})
+
+    def held(self) -> int:
+        return self.character.stench if self.character else 0
 
     def going(self) -> int:
         return int(after_change(self.state, self.value("who"), self.amount)["discarded"]) if self.character else 0
 
 
 class FollowersForm(PartingForm):
-    noun, picks = "followers", "names"
+    noun, follower = "followers", "names"
 
     def adjust(self) -> None:
         super().adjust()
         self.fields["names"].widget = TickOrType(self.retinue if self.amount < 0 else ())
+
+    @property
+    def offered_for(self) -> str:
+        return f"{super().offered_for} {'loses' if self.amount < 0 else 'gains'}"
 
     def held(self) -> int:
         return self.character.followers if self.character else 0

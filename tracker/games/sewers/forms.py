@@ -1,10 +1,13 @@
 """The forms of the Sewers. Each offers what is on the table, so that there is little to type."""
 
 from collections import Counter
+from typing import Any, cast
 
 from django import forms
+from django.http import QueryDict
 
 from campaign.rules.names import fold_name
+from campaign.rules.prose import listed
 from campaign.rules.sewers import tables
 from campaign.rules.sewers.narration import evaders, fighting_at
 from campaign.rules.sewers.report import whereabouts
@@ -14,6 +17,7 @@ from campaign.rules.sewers.tables import Space
 from tracker.games.sewers.inputs import Dice, PickOrType
 from tracker.play.action_form import ActionForm, Request
 from tracker.play.inputs import Choices, Flag, OneOf, Search, TickOrType
+from tracker.play.premises import MOST_OWN_TAPS
 
 FAMILIAR_OBJECTS = 12
 FIGHT_OUTCOMES = [("won", "Won"), ("lost", "Lost"), ("standoff", "Stand-off"), ("", "Not said")]
@@ -26,6 +30,46 @@ class BoardForm(ActionForm):
     state: Sewers
     follower = ""
     """The field whose offers depend on who acts and where, and so are fetched again when that changes."""
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.cleared: list[str] = []
+        if self.follower:
+            self._clear_what_no_longer_applies()
+
+    @property
+    def offered_for(self) -> str:
+        """Whose the follower's offers are. The form carries this, to tell when they have gone out of date."""
+        return str(self.value("who") or "")
+
+    def _clear_what_no_longer_applies(self) -> None:
+        """What was typed stays. What was picked stays only if it is still on offer."""
+        name, field = self.follower, self.fields[self.follower]
+        sent = self.data if self.is_bound else self.initial
+        if isinstance(field.widget, TickOrType) and not self.is_bound:
+            field.widget.attrs["value"] = sent.get(f"{name}_typed", "")
+        if sent.get("offered_for", self.offered_for) == self.offered_for:
+            return
+        offers = getattr(field.widget, "offered", None) or getattr(field, "choices", ())
+        offered = {each if isinstance(each, str) else each[0] for each in offers}
+        if self.is_bound:
+            self.data = data = cast(QueryDict, self.data).copy()
+            self.cleared = [each for each in data.getlist(name) if each and each not in offered]
+            data.setlist(name, [each for each in data.getlist(name) if each in offered])
+        elif isinstance(picked := self.initial.get(name), list):
+            self.initial[name] = [each for each in picked if each in offered]
+
+    def clean(self) -> None:
+        """With no script, or no connection, the form was sent with the offers that it first showed."""
+        if self.cleared:
+            self.errors.pop(self.follower, None)
+            self.add_error(self.follower, f"Choose again, since this no longer applies: {listed(self.cleared)}.")
+
+    @property
+    def is_first_sending(self) -> bool:
+        """Not a correction, nor sent before. In those, how things stand may be the form's own doing."""
+        sendings = [self.entry_id, *cast(QueryDict, self.data).getlist("replaces")[-MOST_OWN_TAPS:]]
+        return self.additions and not self.viewer.written_among(sendings)
 
     def adjust(self) -> None:
         for name in self.fields.keys() & {"at", "to"}:
@@ -89,6 +133,12 @@ class MoveForm(BoardForm):
             return f"{self.state.name(self.value('who'))} is already at {here.name}."
         return ""
 
+    def clean(self) -> None:
+        if self.errors or "if_needed" in self.data or not (here := self.here) or not (why := self.needless()):
+            return
+        if self.value("board") in (None, "", here.board) and self.is_first_sending:
+            self.add_error("to", why)
+
 
 class ClimbForm(BoardForm):
     """A ladder sends its `manhole`, since the page may be behind on which end the character is at."""
@@ -105,11 +155,6 @@ class DropForm(BoardForm):
     """Also for objects that are lost in other ways."""
 
     refreshes, follower = True, "objects"
-
-    def adjust(self) -> None:
-        super().adjust()
-        if "objects_typed" in self.initial:
-            self.initial["objects"] = self.fields["objects"].widget.value_from_datadict(self.initial, {}, "objects")
 
     def objects_offered(self) -> list[str]:
         return spread(self.character.objects) if self.character else super().objects_offered()
