@@ -1,5 +1,4 @@
 import os
-import random
 from io import BytesIO
 
 import pytest
@@ -14,7 +13,7 @@ from campaign.rules.refusals import Invalid
 from tests.archive.files import archive_of, restored, unzipped, with_new_checksums
 from tests.maps.city import state_of
 from tests.maps.pictures import plain, saved, stand_in_picture
-from tracker.games.catacombs.maps import imaging, interlacing, pictures
+from tracker.games.catacombs.maps import imaging, pictures
 from tracker.games.catacombs.maps.models import Picture, pictures_folder
 
 UPLOAD = "/c/isarn/map/picture/"
@@ -63,9 +62,9 @@ def test_a_picture_is_turned_upright_and_keeps_no_metadata_whatever_its_file_is_
         (saved(Image.new("RGBA", (9, 9), (0, 0, 0, 0))), imaging.PAPER),
         (saved(Image.new("P", (9, 9), 0), transparency=0), imaging.PAPER),
         (saved(Image.new("I;16", (9, 9), 128 * 256)), (128, 128, 128)),
-        (saved(Image.new("CMYK", (9, 9), (0, 255, 255, 0)), "JPEG"), (255, 0, 0)),
+        (saved(Image.new("CMYK", (9, 9), (0, 255, 255, 0)), "JPEG"), (237, 28, 36)),
     ],
-    ids=["transparent", "transparent palette", "16-bit grey", "CMYK"],
+    ids=["transparent", "transparent palette", "16-bit grey", "CMYK, as a press prints red"],
 )
 def test_unusual_kinds_of_colour_come_out_as_they_looked(gm, upload, content, colour):
     upload(content)
@@ -75,26 +74,6 @@ def test_unusual_kinds_of_colour_come_out_as_they_looked(gm, upload, content, co
 def test_a_picture_10_000_pixels_wide_keeps_its_detail_and_gets_copies_for_phones(gm, upload):
     upload(plain((10_000, 250)))
     assert [seen(gm, size).size for size in ("full", "medium", "small")] == [(10_000, 250), (4096, 102), (1600, 40)]
-
-
-@pytest.mark.parametrize(
-    ("bands", "options"),
-    [
-        (1, {"bitdepth": 1}),
-        (2, {}),
-        (3, {}),
-        (4, {"bitdepth": 16}),
-        (4, {"palette": True, "bitdepth": 4}),
-    ],
-)
-@pytest.mark.parametrize("size", [(1, 1), (3, 2), (61, 203)])
-def test_an_interlaced_png_that_is_taken_apart_has_the_very_same_pixels(tmp_path, bands, options, size):
-    noise = random.Random(1).randbytes(size[0] * size[1] * bands)
-    picture = pyvips.Image.new_from_memory(noise, *size, bands, "uchar")
-    picture.copy(interpretation="srgb" if bands > 2 else "b-w").pngsave(tmp_path / "a.png", interlace=True, **options)
-    whole = pyvips.Image.pngload(str(tmp_path / "a.png"))
-    woven = interlacing.woven(pyvips.Image, tmp_path / "a.png", tmp_path)
-    assert (woven.interpretation, woven.write_to_memory()) == (whole.interpretation, whole.write_to_memory())
 
 
 def test_a_large_interlaced_png_is_turned_upright_and_is_refused_if_cut_off(gm, upload):
@@ -108,10 +87,10 @@ def test_a_large_interlaced_png_is_turned_upright_and_is_refused_if_cut_off(gm, 
     assert len(list(Picture.objects.get().folder.iterdir())) == len(imaging.SIZES)
 
 
-def test_a_very_large_webp_is_scaled_down_as_it_is_read(gm, upload):
+def test_a_very_large_webp_keeps_its_detail(gm, upload):
     upload(saved(Image.new("RGB", (16_000, 2_600), "blue"), "WEBP", method=0))
     picture, image = Picture.objects.get(), seen(gm)
-    assert image.size == (picture.width, picture.height) == (15_689, 2_550)
+    assert image.size == (picture.width, picture.height) == (16_000, 2_600)
     assert is_near(seen(gm, "small").getpixel((4, 4)), (0, 0, 255))
 
 

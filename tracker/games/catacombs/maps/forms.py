@@ -5,7 +5,7 @@ from typing import Any
 from django import forms
 
 from campaign.rules.refusals import Invalid
-from tracker.games.catacombs.maps import imaging, pictures
+from tracker.games.catacombs.maps import pictures
 
 FARTHEST = 100_000
 
@@ -13,8 +13,7 @@ FARTHEST = 100_000
 class UploadForm(forms.Form):
     file = forms.FileField(
         label="Picture of the map",
-        help_text=f"PNG, JPEG or WebP, up to {pictures.MOST_BYTES // 2**20} MB. "
-        f"A WebP of over {imaging.MOST_WEBP_PIXELS_KEPT // 10**6} million pixels is scaled down to that.",
+        help_text=f"PNG, JPEG or WebP, up to {pictures.MOST_BYTES // 2**20} MB.",
         widget=forms.FileInput({"accept": "image/png,image/jpeg,image/webp"}),
         error_messages={"required": "Choose a picture.", "empty": "That file is empty."},
     )

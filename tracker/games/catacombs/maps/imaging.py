@@ -1,32 +1,23 @@
 """Checks a picture and draws it again at several sizes, upright and with nothing but its pixels.
 
-Pillow checks the header. libvips draws it, a strip at a time, since a large map unpacks to hundreds of megabytes. That
-is run as a script: a process of its own gives its memory back, and takes nothing down with it if a file is too much.
+Pillow checks the header. libvips draws it, which for a large map can take hundreds of megabytes. So that is run as a
+script: a process of its own gives its memory back, and takes nothing down with it if a file is too much.
 """
 
-import errno
-import math
-import os
 import sys
-import zlib
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
 from PIL import Image
-
-from tracker.games.catacombs.maps import interlacing
 
 FORMATS = ("PNG", "JPEG", "WEBP")
 MOST_PIXELS = 150_000_000
 LONGEST_SIDE = 20_000
-MOST_WEBP_PIXELS_KEPT = 40_000_000
-"""A WebP cannot be read a strip at a time, and takes eight bytes a pixel. But it can be scaled down as it is read."""
-MOST_PNG_PIXELS_UNPACKED = 20_000_000
-"""An interlaced one is unpacked whole, at up to eight bytes a pixel, unless it is first taken apart."""
+MOST_MEMORY = 2 * 2**30
 SIZES = {"full": LONGEST_SIDE, "medium": 4096, "small": 1600}
 PAPER = (253, 250, 242)
 UNREADABLE = 3
-SHORTAGES = (errno.ENOSPC, errno.ENOMEM)
+SHORTAGES = ("memory", "no space")
 # All that Pillow raises for a damaged file.
 DAMAGE = (OSError, ValueError, SyntaxError, EOFError)
 
@@ -56,49 +47,28 @@ def file_of(folder: Path, size: str) -> Path:
     return folder / f"{size}.jpg"
 
 
-def _draw(source: Path, folder: Path, scratch: Path) -> None:
+def _draw(source: Path, folder: Path) -> None:
     """Prints the upright width and height."""
     import pyvips  # Only this script needs it, so no server loads it.
 
     pyvips.cache_set_max(0)
     try:
-        image = _upright(pyvips.Image, source, scratch)
-        print(image.width, image.height)
         for size, side in SIZES.items():
-            if size != "full":
-                image = pyvips.Image.thumbnail(str(file_of(folder, "full")), side, size="down")
+            image = pyvips.Image.thumbnail(str(source), side, size="down", fail_on="error").colourspace("srgb")
+            image = image.flatten(background=PAPER) if image.hasalpha() else image
             # With full colour detail, or thin red and blue lines would smear.
             image.jpegsave(str(file_of(folder, size)), Q=88, subsample_mode="off", keep="none")
-    except (pyvips.Error, zlib.error, EOFError) as error:
+            if size == "full":
+                print(image.width, image.height)
+                source = file_of(folder, size)
+    except pyvips.Error as error:
         print(error, file=sys.stderr)
-        sys.exit(1 if any(os.strerror(each) in str(error) for each in SHORTAGES) else UNREADABLE)
-
-
-def _upright(images: Any, source: Path, scratch: Path) -> Any:
-    image = _loaded(images, source, scratch)
-    orientation = image.get("orientation") if image.get_typeof("orientation") else 1
-    if image.interpretation == "cmyk":
-        # As screens show it, and not as a press would.
-        image = ((255 - image[:3]) * (255 - image[3]) / 255).cast("uchar").copy(interpretation="srgb")
-    image = image.colourspace("srgb")
-    image = image.flatten(background=PAPER) if image.hasalpha() else image
-    if orientation == 1:
-        return image
-    # Turning it reads down its columns, which a file of tiles allows.
-    image.tiffsave(tiles := str(scratch / "tiles.tif"), tile=True, compression="packbits")
-    return images.new_from_file(tiles).autorot()
-
-
-def _loaded(images: Any, source: Path, scratch: Path) -> Any:
-    image = images.new_from_file(str(source), access="sequential", fail_on="error")
-    loader, pixels = image.get("vips-loader"), image.width * image.height
-    if loader == "webpload" and pixels > MOST_WEBP_PIXELS_KEPT:
-        scale = math.sqrt(MOST_WEBP_PIXELS_KEPT / pixels)
-        return images.webpload(str(source), access="sequential", fail_on="error", scale=scale)
-    if loader == "pngload" and image.get_typeof("interlaced") and pixels > MOST_PNG_PIXELS_UNPACKED:
-        return interlacing.woven(images, source, scratch)
-    return image
+        sys.exit(1 if any(each in str(error).lower() for each in SHORTAGES) else UNREADABLE)
 
 
 if __name__ == "__main__":
+    if sys.platform == "linux":  # No other system holds a process to this limit.
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (MOST_MEMORY, MOST_MEMORY))
     _draw(*map(Path, sys.argv[1:]))

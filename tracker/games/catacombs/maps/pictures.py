@@ -9,7 +9,6 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import IO
 
 from django.conf import settings
@@ -84,9 +83,9 @@ def _draw(source: Path, folder: Path) -> tuple[int, int]:
     command = [sys.executable, "-m", imaging.__name__, str(source.absolute()), str(folder)]
     try:
         # One at a time, so that the memory needed does not grow with the number of GMs.
-        with FileLock(Path(settings.DATA_DIR, "maps.lock")), TemporaryDirectory(dir=folder) as scratch:
+        with FileLock(Path(settings.DATA_DIR, "maps.lock")):
             drawn = subprocess.run(
-                [*command, scratch], cwd=PACKAGES, capture_output=True, text=True, timeout=MOST_SECONDS, check=False
+                command, cwd=PACKAGES, capture_output=True, text=True, timeout=MOST_SECONDS, check=False
             )
     except subprocess.TimeoutExpired:
         raise Invalid("That picture took too long to prepare. Try a smaller one.") from None
