@@ -56,6 +56,12 @@ class Timeline:
         self.names = [recap.viewer.now.name(who) for who in self._lanes]
 
     @property
+    def stripes(self) -> list[tuple[float, float]]:
+        """The top and the height of every other lane."""
+        lane = 100 / len(self._lanes)
+        return [(round(number * lane, 2), round(lane, 2)) for number in range(0, len(self._lanes), 2)]
+
+    @property
     def bars(self) -> Iterator[Bar]:
         lane = 100 / len(self._lanes)
         for item, timing in self.spans:
