@@ -96,3 +96,20 @@ def test_a_question_that_makes_no_sense_is_answered_with_the_cause(gm, asked, wh
 def test_a_chance_is_never_rounded_to_a_certainty_or_to_nothing():
     chances = [Fraction(9999, 10_000), Fraction(1, 8000), Fraction(0), Fraction(1)]
     assert list(map(percent, chances)) == ["99.9%", "under 0.1%", "0%", "100%"]
+
+
+@pytest.mark.parametrize("asked", [{}, {"entrance": "logical", "close": "close", "aid": 1}])
+def test_the_table_the_chain_and_the_wearing_in_give_one_answer(campaign, gm, asked):
+    do(campaign, "place", name="Cellar", entrance="unusual")
+    do(campaign, "place", name="Nook", entrance="obscure")
+    do(campaign, "character", name="Amiel", survival=14, at="Cellar")
+    page = gm.get(PLANNER, {"who": id_of(campaign, "Amiel"), "to": "Nook", "miles": 2} | asked)
+    made, chance = page.context["plan"], "75%" if asked else "65%"
+    assert made.routes[0][0].chances["arriving"] == chance
+    assert (made.direct_chance, made.chain_chance, page.context["unworn"][0].chance) == (chance, chance, chance)
+
+
+def test_a_city_of_very_many_ways_shows_one_route_at_a_time(campaign, gm):
+    do(campaign, "house_rules", routes=[{"name": f"Way {number}", "dc": number} for number in range(60)])
+    assert [ways[0].route for ways in plan(gm, to="Wharf").routes] == ["Way 0"]
+    assert [(ways[0].route, ways[0].odds.dc) for ways in plan(gm, to="Wharf", route="Way 9").routes] == [("Way 9", 16)]

@@ -161,14 +161,15 @@ def test_the_offer_is_made_once_and_to_the_gm_alone(gm, pat):
     assert not gm.open().press("No clock, thank you").text("#time")
 
 
-def test_set_up_asks_for_the_date_and_is_not_followed_by_the_offer(db):
+def test_set_up_asks_for_the_date_and_the_offer_stays_until_it_is_answered(db):
     client_for(make_user(may_host=True)).post("/new/", {"name": "Isarn", "game": "catacombs"})
     gm = Visitor(Campaign.objects.get().members.get()).open()
     assert not gm.page.select("[name=calendar]")
     gm.press("Add the place", name="Haven").press("Add the character", name="Amiel")
     assert "like “21 Erastus 4723 18:00”" in gm.press("Set the clock", at="soon").text()
     gm.open().press("Start session 1")
-    assert "clock" not in gm.text().lower()
+    assert "Keep the game’s time?" in gm.text("#time")
+    assert not gm.press("No clock, thank you").text("#time")
 
 
 OUR_OWN = {
@@ -254,6 +255,34 @@ def test_a_trip_that_another_has_followed_cannot_be_turned_back(isarn, gm):
     sent = after_a_trip(gm).filled("They turned back")
     isarn.trip(to="Haven")
     assert "no longer their latest trip" in gm.send(*sent).text()
+
+
+@pytest.fixture
+def split(isarn, evening):
+    isarn.trip(who="Amiel", to="Sanctum")
+    isarn.trip(who="Brune", to="Quarry Gate")
+
+
+@pytest.mark.parametrize(("who", "ends"), [("Amiel", ["Haven", "Quarry Gate"]), ("Brune", ["Sanctum", "Haven"])])
+def test_it_is_the_ticked_group_that_turns_back(isarn, split, gm, who, ends):
+    gm.open("act/encounter/").press("They turned back", who=[who])
+    assert [isarn.character(name)["at"] for name in PARTY] == ends
+
+
+def test_two_groups_cannot_turn_back_at_once(isarn, split, gm):
+    assert "not all of them were on it" in gm.open("act/encounter/").press("They turned back", who=PARTY).text()
+    assert [isarn.character(name)["at"] for name in PARTY] == ["Sanctum", "Quarry Gate"]
+
+
+def test_a_trip_that_turned_back_after_an_encounter_is_timed_again_when_its_miles_are_corrected(
+    isarn, evening, gm, pat
+):
+    after_a_trip(gm).press("They turned back", text="A ghoul bars the way.", minutes="10")
+    gm.open(f"journal/{isarn.last.id}/correct/").press("Preview", miles="1").press("Confirm")
+    assert times(isarn) == ["22:50", "22:50"]
+    path = "/".join(map(isarn.id, ["Haven", "Sanctum"]))
+    assert "A ghoul bars the way." in pat.open(f"paths/{path}/").text("#encounters")
+    assert "Amiel and Brune had an encounter (10 min): A ghoul bars the way." in pat.open("sessions/1/").text()
 
 
 def test_a_move_can_name_a_new_place(isarn, gm):

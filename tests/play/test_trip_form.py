@@ -161,3 +161,52 @@ def test_undoing_a_trip_offers_to_take_back_the_place_that_it_added(gm):
 def test_a_player_is_told_of_the_place_that_their_undo_leaves(pat):
     pat.open("act/trip/", to="Well", new_place="public", miles=1, total=20).press("Record").press("Undo")
     assert pat.text("#outcome").endswith("with a Public entrance. The GM can strike it out. Close")
+
+
+@pytest.mark.parametrize(("typed", "name"), [({}, "Public exit 1"), ({"start_name": "The Grate"}, "The Grate")])
+def test_a_trip_sets_out_from_an_unnamed_exit(isarn, pat, typed, name):
+    isarn.trip(total=1)
+    isarn.do("bearings", who="Amiel", total=15)
+    isarn.trip(to="an exit", miles=0)
+    assert "DC 16" in pat.open("act/trip/", to="Sanctum", miles=1).text("#forecast")
+    sent = pat.filled("Record", total="16", **typed)
+    pat.send(*sent)
+    entries = isarn.entries
+    assert f"from {name} to Sanctum" in pat.send(*sent).text("#outcome")
+    assert (isarn.character("Brune")["at"], isarn.entries) == ("Sanctum", entries)
+
+
+@pytest.mark.parametrize("address", ["act/trip/", "planner/"])
+@pytest.mark.parametrize("way", [{"from": "Haven", "to": "Sanctum"}, {"place": "Sanctum"}])
+def test_a_gm_only_block_is_mentioned_to_the_gm_alone(isarn, gm, pat, address, way):
+    isarn.do("block", gm_only=True, **way)
+    assert "Sanctum is blocked." in gm.open(address, to="Sanctum", miles=1).text()
+    assert "is blocked" not in pat.open(address, to="Sanctum", miles=1).text()
+
+
+@pytest.mark.parametrize("npc", [True, False])
+def test_a_gm_only_trip_is_not_among_the_usual_ones(isarn, gm, npc):
+    isarn.trip()
+    usual = gm.open().text(".usual")
+    isarn.do("character", name="Spy", at="Sanctum", npc=npc, gm_only=True)
+    for to in ("Haven", "Sanctum", "Quarry Gate"):
+        isarn.trip(who="Spy", to=to, gm_only=True)
+    assert gm.open().text(".usual") == usual
+
+
+def test_a_successor_joins_a_lost_party_and_leaves_with_it(isarn, gm):
+    isarn.trip(total=1)
+    gm.open(f"characters/{isarn.id('Brune')}/successor/").press("Take over", name="Cosme")
+    assert "Lost: Amiel and Cosme" in gm.open().text()
+    isarn.do("bearings", who="Cosme", total=15)
+    isarn.trip(who=["Amiel", "Cosme"])
+    assert isarn.character("Cosme")["at"] == "Sanctum"
+
+
+def test_journeys_between_secret_places_are_not_told_as_there_and_back(isarn, pat):
+    for den in ("Den One", "Den Two", "Den Three"):
+        isarn.do("place", name=den, entrance="secret")
+        isarn.do("discover", who="Brune", place=den)
+    isarn.trip(who="Brune", from_="Den One", to="Den Two", total=60)
+    isarn.trip(who="Brune", to="Den Three", total=60)
+    assert "Brune made 2 journeys, each from a secret place to another." in pat.open("sessions/1/").text()

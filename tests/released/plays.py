@@ -99,7 +99,15 @@ def _a_night_by_the_clock(campaign):
 
 
 def _another_city(campaign):
-    do(campaign, "house_rules", preset="5e", city="Ombre", unit="km", modifiers=[{"name": "Flooded", "dc": 5}])
+    do(
+        campaign,
+        "house_rules",
+        preset="5e",
+        city="Ombre",
+        unit="km",
+        widest=9,
+        modifiers=[{"name": "Flooded", "dc": 5}],
+    )
     do(campaign, "character", name="Colette", bonuses=[{"skill": "Investigation", "bonus": 25}])
     roll = {"d20": 15, "skill": "Investigation", "modifiers": "Flooded"}
     do(campaign, "trip", who="Colette", to="Quarry Gate", km=2, metres=30, **roll)

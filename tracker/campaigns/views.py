@@ -37,8 +37,6 @@ def new_campaign(request: UserRequest) -> HttpResponse:
                 campaign = create_campaign(form.cleaned_data["name"], form.cleaned_data["game"])
                 seat = seat_gm(campaign, request.user)
                 record_together(campaign, seat.actor, opening.requests() if opening else [])
-                campaign.clock_offered = True  # By the set-up that comes next.
-                campaign.save(update_fields=["clock_offered"])
         except Invalid as refusal:
             if opening and refusal.field in opening.fields:
                 opening.add_error(refusal.field, refusal.message)

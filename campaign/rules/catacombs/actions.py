@@ -8,6 +8,7 @@ from campaign.rules import limits
 from campaign.rules.actions import Action
 from campaign.rules.catacombs.clock.calendars import Calendar
 from campaign.rules.catacombs.house.rows import DC, EncounterRow, EntranceRow, Modifier, RouteRow, SkillRow
+from campaign.rules.catacombs.house.tables import Edition
 from campaign.rules.catacombs.house.units import Unit
 from campaign.rules.catacombs.tables import (
     AN_EXIT,
@@ -56,6 +57,7 @@ class Character(Action, frozen=True, tag="character"):
     bonuses: Annotated[Annotated[tuple[SkillBonus, ...], ROWS] | None, about("Other skills", table="other skills")] = (
         None
     )
+    joins: Annotated[CharacterRef | None, about("Or they join", "Wherever that character is, even Lost.")] = None
 
 
 class Place(Action, frozen=True, tag="place"):
@@ -102,7 +104,7 @@ class Rolled(Action, frozen=True, kw_only=True):
     d20: Annotated[Annotated[int, Meta(ge=1, le=20)] | Literal["roll"] | None, about("d20")] = None
     take10: Annotated[bool, about("Take 10", table="take10")] = False
     skill: Skill | None = None
-    aid: Annotated[int, Meta(ge=0, le=100), about("Helpers", "Each who made DC 10 adds 2.")] = 0
+    aid: Annotated[int, Meta(ge=0, le=100), about("Helpers", "Each who made DC 10 adds 2.", table="aid")] = 0
     bonus: Annotated[Bonus, about("Other bonus")] = 0
     advantage: Annotated[bool, about("Advantage", table="advantage")] = False
     disadvantage: Annotated[bool, about("Disadvantage", table="advantage")] = False
@@ -144,6 +146,9 @@ class Trip(Rolled, frozen=True, tag="trip"):
     km: Annotated[Kilometres | None, about("Kilometres", "As measured on the surface.", table="km")] = None
     metres: Annotated[Annotated[float, Meta(ge=0, le=30_480)] | None, about("Metres from the exit", table="km")] = None
     modifiers: Annotated[tuple[Name | Modifier, ...], ROWS] = ()
+    encounter_minutes: Annotated[
+        Minutes | None, about("Minutes of an encounter", "Added to the trip's own. The note says what happened.")
+    ] = None
 
 
 class Move(Action, frozen=True, tag="move"):
@@ -223,7 +228,9 @@ class Deadline(Action, frozen=True, tag="deadline"):
 
 
 Margin = Annotated[int, Meta(ge=1, le=100)]
+LEAST_WIDTH, MOST_WIDTH = 0.1, 1000
 PRESET_NAMES = {"isarn": "the author's rules", "5e": "Wellworn's rules for the fifth edition"}
+EDITIONS = {"pathfinder": "Pathfinder", "5e": "Fifth edition"}
 
 
 class HouseRules(Action, frozen=True, tag="house_rules"):
@@ -236,7 +243,7 @@ class HouseRules(Action, frozen=True, tag="house_rules"):
     routes: Annotated[tuple[RouteRow, ...], ROWS] | None = None
     entrances: Annotated[tuple[EntranceRow, ...], ROWS] | None = None
     distance_dc: Annotated[DC | None, about("DC for each whole unit of distance")] = None
-    widest: Annotated[Annotated[float, Meta(ge=0.1, le=1000)] | None, about("Longest trip")] = None
+    widest: Annotated[Annotated[float, Meta(ge=LEAST_WIDTH, le=MOST_WIDTH)] | None, about("Longest trip")] = None
     river_dc: Annotated[DC | None, about("DC for passing under the river")] = None
     lost_dc: Annotated[DC | None, about("DC for starting from Lost")] = None
     closer_dc: Annotated[DC | None, about("DC for each row closer")] = None
@@ -248,3 +255,4 @@ class HouseRules(Action, frozen=True, tag="house_rules"):
     advantage: bool | None = None
     modifiers: Annotated[tuple[Modifier, ...], ROWS] | None = None
     encounters: Annotated[tuple[EncounterRow, ...], ROWS] | None = None
+    edition: Annotated[Edition | None, about("Core rules", wording=EDITIONS)] = None

@@ -20,15 +20,22 @@ def describe_character(scene: Scene[Catacombs], action: Character) -> Decision:
     who, new = scene.find_or_introduce(action.name, "character")
     if action.at and not new and not scene.actor.is_gm and scene.state.characters[who].lost:
         raise Forbidden("Only the GM can place someone who is Lost. Take bearings, then make a trip.", "at")
+    if action.joins and not scene.actor.is_gm:
+        raise Forbidden("Only the GM can put one character with another.", "joins")
+    if action.joins and action.at:
+        raise Invalid("Say either where they are or whom they join, not both.", "joins")
     if action.npc is not None and not scene.actor.is_gm:
         raise Forbidden("Only the GM can say who plays a character.", "npc")
     action = _with_skills(scene.state.house, action)
     decided: list[Event] = [events.CharacterJoined(who, action.name)] if new else []
-    if details := {key: value for key, value in given(action).items() if key not in ("name", "at", "lives_there")}:
+    said_otherwise = ("name", "at", "joins", "lives_there")
+    if details := {key: value for key, value in given(action).items() if key not in said_otherwise}:
         details["bonuses"] = {each.skill: each.bonus for each in action.bonuses or ()}
         decided.append(events.CharacterDescribed(who, **details))
     if action.at:
         decided.append(events.Moved((who,), action.at))
+    if action.joins:
+        decided.append(events.CompanyJoined(who, action.joins))
     if action.lives_there:
         if not scene.actor.is_gm:
             raise Forbidden("Only the GM can say that someone lives at a place.", "lives_there")

@@ -6,7 +6,7 @@ from msgspec import structs
 
 from campaign.rules.catacombs.state import Catacombs, NamedEntrance, Place, Traveller
 from campaign.rules.catacombs.tables import Bank, EntranceKind, Skill
-from campaign.rules.catacombs.travelled import Travelled as Travelled
+from campaign.rules.catacombs.travelled import Travelled
 from campaign.rules.events import Event
 
 
@@ -146,6 +146,18 @@ class Moved(Event, frozen=True, tag="moved.1"):
             traveller.visited.add(to)
 
 
+class CompanyJoined(Event, frozen=True, tag="company_joined.1"):
+    who: str
+    companion: str
+
+    def apply(self, state: Catacombs) -> None:
+        if (traveller := state.character(self.who)) and (other := state.character(self.companion)):
+            traveller.at, traveller.lost, traveller.came_up_by = other.at, other.lost, other.came_up_by
+            traveller.time = other.time
+            if other.at:
+                traveller.visited.add(other.at)
+
+
 class Tallied(Event, frozen=True, tag="tallied.1"):
     who: tuple[str, ...]
     between: tuple[str, str]
@@ -221,6 +233,7 @@ EVENTS = (
     PathBlocked,
     EntranceBlocked,
     Moved,
+    CompanyJoined,
     Travelled,
     Tallied,
     PathChanged,

@@ -23,7 +23,7 @@ def discover(scene: Scene[Catacombs], action: Discover) -> Decision:
 def recall(scene: Scene[Catacombs], action: Recall) -> Decision:
     traveller, name, end = scene.state.characters[action.who], scene.name(action.who), _learnable(scene, action)
     action = structs.replace(rolls.cast(scene, action, action.who), entrance=end.named)
-    total, roll = rolls.summed(action, traveller, as_dweller=True)
+    total, roll = rolls.summed(action, traveller, scene.state.house, as_dweller=True)
     row, known = scene.state.house.entrance_table[end.kind], end.is_known_to(scene.state, action.who)
     if row.dc_to_know is None and known:
         scene.object(f"{name} already knows this way into {scene.name(end.place)}, so there is nothing to roll for.")
@@ -50,7 +50,7 @@ def _learnt(who: tuple[str, ...], end: End, associate: bool = False) -> Event:
 def take_bearings(scene: Scene[Catacombs], action: Bearings) -> Decision:
     traveller = scene.state.characters[action.who]
     action = rolls.cast(scene, action, action.who)
-    total, roll = rolls.summed(action, traveller, as_dweller=True)
+    total, roll = rolls.summed(action, traveller, scene.state.house, as_dweller=True)
     if not traveller.lost:
         scene.object(f"Only someone who is Lost takes bearings, and {scene.name(action.who)} is not.")
     trained = action.skill in traveller.trained

@@ -21,6 +21,7 @@ def character(play: Play[actions.Character], voice: Voice) -> str:
     action = play.action
     name = voice.name(play.introduced or action.name)
     at = f" at {voice.name(action.at)}" if action.at else ""
+    at += f" with {voice.name(action.joins)}" if action.joins else ""
     at += ", and lives there" * action.lives_there
     if play.introduced:
         return f"{name}{', played by the GM,' * bool(action.npc)} joined the story{at}."
@@ -252,7 +253,9 @@ def trip_arithmetic(play: Play[actions.Trip], voice: Voice) -> list[tuple[str, s
     if play.action.miles is not None:
         how = f"{units.length(play.action.miles, _unit(play))} at {SPEEDS[result['speed']]}"
         how += ", hustling" * (play.action.pace == "hustle") + ", Lost on the way" * (result["outcome"] == "lost")
-        rows.append((how, duration(result["minutes"])))
+        rows.append((how, duration(result["minutes"] - (play.action.encounter_minutes or 0))))
+    if play.action.encounter_minutes:
+        rows.append(("An encounter", duration(play.action.encounter_minutes)))
     if result["feet"]:
         dice, unit = units.read_distance(result["exit_dice"] or ""), _unit(play)
         rows.append((f"Exit ({dice.in_words(unit)})" if dice else "Exit", units.short_length(result["feet"], unit)))

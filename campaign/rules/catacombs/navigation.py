@@ -192,15 +192,14 @@ def _as_stored(state: Catacombs, trip: Trip, ends: dict[str, End]) -> Trip:
     )
 
 
-# Isarn's, under the names that they were released with.
-distance_at, useful_closeness = ISARN.distance_at, ISARN.useful_closeness
-
-
 def _origin(state: Catacombs, trip: Trip, navigator: str) -> str | None:
     traveller = state.characters[navigator]
     origin = trip.origin or (LOST if traveller.lost else traveller.at)
     if origin == LOST:
         return None
+    if origin is None and traveller.came_up_by:
+        unnamed = f"{state.name(navigator)} is at an unnamed {label(traveller.came_up_by)} exit"
+        raise Invalid(f"Say where the trip starts: {unnamed}. To start there, add it as a place.", "from")
     if origin not in state.places:
         raise Invalid(f"Say where the trip starts: it is not known where {state.name(navigator)} is.", "from")
     return origin

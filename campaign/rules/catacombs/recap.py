@@ -8,7 +8,7 @@ from campaign.rules.catacombs.actions import Collapse, Tally, Trip
 from campaign.rules.catacombs.clock import telling as clock
 from campaign.rules.catacombs.narration import destination
 from campaign.rules.catacombs.state import Catacombs, Path
-from campaign.rules.catacombs.tables import LOST
+from campaign.rules.catacombs.tables import AN_EXIT, LOST
 from campaign.rules.play import Play, Voice
 from campaign.rules.prose import duration, listed
 from campaign.rules.recaps import Evening, Figure, Plays, Recapping, Section, plays_of, times
@@ -30,7 +30,7 @@ def minutes_underground(plays: Plays) -> int:
 def sections(evening: Evening[Catacombs]) -> Iterator[Section]:
     yield Section("In the game", list(clock.days(evening)))
     yield Section("Journeys", [*_journeys(evening), *_turned_back(evening)])
-    yield Section("On the way", clock.encounters(evening))
+    yield Section("On the way", list(clock.encounters(evening)))
     yield Section("Lost", list(_lost(evening)))
     yield Section("Paths", [*_worn_in(evening), *_changed(evening), *_relearnt(evening)])
     yield Section("Time underground", list(_time(evening)))
@@ -60,11 +60,15 @@ def _journeys(evening: Evening[Catacombs]) -> Iterator[str]:
     for trip in filter(_arrived, plays_of(evening.plays, Trip)):
         origin = None if trip.action.origin == LOST else name(str(trip.action.origin))
         to = destination(trip.action, name, trip.introduced)
-        legs[_party(trip, evening.voice), frozenset([origin, to])].append((origin, to))
+        # Secret places all go by one name, so a journey from one is no sign of a way back.
+        unnamed = evening.voice.withholds(*{str(trip.action.origin), trip.action.to} - {LOST, AN_EXIT})
+        legs[_party(trip, evening.voice), (origin, to) if unnamed else frozenset([origin, to])].append((origin, to))
     for (party, _), made in legs.items():
         origin, to = made[0]
         if origin is None:
             yield f"{party} found the way out to {to}{times(len(made))}."
+        elif origin == to and len(made) > 1:
+            yield f"{party} made {len(made)} journeys, each from {origin} to another."
         elif made == [(origin, to), (to, origin)]:
             yield f"{party} went from {origin} to {to} and back."
         elif len(set(made)) == 1:

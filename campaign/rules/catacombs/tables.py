@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
-from campaign.rules.catacombs.house import tables, units
+from campaign.rules.catacombs.house import tables
 from campaign.rules.catacombs.house.presets import ISARN
 from campaign.rules.fields import about, row_of
 
@@ -30,13 +30,6 @@ HUSTLE_MINUTES = 60
 MARCH_MINUTES = 8 * 60
 
 Trips = Annotated[int, Meta(ge=1, le=1000)]
-
-# Isarn's tables, under the names that they were released with. A campaign's own are its state's `house`.
-Route, Entrance, Distance = tables.Route, tables.Entrance, units.Distance
-ROUTES, ENTRANCES, DISTANCES = ISARN.route_table, ISARN.entrance_table, ISARN.distances
-FROM_LOST_DC, MILE_DC, RIVER_DC, ROW_NEARER_DC = ISARN.lost_dc, ISARN.distance_dc, ISARN.river_dc, ISARN.closer_dc
-WELL_WORN_DC, MILES_ACROSS = ISARN.well_worn_dc, ISARN.widest
-FASTER_BY, PATH_CHANGES_BY = ISARN.faster_by, ISARN.changes_by
 
 
 class Rulings(Struct, frozen=True):

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec import structs
 
+from campaign.rules import limits
 from campaign.rules.catacombs.state import Catacombs, Habit, Lost, Path, Traveller
 from campaign.rules.catacombs.tables import Closeness, EntranceKind, Pace, RouteName
 from campaign.rules.events import Event
@@ -32,6 +33,8 @@ class Travelled(Event, frozen=True, tag="travelled.1"):
     close_entrance: Closeness | None = None
     close: Closeness | None = None
     turned_back: bool = False
+    encounter: str | None = None
+    """The id of its own entry, where that tells of something that happened on the way."""
 
     def apply(self, state: Catacombs) -> None:
         trip = self._as_merged(state) if state.merged else self
@@ -39,6 +42,8 @@ class Travelled(Event, frozen=True, tag="travelled.1"):
         if origin and to and origin != to:
             path = (origin, to) if origin < to else (to, origin)
             trip._remember(state, path, to)
+            if trip.encounter:
+                list_encounter(state, path, trip.encounter)
         if state.now is not None:
             state.spend(trip.who, trip.minutes)
         if to and trip.arrived:
@@ -121,6 +126,10 @@ class Travelled(Event, frozen=True, tag="travelled.1"):
         if not (self.arrived and self.origin):
             return ()
         return self.who if state.rulings.credit == "travellers" else (self.navigator,)
+
+
+def list_encounter(state: Catacombs, path: Path, entry: str) -> None:
+    state.encounters[path] = (*state.encounters.get(path, ()), entry)[-limits.ENCOUNTERS_LISTED :]
 
 
 def _way(state: Catacombs, end: str) -> str | None:

@@ -7,11 +7,13 @@ from msgspec import structs
 from campaign.rules.catacombs import entrances, rolls, tables
 from campaign.rules.catacombs.actions import Trip
 from campaign.rules.catacombs.clock.rules import passing
-from campaign.rules.catacombs.events import EntranceSet, PathChanged, PlaceNamed, Travelled
+from campaign.rules.catacombs.events import EntranceSet, PathChanged, PlaceNamed
 from campaign.rules.catacombs.house.rows import SECRET, value_of
+from campaign.rules.catacombs.house.tables import House
 from campaign.rules.catacombs.narration import way_into
 from campaign.rules.catacombs.navigation import Course, plot
 from campaign.rules.catacombs.state import Catacombs
+from campaign.rules.catacombs.travelled import Travelled
 from campaign.rules.events import Event
 from campaign.rules.play import Decision
 from campaign.rules.prose import counted, listed, said_of
@@ -34,7 +36,7 @@ def travel(scene: Scene[Catacombs], trip: Trip) -> Decision:
             why = "none is known for this path yet" if course.origin else "from Lost there is no usual figure"
             raise Invalid(f"The {'kilometres' if house.unit == 'km' else 'miles'} are needed: {why}.", house.unit)
         trip = rolls.cast(scene, trip, course.navigator)
-        total, roll = rolls.summed(trip, navigator)
+        total, roll = rolls.summed(trip, navigator, house)
         margin = total - dc
     elif trip.outcome is None:
         raise Invalid(f"Give a total or a d20, {'take 10, ' * house.take10}or say what the outcome was.", "total")
@@ -51,9 +53,10 @@ def travel(scene: Scene[Catacombs], trip: Trip) -> Decision:
     if scene.judging:  # A correction judges every later trip, and the time and the telling are most of the work.
         return Decision(trip, result={"dc": dc, "total": total, "outcome": outcome, "path_changed": changed})
 
-    minutes = course.minutes(margin if arrived else 0, arrived=not lost) if trip.minutes is None else trip.minutes
+    walked = course.minutes(margin if arrived else 0, arrived=not lost) if trip.minutes is None else trip.minutes
+    minutes = walked + (trip.encounter_minutes or 0)
     feet = _feet(scene, course) if arrived else None
-    travelled = _travelled(course, scene.introduced, minutes, arrived=arrived)
+    travelled = _travelled(scene, course, minutes, arrived=arrived)
     events += [travelled, PathChanged(course.path, trip.who)] if changed and course.path else [travelled]
     result = {
         "dc": dc,
@@ -67,7 +70,7 @@ def travel(scene: Scene[Catacombs], trip: Trip) -> Decision:
         "exit_dice": course.distance and str(course.distance),
         "feet": feet,
         "path_changed": changed,
-        "reminders": reminders(trip.pace, minutes),
+        "reminders": reminders(house, trip.pace, walked),
     }
     filled = structs.replace(
         trip,
@@ -99,18 +102,17 @@ def broken_rules(course: Course, skill: tables.Skill | None) -> list[str]:
             which = state.name(end.named) if end.named else "the one"
             which += f" at {state.name(end.place)}"
             broken.append(f"A Secret entrance must be discovered first, and {name} has not found {which}.")
-    broken += _blocks(course) if trip.outcome != "turned_back" else []
+    broken += blocks_on(course, state) if trip.outcome != "turned_back" else []
     if state.house.in_unit(course.miles or 0) > state.house.widest:
-        widest = f"{state.house.widest:g} km" if state.house.unit == "km" else counted(state.house.widest, "mile")
-        broken.append(f"The catacombs are only {widest} across.")
+        broken.append(f"The catacombs are only {state.house.width} across.")
     untrained = skill == "engineering" and skill not in navigator.trained
     if untrained and (course.dc or 0) > tables.UNTRAINED_ENGINEERING_DC:
         broken.append(f"Above DC {tables.UNTRAINED_ENGINEERING_DC}, engineering needs training, and {name} has none.")
     return broken
 
 
-def _blocks(course: Course) -> list[str]:
-    state = course.state
+def blocks_on(course: Course, state: Catacombs) -> list[str]:
+    """What is in its way in that state, which may know more than the course's own."""
     path = course.path if course.path in state.blocked else None
     found = [f"The path between {listed(sorted(map(state.name, path)))} is blocked."] if path else []
     for end in course.ends.values():
@@ -130,9 +132,9 @@ def _encounter(scene: Scene[Catacombs], route: str) -> dict[str, str]:
     return {}
 
 
-def reminders(pace: tables.Pace, minutes: int) -> list[str]:
+def reminders(house: House, pace: tables.Pace, minutes: int) -> list[str]:
     found = []
-    if pace == "hustle" and minutes > tables.HUSTLE_MINUTES:
+    if house.edition == "pathfinder" and pace == "hustle" and minutes > tables.HUSTLE_MINUTES:
         found.append("Hustling past one hour deals nonlethal damage: 1 in the second hour, doubling each hour after.")
     if minutes > tables.MARCH_MINUTES:
         found.append(f"Going on past {counted(tables.MARCH_MINUTES // 60, 'hour')} is a forced march.")
@@ -158,8 +160,8 @@ def _name_the_exit(scene: Scene[Catacombs], course: Course, name: str) -> list[E
     return [PlaceNamed(place, name), EntranceSet(place, course.exit)]
 
 
-def _travelled(course: Course, named_exit: str | None, minutes: int, *, arrived: bool) -> Travelled:
-    state, trip, own = course.state, course.trip, course.own_ends
+def _travelled(scene: Scene[Catacombs], course: Course, minutes: int, *, arrived: bool) -> Travelled:
+    state, trip, own, named_exit = course.state, course.trip, course.own_ends, scene.introduced
     own_exit = "exit" in own or named_exit is not None
     river_answered = trip.river is not None or course.path in state.rivers
     return Travelled(
@@ -181,6 +183,7 @@ def _travelled(course: Course, named_exit: str | None, minutes: int, *, arrived:
         close_entrance=trip.close_entrance,
         close=trip.close,
         turned_back=trip.outcome == "turned_back",
+        encounter=None if trip.encounter_minutes is None else scene.line_id,
     )
 
 

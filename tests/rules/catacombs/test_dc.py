@@ -1,6 +1,6 @@
 import pytest
 
-from campaign.rules.catacombs.navigation import useful_closeness
+from campaign.rules.catacombs.house.presets import ISARN
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_closeness_is_charged_as_stated_and_stops_at_the_last_row(trip, to, clos
 
 
 def test_a_form_offers_no_step_that_buys_nothing():
-    offered = [useful_closeness(kind) for kind in ("logical", "unusual", "obscure", "secret")]
+    offered = [ISARN.useful_closeness(kind) for kind in ("logical", "unusual", "obscure", "secret")]
     assert offered == [["close", "very_close"], ["close"], [], []]
 
 

@@ -187,3 +187,32 @@ def test_the_exits_that_the_lost_have_found_follow_a_renamed_kind(table, trip):
     assert "logical" in table.do("bearings", who="Ada", total=40)["exits"]
     table.do("house_rules", entrances=[KINDS[0], {"name": "Grate", "was": "logical"}, *KINDS[2:]])
     assert table.state.characters[table.id("Ada")].lost.exits[:2] == ("public", "Grate")
+
+
+@pytest.mark.parametrize(("disadvantage", "how"), [(False, "d20, with advantage"), (True, "d20")])
+def test_in_the_fifth_edition_help_gives_advantage_and_no_bonus(table, trip, disadvantage, how):
+    table.do("house_rules", preset="5e")
+    result = trip(total=None, d20=10, aid=3, disadvantage=disadvantage)
+    assert (result["total"], table.last.detail["roll"][0][0]) == (16, how)
+
+
+def test_the_fifth_edition_has_a_forced_march_and_no_harm_in_hustling(table, trip):
+    table.do("house_rules", preset="5e")
+    assert trip(pace="hustle", minutes=120)["reminders"] == []
+    assert trip(pace="hustle", minutes=481)["reminders"] == ["Going on past 8 hours is a forced march."]
+
+
+def test_the_fifth_edition_asks_for_no_training(table):
+    table.do("house_rules", preset="5e")
+    table.do("character", name="Bo", bonuses=[{"skill": "Investigation", "bonus": 6}])
+    assert table.do("recall", who="Bo", place="Unusual", d20=10)["recalled"]
+
+
+def test_the_city_keeps_its_size_in_another_unit(table, trip):
+    table.do("house_rules", unit="km")
+    assert trip(miles=9, total=40)["outcome"] == "arrived"
+    assert "only 14.48 km across" in trip(table.objection, miles=None, km=14.5)
+    table.do("house_rules", unit="miles")
+    assert table.state.house.widest == 9
+    table.do("house_rules", unit="km", widest=9)
+    assert table.state.house.widest == 9

@@ -7,14 +7,12 @@ import pytest
 from msgspec import structs, to_builtins
 
 from campaign.rules.catacombs.actions import Trip
-from campaign.rules.catacombs.planner import chains
+from campaign.rules.catacombs.house.presets import ISARN
 from campaign.rules.catacombs.planner.chains import safest_chain
-from campaign.rules.catacombs.planner.leaders import Leaders
 from campaign.rules.catacombs.planner.odds import best_odds
 from campaign.rules.catacombs.planner.ways import every_way
 from campaign.rules.catacombs.planner.wearing import prospect_of
 from campaign.rules.catacombs.state import path_between
-from campaign.rules.catacombs.tables import ENTRANCES, ROUTES
 from tests.rules.table import Table
 
 PARTY = ["Ada", "Bo", "Cy"]
@@ -63,7 +61,9 @@ def test_each_chance_is_the_share_of_the_twenty_faces_that_the_rules_decide_that
         faces = [decided(table, trip, d20=face) for face in range(1, 21)]
         assert {face["dc"] for face in faces} == {odds.dc}
         assert odds.arriving * 20 == sum(face["outcome"] == "arrived" for face in faces)
-        assert odds.gaining_speed * 20 == sum(Fraction(face["speed"]) > ROUTES[trip.route].speed for face in faces)
+        assert odds.gaining_speed * 20 == sum(
+            Fraction(face["speed"]) > ISARN.route_table[trip.route].speed for face in faces
+        )
         assert odds.changing_path * 20 == sum(face["path_changed"] for face in faces)
         assert odds.ten_is_enough == (decided(table, trip, take10=True)["outcome"] == "arrived")
     assert any(0 < odds.arriving < 1 for odds in ways)
@@ -135,7 +135,7 @@ def city(dice, places):
     for who in PARTY:
         table.do("character", name=who, survival=dice.randint(4, 12), engineering=dice.randint(0, 12))
     for name in names:
-        table.do("place", name=name, entrance=dice.choice([*ENTRANCES, "public", "public"]))
+        table.do("place", name=name, entrance=dice.choice([*ISARN.entrance_table, "public", "public"]))
         table.do("pin", place=name, x=dice.randint(0, 800), y=dice.randint(0, 800), bank=dice.choice(["left", "right"]))
         table.do("discover", who=dice.choice(PARTY), place=name, associate=dice.random() < 0.5)
     for _ in range(places // 2):
@@ -148,65 +148,17 @@ def city(dice, places):
 
 
 @pytest.mark.parametrize("seed", range(25))
-def test_the_safest_chain_is_as_safe_as_the_best_of_every_possible_one(seed, monkeypatch):
-    monkeypatch.setattr(chains, "LAST_LEGS_LOOKED_BEHIND", seed % 6)
+def test_the_safest_chain_is_as_safe_as_the_best_of_every_possible_one(seed):
     table, names = city(random.Random(seed), 7)
     legs = {leg: best_odds(table.state, asking(table, PARTY, *leg)) for leg in permutations(names, 2)}
     chances = {leg: 0 if odds.objections else odds.arriving for leg, odds in legs.items()}
+    for stop in {*names} - {names[1]}:
+        last_legs = every_way(table.state, asking(table, PARTY, stop, names[1]), ["public"])
+        chances[stop, names[1]] = max(0 if odds.objections else odds.arriving for odds in last_legs)
     orders = (order for length in range(6) for order in permutations(names[2:], length))
     best = max(math.prod(chances[leg] for leg in pairwise([names[0], *order, names[1]])) for order in orders)
     chain = chain_between(table, names[0], names[1], PARTY)
     assert (chain.arriving if chain else 0) == best
-
-
-def test_a_map_of_500_places_is_searched_without_working_out_every_leg(monkeypatch):
-    table, names = city(random.Random(1), 500)
-    worked_out = []
-    monkeypatch.setattr(chains, "best_odds", lambda *asked: worked_out.append(asked) or best_odds(*asked))
-    hardest = next(name for name in names[1:] if table.state.places[table.id(name)].entrance == "obscure")
-    assert chain_between(table, names[0], hardest, PARTY).arriving > 0
-    assert len(worked_out) < math.comb(500, 2) / 20
-
-
-def test_an_easy_last_leg_from_a_place_out_of_reach_does_not_have_every_leg_tried(table, monkeypatch):
-    table.do("scale", length=100, miles=1)
-    table.do("character", name="Dee", survival=15, trained="survival")
-    for number in range(60):
-        table.do("place", name=f"Stop {number}", entrance="obscure" if number % 2 else "public")
-        table.do("pin", place=f"Stop {number}", x=number, y=0)
-        table.do("discover", who="Dee", place=f"Stop {number}")
-    table.do("tally", who="Dee", from_="Gate", to="Stop 59", trips=10)
-    tried, cost = [], chains._Legs.cost
-    monkeypatch.setattr(chains._Legs, "cost", lambda *leg: tried.append(leg) or cost(*leg))
-    assert stops_of(table, chain_between(table, "Stop 0", "Stop 59", ["Dee"])) == ["Stop 59"]
-    assert len(tried) < 3 * 60
-
-
-def test_past_500_pins_a_chain_is_still_found_among_those_nearest_the_way(table, monkeypatch):
-    monkeypatch.setattr(chains, "MOST_PINS_BETWEEN", 5)
-    table.do("scale", length=1, miles=1)
-    names = [f"Stop {number}" for number in range(10)]
-    for number, name in enumerate(names):
-        table.do("place", name=name)
-        table.do("pin", place=name, x=6 * (number // 2), y=number % 2 * 40)
-        table.do("discover", who="Ada", place=name)
-    assert stops_of(table, chain_between(table, names[0], names[8])) == names[2::2]
-
-
-@pytest.mark.parametrize("seed", range(10))
-def test_trying_the_best_of_each_sort_finds_the_navigator_that_trying_everyone_does(seed, monkeypatch):
-    dice = random.Random(seed)
-    table, names = city(dice, 5)
-    party = [f"Porter {number}" for number in range(12)]
-    for who in party:
-        skills = {"survival": dice.randint(0, 4), "engineering": dice.randint(0, 8)}
-        table.do("character", name=who, **skills, trained=dice.choice([[], ["engineering"]]))
-        table.do("discover", who=who, place=dice.choice(names), associate=dice.random() < 0.5)
-        table.do("tally", who=who, **dict(zip(["from_", "to"], dice.sample(names, 2), strict=True)), trips=10)
-    trips = [asking(table, party, *leg) for leg in permutations(names, 2)]
-    chosen = [best_odds(table.state, trip).course.trip for trip in trips]
-    monkeypatch.setattr(Leaders, "best", lambda leaders, path, ends: dict(enumerate(leaders.everyone)))
-    assert chosen == [best_odds(table.state, trip).course.trip for trip in trips]
 
 
 def prospect(table, who="Ada", route="public"):

@@ -69,27 +69,28 @@ def usual_trips(viewer: Viewer, groups: Sequence[Group]) -> list[list[Offer]]:
 
 
 def _usual_trips(viewer: Viewer, groups: Sequence[Group]) -> list[list[Offer]]:
-    state = viewer.state_as(Catacombs)
-    stands, cast = {group.place for group in groups}, {who for group in groups for who in group.who}
+    # What went on behind the GM's screen is not what the table usually does.
+    state = deciding_state(viewer) if viewer.is_gm else viewer.state_as(Catacombs)
+    groups = [group for group in groups if any(map(state.has, group.who))]
+    stands, cast = {group.place for group in groups}, {who for each in groups for who in each.who if state.has(who)}
     recent = [
         path
         for path, habit in reversed(state.habits.items())
         if any(who in habit.who or path in state.characters[who].trips for who in cast)
     ]
     recent.sort(key=stands.isdisjoint)
-    return [both_ways(viewer, groups, path) for path in recent[:USUAL_PATHS]]
+    return [both_ways(viewer, groups, path, state) for path in recent[:USUAL_PATHS]]
 
 
-def both_ways(viewer: Viewer, groups: Sequence[Group], path: Path) -> list[Offer]:
+def both_ways(viewer: Viewer, groups: Sequence[Group], path: Path, state: Catacombs) -> list[Offer]:
     """For those who stand together at each end. Where nobody does, for the group that last went that way."""
-    state = viewer.state_as(Catacombs)
     if not (groups := _led_by(viewer, groups)):
         return []
     last = habit.who if (habit := state.habits.get(path)) else ()
     offers = []
     for origin, to in (path, path[::-1]):
         group = max(groups, key=lambda each: (each.place == origin, each.place == to, len({*each.who} & {*last})))
-        offers.append(offer(viewer, state.name(to), _party(group, last), origin, to))
+        offers.append(offer(viewer, viewer.name(to), _party(group, last), origin, to))
     return sorted(offers, key=lambda each: not each.ready)
 
 

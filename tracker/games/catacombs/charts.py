@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from campaign.exchange.recaps import Recap, session_name
 from campaign.journal.briefs import retrace
-from campaign.rules.catacombs.events import Travelled
 from campaign.rules.catacombs.narration import destination
 from campaign.rules.catacombs.state import Catacombs, Path, Traveller
 from campaign.rules.catacombs.tables import Rulings
+from campaign.rules.catacombs.travelled import Travelled
 from campaign.rules.prose import counted, duration
 from campaign.viewer import Viewer
 from tracker.games.catacombs.wear import count_of, nearest_to_done

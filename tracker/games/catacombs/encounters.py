@@ -6,10 +6,7 @@ from functools import cached_property
 from django import forms
 
 from campaign.journal import Filters, JournalItem
-from campaign.rules.catacombs.actions import Trip
-from campaign.rules.catacombs.navigation import plot
 from campaign.rules.refusals import Invalid
-from tracker.games.catacombs.whereabouts import deciding_state
 from tracker.play.action_form import ActionForm, Request
 from tracker.play.inputs import is_yes
 
@@ -19,6 +16,7 @@ TRIPS_SEARCHED = 5
 class EncounterForm(ActionForm):
     template_name = "catacombs/forms/encounter.html"
     buttons_template = "catacombs/forms/turn_back.html"
+    refreshes = True
 
     def adjust(self) -> None:
         self.fields["trip"] = forms.CharField(required=False, widget=forms.HiddenInput)
@@ -39,28 +37,36 @@ class EncounterForm(ActionForm):
 
     @cached_property
     def follows(self) -> JournalItem | None:
-        """The trip that it follows, while that is still its navigator's last."""
-        if not (entry := self.value("trip")):
+        """The latest trip of those who are ticked. None if they have made another since the form named theirs."""
+        named = self._named_trip()
+        ticked = [who for who in self.value("who") or () if who in self.state.characters]
+        theirs = self.state.party(named.play.action.who) if named else ()
+        latest = [self._latest_trip(who) for who in ticked or theirs]
+        if len({trip and trip.id for trip in latest}) != 1 or not (trip := latest[0]):
             return None
+        overtaken = named and named.id != trip.id and any(who in theirs for who in ticked or theirs)
+        action = trip.play.action
+        leaders_last = self._latest_trip(self.state.canonical(action.navigator or action.who[0]))
+        return trip if not overtaken and leaders_last and leaders_last.id == trip.id else None
+
+    def _named_trip(self) -> JournalItem | None:
         with suppress(Invalid):
-            named = self.viewer.journal.get(entry)
-            if isinstance(action := named.play.action, Trip):
-                latest = self._latest_trip(self.state.canonical(action.navigator or action.who[0]))
-                return named if latest and latest.id == named.id else None
+            if (entry := self.value("trip")) and (named := self.viewer.journal.get(entry)).action == "trip":
+                return named
         return None
 
-    @property
-    def may_turn_back(self) -> bool:
-        return self.follows is not None and self.follows.play.result["outcome"] != "turned_back"
-
     def needless(self) -> str:
-        return "They have turned back already." if self.turning_back and self.follows and not self.may_turn_back else ""
+        done = self.turning_back and self.follows and self.follows.play.result["outcome"] == "turned_back"
+        return "They have turned back already." if done else ""
 
     def clean(self) -> None:
         if not self.turning_back:
             return
         if not self.follows:
-            raise forms.ValidationError("That is no longer their latest trip. To change it, edit it in the journal.")
+            raise forms.ValidationError(
+                "That is no longer their latest trip, or not all of them were on it. Tick those who turned back. "
+                "To change an earlier trip, edit it in the journal."
+            )
         if self.cleaned_data.get("gm_only") and not self.follows.gm_only:
             self.add_error("gm_only", "The players have seen this trip, so they will see it turned back. Untick this.")
 
@@ -72,9 +78,8 @@ class EncounterForm(ActionForm):
         played |= {"outcome": "turned_back", "gm_only": trip.gm_only}
         if note := "\n\n".join(filter(None, (trip.note, self.cleaned_data["text"]))):
             played["note"] = note
-        if extra := self.cleaned_data["minutes"]:
-            before = deciding_state(self.viewer.before(trip.id), gm_only=trip.gm_only)
-            played["minutes"] = played.get("minutes", plot(before, trip.play.action).minutes()) + extra
+        if self.cleaned_data["text"] or self.cleaned_data["minutes"]:
+            played["encounter_minutes"] = played.get("encounter_minutes", 0) + (self.cleaned_data["minutes"] or 0)
         return {"action": "amend", "entry": trip.id, "with": played}
 
     def _latest_trip(self, who: str | None) -> JournalItem | None:

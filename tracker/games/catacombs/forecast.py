@@ -17,13 +17,16 @@ from campaign.rules.catacombs.navigation import Course, plot
 from campaign.rules.catacombs.planner.odds import Odds, best_odds
 from campaign.rules.catacombs.rolls import usual_skill
 from campaign.rules.catacombs.state import Catacombs, Deadline
+from campaign.rules.catacombs.trips import blocks_on
 from campaign.rules.decider import resolve
 from campaign.rules.parsing import parse
 from campaign.rules.prose import duration, listed
 from campaign.rules.scene import Scene, no_dice
+from campaign.viewer import Viewer
 from tracker.games.catacombs.ends import remark
 
-AFTER_THE_FORECAST = ("total", "d20", "take10", "outcome", "minutes", "feet", "metres", "note", "overrule")
+AFTER_THE_FORECAST = {"total", "d20", "take10", "outcome", "feet", "metres", "note", "overrule"}
+AFTER_THE_FORECAST |= {"minutes", "encounter_minutes"}
 MOST_DEADLINES = 3
 
 
@@ -38,6 +41,12 @@ def course_of(state: Catacombs, request: dict[str, Any]) -> Course:
     plans = {name: value for name, value in request.items() if name not in AFTER_THE_FORECAST}
     trip = parse(plans, {"trip": Trip}).action
     return plot(state, resolve(Scene(state, COMMAND_LINE, no_dice), trip))
+
+
+def secret_blocks(viewer: Viewer, course: Course) -> list[str]:
+    """What only the GM knows to be in the way of a public trip. It is no objection, which would give it away."""
+    known = blocks_on(course, course.state)
+    return [block for block in blocks_on(course, viewer.state_as(Catacombs)) if viewer.is_gm and block not in known]
 
 
 @dataclass(frozen=True)

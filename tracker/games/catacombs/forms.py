@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl, urlencode
 from django import forms
 
 from campaign.rules.catacombs.house.rows import SKILL_NAMES, label
+from campaign.rules.catacombs.report import whereabouts
 from campaign.rules.catacombs.rolls import usual_skill
 from campaign.rules.catacombs.state import Catacombs, Traveller
 from campaign.rules.fields import Field
@@ -83,7 +84,7 @@ class RollForm(MeasuringForm):
     def has_extras(self) -> bool:
         # An entry that is being corrected has these filled in, though nobody need have chosen them.
         filled_in = ("skill", "feet", "metres") if self.additions or self.errors else ()
-        return self._any_given("aid", "bonus", "outcome", "minutes", *filled_in)
+        return self._any_given("aid", "bonus", "outcome", "minutes", "encounter_minutes", *filled_in)
 
     def _any_given(self, *names: str) -> bool:
         return any(self.value(name) or name in self.errors for name in names if name in self.fields)
@@ -158,6 +159,7 @@ class CharacterForm(DescribingForm):
             label="Played by the GM, such as a hired guide", help_text=self.fields["npc"].help_text
         )
         self._offer_other_skills()
+        self._offer_company()
         if not self.viewer.is_gm:
             own = (who for who in self.state.characters if who in self.viewer.actor.characters)
             self.initial.setdefault("name", next(own, None))
@@ -189,6 +191,21 @@ class CharacterForm(DescribingForm):
         return {
             f"bonus_{n}": skill for n, skill in enumerate(self.state.house.skill_values) if skill not in SKILL_NAMES
         }
+
+    def _offer_company(self) -> None:
+        """Those who are at no place that could be chosen."""
+        chosen = self.value("joins")
+        astray = [
+            (who, f"{self.state.name(who)}, {whereabouts(self.state, who)}")
+            for who, each in self.state.characters.items()
+            if who == chosen or (not each.retired and (each.lost or each.came_up_by))
+        ]
+        offered = astray and self.viewer.is_gm
+        self.fields["joins"] = forms.CharField(
+            required=False,
+            label=self.fields["joins"].label,
+            widget=forms.Select(choices=[("", "Nobody"), *astray]) if offered else forms.HiddenInput,
+        )
 
     def _offer_other_skills(self) -> None:
         stored = {each["skill"]: each["bonus"] for each in self.initial.pop("bonuses", ()) if isinstance(each, dict)}

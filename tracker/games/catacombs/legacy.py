@@ -8,7 +8,7 @@ from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.names import fold_name
 from campaign.rules.prose import listed
 from campaign.viewer import Viewer
-from tracker.games.catacombs.whereabouts import groups_of, tokens_of
+from tracker.games.catacombs.whereabouts import Token, groups_of, lost_groups_of, tokens_of
 from tracker.web.seam import Heirloom, Legacy
 
 
@@ -27,9 +27,24 @@ def legacy(viewer: Viewer, who: str) -> Legacy:
             associate = all(end.is_owned_by(table, each) for each in party)
             request = {"action": "discover", "place": end.place, "entrance": end.named, "associate": associate}
             heirlooms[end.named or end.place] = Heirloom(label, shared, request)
-    groups = groups_of(table, others)
-    together = [group for group in groups if group.place == table.characters[who].at] or groups
-    return Legacy({"at": together[0].place} if together else {}, "Secret entrances that they are shown", heirlooms)
+    return Legacy(_start(table, who, others), "Secret entrances that they are shown", heirlooms)
+
+
+def _start(table: Catacombs, who: str, others: list[Token]) -> dict[str, str]:
+    """With whoever was with the one whom they follow, or else with the largest group."""
+
+    def position(each: str) -> object:
+        traveller = table.characters[each]
+        return traveller.at, traveller.came_up_by, traveller.lost and (traveller.lost.goal, traveller.lost.party)
+
+    groups = [*groups_of(table, others), *lost_groups_of(table, others)]
+    companions = [group.who[0] for group in groups]
+    if (companion := min(companions, key=lambda each: position(each) != position(who), default=None)) is None:
+        return {}
+    traveller = table.characters[companion]
+    if traveller.lost or traveller.came_up_by:
+        return {"joins": companion}
+    return {"at": traveller.at} if traveller.at else {}
 
 
 def _secret_ends(state: Catacombs) -> Iterator[tuple[str, End]]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from itertools import count
 from typing import cast
 
 from django import forms
@@ -20,7 +21,7 @@ from campaign.rules.prose import in_words
 from campaign.rules.refusals import Invalid, Refusal
 from tracker.games.catacombs.again import last_leader, usual_navigator
 from tracker.games.catacombs.ends import choices_at, end_or_none
-from tracker.games.catacombs.forecast import Forecast, InTime, course_of
+from tracker.games.catacombs.forecast import Forecast, InTime, course_of, secret_blocks
 from tracker.games.catacombs.forms import RollForm
 from tracker.games.catacombs.modifiers import offer_modifiers, with_modifiers
 from tracker.games.catacombs.usual import Usual
@@ -51,6 +52,8 @@ class TripForm(RollForm):
         offer_modifiers(self, house)
         self.usual = Usual(self, self.unit, house.usual_route)
         self.fields["lives"] = SomeOf(required=False, label="A Secret entrance that they have not found")
+        self.fields["start_name"] = forms.CharField(required=False, max_length=limits.NAME, label="Name their exit")
+        self.fields["start_name"].help_text = "It becomes a place, and the trip starts there."
         self._make_for_an_exit()
         if self.is_bound:
             self.usual.work_out_again(self._bare_course())
@@ -59,6 +62,8 @@ class TripForm(RollForm):
             self._forget_other_places_ends()
             self.usual.follow(self._bare_course())
             self._follow_the_navigator()
+        if new_start := self.new_start:
+            self.hold("start_name", new_start[0])
         self._follow_the_feet()
         cast(SomeOf, self.fields["lives"]).choices = [(end, LIVING[end]) for end in self.locked_ends]
         self._offer_navigators()
@@ -73,6 +78,8 @@ class TripForm(RollForm):
 
     def prerequisites(self) -> list[Request]:
         needed: list[Request] = []
+        if self.new_start and not self.state.named(self.new_start[0]):
+            needed.append({"action": "place", "name": self.new_start[0], "entrance": self.new_start[1]})
         if self.unknown_place:
             needed.append({"action": "place", "name": self.unknown_place, "entrance": self.cleaned_data["new_place"]})
         for name, end in self.locked_ends.items():
@@ -88,7 +95,9 @@ class TripForm(RollForm):
         return [Remedy(LIVING[end], "lives", end) for end in self.locked_ends if end not in self.value("lives")]
 
     def refuse(self, refusal: Refusal) -> None:
-        if refusal.field in ("name", "exit_name"):
+        if refusal.field == "name" and self.new_start and not self.unknown_place:
+            refusal.field = "start_name"
+        elif refusal.field in ("name", "exit_name"):
             refusal.field = "to"
         super().refuse(refusal)
 
@@ -112,6 +121,16 @@ class TripForm(RollForm):
     def unknown_place(self) -> str:
         typed = str(self.value("to") or "").strip()
         return "" if self.destination or self.found_exit else typed[: limits.NAME + 1]
+
+    @property
+    def new_start(self) -> tuple[str, EntranceKind] | None:
+        """The name and kind of the place that an unnamed exit becomes, when they set out from it."""
+        leader = self._leader()
+        if self.value("from") or not (leader and (kind := leader.came_up_by)):
+            return None
+        names = (f"{label(kind)} exit {number}" for number in count(1))
+        typed = str(self.value("start_name") or "").strip()
+        return typed or next(name for name in names if not self.state.named(name)), kind
 
     @property
     def found_exit(self) -> EntranceKind | None:
@@ -156,6 +175,10 @@ class TripForm(RollForm):
         return Forecast(course, course.dc) if isinstance(course, Course) and course.dc is not None else None
 
     @property
+    def secret_blocks(self) -> list[str]:
+        return secret_blocks(self.viewer, course) if isinstance(course := self._plotted(), Course) else []
+
+    @property
     def in_time(self) -> list[InTime]:
         return self.forecast.in_time(self.state.open_deadlines()) if self.forecast else []
 
@@ -181,6 +204,11 @@ class TripForm(RollForm):
 
     def _request(self, values: Request) -> Request:
         request = self.usual.answers_in(super()._request(with_modifiers(values)))
+        if self.new_start:
+            request["from"] = self.new_start[0]
+        elif self.state.named(start := values.get("start_name") or ""):
+            # Sent a second time, the form finds them gone from the exit that it named.
+            request.setdefault("from", start)
         if kind := self.found_exit:
             named = {"exit_name": request["to"]} if "to" in request else {}
             request = {"exit": kind} | request | named | {"to": AN_EXIT}
@@ -205,6 +233,9 @@ class TripForm(RollForm):
         if self.unknown_place and (kind := self.value("new_place")) in self.kinds:
             state, place = state.copy(), mint("place", "forecast")
             evolve(state, [PlaceNamed(place, self.unknown_place), EntranceSet(place, kind)])
+        if (start := self.new_start) and not state.named(start[0]):
+            state, place = state.copy(), mint("place", "start")
+            evolve(state, [PlaceNamed(place, start[0]), EntranceSet(place, start[1])])
         return state
 
     def _with_homes(self, state: Catacombs) -> Catacombs:
@@ -273,6 +304,8 @@ class TripForm(RollForm):
         if leader and (leader.lost or leader.at in self.state.places):
             here = LOST if leader.lost else self.state.name(leader.at or "")
             cast(Subject, self.fields["from"]).call_blank(f"{here} (where they are)")
+        elif leader and leader.came_up_by:
+            cast(Subject, self.fields["from"]).call_blank(f"The {label(leader.came_up_by)} exit (where they are)")
 
     def _places_at_the_ends(self) -> dict[str, str | None]:
         return {"entrance": self._start(), "exit": self.destination}

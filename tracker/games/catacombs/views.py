@@ -126,7 +126,7 @@ def _listed(viewer: Viewer, among: Iterable[Path], query: Query) -> Context:
 
 def _card(viewer: Viewer, groups: list[Group], path: Path) -> PathCard:
     state, table = viewer.state_as(Catacombs), deciding_state(viewer)
-    miles, offers = state.miles.get(path, measure(state, *path)), both_ways(viewer, groups, path)
+    miles, offers = state.miles.get(path, measure(state, *path)), both_ways(viewer, groups, path, state)
     return PathCard(
         path,
         path_name(state, path),

@@ -128,8 +128,6 @@ def lost_groups_of(state: Catacombs, tokens: Iterable[Token]) -> list[LostGroup]
 
 def best_at_rolling(state: Catacombs, who: Iterable[str], *, as_dweller: bool = False) -> str:
     def bonus(each: str) -> int:
-        return sum(
-            part.value for part in bonuses(Rolled(), state.characters[each], as_dweller=as_dweller, house=state.house)
-        )
+        return sum(part.value for part in bonuses(Rolled(), state.characters[each], state.house, as_dweller=as_dweller))
 
     return max(who, key=bonus)

@@ -7,6 +7,7 @@ from campaign.rules.catacombs.clock.calendars import DAY, Calendar
 from campaign.rules.catacombs.clock.dates import When
 from campaign.rules.catacombs.clock.presets import calendar_of
 from campaign.rules.catacombs.state import Catacombs, Deadline, Path
+from campaign.rules.catacombs.travelled import list_encounter
 from campaign.rules.events import Event
 from campaign.rules.names import fold_name
 
@@ -57,7 +58,7 @@ class Encountered(Event, frozen=True, tag="encountered.1"):
     def apply(self, state: Catacombs) -> None:
         state.spend(self.who, self.minutes)
         if path := latest_path(state, self.who):
-            state.encounters[path] = (*state.encounters.get(path, ()), self.entry)[-limits.ENCOUNTERS_LISTED :]
+            list_encounter(state, path, self.entry)
 
 
 def latest_path(state: Catacombs, who: Iterable[str]) -> Path | None:

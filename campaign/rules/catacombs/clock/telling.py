@@ -30,9 +30,12 @@ def wait(play: Play[Wait], voice: Voice) -> str:
 
 
 def encounter(play: Play[Encounter], voice: Voice) -> str:
-    action = play.action
-    took = f" ({duration(action.minutes)})" if action.minutes else ""
-    return f"{voice.names(action.who)} had an encounter{took}: {action.text}"
+    return _encounter(voice.names(play.action.who), play.action.minutes, play.action.text)
+
+
+def _encounter(who: str, minutes: int, text: str) -> str:
+    took = f" ({duration(minutes)})" if minutes else ""
+    return f"{who} had an encounter{took}{f': {text}' if text else '.'}"
 
 
 def deadline(play: Play[Deadline], voice: Voice) -> str:
@@ -130,5 +133,9 @@ def _date_in(written: str) -> str:
     return written.removesuffix(written.rpartition(" ")[2])
 
 
-def encounters(evening: Evening[Catacombs]) -> list[str]:
-    return [encounter(play, evening.voice) for play in plays_of(evening.plays, Encounter)]
+def encounters(evening: Evening[Catacombs]) -> Iterator[str]:
+    for play in evening.plays:
+        if isinstance(play.action, Encounter):
+            yield encounter(play, evening.voice)
+        elif isinstance(play.action, Trip) and play.action.encounter_minutes is not None:
+            yield _encounter(evening.voice.names(play.action.who), play.action.encounter_minutes, play.note)

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from msgspec import structs
 
 from campaign.rules import limits
-from campaign.rules.catacombs.actions import HouseRules
+from campaign.rules.catacombs.actions import LEAST_WIDTH, MOST_WIDTH, HouseRules
 from campaign.rules.catacombs.house.presets import ISARN, KEPT_BY, PRESETS
 from campaign.rules.catacombs.house.rows import (
     NEVER,
@@ -20,7 +20,7 @@ from campaign.rules.catacombs.house.rows import (
     value_of,
 )
 from campaign.rules.catacombs.house.tables import House, find
-from campaign.rules.catacombs.house.units import read_distance
+from campaign.rules.catacombs.house.units import KM_IN_A_MILE, read_distance
 from campaign.rules.names import fold_name
 from campaign.rules.refusals import Invalid
 from campaign.rules.shared import given
@@ -58,6 +58,9 @@ def completed(house: House, action: HouseRules) -> HouseRules:
     base, whole = _with_preset(house, action.preset), dict[str, Any]()
     if action.river and fold_name(action.river) == NONE:
         whole["river"] = ""
+    if action.unit not in (None, base.unit) and action.widest is None:
+        converted = base.widest * KM_IN_A_MILE if action.unit == "km" else base.widest / KM_IN_A_MILE
+        whole["widest"] = min(max(round(converted, 9), LEAST_WIDTH), MOST_WIDTH)
     if action.routes is not None:
         whole["routes"] = _table(action.routes, (*base.routes, *house.routes), NEW_ROUTE, "routes")
     if action.entrances is not None:

@@ -32,6 +32,8 @@ def fit(state: Catacombs, field: Field) -> Field:
             return replace(field, unused=field.table != house.unit)
         case "take10" | "advantage":
             return replace(field, unused=not getattr(house, field.table))
+        case "aid" if house.edition == "5e":
+            return replace(field, help="Any help gives advantage.")
         case "distance":
             return replace(field, label="Kilometres are rounded") if house.unit == "km" else field
         case "faster_by":

@@ -1,4 +1,4 @@
-"""The tables that come ready made. Entries store only their keys, so no figure here may ever change."""
+"""The tables that come ready made. Entries store only their keys, so a change here reaches every campaign on one."""
 
 from msgspec import structs
 
@@ -49,6 +49,7 @@ FIFTH_EDITION = structs.replace(
     skills=("Survival", "Investigation"),
     take10=False,
     advantage=True,
+    edition="5e",
 )
 
 PRESETS = {"isarn": ISARN, "5e": FIFTH_EDITION}

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import structs
 
-from campaign.rules.catacombs.actions import PRESET_NAMES, HouseRules
+from campaign.rules.catacombs.actions import EDITIONS, PRESET_NAMES, HouseRules
 from campaign.rules.catacombs.house.changing import changed, completed, renames
 from campaign.rules.catacombs.house.rows import label
 from campaign.rules.catacombs.house.tables import House, find
@@ -95,10 +95,14 @@ def differences(before: House, after: House) -> Iterator[str]:
             continue
         if field.name == "encounters":
             yield "Encounters: the lists were rewritten."
+        elif field.name == "edition":
+            yield f"{field.label}: {EDITIONS[after.edition]}."
+        elif field.name == "widest":
+            yield f"{field.label}: {after.width}."
         elif field.many:
             yield f"{field.label}: {listed(map(_row, new or ())) or 'none'}."
         else:
-            figure = f"{new:g}" if isinstance(new, float) else ruling_in_words(new) if isinstance(new, bool) else new
+            figure = ruling_in_words(new) if isinstance(new, bool) else new
             yield f"{field.label}: {'none' if figure == '' else figure}."
 
 

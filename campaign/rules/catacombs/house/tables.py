@@ -11,11 +11,12 @@ from campaign.rules.catacombs.house import units
 from campaign.rules.catacombs.house.rows import SECRET, EncounterRow, EntranceRow, Modifier, RouteRow, label, value_of
 from campaign.rules.catacombs.house.units import Distance, Unit
 from campaign.rules.names import did_you_mean, fold_name
-from campaign.rules.prose import listed
+from campaign.rules.prose import counted, listed
 from campaign.rules.refusals import Invalid
 from campaign.rules.values import as_plain, quoted
 
 Closeness = Literal["close", "very_close"]
+Edition = Literal["pathfinder", "5e"]
 ROWS_NEARER: dict[Closeness, int] = {"close": 1, "very_close": 2}
 
 
@@ -54,6 +55,8 @@ class House(Struct, frozen=True, dict=True):
     advantage: bool
     modifiers: tuple[Modifier, ...] = ()
     encounters: tuple[EncounterRow, ...] = ()
+    edition: Edition = "pathfinder"
+    """Whose core rules say what helpers add, what needs training, and what a long trip costs."""
 
     @cached_property
     def route_table(self) -> dict[str, Route]:
@@ -69,7 +72,7 @@ class House(Struct, frozen=True, dict=True):
                 row.dc or 0,
                 row.know if isinstance(row.know, int) else None,
                 units.read_distance(row.distance or ""),
-                bool(row.trained),
+                bool(row.trained) and self.edition == "pathfinder",
                 row.remark or "",
             )
             for row in self.entrances
@@ -132,6 +135,11 @@ class House(Struct, frozen=True, dict=True):
 
     def length(self, miles: float) -> str:
         return units.length(miles, self.unit)
+
+    @property
+    def width(self) -> str:
+        """The longest trip, in words."""
+        return f"{round(self.widest, 2):g} km" if self.unit == "km" else counted(round(self.widest, 2), "mile")
 
     def short_length(self, feet: int) -> str:
         return units.short_length(feet, self.unit)

@@ -1,6 +1,6 @@
 """The exact chances of a trip, found by trying each face of the die, and the navigator who makes the most of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -10,8 +10,7 @@ from msgspec import structs
 
 from campaign.rules.catacombs.actions import Trip
 from campaign.rules.catacombs.navigation import Course, plot
-from campaign.rules.catacombs.planner.leaders import Leaders
-from campaign.rules.catacombs.rolls import bonuses, edge
+from campaign.rules.catacombs.rolls import bonuses, edge, usual_skill
 from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.catacombs.trips import broken_rules
 
@@ -33,7 +32,7 @@ class Odds:
     @cached_property
     def bonus(self) -> int:
         navigator = self.course.state.characters[self.course.navigator]
-        return sum(part.value for part in bonuses(self.course.trip, navigator, house=self.course.state.house))
+        return sum(part.value for part in bonuses(self.course.trip, navigator, self.course.state.house))
 
     @cached_property
     def arriving(self) -> Fraction:
@@ -81,28 +80,30 @@ class Odds:
     @cached_property
     def _margins(self) -> list[tuple[int, int]]:
         """What each face comes to, and on how many of the throws of two dice it is the one that counts."""
-        sides, lean = len(FACES), edge(self.course.trip)
+        sides, lean = len(FACES), edge(self.course.trip, self.course.state.house)
         return [(self._margin(face), sides + lean * (2 * face - 1 - sides)) for face in FACES]
 
     def _share(self, happens: Callable[[int], bool]) -> Fraction:
         return Fraction(sum(share for margin, share in self._margins if happens(margin)), len(FACES) ** 2)
 
 
-def best_odds(state: Catacombs, trip: Trip, leaders: Leaders | None = None) -> Odds | None:
+def best_odds(state: Catacombs, trip: Trip) -> Odds | None:
     """With whoever navigates it best within the rules. None while the DC waits on the miles."""
-    courses = (plot(state, each) for each in _ways_to_lead(state, trip, leaders or Leaders(state, trip)))
+    courses = (plot(state, each) for each in _ways_to_lead(state, trip))
     ranked = sorted((Odds(course, dc) for course in courses if (dc := course.dc) is not None), key=_handicap)
     lawful = next((odds for odds in ranked if not odds.objections), None)
     return lawful or min(ranked, key=lambda odds: len(odds.objections), default=None)
 
 
-def _ways_to_lead(state: Catacombs, trip: Trip, leaders: Leaders) -> list[Trip]:
-    leads = leaders.everyone
-    # With no start given, each navigator would set out from wherever they stand.
-    if trip.origin and len(leads) > 1:
-        course = plot(state, structs.replace(trip, navigator=None))
-        leads = sorted(leaders.best(course.path, course.ends.values()).values())
-    return [structs.replace(trip, navigator=lead.who, skill=lead.skill) for lead in leads]
+def _ways_to_lead(state: Catacombs, trip: Trip) -> Iterator[Trip]:
+    house = state.house
+    for who in trip.who:
+        traveller = state.characters[who]
+        usual = traveller.bonus(usual_skill(traveller, house))
+        # An untrained skill is seldom the usual one, but the rules may allow it.
+        better = (skill for skill in house.skill_values if traveller.bonus(skill) > usual)
+        for skill in (trip.skill, *better):
+            yield structs.replace(trip, navigator=who, skill=skill)
 
 
 def _handicap(odds: Odds) -> tuple[int, bool]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from django import forms
 
 from campaign.rules import limits
-from campaign.rules.catacombs.actions import PRESET_NAMES
+from campaign.rules.catacombs.actions import EDITIONS, PRESET_NAMES
 from campaign.rules.catacombs.house.rows import SECRET, EncounterRow, label, value_of
 from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.fields import fields_of
@@ -74,6 +74,8 @@ class HouseForm(ActionForm):
         self.fields["unit"] = OneOf([("miles", "Miles"), ("km", "Kilometres")], label="Unit", required=False)
         self.fields["river"].help_text = "Leave it empty if there is none."
         self.fields["widest"].label = "From side to side, in that unit"
+        self.fields["widest"].help_text = "Leave it alone, and it is converted when the unit changes."
+        self.fields["edition"] = OneOf(list(EDITIONS.items()), label="Core rules", required=False)
         self.fields["take10"] = Flag(label="A roll may take 10")
         self.fields["advantage"] = Flag(label="A roll may have advantage or disadvantage")
         if not self.house.river and "river_dc" in self.wanted:
@@ -170,6 +172,9 @@ class HouseForm(ActionForm):
         for box in boxes if is_secret else ():
             if not box.name.endswith(("-dc", "-remark", "-trained", "-was")):
                 box.field.widget.attrs["readonly"] = True
+        for box in boxes if self.house.edition == "5e" else ():
+            if box.name.endswith("-trained"):
+                box.label = f"{box.label}, in Pathfinder"
         usual = self.value(f"{table}-usual") == str(number)
         return BoxedRow(
             number, [box for box in boxes if not box.is_hidden], usual, table in WITH_A_USUAL_ROW and not is_secret

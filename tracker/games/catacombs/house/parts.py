@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from campaign.rules.catacombs.actions import EDITIONS
 from campaign.rules.catacombs.house.presets import ISARN
 from campaign.rules.catacombs.house.rows import NEVER, EntranceRow, value_of
 from campaign.rules.catacombs.house.tables import House
@@ -21,7 +22,7 @@ PARTS = {
     "entrances": Part("Entrances and exits", ("entrances",)),
     "figures": Part("Other figures", FIGURES),
     "city": Part("The city", ("city", "river", "unit", "widest")),
-    "rolls": Part("Rolls", ("skills", "take10", "advantage")),
+    "rolls": Part("Rolls", ("edition", "skills", "take10", "advantage")),
     "modifiers": Part("Standing modifiers", ("modifiers",)),
     "encounters": Part("Encounters", ("encounters",)),
     "preset": Part("Start from a preset", ("preset",)),
@@ -58,7 +59,8 @@ def tables_of(house: House) -> dict[str, Table]:
         return distance_in_words(row, house).replace("x", " × ") or "At its door"
 
     def know(row: EntranceRow) -> str:
-        return "No roll" if row.know == NEVER else f"{row.know}{', trained' * bool(row.trained)}"
+        trained = bool(row.trained) and house.edition == "pathfinder"
+        return "No roll" if row.know == NEVER else f"{row.know}{', trained' * trained}"
 
     def signed(row: Any) -> str:
         return f"{row.dc:+}"
@@ -125,9 +127,10 @@ def _figures(house: House) -> Facts:
 _CITY: Facts = {
     "Its name": lambda house: house.city,
     "Its river": lambda house: house.river or "None",
-    "From side to side": lambda house: f"{house.widest:g} {house.unit}",
+    "From side to side": lambda house: house.width,
 }
 _ROLLS: Facts = {
+    "Core rules": lambda house: EDITIONS[house.edition],
     "Skills": lambda house: ", ".join(house.skills),
     "Taking 10": lambda house: "Yes" if house.take10 else "No",
     "Advantage and disadvantage": lambda house: "Yes" if house.advantage else "No",

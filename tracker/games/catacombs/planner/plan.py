@@ -16,8 +16,8 @@ from campaign.rules.catacombs.house.rows import label
 from campaign.rules.catacombs.narration import variations
 from campaign.rules.catacombs.navigation import Course
 from campaign.rules.catacombs.planner.chains import Chain, safest_chain
-from campaign.rules.catacombs.planner.odds import Odds, best_odds
-from campaign.rules.catacombs.planner.ways import every_way
+from campaign.rules.catacombs.planner.odds import Odds
+from campaign.rules.catacombs.planner.ways import best_way, every_way
 from campaign.rules.catacombs.state import Catacombs, Deadline
 from campaign.rules.catacombs.tables import LOST
 from campaign.rules.fields import fields_of
@@ -25,11 +25,12 @@ from campaign.rules.prose import counted, duration
 from campaign.viewer import Viewer
 from tracker.games.catacombs.clock.face import seen_now
 from tracker.games.catacombs.ends import remark
-from tracker.games.catacombs.forecast import Forecast
+from tracker.games.catacombs.forecast import Forecast, secret_blocks
 from tracker.play.rights import may_record
 from tracker.play.tags import act_address
 
 CARRIED = ("who", "navigator", "skill", "from", "to", "route", "entrance", "exit", "close", "miles", "river", "pace")
+MOST_ROWS = 100
 
 
 def percent(chance: Fraction) -> str:
@@ -182,9 +183,21 @@ class Plan:
         )
         return [*dict.fromkeys(remark(course, end) for course, end in worth_saying)]
 
+    @property
+    def secret_blocks(self) -> list[str]:
+        ways = (*(way for ways in self.routes[:1] for way in ways), *self.legs)
+        courses = (self.course, *(way.odds.course for way in ways))
+        return [*dict.fromkeys(block for course in courses for block in secret_blocks(self.viewer, course))]
+
+    @property
+    def one_route_only(self) -> bool:
+        house = self.course.state.house
+        return len(house.routes) * len(house.entrances) > MOST_ROWS
+
     @cached_property
     def routes(self) -> list[list[Way]]:
-        return _by_route(map(self._way, every_way(self.course.state, self._trip)))
+        routes = [self.course.trip.route] if self.one_route_only else None
+        return _by_route(map(self._way, every_way(self.course.state, self.trip, routes)))
 
     @property
     def possible(self) -> list[list[Way]]:
@@ -207,7 +220,7 @@ class Plan:
 
     @cached_property
     def chain(self) -> Chain | None:
-        return safest_chain(self.course.state, self.course.origin, self._trip) if self.course.origin else None
+        return safest_chain(self.course.state, self.course.origin, self.trip) if self.course.origin else None
 
     @property
     def legs(self) -> list[Way]:
@@ -219,11 +232,11 @@ class Plan:
 
     @property
     def direct_chance(self) -> str:
-        odds = best_odds(self.course.state, replace(self._trip, entrance=None, close=None))
+        odds = best_way(self.course.state, self.trip)
         return percent(odds.arriving) if odds and not odds.objections else ""
 
     @property
-    def _trip(self) -> Trip:
+    def trip(self) -> Trip:
         """With its start settled, which must not change with the navigator."""
         return replace(self.course.trip, origin=self.course.origin or LOST)
 

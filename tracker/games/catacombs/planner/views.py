@@ -54,12 +54,17 @@ def _wearing_in(request: CampaignRequest, form: PlanForm, plan: Plan | None) -> 
         return {}
     asked = request.GET.get("walker")
     who = min(party, key=lambda each: (each != asked, each not in request.actor.characters))
-    planned = [plan.course.path] if plan and plan.course.path else []
+    planned = {plan.course.path: plan.trip} if plan and plan.course.path else {}
     paths = [path for path in dict.fromkeys([*planned, *nearest_to_done(state, who)]) if state.wear(who, path).to_go]
     page = page_of(paths, request.GET)
     return {
         "walkers": [tokens[each] for each in party],
         "walker": tokens[who],
         "page": page,
-        "unworn": [Unworn(p, count_of(state, who, p), prospect_of(state, who, p, form.chosen_route)) for p in page],
+        "unworn": [
+            Unworn(
+                path, count_of(state, who, path), prospect_of(state, who, path, form.chosen_route, planned.get(path))
+            )
+            for path in page
+        ],
     }
