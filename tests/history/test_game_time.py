@@ -178,7 +178,7 @@ def test_a_players_timeline_names_no_secret_place(timed):
     timed.do("discover", who="Brune", place="Vault")
     timed.trip("Sanctum", "Vault", 90, who=["Brune"], minutes=120)
     page = timed.page("session", 2, by=timed.as_player)
-    assert (">a secret place</text>" in page.html, "Vault" in page.html) == (True, False)
+    assert (">a secret place</span>" in page.html, "Vault" in page.html) == (True, False)
 
 
 def test_a_long_preview_shows_its_progress_and_goes_on_from_there(story, monkeypatch):

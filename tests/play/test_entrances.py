@@ -107,7 +107,10 @@ def test_a_blocked_path_is_drawn_so_and_the_planner_goes_round_it(isarn, gm):
         True,
     )
     assert "Haven to Sanctum Amiel and Brune Blocked" in gm.text(".usual")
-    assert gm.open("planner/", to="Sanctum").text(".legs a") == "Haven to Quarry Gate Quarry Gate to Sanctum"
+    assert (
+        gm.open("planner/", to="Sanctum").text(".legs a")
+        == "Haven to Quarry Gate Quarry Gate to Sanctum, out by a Public exit"
+    )
     assert not gm.open("paths/").press("Unblock").open().page.select(".drawing .cross")
 
 
