@@ -28,6 +28,12 @@ IS_HELD_UP = """async () => {
   while (waits() && !isRefused()) await new Promise((resolve) => setTimeout(resolve, 10));
   return waits();
 }"""
+# Found and pressed in one step, since an answer may replace the sheet at any moment.
+PRESS_UNDO = """() => {
+  const undo = document.querySelector("#outcome [data-undoes]");
+  undo?.click();
+  return !!undo;
+}"""
 
 
 class Slip(NamedTuple):
@@ -74,7 +80,7 @@ class Evening:
 
     def slip(self, name):
         self.tap(name)
-        self.page.locator("#outcome [data-undoes]").press("Enter")
+        self.page.wait_for_function(PRESS_UNDO)
 
     def settle(self):
         """What the rules refuse is given up, as it is when the refusal comes at once."""
