@@ -1,8 +1,9 @@
 """A campaign, its log of entries, and the disposable projections of that log."""
 
-from typing import ClassVar, NoReturn
+from collections.abc import Sequence
+from typing import Any, ClassVar, NoReturn
 
-from django.db import models
+from django.db import connection, models
 
 
 class WholeCampaigns(models.Manager["Campaign"]):
@@ -90,12 +91,25 @@ class Line(models.Model):
     dispute = models.TextField(blank=True, help_text="That difference in words, for the GM.")
     disputed = models.BooleanField(help_text="There is a difference, and the GM has not kept it.")
     credited = models.TextField(blank=True, help_text="The characters whose count it adds to.")
-    terms = models.BinaryField(help_text="MessagePack: what it can be found by.")
+    taken_back = models.PositiveIntegerField(help_text="On one line of an import taken back: how many lines went.")
+    collapsed = models.BooleanField(help_text="It is one of the others, for which that line stands in the journal.")
+    timing = models.TextField(blank=True, help_text="JSON: when it happened in the game's own time.")
+    date = models.TextField(blank=True, help_text="That time as words, for a search.")
+    table_timing = models.TextField(blank=True, help_text="The same for the table, if otherwise.")
+    table_date = models.TextField(blank=True)
+
+    # Its terms, which a search scans. The longest comes last, so that SQLite need not read past it for the others.
+    subjects = models.TextField(blank=True, help_text="The ids that it names, each after a mark that says how.")
+    gm_words = models.TextField(blank=True, help_text="The name of whatever left the story when it was struck out.")
+    words_if_named = models.TextField(blank=True, help_text="Said only to a reader who may hear every name in it.")
+    words_if_withheld = models.TextField(blank=True, help_text="Said only to one who may not.")
+    words = models.TextField(blank=True, help_text="What was typed in it, and what its sentence says to anyone.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "uid"], name="line_uid")]
         indexes = [
             models.Index(fields=["campaign", "session", "order"], name="line_session"),
+            models.Index(fields=["campaign", "action", "order"], name="line_action"),
             models.Index(fields=["campaign", "batch", "order"], condition=~models.Q(batch=""), name="line_batch"),
             models.Index(fields=["campaign", "order"], condition=models.Q(disputed=True), name="line_disputed"),
         ]
@@ -104,40 +118,8 @@ class Line(models.Model):
         return self.uid
 
 
-class Term(models.Model):
-    """The journal's index: the lines of one block that have one id, folded word or mark. A projection."""
-
-    pk = models.CompositePrimaryKey("campaign", "term", "order")
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", db_index=False)
-    term = models.BinaryField(help_text="Bytes, because they sort alike on every database and in every locale.")
-    order = models.TextField(help_text="Where the block ends.")
-    lines = models.BinaryField(help_text="A bit for each line of the block.")
-
-    class Meta:
-        # Without `term` here, SQLite would rather scan the whole primary key than look one block's terms up.
-        indexes = [models.Index(fields=["campaign", "order", "term"], name="term_order")]
-
-    def __str__(self) -> str:
-        return bytes(self.term).decode()
-
-
-class Times(models.Model):
-    """When each line of one block happened, in the game's own time. A projection."""
-
-    pk = models.CompositePrimaryKey("campaign", "order")
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", db_index=False)
-    order = models.TextField(help_text="Where the block ends.")
-    data = models.BinaryField()
-
-    class Meta:
-        verbose_name_plural = "times"
-
-    def __str__(self) -> str:
-        return f"times up to {self.order}"
-
-
 class Snapshot(models.Model):
-    """Both folds as they stood after one line of the story. A projection."""
+    """Both states as they stood after one line of the story. A projection."""
 
     pk = models.CompositePrimaryKey("campaign", "order")
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="snapshots", db_index=False)
@@ -146,3 +128,24 @@ class Snapshot(models.Model):
 
     def __str__(self) -> str:
         return f"snapshot at {self.order}"
+
+
+# These two keep the campaign's lock short. `bulk_create` and `bulk_update` spend far longer building their SQL than the
+# database does running it, and would hold it for seconds to write an import, or a correction that shifts the clock.
+
+
+def insert_rows(model: type[models.Model], columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    names, values = ", ".join(f'"{column}"' for column in columns), ", ".join(["%s"] * len(columns))
+    _execute_many(f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({values})", rows)
+
+
+def update_lines(campaign: Campaign, columns: Sequence[str], rows: Sequence[Sequence[Any]]) -> None:
+    """Each row is the values of those columns, and then the order of the line that takes them."""
+    setting = ", ".join(f'"{column}" = %s' for column in columns)
+    _execute_many(f'UPDATE campaign_line SET {setting} WHERE "order" = %s AND campaign_id = {campaign.pk:d}', rows)
+
+
+def _execute_many(statement: str, rows: Sequence[Sequence[Any]]) -> None:
+    if rows:
+        with connection.cursor() as cursor:
+            cursor.executemany(statement, rows)

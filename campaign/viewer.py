@@ -1,24 +1,24 @@
 """The one door to read through. Every page, search, export and API reply asks a Viewer."""
 
-import gc
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
+from django.db.models import Q, QuerySet
 from msgspec import structs
 
-from campaign.journal import Journal, authors
-from campaign.journal.news import News, corrected_since, news_since
-from campaign.log.codec import codec_of
+from campaign.journal import Journal
+from campaign.log.codec import codec_of, decode_correction
+from campaign.log.entries import entry_called
+from campaign.log.story import START
 from campaign.models import Campaign, Line
-from campaign.projections import lines
+from campaign.projections.lines import line_called, order_before, plays_called
 from campaign.projections.snapshots import States
 from campaign.projections.states import present, states_through
-from campaign.projections.trails import Trail
-from campaign.rules import notes
 from campaign.rules.actions import Note
 from campaign.rules.actor import ONLOOKER, Actor
 from campaign.rules.names import did_you_mean
+from campaign.rules.notes import Thread, threads_in
 from campaign.rules.play import Play
 from campaign.rules.refusals import Invalid
 from campaign.rules.state import State
@@ -27,7 +27,18 @@ from campaign.rules.values import UNSTORABLE, quoted
 
 S = TypeVar("S", bound=State)
 
-MOST_NAMES_IN_A_LIGHT_STATE = 2000
+# A reveal is itself a secret entry, though what it reveals no longer is.
+_PUBLIC = Q(gm_only=False) | Q(correction__startswith='{"kind":"reveal"')
+
+
+class News(NamedTuple):
+    """Something that was written, for whoever passes the table's news on."""
+
+    position: int
+    kind: str
+    """The kind of correction, or blank for plain play."""
+    about: str
+    """The id of the journal's line. Its words are the journal's to give."""
 
 
 class Named(NamedTuple):
@@ -48,6 +59,7 @@ class Viewer:
         self.point = point
         """The order of the last line that counts, or None for the present. Never shown to a player."""
         self._seats: tuple[frozenset[str], ...] = ()
+        self._now = None if point is None else Viewer(campaign, actor)
 
     @classmethod
     def of(cls, campaign: Campaign, actor: Actor) -> "Viewer":
@@ -87,20 +99,27 @@ class Viewer:
         """Changes whenever what this person sees may have, and for a player at no other time."""
         return f"g{self.campaign.head}" if self.is_gm else f"t{self.campaign.table_version}"
 
-    @cached_property
-    def now(self) -> "Viewer":
-        return Viewer(self.campaign, self._actor) if self.is_past else self
+    # Neither of these is cached. That would make a reference cycle, and keep a request's entries long after it ends.
 
-    @cached_property
+    @property
+    def now(self) -> "Viewer":
+        return self._now or self
+
+    @property
     def journal(self) -> Journal:
         return Journal(self)
+
+    @property
+    def lines(self) -> QuerySet[Line]:
+        """Those that this person may see, for the journal. Players are shown no imported row that is struck out."""
+        found = self._all_lines()
+        return found if self.is_gm else found.filter(Q(retracted=False) | Q(batch=""), gm_only=False)
 
     @cached_property
     def states(self) -> States[State]:
         """The GM's and the table's, with nothing redacted. For the journal, never for a page."""
         if not self.is_past:
             return present(self.campaign)
-        _make_room(self.now.states.gm)
         return states_through(self.campaign, self.point)
 
     @cached_property
@@ -128,16 +147,7 @@ class Viewer:
         hidden = self.hidden | self._hidden_in(states.table)
         # A place that has since been merged into a hidden one is hidden under its old name too.
         hidden.update(old for old, new in self.now.states.table.merged.items() if new in self.hidden)
-        if not hidden:
-            return states.table
-        _make_room(states.table)
-        return states.table.shown_without(hidden)
-
-    # The names that these two were released under.
-    folds = property(lambda self: self.states)
-
-    def veiled(self, folds: States[State]) -> State:
-        return self.redacted(folds)
+        return states.table.without(hidden) if hidden else states.table
 
     def name(self, subject: str) -> str:
         return self.state_as(State).name(subject)
@@ -159,28 +169,49 @@ class Viewer:
     def characters(self) -> list[Named]:
         return [Named(who, self.name(who), each.retired, each.npc) for who, each in self.state.characters.items()]
 
+    def threads(self) -> list[Thread]:
+        """The open ones, oldest first. A state holds only their ids, so their words are read from the log."""
+        return self._threads(self.state.threads)
+
+    def gist(self, entry: str) -> str:
+        """The first words of a thread, open or closed. Blank for one that this person knows nothing of."""
+        known = entry in self.state.threads or entry in self.state.closed
+        return "".join(thread.gist(self.state) for thread in self._threads([entry] if known else []))
+
     def report(self) -> dict[str, Any]:
         state = self.state
         rulings = structs.asdict(state.rulings) if state.rulings else {}
-        shared = {"threads": notes.report(state), "rulings": rulings}
+        shared = {"threads": [thread.report(state) for thread in self.threads()], "rulings": rulings}
         return {"game": self.game.key, "session": state.session, **self.game.report(state), **shared}
 
     @property
     def undoable(self) -> str | None:
         """The id of this person's latest entry, unless someone else has corrected it since."""
-        return authors.undoable_by(self.campaign, self.actor)
+        latest = latest_by(self.campaign, self.actor)
+        return (
+            latest if latest and self.actor.may_record and not is_ruled_on(self.campaign, self.actor, latest) else None
+        )
 
     def has_written(self, entry: str) -> bool:
-        return authors.has_written(self.campaign, self.actor, entry)
+        return self.campaign.entries.filter(uid=entry, author=self.actor.id).exists()
 
     def written_among(self, entries: Sequence[str]) -> list[str]:
-        return authors.written_among(self.campaign, self.actor, entries)
+        """In the order of writing, and corrections too, which the journal has no line for."""
+        storable = [uid for uid in entries if not UNSTORABLE.search(uid)]
+        own = self.campaign.entries.filter(uid__in=storable, author=self.actor.id)
+        return [uid for _, uid in sorted(own.values_list("position", "uid"))]
 
     def news_since(self, position: int, most: int) -> list[News] | None:
-        return news_since(self.campaign, position, most)
+        """What the table may hear of, imports apart. None if there is more than `most`."""
+        public = self.campaign.entries.filter(_PUBLIC, position__range=(position + 1, self.campaign.head), batch="")
+        backlog = public.order_by("position").values_list("position", "uid", "correction")[: most + 1]
+        return None if len(backlog) > most else [each for entry in backlog for each in _news(*entry)]
 
     def corrected_since(self, position: int) -> set[str]:
-        return corrected_since(self.campaign, position)
+        """The ids of the lines, secret ones too: hiding is itself a secret, and whoever passed the line on must act."""
+        later = self.campaign.entries.filter(position__range=(position + 1, self.campaign.head)).exclude(correction="")
+        corrections = (decode_correction(text, at) for at, text in later.values_list("position", "correction"))
+        return {target for each in corrections if each.kind != "insert" for target in each.targets}
 
     def sees_more_than(self, entries: int) -> bool:
         """For a player this does not count the GM's secrets."""
@@ -191,38 +222,16 @@ class Viewer:
         return self.through(self._order_of(entry))
 
     def before(self, entry: str) -> "Viewer":
-        return self.through(lines.order_before(self.campaign, self._order_of(entry)))
-
-    def around(self, first: str, last: str) -> tuple["Viewer", "Viewer"]:
-        """Before one entry and after a later one, with the room and time of about one past state. Never change them.
-
-        They are good only until this is next asked, and a run of them is quickest in the order of the story.
-        """
-        start, end = lines.order_before(self.campaign, self._order_of(first)), self._order_of(last)
-        before, after, now = self.through(start), self.through(end), self.now.states
-        then = self._trail.through(start)
-        table = then.table.kept_beside(now.table)
-        if self.is_gm and then.public:
-            before.states = States(then.gm.kept_beside(now.gm), table, then.length)
-        else:
-            before.states = States(table, length=then.length)
-        del then  # If the trail has to unpack another, it lets this one go first.
-        after.states = self._trail.through(end)
-        return before, after
-
-    @cached_property
-    def _trail(self) -> Trail:
-        _make_room(self.now.states.gm)
-        return Trail(self.campaign)
+        return self.through(order_before(self.campaign, self._order_of(entry)))
 
     def at_session(self, number: int) -> "Viewer":
         """At the end of that session, or of the last before it."""
-        so_far = self._lines().filter(session__lte=number).order_by("-session", "-order")
-        return self.through(so_far.values_list("order", flat=True).first() or lines.START)
+        so_far = self._all_lines().filter(session__lte=number).order_by("-session", "-order")
+        return self.through(so_far.values_list("order", flat=True).first() or START)
 
     def through(self, point: str) -> "Viewer":
         past = Viewer(self.campaign, self._actor, point)
-        past.now, past._seats = self.now, self._seats
+        past._now, past._seats = self.now, self._seats
         return past
 
     def in_todays_names(self) -> "Viewer":
@@ -239,21 +248,43 @@ class Viewer:
         return table.hidden_from_any(self._seats or [self.actor.characters])
 
     def _order_of(self, entry: str) -> str:
-        found = self._lines().filter(uid=UNSTORABLE.sub("\ufffd", entry)).values_list("order", "gm_only")
-        for order, gm_only in found:
-            if self.is_gm or not gm_only:
-                return str(order)
+        for order in self.lines.filter(uid=UNSTORABLE.sub("\ufffd", entry)).values_list("order", flat=True):
+            return order
         raise Invalid(f"There is no entry {quoted(entry)}.", "entry")
 
-    def _lines(self) -> Any:
+    def _all_lines(self) -> QuerySet[Line]:
         self.now.states  # noqa: B018 (Reading the present remakes projections that are stale.)
         return Line.objects.filter(campaign=self.campaign)
 
+    def _threads(self, entries: Sequence[str]) -> list[Thread]:
+        return threads_in(self.state, entries, plays_called(self.campaign, entries, secrets=self.is_gm))
 
-def _make_room(like: State) -> None:
-    """For another as large. Finished requests leave theirs to the collector, which counts objects and not bytes."""
-    if len(like.names) > MOST_NAMES_IN_A_LIGHT_STATE:
-        gc.collect()
+
+def latest_by(campaign: Campaign, actor: Actor) -> str | None:
+    own = campaign.entries.filter(author=actor.id, gm_only=False).order_by("-position")
+    return own.values_list("uid", flat=True).first()
+
+
+def is_ruled_on(campaign: Campaign, actor: Actor, uid: str) -> bool:
+    """Whether someone else has corrected the line that this entry began or concerns, as far as the table can see."""
+    line = line_called(campaign, uid)
+    if line is None and (entry := entry_called(campaign, uid)) and entry.correction:
+        line = line_called(campaign, decode_correction(entry.correction, entry.position).targets[0])
+    if line is None or line.gm_only or not line.history:
+        return False
+    by_others = campaign.entries.filter(position__in=line.positions[1:]).exclude(author=actor.id)
+    # An amendment made while the entry was hidden counts too, since it is what the table now reads.
+    return by_others.filter(gm_only=False).exists() or by_others.exclude(play="").exists()
+
+
+def _news(position: int, uid: str, correction_text: str) -> list[News]:
+    if not correction_text:
+        return [News(position, "", uid)]
+    correction = decode_correction(correction_text, position)
+    if correction.kind == "insert":
+        return [News(position, "insert", uid)]
+    is_of_an_import = len(correction.targets) > 1 and correction.kind != "reveal"
+    return [] if is_of_an_import else [News(position, correction.kind, target) for target in correction.targets]
 
 
 def _rename(past: State, like: State) -> None:

@@ -2,13 +2,11 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from campaign.journal import Filters, JournalItem
-from campaign.journal.briefs import Brief, briefs_of
-from campaign.journal.items import Version
+from campaign.journal import Filters, JournalItem, PlayedLine, Version
 from campaign.rules.actions import Retire
 from campaign.rules.names import kind_of
 from campaign.rules.play import Voice
@@ -49,24 +47,24 @@ class Recap:
         return [item for item in everything if not item.retracted and item.action != "session"]
 
     @cached_property
-    def briefs(self) -> list[Brief]:
+    def lines(self) -> list[PlayedLine]:
         """Every standing line, its opening included. `read_together` gets those of many sessions at once."""
-        return briefs_of(self.viewer, self.number, self.number)
+        return self.viewer.journal.played(self.number, self.number)
 
     @property
     def length(self) -> int:
-        return sum(brief.action != "session" for brief in self.briefs)
+        return sum(line.action != "session" for line in self.lines)
 
     @cached_property
     def days(self) -> str:
         """Those that it spanned in the game. Blank without a clock."""
         first = last = self.opening.timing if self.opening else None
         under_way = False
-        for brief in self.briefs:
-            if brief.action != "session" and (timing := brief.timing):
+        for line in self.lines:
+            if line.action != "session" and (timing := line.timing):
                 under_way = under_way or bool(timing.who)
                 first = first if first and under_way else timing
-                last = last if last and last.ended > timing.ended and brief.action != "clock" else timing
+                last = last if last and last.ended > timing.ended and line.action != "clock" else timing
         return " to ".join(dict.fromkeys(each.moment.date for each in (first, last) if each))
 
     @property
@@ -76,7 +74,7 @@ class Recap:
 
     @cached_property
     def plays(self) -> Plays:
-        return [brief.play for brief in self.briefs if brief.action != "session"]
+        return [line.play for line in self.lines if line.action != "session"]
 
     @cached_property
     def notes(self) -> list[Note]:
@@ -106,7 +104,7 @@ class Recap:
         """The states are read once and let go, or a page of recaps would hold a whole one for each."""
         if not self.entries:
             return [], []
-        before, after = self.viewer.around(self.entries[0].id, self.entries[-1].id)
+        before, after = self.viewer.before(self.entries[0].id), self.after
         return self._sections(before, after), after.characters()
 
     def _sections(self, before: Viewer, after: Viewer) -> list[Section]:
@@ -132,16 +130,10 @@ def read_together(recaps: Sequence[Recap]) -> None:
     """Of a run of sessions, so that their figures and days take one query between them."""
     if numbers := [recap.number for recap in recaps]:
         by_session = defaultdict(list)
-        for brief in briefs_of(recaps[0].viewer, min(numbers), max(numbers)):
-            by_session[brief.session].append(brief)
+        for line in recaps[0].viewer.journal.played(min(numbers), max(numbers)):
+            by_session[line.session].append(line)
         for recap in recaps:
-            recap.briefs = by_session[recap.number]
-
-
-def sum_up_together(recaps: Iterable[Recap]) -> None:
-    """Of one viewer. Taken oldest first, however they are to be shown, they need only one past state between them."""
-    for recap in sorted(recaps, key=lambda each: each.number):
-        recap.sections  # noqa: B018 (It is remembered.)
+            recap.lines = by_session[recap.number]
 
 
 def session_name(number: int) -> str:

@@ -5,30 +5,55 @@ import json
 import random
 import secrets
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any
 
 from django.utils import timezone
 
-from campaign.ledger import correcting, disputes, overtaking
-from campaign.ledger.deciding import decide_entry, seen_by
-from campaign.ledger.receipts import Receipt
-from campaign.ledger.revision import Revision
+from campaign.ledger import corrections
+from campaign.ledger.revision import Revision, seen_by
 from campaign.log import head
-from campaign.log.codec import codec_of
+from campaign.log.codec import Codec, codec_of, decode_correction
 from campaign.log.entries import StoredEntry, entry_called
 from campaign.log.story import StoryLine
 from campaign.models import Campaign
+from campaign.projections import lines
 from campaign.rules.actor import Actor
 from campaign.rules.corrections import CORRECTIONS
+from campaign.rules.notes import Thread, threads_in
 from campaign.rules.parsing import Request, parse
+from campaign.rules.play import Play
 from campaign.rules.refusals import Invalid
 from campaign.rules.scene import Dice
+from campaign.rules.state import State
 from campaign.rules.values import quoted
 
 FAIR_DICE: Dice = partial(random.SystemRandom().randint, 1)
 IDS_LOOKED_UP_SINGLY = 200
+"""After that many, as in an import, a query for each would cost more than deciding the rows does."""
 _as_sorted_json = json.JSONEncoder(sort_keys=True, default=str).encode
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    id: str
+    result: dict[str, Any]
+    play: Play[Any] | None
+    """None for a correction that brings no action."""
+    repeated: bool = False
+    """It had been recorded before, and this is the first reply again."""
+
+    @classmethod
+    def of(cls, entry: StoredEntry, codec: Codec, *, repeated: bool = False) -> "Receipt":
+        play = codec.play(entry.play, entry.position) if entry.play else None
+        result = play.result | play.aside if play else {}
+        if entry.correction:
+            result["disputed"] = list(decode_correction(entry.correction, entry.position).disputed)
+        return cls(entry.uid, result, play, repeated)
+
+    def reply(self) -> dict[str, Any]:
+        return {"ok": True, "id": self.id, "result": self.result}
 
 
 class Draft:
@@ -38,12 +63,12 @@ class Draft:
         self.campaign, self.actor, self.batch = campaign, actor, batch
         self.codec = codec_of(campaign)
         self.dice = FAIR_DICE
-        self.revision = Revision(campaign)
-        self.disputes: list[disputes.Dispute] = []
+        self.revision = Revision(campaign, actor)
+        self.disputes: list[corrections.Dispute] = []
         self._entries: dict[str, StoredEntry] = {}
         self._finished = False
         if before:
-            correcting.aim_before(self.revision, actor, before)
+            corrections.aim_before(self.revision, before)
 
     @property
     def targets(self) -> list[StoryLine]:
@@ -73,29 +98,33 @@ class Draft:
             return Receipt.of(earlier, self.codec, repeated=True)
         if request.action.name_of() in CORRECTIONS:
             needed = [*map(self._needed, first)]
-            self.disputes, self._finished = correcting.correct(self.revision, self.actor, request, entry, needed), True
+            self.disputes, self._finished = corrections.correct(self.revision, request, entry, needed), True
         else:
             assert not first
-            decide_entry(self.revision, self.actor, request, entry, self.dice)
+            self.revision.decide(request, entry, self.dice)
             self.revision.add(entry)
         self._entries[entry.uid] = entry
         self.revision.entries.append(entry)
         return Receipt.of(entry, self.codec)
 
-    def finish(self, corrected: dict[str, StoryLine] | None = None) -> None:
+    def threads(self, state: State, entries: Sequence[str]) -> list[Thread]:
+        """With the words that this draft leaves them, and the names of that state."""
+        plays = lines.plays_called(self.campaign, entries, secrets=self.actor.is_gm)
+        amended = [line for was, line in self.revision.changed if line.version != was.version]
+        for line in (*self.revision.added, *amended):
+            if line.uid in entries:
+                plays[line.uid] = self.codec.play(line.play, line.version)
+        return threads_in(state, entries, plays)
+
+    def finish(self) -> None:
         """Carry what was added through the rest of the story, which brings `state` to the present."""
         if not self._finished and self.targets:
-            self.disputes = correcting.finish_inserting(self.revision, self.actor, corrected or {})
+            self.disputes = corrections.finish_inserting(self.revision)
         self._finished = True
 
     def commit(self) -> None:
         self.finish()
         with head.locked(self.campaign):
-            if self.campaign.seal != self.revision.base.seal:
-                if self.batch and len(self.revision.added) >= overtaking.LONG:
-                    self.revision = overtaking.put_ahead(self.revision, self.actor, self.disputes)
-                elif len(self.targets) >= overtaking.LONG:
-                    overtaking.catch_up(self.revision)
             self.revision.commit()
 
     def _needed(self, sent: Mapping[str, Any]) -> tuple[Request, StoredEntry]:

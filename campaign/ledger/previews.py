@@ -1,21 +1,18 @@
-"""What a correction would change, and making sure that what is confirmed is what was shown."""
+"""What a correction would change, and a token that tells whether it still would."""
 
 import hashlib
-import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from campaign.ledger.differences import differences
-from campaign.ledger.disputes import Dispute
-from campaign.ledger.draft import Draft
-from campaign.ledger.receipts import Receipt
-from campaign.ledger.recording import Sent, draft_with, record
-from campaign.models import Campaign
-from campaign.rules import notes
-from campaign.rules.actor import Actor
+from msgspec import Struct, structs
+
+from campaign.ledger.corrections import Dispute
+from campaign.ledger.draft import Draft, Receipt
+from campaign.projections.lines import plays_called
 from campaign.rules.fields import fields_of
 from campaign.rules.names import kind_of
+from campaign.rules.notes import threads_in
 from campaign.rules.refusals import Invalid
 from campaign.rules.shared import ruling_in_words
 from campaign.rules.state import State
@@ -35,37 +32,16 @@ class Outdated(Invalid):
         self.preview = preview
 
 
-def preview(
-    campaign: Campaign, actor: Actor, request: Sent, *, patience: float | None = None, first: Sequence[Sent] = ()
-) -> Preview:
-    """Raises `Unfinished` if it would take more than `patience` seconds."""
-    deadline = None if patience is None else time.monotonic() + patience
-
-    def build(draft: Draft) -> Receipt:
-        draft.revision.deadline = deadline
-        return draft.add(request, first)
-
-    return _preview_of(*draft_with(campaign, actor, build))
-
-
-def confirm(campaign: Campaign, actor: Actor, request: Sent, token: str, *, first: Sequence[Sent] = ()) -> Receipt:
-    def check(draft: Draft, receipt: Receipt) -> None:
-        if (now := _preview_of(draft, receipt)).token != token:
-            raise Outdated(now)
-
-    return record(campaign, actor, request, check=check, first=first)
-
-
-def _preview_of(draft: Draft, receipt: Receipt) -> Preview:
+def preview_of(draft: Draft, receipt: Receipt) -> Preview:
     before, after = draft.state_before, draft.state
-    changes = [*_shared_changes(before, after), *draft.codec.game.changes(before, after)]
+    changes = [*_shared_changes(draft, before, after), *draft.codec.game.changes(before, after)]
     entries = [(line.uid, line.play, line.retracted, line.gm_only) for line in draft.targets]
     action = receipt.play and receipt.play.action
     shown: tuple[Any, ...] = (entries, receipt.result, action, [*differences(before, after)], draft.disputes)
     return Preview(receipt, changes, draft.disputes, hashlib.blake2b(repr(shown).encode(), digest_size=16).hexdigest())
 
 
-def _shared_changes(before: State, after: State) -> Iterator[str]:
+def _shared_changes(draft: Draft, before: State, after: State) -> Iterator[str]:
     if before.session != after.session:
         yield f"The latest session is {after.session}, not {before.session}."
     for subject, name in (before.names | after.names).items():
@@ -86,9 +62,41 @@ def _shared_changes(before: State, after: State) -> Iterator[str]:
             yield f"{after.name(who)} is {'dead' if character.died else 'retired' if character.retired else 'in play'}."
         if character.npc != was.npc:
             yield f"{after.name(who)} is {'' if character.npc else 'not '}played by the GM."
-    yield from notes.changes(before, after)
+    yield from _thread_changes(draft, before, after)
     rulings: type = type(after.rulings)
     for field in fields_of(rulings) if before.rulings != after.rulings else ():
         old, new = (ruling_in_words(getattr(state.rulings, field.attribute)) for state in (before, after))
         if old != new:
             yield f"{field.label}: {new}, not {old}."
+
+
+def _thread_changes(draft: Draft, before: State, after: State) -> Iterator[str]:
+    touched = {*before.threads} ^ {*after.threads} | {line.uid for line in draft.targets}
+    were_open, are_open = ([each for each in state.threads if each in touched] for state in (before, after))
+    were = threads_in(before, were_open, plays_called(draft.campaign, were_open, secrets=draft.actor.is_gm))
+    yield from (f"This thread is no longer open: {each.gist(before)}" for each in were if each.id not in are_open)
+    yield from (
+        f"This thread is open: {each.gist(after)}" for each in draft.threads(after, are_open) if each not in were
+    )
+
+
+def differences(before: Any, after: Any, where: str = "") -> Iterator[str]:
+    """How two states differ, in a form that later play leaves alone as long as it befalls both alike.
+
+    One trip fewer is the same difference whether it leaves 7 of 8 or, a trip later, 8 of 9.
+    """
+    if before == after:
+        return
+    if isinstance(before, Struct) and type(before) is type(after):
+        before, after = structs.asdict(before), structs.asdict(after)
+    if isinstance(before, dict) and isinstance(after, dict):
+        for key in sorted(before.keys() | after.keys(), key=repr):
+            yield from differences(before.get(key, 0), after.get(key, 0), f"{where}/{key!r}")
+    elif isinstance(before, set) and isinstance(after, set):
+        yield f"{where} {sorted(map(repr, before - after))} {sorted(map(repr, after - before))}"
+    elif type(before) is type(after) is int:
+        yield f"{where} {after - before:+}"
+    elif isinstance(before or after, Struct):  # Someone or something is there in only one of them.
+        yield f"{where} {'goes' if before else 'comes'}"
+    else:
+        yield f"{where} {before!r} {after!r}"

@@ -1,109 +1,103 @@
 """A change to the log and its projections, worked out in memory and then written in one short transaction."""
 
+from collections.abc import Mapping
 from copy import copy
+from operator import attrgetter
 from typing import Any
 
-from campaign.ledger import listeners, spares
-from campaign.ledger.comparing import Comparison
-from campaign.ledger.sequels import Sequel, forget_sequel, retold
+from msgspec import structs
+
+from campaign.ledger import listeners
 from campaign.log import entries, head
-from campaign.log.codec import codec_of
-from campaign.log.entries import StoredEntry
-from campaign.log.retrying import Overtaken
+from campaign.log.codec import codec_of, encode
+from campaign.log.entries import Correction, StoredEntry
+from campaign.log.head import Overtaken
 from campaign.log.story import StoryLine, order_of
-from campaign.models import Campaign, Snapshot
-from campaign.projections import index, lines, timings
-from campaign.projections.blocks import END, block_of, ending_between, last_whole
+from campaign.models import Campaign
+from campaign.projections import lines
+from campaign.projections.disputes import AS_PLAYED, AsPlayed, OtherStory, missing_from, verdict_on
 from campaign.projections.projector import Projector
 from campaign.projections.snapshots import Stale, States
 from campaign.projections.states import present, remember, states_through
+from campaign.projections.terms import INTRODUCES, Terms, terms_of
+from campaign.rules.actor import Actor
+from campaign.rules.decider import decide
+from campaign.rules.parsing import Request
+from campaign.rules.play import Play
+from campaign.rules.refusals import Hidden
+from campaign.rules.scene import Dice, Scene
+
+_what_terms_depend_on = attrgetter("version", "credited", "retracted")
 
 
 class Revision:
-    def __init__(self, campaign: Campaign) -> None:
-        self.campaign = campaign
+    def __init__(self, campaign: Campaign, actor: Actor) -> None:
+        self.campaign, self.actor, self.codec = campaign, actor, codec_of(campaign)
         self.present: States[Any] = present(campaign)
         self.base = copy(campaign)
-        self.projector = Projector(codec_of(campaign), self.present.copy())
-        self._before_the_sequel = self.projector
+        """The campaign as it stood when `present` was."""
         self.entries: list[StoredEntry] = []
         self.added: list[StoryLine] = []
-        self._terms: list[bytes] = []
         self.changed: list[lines.Change] = []
-        self._new_terms: dict[str, bytes] = {}
-        self.rewound_to: str | None = None
         self.targets: list[StoryLine] = []
         """The lines that it corrects, or the one before which it inserts."""
-        self.deadline: float | None = None
-        """When `retell` stops and raises `Unfinished`, by `time.monotonic()`."""
+        self._projector = Projector(self.codec, self.present.copy())
+        self._terms: dict[str, Terms] = {}
+        self._rewound_to: str | None = None
 
     @property
     def states(self) -> States[Any]:
-        return self.projector.states
+        return self._projector.states
 
     @property
     def next_position(self) -> int:
         return self.base.head + len(self.entries) + 1
 
+    def decide(self, request: Request, entry: StoredEntry, dice: Dice, replaces: Play[Any] | None = None) -> None:
+        """Fill in the entry's play and events, on the state that its author and its audience allow."""
+        actor, states, now = self.actor, self.states, self.present
+        if actor.is_gm and not replaces and request.envelope.gm_only is None:
+            concerns = self.codec.game.rule_for(request.action).concerns
+            entry.gm_only = concerns(states.gm, request.action) and not concerns(states.table, request.action)
+        gm_in_public = actor.is_gm and not entry.gm_only
+        state = states.table if gm_in_public else seen_by(actor, states)
+        scene = Scene(state, actor, dice, entry.uid, replaces=replaces, unredacted=states.table)
+        if replaces:
+            scene.amends = self.targets[0].uid
+        if self.targets:
+            scene.present = now.gm if actor.is_gm and entry.gm_only else now.table
+        if gm_in_public:
+            scene.secrets = now.gm if self.targets else states.gm
+        try:
+            play, events = decide(self.codec.game, scene, request)
+        except Hidden as refusal:
+            refusal.entry = introduction_of(self.campaign, refusal.subject)
+            raise
+        entry.play, entry.events = encode(play), encode(events)
+
+    def add(self, entry: StoredEntry) -> None:
+        """Begin a line with an entry that has just been decided."""
+        line = StoryLine.begun_by(entry, *(anchor.order for anchor in self.targets))
+        play = self.codec.play(line.play, line.version)
+        self._projector.tell(line, play)
+        self.added.append(line)
+        self._terms[line.uid] = terms_of(self.codec.game, line, play)
+
     def rewind(self, before: str) -> None:
         """Go back to just before a line. `retell` must follow."""
-        self.rewound_to = lines.order_before(self.base, before)
-        self.projector.states = states_through(copy(self.base), self.rewound_to)
-        self._uncorrected = self.states.copy()
+        self._rewound_to = lines.order_before(self.base, before)
+        self._projector.states = states_through(copy(self.base), self._rewound_to)
 
-    def add(self, line: StoryLine | StoredEntry) -> None:
-        """A line that has just been decided, or the entry that begins one."""
-        if isinstance(line, StoredEntry):
-            line = StoryLine.begun_by(line, *(anchor.order for anchor in self.targets))
-        play = self.projector.tell(line, just_decided=True)
-        self.added.append(line)
-        self._terms.append(lines.packed_terms(self.projector.codec, line, play))
+    def retell(self, corrected: Mapping[str, StoryLine]) -> None:
+        """Decide the rest of the story again, with these lines, by order, in place of the stored ones."""
+        assert self._rewound_to is not None
+        self._retell(self._rewound_to, corrected)
 
-    def take_over(self, other: "Revision") -> None:
-        """Add what another added at this same point of the story, under the positions that are now free."""
-        orders = {}
-        for entry, line in zip(other.entries, other.added, strict=True):
-            entry.position = line.origin = line.version = self.next_position
-            orders[line.order] = order_of(entry.position, self.targets[0].order)
-            line.order = orders[line.order]
-            self.entries.append(entry)
-        self.added, self._terms = other.added, other._terms
-        self.projector = other._before_the_sequel.reordered(orders)
-
-    def retell(self, corrected: dict[str, StoryLine]) -> None:
-        """Tell the rest of the story again, with these lines, by order, in place of the stored ones."""
-        assert self.rewound_to is not None
-        last = max(corrected, default=self.rewound_to)
-        stored = [*lines.lines_between(self.base, self.rewound_to, last)]
-        comparison = Comparison(self.base, self._uncorrected, stored)
-        for was in stored:
-            if (line := retold(self.projector, comparison, was, corrected)) != was:
-                self.changed.append((was, line))
-        self._new_terms = lines.new_terms(self.projector.codec, self.changed)
-        sequel = Sequel.taken_up(self.base, last, self.states)
-        sequel.tell(self.base, self.deadline)
-        self._follow_with(sequel)
-        if self.states.length != self.base.story_length + len(self.added):
-            head.refresh(self.campaign)
-            raise Stale if self.campaign.seal == self.base.seal else Overtaken
-        sequel.put_aside(self.base)
-
-    def move_to_the_head(self) -> list[lines.Change]:
-        """Carry a lone striking out or restoring past what has been played since. Gives what it changes of that."""
-        (entry,) = self.entries
-        sequel = Sequel(self.campaign, order_of(self.base.head), self.states)
-        sequel.tell(self.campaign, None)
-        self.base, entry.position = copy(self.campaign), self.campaign.head + 1
-        for was, line in self.changed:
-            if line.history != was.history:
-                line.history = was.history_with(entry)
-        self._follow_with(sequel)
-        return sequel.changed
-
-    def _follow_with(self, sequel: Sequel) -> None:
-        self.changed += sequel.changed
-        self._new_terms |= sequel.new_terms
-        self._before_the_sequel, self.projector = self.projector, self.projector.followed_by(sequel.projector)
+    def mark_as_inserted(self) -> None:
+        """Have each entry so far say that it goes before the target."""
+        insert = encode(Correction("insert", (self.targets[0].uid,), diverged=(), complete=True))
+        for entry in self.entries:
+            entry.correction = insert
 
     def commit(self) -> None:
         """Call under the campaign's lock."""
@@ -111,7 +105,7 @@ class Revision:
         if not self.entries:
             return
         if campaign.seal != self.base.seal:
-            raise Overtaken
+            self._catch_up()
         for entry in self.entries:
             campaign.head = entry.position
             campaign.seal = entry.seal = entry.seal_after(campaign.seal)
@@ -123,24 +117,108 @@ class Revision:
         head.save(campaign)
         remember(campaign, self.states)
         listeners.announce(campaign.pk)
-        self._project()
+        if self._rewound_to is not None:
+            campaign.snapshots.filter(order__gt=self._rewound_to).delete()
+        lines.add(campaign, self.added, self._terms)
+        lines.update(campaign, self.changed, self._terms)
+        lines.add_snapshots(campaign, self._projector.snapshots)
 
-    def _project(self) -> None:
-        campaign, projector, rewound = self.campaign, self.projector, self.rewound_to is not None
-        end = order_of(self.base.head)
-        after = end if self.rewound_to is None else self.rewound_to
-        if rewound:
-            lines.clear(campaign, after, END, [Snapshot])
-            forget_sequel(campaign)
-        if rewound or projector.stamps:
-            timings.replace(campaign, after, END, projector.stamps)
-        lines.add(campaign, self.added, spares.put_off(campaign, projector), self._terms)
-        lines.replace(campaign, self.changed, self._new_terms)
-        if rewound or last_whole(campaign.head) > end:
-            reindexed = [*self._new_terms, *(line.order for line in self.added if rewound)]
-            filled = ending_between(end, order_of(campaign.head))
-            index.remake(campaign, {*filled, *map(block_of, reindexed)})
+    def _retell(self, after: str, corrected: Mapping[str, StoryLine]) -> None:
+        codec, as_played = self.codec, AsPlayed(self.base)
+        for chunk in lines.in_chunks(self.base, after, order_of(self.base.head)):
+            uncorrected = None
+            for was in chunk:
+                line = corrected.get(was.order) or structs.replace(was)
+                play = codec.play(line.play, line.version)
+                verdict = verdict_on(codec.game, self.states, line, play)
+                # If today's rules would reach that verdict anyway, it is not this correction's doing.
+                if verdict is not AS_PLAYED and not missing_from(verdict.key):
+                    if was.retracted or was.version != line.version:
+                        is_new = line.version > self.base.head and not self._was_played_before(line)
+                        anyway = AS_PLAYED if is_new else as_played.verdict_on(line)
+                    elif was.diverges:
+                        anyway = AS_PLAYED
+                    else:
+                        uncorrected = uncorrected or OtherStory(codec, states_through(copy(self.base), after), chunk)
+                        anyway = uncorrected.verdict_on(line)
+                    verdict = AS_PLAYED if anyway.key == verdict.key else verdict
+                self._projector.tell(line, play, verdict)
+                if line != was:
+                    self._change(was, line, play)
+            after = chunk[-1].order
+        if self.states.length != self.base.story_length + len(self.added):
+            head.refresh(self.campaign)
+            head.check_uncorrected(self.campaign, self.base)
+            raise Stale
+
+    def _was_played_before(self, line: StoryLine) -> bool:
+        return self.campaign.entries.filter(position__in=line.positions, play=line.play).exists()
+
+    def _change(self, was: StoryLine, line: StoryLine, play: Play[Any]) -> None:
+        if _what_terms_depend_on(was) != _what_terms_depend_on(line):
+            self._terms[line.uid] = terms_of(self.codec.game, line, play)
+        if line.difference == was.difference and line.history == was.history:
+            # A shift of the clock changes every later line, and nothing will read their entries again.
+            was, line.play, line.events = structs.replace(was, play="", events=""), "", ""
+        self.changed.append((was, line))
+
+    def _catch_up(self) -> None:
+        """Go ahead of whatever has been played meanwhile, as if this had been the quicker, and tell only that again."""
+        self._check_only_played_since()
+        end, known = order_of(self.base.head), len(self.changed)
+        if self._rewound_to is None:
+            self._rewound_to = end
+        if not self.targets:
+            self.targets = lines.read(lines.between(self.campaign, end, order_of(self.campaign.head))[:1])
+            self.mark_as_inserted()
+        self._renumber(self.campaign.head - self.base.head)
+        self.base = copy(self.campaign)
+        self._retell(end, {})
+        # What was shown and checked had no such dispute in it.
+        if any(was.difference != line.difference for was, line in self.changed[known:]):
+            raise Overtaken
+
+    def _check_only_played_since(self) -> None:
+        """A correction, an import, a new name or a new session could have changed what was decided here."""
+        head.check_uncorrected(self.campaign, self.base)
+        if not (self.targets or self.entries[0].batch):
+            raise Overtaken
+        own = {entry.uid for entry in self.entries}
+        since = self.campaign.entries.filter(position__gt=self.base.head)
+        for uid, batch, author in since.values_list("uid", "batch", "author"):
+            # A player may undo only their latest entry, which would no longer be this one.
+            if uid in own or batch or (author == self.actor.id and not self.actor.is_gm):
+                raise Overtaken
+        then, now = self.present, present(self.campaign)
+        if (then.gm.session, then.gm.names, then.table.names) != (now.gm.session, now.gm.names, now.table.names):
+            raise Overtaken
+
+    def _renumber(self, by: int) -> None:
+        """Others have taken the positions that these entries were to have."""
+        for entry in self.entries:
+            entry.position += by
+        for line in self.added:
+            line.origin = line.version = line.origin + by
+            line.order = order_of(line.origin, self.targets[0].order)
+        for was, line in self.changed:
+            if line.history != was.history:
+                line.history = was.history_with(self.entries[-1])
+            if line.version != was.version:
+                line.version += by
 
     def _changes_the_table(self) -> bool:
         public = any(not entry.gm_only for entry in self.entries)
         return public or any(was.gm_only != line.gm_only for was, line in self.changed)
+
+
+def seen_by(actor: Actor, states: States[Any]) -> Any:
+    if actor.is_gm:
+        return states.gm
+    hidden = states.table.hidden_from(actor.characters)
+    return states.table.without(hidden) if hidden else states.table
+
+
+def introduction_of(campaign: Campaign, subject: str) -> str | None:
+    """The id of the entry that brought a character or place into the story."""
+    standing = campaign.lines.filter(subjects__contains=f"{INTRODUCES}{subject} ", retracted=False)
+    return standing.order_by("order").values_list("uid", flat=True).first()

@@ -7,10 +7,9 @@ from django.db import IntegrityError
 
 from campaign.log import entries, head
 from campaign.log.codec import codec_of
-from campaign.log.entries import CHUNK, StoredEntry
+from campaign.log.entries import CHUNK, StoredEntry, chain_faults
 from campaign.models import Campaign, Entry
 from campaign.projections.rebuilding import rebuild
-from campaign.projections.verifying import chain_faults
 from campaign.rules.refusals import Invalid
 from campaign.rules.values import UNSTORABLE
 

@@ -1,16 +1,15 @@
 """Entries as plain structs, which cost a fraction of model instances, and the seals that chain them."""
 
 import hashlib
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import UTC, datetime
-from typing import Any, Literal
+from typing import Literal
 
 import msgspec
 from django.db import connection
 from django.db.models import QuerySet
 
-from campaign.log import sql
-from campaign.models import Campaign, Entry
+from campaign.models import Campaign, Entry, insert_rows
 
 CHUNK = 1000
 
@@ -26,12 +25,14 @@ class Correction(msgspec.Struct, frozen=True, omit_defaults=True):
     """What a `keep` lives with. Blank takes a `keep` back."""
     disputed: tuple[str, ...] = ()
     """As the first reply had it, for a retry."""
-    shaken: tuple[str, ...] | None = None
+    diverged: tuple[str, ...] | None = msgspec.field(default=None, name="shaken")
     """The lines that it made come out otherwise than as played. None in what release 1.0 wrote."""
-    steadied: tuple[str, ...] = ()
+    converged: tuple[str, ...] = msgspec.field(default=(), name="steadied")
     """The lines that come out as played again."""
     undoes: str = ""
     """The id of the correction that it takes back."""
+    complete: bool = False
+    """Every later line was decided again to make those lists. Release 1.1 skipped some."""
 
 
 class StoredEntry(msgspec.Struct, gc=False):
@@ -57,38 +58,18 @@ class StoredEntry(msgspec.Struct, gc=False):
 
 
 COLUMNS = StoredEntry.__struct_fields__
-_SELECTED = ", ".join(f'e."{each}"' for each in COLUMNS)
-_FEW = 16
-"""As many as a dashboard shows. Each number of them makes another statement to prepare."""
-_IS_TAKEN = sql.Prepared("SELECT 1 FROM campaign_entry WHERE campaign_id = %s AND uid = %s")
 
 
 def stored(entries: QuerySet[Entry]) -> list[StoredEntry]:
     return [StoredEntry(*row) for row in entries.values_list(*COLUMNS)]
 
 
-def entries_at(campaign: Campaign, positions: Collection[int]) -> list[StoredEntry]:
-    return [entry for entry, _ in entries_beside(campaign, positions, "NULL")]
-
-
-def entries_beside(
-    campaign: Campaign, positions: Collection[int], column: str, join: str = ""
-) -> list[tuple[StoredEntry, Any]]:
-    """Each with the value of one more column, which saves the caller a query. In that and the join, an entry is `e`."""
-    statement = f'SELECT {_SELECTED}, {column} FROM campaign_entry e {join} WHERE e.campaign_id = %s AND e."position"'
-    rows = sql.select_among(statement + " IN ({})", [*positions], campaign.pk, prepared=len(positions) <= _FEW)
-    entries = [(StoredEntry(*row[:-1]), row[-1]) for row in rows]
-    for entry, _ in entries:  # SQLite has no booleans, and no time zones.
-        entry.gm_only = bool(entry.gm_only)
-        entry.recorded_at = entry.recorded_at if entry.recorded_at.tzinfo else entry.recorded_at.replace(tzinfo=UTC)
-    return entries
+def entries_at(campaign: Campaign, positions: Collection[int]) -> dict[int, StoredEntry]:
+    return {entry.position: entry for entry in stored(campaign.entries.filter(position__in=positions))}
 
 
 def entry_called(campaign: Campaign, uid: str) -> StoredEntry | None:
-    # Nearly every id is new, so the question is first put in its cheapest form.
-    if not sql.select(_IS_TAKEN, campaign.pk, uid):
-        return None
-    return stored(campaign.entries.filter(uid=uid))[0]
+    return next(iter(stored(campaign.entries.filter(uid=uid))), None)
 
 
 def in_order(entries: QuerySet[Entry]) -> Iterator[StoredEntry]:
@@ -103,4 +84,17 @@ def append(campaign: Campaign, entries: Sequence[StoredEntry]) -> None:
     key, adapt = campaign.pk, connection.ops.adapt_datetimefield_value
     fields = map(msgspec.structs.astuple, entries)
     rows = [(key, position, uid, author, name, adapt(at), *rest) for position, uid, author, name, at, *rest in fields]
-    sql.insert(Entry, ("campaign_id", *COLUMNS), rows)
+    insert_rows(Entry, ("campaign_id", *COLUMNS), rows)
+
+
+def chain_faults(entries: Iterable[StoredEntry], position: int = 0, seal: str = "") -> Iterator[str]:
+    for entry in entries:
+        if entry.position != position + 1:
+            yield gap_in_words(position + 1, entry.position - 1)
+        elif entry.seal != entry.seal_after(seal):
+            yield f"Entry {entry.position} is damaged: it no longer matches its seal."
+        position, seal = entry.position, entry.seal
+
+
+def gap_in_words(first: int, last: int) -> str:
+    return f"Entry {first} is missing." if first >= last else f"Entries {first} to {last} are missing."

@@ -1,34 +1,35 @@
-"""A campaign's head, and the lock under which it moves."""
+"""A campaign's head, the lock under which it moves, and long work that is done outside that lock."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from operator import attrgetter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TypeVar
 
-from django.db import connection, transaction
+from django.db import transaction
 
-from campaign.log import sql
 from campaign.models import Campaign
 from campaign.rules.refusals import Invalid
 
-FIELDS = ("head", "seal", "last_correction", "table_version", "story_length", "projection_version")
+T = TypeVar("T")
 
-_READ = sql.Prepared(f"SELECT {', '.join(FIELDS)} FROM campaign_campaign WHERE id = %s")
-_READ_AND_LOCK = sql.Prepared(f"{_READ} FOR NO KEY UPDATE")
-_WRITE = sql.Prepared(f"UPDATE campaign_campaign SET {', '.join(f'{field} = %s' for field in FIELDS)} WHERE id = %s")
-_values = attrgetter(*FIELDS, "pk")
+FIELDS = ("head", "seal", "last_correction", "table_version", "story_length", "projection_version")
+TRIES_WITHOUT_THE_LOCK = 2
+
+
+class Overtaken(Exception):
+    """Someone else has changed what this work rested on, so it must be done again."""
 
 
 def refresh(campaign: Campaign, *, lock: bool = False) -> None:
-    # On SQLite the transaction itself is the lock, since each begins IMMEDIATE.
-    rows = sql.select(_READ_AND_LOCK if lock and connection.features.has_select_for_update else _READ, campaign.pk)
-    if not rows:
+    row = Campaign.with_arriving.filter(pk=campaign.pk)
+    # SQLite ignores this. There the transaction itself is the lock, since each begins IMMEDIATE.
+    found = (row.select_for_update(no_key=True) if lock else row).values(*FIELDS)
+    if not found:
         raise Invalid("This campaign has been deleted.")
-    for field, value in zip(FIELDS, rows[0], strict=True):
-        setattr(campaign, field, value)
+    vars(campaign).update(found[0])
 
 
 def save(campaign: Campaign) -> None:
-    sql.execute(_WRITE, *_values(campaign))
+    Campaign.with_arriving.filter(pk=campaign.pk).update(**{field: getattr(campaign, field) for field in FIELDS})
 
 
 @contextmanager
@@ -37,3 +38,19 @@ def locked(campaign: Campaign) -> Iterator[None]:
     with transaction.atomic():
         refresh(campaign, lock=True)
         yield
+
+
+def until_done(campaign: Campaign, attempt: Callable[[], T]) -> T:
+    """Run `attempt`, and again if it raises `Overtaken`. The last try holds the lock, so nobody can overtake it."""
+    for _ in range(TRIES_WITHOUT_THE_LOCK):
+        with suppress(Overtaken):
+            return attempt()
+        refresh(campaign)
+    with locked(campaign):
+        return attempt()
+
+
+def check_uncorrected(campaign: Campaign, since: Campaign) -> None:
+    """Later play changes nothing that was read of the story, but a correction may have. Refresh `campaign` first."""
+    if campaign.last_correction != since.last_correction:
+        raise Overtaken

@@ -6,27 +6,23 @@ from collections.abc import Iterator
 import msgspec
 from msgspec import structs
 
-from campaign.log import sql
 from campaign.log.codec import DamagedEntry, codec_of, decode_correction
 from campaign.log.entries import CHUNK, Correction, StoredEntry, in_order
 from campaign.models import Campaign
 from campaign.rules.state import State
 
+START, END = "", "z"
+"""Orders before and after that of any line."""
 DEEPEST_INSERT = 100
 _DIGITS = 9
 
 
-def order_of(position: int, before: str = "z") -> str:
+def order_of(position: int, before: str = END) -> str:
     """A key that sorts in story order and never has to change.
 
     Entry 10 is "000000010z". Entry 25, inserted before it, is "000000010000000025z": digits sort before the z.
     """
     return f"{before[:-1]}{position:0{_DIGITS}}z"
-
-
-def place_of(order: str) -> int:
-    """The position of its line's entry or, for an insert, of the one that it went before."""
-    return int(order[:_DIGITS])
 
 
 def can_insert_before(order: str) -> bool:
@@ -42,12 +38,12 @@ class StoryLine(msgspec.Struct, gc=False):
     version: int
     batch: str
     gm_only: bool
-    play: str
-    events: str
     history: str = ""
     retracted: bool = False
     kept: str = ""
-    # The rest depends on the lines before it, and is filled in as the story is told.
+    taken_back: int = 0
+    collapsed: bool = False
+    # These depend on the lines before it, and are filled in as the story is told.
     action: str = ""
     session: int = 0
     table_verdict: str = ""
@@ -55,11 +51,20 @@ class StoryLine(msgspec.Struct, gc=False):
     dispute: str = ""
     disputed: bool = False
     credited: str = ""
+    timing: str = ""
+    date: str = ""
+    table_timing: str = ""
+    table_date: str = ""
+    # These are the entry's.
+    play: str = ""
+    events: str = ""
 
     @classmethod
-    def begun_by(cls, entry: StoredEntry, before: str = "z") -> "StoryLine":
+    def begun_by(cls, entry: StoredEntry, before: str = END) -> "StoryLine":
         at = entry.position
-        return cls(order_of(at, before), entry.uid, at, at, entry.batch, entry.gm_only, entry.play, entry.events)
+        return cls(
+            order_of(at, before), entry.uid, at, at, entry.batch, entry.gm_only, play=entry.play, events=entry.events
+        )
 
     @property
     def difference(self) -> str:
@@ -67,7 +72,7 @@ class StoryLine(msgspec.Struct, gc=False):
         return f"{self.table_verdict}|{self.verdict}" if self.table_verdict or self.verdict else ""
 
     @property
-    def is_shaken(self) -> bool:
+    def diverges(self) -> bool:
         """Whether it would now come out otherwise on the state that it was decided on."""
         return bool(self.verdict if self.gm_only else self.table_verdict)
 
@@ -87,6 +92,10 @@ class StoryLine(msgspec.Struct, gc=False):
         match correction.kind:
             case "retract" | "restore":
                 line.retracted = correction.kind == "retract"
+                # Only an import is struck out several lines at a time.
+                together = len(correction.targets) if line.retracted else 1
+                line.collapsed = together > 1 and line.uid != correction.targets[0]
+                line.taken_back = together if together > 1 and not line.collapsed else 0
             case "hide" | "reveal":
                 line.gm_only = correction.kind == "hide"
             case "keep":
@@ -144,19 +153,14 @@ def replay(campaign: Campaign) -> State:
     codec, corrections = codec_of(campaign), Corrections(campaign)
     state: State = codec.game.state()
     for start in range(0, campaign.head, CHUNK):
-        for position, uid, events in sql.select(_PLAYED, campaign.pk, start, min(start + CHUNK, campaign.head)):
+        chunk = campaign.entries.filter(position__range=(start + 1, min(start + CHUNK, campaign.head)), correction="")
+        for position, uid, events in chunk.order_by("position").values_list("position", "uid", "events"):
             if uid not in corrections.pending:
                 for event in codec.events(events, position):
                     event.apply(state)
                 continue
-            played = StoryLine(order_of(position), uid, position, position, "", False, "", events)
+            played = StoryLine(order_of(position), uid, position, position, "", False, events=events)
             for line in corrections.apply(played):
                 for event in () if line.retracted else codec.events(line.events, line.version):
                     event.apply(state)
     return state
-
-
-_PLAYED = """
-    SELECT position, uid, events FROM campaign_entry
-    WHERE campaign_id = %s AND position > %s AND position <= %s AND correction = '' ORDER BY position
-"""

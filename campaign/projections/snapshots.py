@@ -2,7 +2,6 @@
 
 import zlib
 from collections.abc import Iterable
-from functools import cache
 from typing import Any, Generic, TypeVar
 
 import msgspec
@@ -14,9 +13,6 @@ from campaign.rules.state import State
 S = TypeVar("S", bound=State)
 
 SNAPSHOT_EVERY = 250
-SMALL_SNAPSHOT_EVERY = 25
-MOST_NAMES_IN_A_SMALL_ONE = 100
-"""A small state unpacks in the time that 30 lines take to apply. A large one takes more, and much more room."""
 
 
 class Stale(Exception):
@@ -49,24 +45,11 @@ class States(msgspec.Struct, Generic[S]):
 
 def pack(states: States[Any]) -> bytes:
     """Compressed, which also gives it a checksum."""
-    parts = states.gm.packed(), states.public and states.public.packed(), states.length
-    return zlib.compress(msgspec.msgpack.encode(parts), 1)
+    return zlib.compress(msgspec.msgpack.encode(states), 1)
 
 
 def unpack(game: Game[Any], data: bytes) -> States[Any]:
     try:
-        gm, public, length = _decoder(game).decode(zlib.decompress(data))
-        return States(_whole(*gm), public and _whole(*public), length)
+        return msgspec.msgpack.decode(zlib.decompress(data), type=States[game.state])  # type: ignore[name-defined]
     except (zlib.error, msgspec.DecodeError, TypeError) as error:
         raise Stale from error
-
-
-def _whole(state: S, packed: bytes) -> S:
-    state.unpack(packed)
-    return state
-
-
-@cache
-def _decoder(game: Game[Any]) -> "msgspec.msgpack.Decoder[Any]":
-    part: Any = tuple[game.state, bytes]  # type: ignore[name-defined]
-    return msgspec.msgpack.Decoder(tuple[part, part | None, int])

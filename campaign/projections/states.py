@@ -7,15 +7,13 @@ from cachetools import LRUCache
 from django.db import transaction
 
 from campaign import projections
-from campaign.log import sql
 from campaign.log.codec import codec_of
-from campaign.log.retrying import Overtaken, until_done
-from campaign.log.story import order_of
+from campaign.log.head import Overtaken, until_done
+from campaign.log.story import START, order_of
 from campaign.models import Campaign
-from campaign.projections import index
-from campaign.projections.lines import STANDING
+from campaign.projections import lines, snapshots
 from campaign.projections.rebuilding import remade_if_stale
-from campaign.projections.snapshots import SNAPSHOT_EVERY, Stale, States, unpack
+from campaign.projections.snapshots import Stale, States
 
 CACHED_NAMES = 20_000
 """A state grows with its characters and places, so the cache is bounded by those. A campaign counts for 50 more."""
@@ -51,43 +49,21 @@ def states_through(campaign: Campaign, order: str | None) -> States[Any]:
     return remade_if_stale(campaign, lambda: until_done(campaign, lambda: _read(campaign, order)))
 
 
-folds_through = states_through  # As it was released.
-
-
 def _read(campaign: Campaign, order: str | None) -> States[Any]:
-    through = order_of(campaign.head) if order is None else order
-    states = read_from_a_snapshot(campaign, through, through, SNAPSHOT_EVERY)
-    if order is None and (states.length != campaign.story_length or not index.is_there(campaign)):
-        raise Stale
-    return states
-
-
-def read_from_a_snapshot(campaign: Campaign, no_later_than: str, through: str, too_many: int) -> States[Any]:
-    """To find `too_many` lines after the snapshot shows that one is missing."""
-    codec, key = codec_of(campaign), campaign.pk
-    found = sql.select(_SINCE_A_SNAPSHOT, key, no_later_than, key, key, key, no_later_than, through, too_many)
-    if not found:
-        raise Overtaken  # By its deletion, which the next try reports.
-    (snapshot, last_correction, *_), rows = found[0], found[1:]
+    codec, through = codec_of(campaign), order_of(campaign.head) if order is None else order
+    earlier = campaign.snapshots.filter(order__lte=through).order_by("-order")
+    after, snapshot = earlier.values_list("order", "data").first() or (START, None)
+    since = lines.between(campaign, after, through)[: snapshots.SNAPSHOT_EVERY]
+    rows = list(since.values_list("version", "gm_only", "retracted", lines.of_its_entry("events")))
     # Later play changes nothing that was just read, but a correction may have.
-    if campaign.last_correction != last_correction:
+    if not Campaign.with_arriving.filter(pk=campaign.pk, last_correction=campaign.last_correction).exists():
         raise Overtaken
-    if campaign.projection_version != projections.VERSION or len(rows) == too_many:
+    # That many lines after a snapshot show that the next is missing.
+    if campaign.projection_version != projections.VERSION or len(rows) == snapshots.SNAPSHOT_EVERY:
         raise Stale
-    states = States(codec.game.state()) if snapshot is None else unpack(codec.game, snapshot)
-    for _, version, gm_only, retracted, events in rows:
+    states = States(codec.game.state()) if snapshot is None else snapshots.unpack(codec.game, bytes(snapshot))
+    for version, gm_only, retracted, events in rows:
         states.advance(() if retracted else codec.events(events, version), gm_only=gm_only)
+    if order is None and states.length != campaign.story_length:
+        raise Stale
     return states
-
-
-# It is looked up twice. Named in a WITH, it would cost SQLite a temporary table, and a past state twice the time.
-_LATEST = 'FROM campaign_snapshot WHERE campaign_id = %s AND "order" <= %s ORDER BY "order" DESC LIMIT 1'
-# A row for the campaign and its snapshot, and then one for each line since. Both databases keep that order.
-_SINCE_A_SNAPSHOT = sql.Prepared(f"""
-    SELECT (SELECT data {_LATEST}), last_correction, NULL, NULL, NULL FROM campaign_campaign WHERE id = %s
-    UNION ALL SELECT * FROM (
-        SELECT CAST(NULL AS bytea), l.version, l.gm_only, l.retracted, e.events FROM {STANDING}
-        WHERE l.campaign_id = %s AND l."order" > COALESCE((SELECT "order" {_LATEST}), '') AND l."order" <= %s
-        ORDER BY l."order" LIMIT %s
-    ) since
-""")

@@ -1,78 +1,149 @@
-"""What a line can be found by. Names are indexed as ids, so that renames and secrets need no new index."""
+"""What a line can be found by. Names are stored as ids, so that a rename or a discovery changes no term."""
 
-from collections.abc import Iterator
-from functools import cache
-from typing import Any
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import groupby
+from typing import Any, NamedTuple
 
-from campaign.projections.phrases import Phrase, phrase_of, unsaid_places
-from campaign.projections.words import LONGEST_WORD as LONGEST_WORD
-from campaign.projections.words import spellings
-from campaign.projections.words import words as words
+from campaign.log.story import StoryLine
 from campaign.rules import links
 from campaign.rules.actions import Merge, Note, Rename
 from campaign.rules.fields import fields_of
 from campaign.rules.game import Game, Rule
-from campaign.rules.play import Play
+from campaign.rules.names import fold, kind_of
+from campaign.rules.play import Play, Voice
+from campaign.rules.state import SECRET_ENTRANCE, State
+from campaign.rules.timing import Moment
 
-KIND, USES, INTRODUCES, CREDITS, WORD, STRUCK = "#", "@", "!", "+", "w", "x"
-ABOUT = "&"
-"""A note has this beside USES, so that those on a busy place are found without reading its every trip."""
+USES, INTRODUCES, CREDITS = "@", "!", "+"
 UNSAID = "^"
 """In place of USES, where to find the line under a place would tell a player that it has a Secret entrance."""
-VOCABULARY = "~"
-"""Begins the terms of which there are so few that a search reads each one."""
-PHRASE, FORMERLY = VOCABULARY + "p", VOCABULARY + "f"
-LONGEST_PHRASE = 400
-"""In bytes. PostgreSQL refuses a term of much over 2,000."""
+
+LONGEST_WORD = 40
+_PUNCTUATION = frozenset(".,;:!?()-–—")
+_QUOTES = str.maketrans(dict.fromkeys("“”„«»", '"'))
+# Thai, Lao, Khmer, kana and Han put no spaces between words, so any character may begin one.
+_UNSPACED = re.compile("[\u0e00-\u0eff\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff]")
+_APOSTROPHE, _HYPHEN = (re.compile(rf"(?<=\w)[{marks}](?=\w)") for marks in ("'", "‐–-"))
+
+NOBODY = "?"
+"""Stands for every name, and is no word."""
+_KNOWING_NOTHING = State()
+_IN_THE_OPEN = Voice(lambda subject: NOBODY)
+_WITHHOLDING = Voice(lambda subject: NOBODY if kind_of(subject) == "character" else _KNOWING_NOTHING.name(subject))
+_NO_ENTRANCE = Voice(lambda subject: SECRET_ENTRANCE if kind_of(subject) == "entrance" else subject)
 
 
-def terms_of(game: Game[Any], play: Play[Any], credited: str, *, retracted: bool) -> set[str]:
-    terms = {KIND + play.action.name_of()}
-    unsaid = unsaid_places(game.rule_for(play.action), play)
-    terms.update((CREDITS if each in credited else UNSAID if each in unsaid else USES) + each for each in play.names)
-    written = {word for text in _free_text(game, play) if text for word in spellings(text)}
-    terms.update(WORD + word for word in written)
-    if isinstance(play.action, Rename | Merge):
-        given_up = play.names[play.action.name]
-        written |= spellings(given_up) | spellings(getattr(play.action, "to", ""))
-        terms.update([] if retracted else [f"{FORMERLY}{play.action.name} {given_up}"])
-    if isinstance(play.action, Note):
-        terms.update(ABOUT + subject for subject in play.names)
-    if play.names or not isinstance(play.action, Note):
-        terms.update(_told_terms(phrase_of(game.rule_for(play.action), play).without(written)))
-    if play.introduced:
-        terms.add(INTRODUCES + play.introduced)
-        # No state holds this name any more, yet the GM must find the entry to restore it.
-        terms.update(STRUCK + word for word in spellings(play.names[play.introduced]) if retracted)
-    return terms
+class Terms(NamedTuple):
+    """The columns of a line that a search scans. Each term has a space before and after it."""
+
+    subjects: str
+    gm_words: str
+    words_if_named: str
+    words_if_withheld: str
+    words: str
 
 
-def _told_terms(phrase: Phrase) -> Iterator[str]:
-    """Figures would make every phrase a new one, so they are words of their own."""
-    usual = [word for word in phrase.always if not word.isdigit()]
-    yield from (WORD + word for word in phrase.always if word.isdigit())
-    if len(" ".join(usual).encode()) > LONGEST_PHRASE:
-        yield from (WORD + word for word in usual)
-        usual = []
-    yield PHRASE + str(phrase._replace(always=usual))
-
-
-def _free_text(game: Game[Any], play: Play[Any]) -> Iterator[str | None]:
+def terms_of(game: Game[Any], line: StoryLine, play: Play[Any]) -> Terms:
     rule = game.rule_for(play.action)
+    unsaid = _unsaid_places(rule, play)
+    subjects = {
+        (CREDITS if each in line.credited else UNSAID if each in unsaid else USES) + each for each in play.names
+    }
+    typed = {word for text in _free_text(rule, play) if text for word in spellings(text)}
+    named, withheld = _sentence_words(rule, play)
+    elsewhere, struck = set(typed), set()
+    if isinstance(play.action, Rename | Merge):
+        elsewhere |= spellings(play.names[play.action.name]) | spellings(getattr(play.action, "to", ""))
+    named, withheld = named - elsewhere, withheld - elsewhere
+    if play.introduced:
+        subjects.add(INTRODUCES + play.introduced)
+        if line.retracted:  # No state holds this name any more, yet the GM must find the entry to restore it.
+            struck = spellings(play.names[play.introduced])
+    return Terms(*map(_column, (subjects, struck, named - withheld, withheld - named, typed | (named & withheld))))
+
+
+def date_terms(moment: Moment) -> str:
+    """Its words in the order that they are shown in."""
+    return f" {_day_in_words(moment.weekday, moment.date)} {moment.time.replace(':', ' ')} "
+
+
+@lru_cache(maxsize=16)
+def _day_in_words(weekday: str | None, date: str) -> str:
+    """A correction asks this of every later line, and most are on the same day as the one before."""
+    return " ".join(asked_for(f"{weekday or ''} {date}"))
+
+
+def _column(terms: Iterable[str]) -> str:
+    return f" {joined} " if (joined := " ".join(sorted(terms))) else ""
+
+
+def _sentence_words(rule: Rule[Any], play: Play[Any]) -> tuple[set[str], set[str]]:
+    """Those that the game itself says, such as "got Lost between": with every name given, and with some withheld."""
+    if isinstance(play.action, Note) and not play.names:
+        return set(), set()
+    named = withheld = spellings(rule.narrate(play, _IN_THE_OPEN)) - _PUNCTUATION
+    if {*map(kind_of, play.names)} - {"character"}:
+        withheld = spellings(rule.narrate(play, _WITHHOLDING)) - _PUNCTUATION
+    return named, withheld
+
+
+def _unsaid_places(rule: Rule[Any], play: Play[Any]) -> set[str]:
+    """Those that its sentence leaves out, for a reader who may not hear of the entrance that it names."""
+    if "entrance" not in map(kind_of, play.names):
+        return set()
+    sentence = rule.narrate(play, _NO_ENTRANCE)
+    return {subject for subject in play.names if kind_of(subject) == "place" and subject not in sentence}
+
+
+def _free_text(rule: Rule[Any], play: Play[Any]) -> Iterator[str | None]:
     yield from (play.note, play.overrule)
     yield from (source.get(key) for source in (play.result, play.detail) for key in rule.searchable)
     if isinstance(play.action, Note):
         yield links.written(play.action.text, play.names, lambda subject: " ")
     if isinstance(play.action, Note | Rename):
         return
-    for attribute in _text_fields(rule):
-        value = getattr(play.action, attribute)
+    action: type = rule.action
+    for value in (getattr(play.action, each.attribute) for each in fields_of(action) if each.kind in ("name", "text")):
         # A name is found through its id, for as long as it is the name, and by whoever may hear it.
         if not (value in play.names or (play.introduced and value == play.names[play.introduced])):
             yield from value if isinstance(value, tuple) else [value]
 
 
-@cache
-def _text_fields(rule: Rule[Any]) -> list[str]:
-    action: type = rule.action
-    return [field.attribute for field in fields_of(action) if field.kind in ("name", "text")]
+def words(text: str) -> list[str]:
+    """Folded words. A symbol, such as % or a quote, is a word of its own. So is punctuation with no words."""
+    found: list[str] = []
+    for in_word, run in groupby(fold(text).translate(_QUOTES), _in_word):
+        characters = "".join(run)
+        found += [characters[:LONGEST_WORD]] if in_word else characters.replace(" ", "")
+    return [word for word in found if word not in _PUNCTUATION] or found
+
+
+def asked_for(search: str) -> list[str]:
+    """Whether or not it was typed with its apostrophes."""
+    return words(_APOSTROPHE.sub("", fold(search)))
+
+
+def spellings(text: str) -> set[str]:
+    """Its words, and those that it would have without the apostrophes or the hyphens inside them."""
+    found = set().union(*map(_spellings, set(text.split())))
+    return found - _PUNCTUATION or found
+
+
+@lru_cache(maxsize=8192)
+def _spellings(word: str) -> set[str]:
+    """Most words are common ones, and to fold each anew would be most of a rebuild's work."""
+    folded = fold(word)
+    closed_up = _APOSTROPHE.sub("", folded)
+    return {each for spelt in {folded, closed_up, _HYPHEN.sub("", closed_up)} for each in words(spelt)}
+
+
+def name_spellings(name: str) -> set[str]:
+    """A name is also found run together, and as a sentence has it before what belongs to it."""
+    return spellings(name) | spellings(f"{name}'s") - {"'", "s"} | {"".join(asked_for(name))}
+
+
+def _in_word(character: str) -> bool:
+    return unicodedata.category(character)[0] in "LMN" and not _UNSPACED.match(character)

@@ -1,6 +1,6 @@
 """Checks the log against its seals, and the projections against a replay. It changes nothing."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from copy import copy
 from itertools import islice
 from typing import Any
@@ -8,14 +8,13 @@ from typing import Any
 from campaign import projections
 from campaign.log import head
 from campaign.log.codec import DamagedEntry, codec_of
-from campaign.log.entries import StoredEntry, in_order
-from campaign.log.retrying import check_uncorrected, until_done
+from campaign.log.entries import chain_faults, gap_in_words, in_order
 from campaign.log.story import StoryLine, replay
-from campaign.models import Campaign, Line, Snapshot, Term
-from campaign.projections import index, lines, timings
-from campaign.projections.blocks import ending_between
-from campaign.projections.rebuilding import Stretch, new_projector, stretches
+from campaign.models import Campaign
+from campaign.projections import lines
+from campaign.projections.rebuilding import Chunk, chunks, new_projector
 from campaign.projections.snapshots import Stale, unpack
+from campaign.projections.terms import Terms
 from campaign.rules.game import Game
 
 MOST_FAULTS = 50
@@ -30,24 +29,11 @@ def verify(campaign: Campaign) -> list[str]:
         faults = list(islice(_log_faults(began), MOST_FAULTS)) or list(islice(_projection_faults(began), MOST_FAULTS))
         if faults:
             head.refresh(campaign)
-            check_uncorrected(campaign, began)
+            head.check_uncorrected(campaign, began)
         return faults
 
     head.refresh(campaign)
-    return until_done(campaign, look) + _beyond_the_head(campaign)
-
-
-def chain_faults(entries: Iterable[StoredEntry], position: int = 0, seal: str = "") -> Iterator[str]:
-    for entry in entries:
-        if entry.position != position + 1:
-            yield _gap(position + 1, entry.position - 1)
-        elif entry.seal != entry.seal_after(seal):
-            yield f"Entry {entry.position} is damaged: it no longer matches its seal."
-        position, seal = entry.position, entry.seal
-
-
-def _gap(first: int, last: int) -> str:
-    return f"Entry {first} is missing." if first >= last else f"Entries {first} to {last} are missing."
+    return head.until_done(campaign, look) + _beyond_the_head(campaign)
 
 
 def _log_faults(campaign: Campaign) -> Iterator[str]:
@@ -55,7 +41,7 @@ def _log_faults(campaign: Campaign) -> Iterator[str]:
     yield from chain_faults(in_order(entries))
     position, seal = entries.order_by("position").values_list("position", "seal").last() or (0, "")
     if position != campaign.head:
-        yield _gap(position + 1, campaign.head)
+        yield gap_in_words(position + 1, campaign.head)
     elif seal != campaign.seal:
         yield f"Entry {position} is not the one that the campaign last recorded."
 
@@ -75,52 +61,30 @@ def _projection_faults(campaign: Campaign) -> Iterator[str]:
         return
     projector = new_projector(campaign)
     try:
-        for stretch in stretches(campaign, projector):
-            yield from _stretch_faults(campaign, stretch, projector.spare)
+        for chunk in chunks(campaign, projector):
+            yield from _chunk_faults(campaign, chunk)
         if (length := projector.states.length) != campaign.story_length:
             yield f"The story has {length} lines, and is said to have {campaign.story_length}. {REMEDY}"
         if replay(campaign) != projector.states.gm:
             yield "A replay of the events alone ends in another state than the story does."
     except DamagedEntry as damage:
         yield damage.message
-    except Stale:
-        yield f"Part of the projections cannot be read. {REMEDY}"
 
 
-def _stretch_faults(campaign: Campaign, stretch: Stretch, spare: set[str]) -> Iterator[str]:
-    within = {"campaign": campaign, "order__gt": stretch.after, "order__lte": stretch.through}
-    stored = {line.order: line for line in lines.lines_between(campaign, stretch.after, stretch.through)}
-    own = index.unpack_terms(Line.objects.filter(**within).values_list("order", "terms"))
-    terms = {(campaign.pk, term.encode(), order) for order, some in own for term in some}
-    misindexed = {order for *_, order in terms.symmetric_difference(lines.term_rows(campaign, stretch.lines))}
-    snapshots = dict(Snapshot.objects.filter(**within).values_list("order", "data"))
-    game = codec_of(campaign).game
-    for line in stretch.lines:
-        if not _alike(stored.pop(line.order, None), line) or line.order in misindexed:
+def _chunk_faults(campaign: Campaign, chunk: Chunk) -> Iterator[str]:
+    game, rows = codec_of(campaign).game, lines.between(campaign, chunk.after, chunk.through)
+    stored = {line.order: line for line in lines.read(rows)}
+    terms = {uid: Terms(*columns) for uid, *columns in rows.values_list("uid", *Terms._fields)}
+    within = campaign.snapshots.filter(order__gt=chunk.after, order__lte=chunk.through)
+    snapshots = dict(within.values_list("order", "data"))
+    replayed = {line.order: data for line, data in chunk.snapshots}
+    for line in chunk.lines:
+        if not _alike(stored.pop(line.order, None), line) or terms.get(line.uid) != chunk.terms[line.uid]:
             yield f"The journal differs from the log at entry {line.origin}. {REMEDY}"
-        kept = snapshots.pop(line.order, None)
-        expected = None if kept is None and line.order in spare else stretch.snapshots.get(line.order)
-        if _read(game, kept) != _read(game, expected):
+        if _read(game, snapshots.pop(line.order, None)) != _read(game, replayed.get(line.order)):
             yield f"The snapshot at entry {line.origin} differs from a replay. {REMEDY}"
     if stored or snapshots:
         yield f"The projections hold something that is not in the log. {REMEDY}"
-    if stretch.lines and not _is_timed(campaign, stretch):
-        yield f"The game's times differ from a replay after entry {stretch.lines[0].origin}. {REMEDY}"
-    if not _is_indexed(campaign, stretch):
-        yield f"The search index differs from the journal. {REMEDY}"
-
-
-def _is_timed(campaign: Campaign, stretch: Stretch) -> bool:
-    stored = timings.stamps_around(campaign, (line.order for line in stretch.lines))
-    replayed = stretch.stamps.by_order()
-    return all(stored.get(line.order) == replayed.get(line.order) for line in stretch.lines)
-
-
-def _is_indexed(campaign: Campaign, stretch: Stretch) -> bool:
-    rows = Term.objects.filter(campaign=campaign, order__gt=stretch.after, order__lte=stretch.through)
-    stored = {(block, bytes(term)): bytes(data) for block, term, data in rows.values_list("order", "term", "lines")}
-    blocks = ending_between(stretch.after, stretch.through)
-    return stored == {(block, term): data for block in blocks for term, data in index.rows_for(campaign, block).items()}
 
 
 def _alike(stored: StoryLine | None, line: StoryLine) -> bool:

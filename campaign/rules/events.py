@@ -5,8 +5,8 @@ from typing import Any
 
 from msgspec import Struct, structs
 
-from campaign.rules import limits, links
-from campaign.rules.state import GIST, State, Thread
+from campaign.rules import limits
+from campaign.rules.state import State
 
 
 class Event(Struct, frozen=True, omit_defaults=True, tag_field="event", gc=False):
@@ -89,7 +89,8 @@ class ThreadOpened(Event, frozen=True, tag="thread_opened.1"):
     about: tuple[str, ...] = ()
 
     def apply(self, state: State) -> None:
-        state.threads[self.entry] = Thread(self.text, self.about)
+        if self.entry not in state.threads:
+            state.threads.append(self.entry)
 
     def opens(self) -> Hashable:
         return "thread", self.entry
@@ -99,10 +100,10 @@ class ThreadClosed(Event, frozen=True, tag="thread_closed.1"):
     entry: str
 
     def apply(self, state: State) -> None:
-        if thread := state.threads.pop(self.entry, None):
-            state.closed[self.entry] = Thread(links.beginning(thread.text, GIST + 1), thread.about)
-            if len(state.closed) > limits.CLOSED_THREADS_QUOTED:
-                del state.closed[next(iter(state.closed))]
+        if self.entry in state.threads:
+            state.threads.remove(self.entry)
+            state.closed.append(self.entry)
+            del state.closed[: -limits.CLOSED_THREADS_QUOTED]
 
     def ends(self) -> Hashable:
         return "thread", self.entry

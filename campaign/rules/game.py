@@ -10,7 +10,6 @@ from campaign.rules.events import Event
 from campaign.rules.fields import Field, fields_of
 from campaign.rules.listing import Listing
 from campaign.rules.play import Decision, Play, Voice
-from campaign.rules.reach import Reach, all_or_nothing
 from campaign.rules.recaps import Recapping
 from campaign.rules.scene import Scene
 from campaign.rules.state import State
@@ -86,8 +85,6 @@ class Game(Generic[S]):
 
     It is given the table's state, the GM's, and the id that each subject will have.
     """
-    reach: Callable[[S, S], Reach] = all_or_nothing
-    """The plays that could be decided otherwise in one state than in the other. A correction looks only at those."""
 
     @cached_property
     def rule_named(self) -> dict[str, Rule[Any]]:

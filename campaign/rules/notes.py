@@ -1,7 +1,7 @@
 """Notes, what they are about, and the threads that stay on the table until they are closed."""
 
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
 
 from msgspec import structs
 
@@ -10,10 +10,42 @@ from campaign.rules.actions import Close, Note
 from campaign.rules.events import ThreadClosed, ThreadOpened
 from campaign.rules.game import Rule
 from campaign.rules.play import Decision, Play, Voice
+from campaign.rules.prose import shortened
 from campaign.rules.refusals import Invalid
 from campaign.rules.scene import Scene
 from campaign.rules.state import State
 from campaign.rules.values import quoted
+
+GIST = 80
+
+
+class Thread(NamedTuple):
+    """A thread's words, as one reader may have them."""
+
+    id: str
+    text: str
+    """As stored, with ids for its links."""
+    about: tuple[str, ...]
+
+    def written(self, state: State) -> str:
+        return links.written(self.text, self.about, state.name)
+
+    def gist(self, state: State) -> str:
+        return shortened(" ".join(self.written(state).split()), GIST)
+
+    def report(self, state: State) -> dict[str, Any]:
+        return {"id": self.id, "text": self.written(state), "about": [*dict.fromkeys(map(state.name, self.about))]}
+
+
+def threads_in(state: State, entries: Iterable[str], plays: Mapping[str, Play[Any]]) -> list[Thread]:
+    """From their notes' plays. Whatever the state does not know of is neither linked nor named."""
+    found = []
+    for entry in entries:
+        if (play := plays.get(entry)) and isinstance(play.action, Note):
+            secret = [each for each in play.names if not state.has(each)]
+            shown = tuple(each for each in play.names if each not in secret)
+            found.append(Thread(entry, links.written(play.action.text, secret, state.name), shown))
+    return found
 
 
 def write(scene: Scene[State], note: Note) -> Decision:
@@ -41,21 +73,6 @@ def close(scene: Scene[State], action: Close) -> Decision:
 def tell_close(play: Play[Close], voice: Voice) -> str:
     gist = voice.thread(play.action.entry)
     return f"A thread was closed: {gist}" if gist else "A thread was closed."
-
-
-def report(state: State) -> list[dict[str, Any]]:
-    return [
-        {"id": entry, "text": links.written(text, about, state.name), "about": [*dict.fromkeys(map(state.name, about))]}
-        for entry, (text, about) in state.threads.items()
-    ]
-
-
-def changes(before: State, after: State) -> Iterator[str]:
-    for entry in before.threads | after.threads:
-        if entry not in after.threads:
-            yield f"This thread is no longer open: {before.gist(entry)}"
-        elif before.threads.get(entry) != after.threads[entry]:
-            yield f"This thread is open: {after.gist(entry)}"
 
 
 NOTE = Rule(Note, "Note", write, tell, open_to="anyone")

@@ -7,7 +7,7 @@ import pytest
 
 from campaign import ledger
 from campaign.jobs.models import Job
-from campaign.projections.rebuilding import STRETCH, rebuild
+from campaign.projections.rebuilding import LINES_AT_A_TIME, rebuild
 from campaign.rules.actor import COMMAND_LINE
 from tests.faults.aftermath import assert_nothing_lost
 from tests.faults.doomed import run_until_killed
@@ -35,7 +35,7 @@ def test_a_server_killed_in_mid_write_again_and_again_loses_nothing(shared_site,
 @pytest.fixture
 def old_notes(campaign):
     """A campaign long enough that a rebuild takes several transactions, with every line's projection spoilt."""
-    uids = [f"old-{number}" for number in range(4 * STRETCH)]
+    uids = [f"old-{number}" for number in range(4 * LINES_AT_A_TIME)]
     ledger.record_together(campaign, COMMAND_LINE, map(note, uids))
     campaign.lines.update(session=99)
     return uids
@@ -50,7 +50,7 @@ def start_rebuild(site, campaign):
 
 def test_a_killed_rebuild_leaves_every_line_in_place_and_the_next_one_finishes(shared_site, campaign, old_notes):
     run_until_killed(shared_site, "rebuild", after="campaign.projections.lines.clear", calls=2)
-    assert campaign.lines.filter(session=99).count() == len(old_notes) - STRETCH
+    assert campaign.lines.filter(session=99).count() == len(old_notes) - LINES_AT_A_TIME
     assert list(campaign.lines.order_by("order").values_list("uid", flat=True)) == old_notes
 
     rebuild(campaign)

@@ -8,14 +8,12 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from campaign.exchange.recaps import recap_of
-from campaign.ledger import record_together
 from campaign.projections.verifying import verify
 from tests.history.test_secrets import everything_a_player_can_read
 from tracker.api.tokens import make_token
 from tracker.discord.messages import next_message
 from tracker.discord.models import Posts
 from tracker.history.timeline import timelines
-from tracker.play import patience
 from tracker.web.handouts import all_the_players
 
 
@@ -179,15 +177,3 @@ def test_a_players_timeline_names_no_secret_place(timed):
     timed.trip("Sanctum", "Vault", 90, who=["Brune"], minutes=120)
     page = timed.page("session", 2, by=timed.as_player)
     assert (">a secret place</span>" in page.html, "Vault" in page.html) == (True, False)
-
-
-def test_a_long_preview_shows_its_progress_and_goes_on_from_there(story, monkeypatch):
-    monkeypatch.setattr(patience, "PATIENCE", 0)
-    record_together(story.campaign, story.gm.actor, [{"action": "note", "text": "On"}] * 2500)
-    page, done = story.page("amend", "tally").send(trips=9), []
-    while page.status == 202:
-        done.append(page.response.context["progress"].done)
-        page = page.open(page.response["Refresh"].removeprefix("0; url="))
-    assert done == [1000, 2000]
-    page.confirm()
-    assert story.trips("Amiel") == 12

@@ -111,7 +111,7 @@ def test_preparation_is_the_gms_alone_and_so_is_closing_it(story):
     assert "ambush" not in part(story.page("session", 5), "#notes")
     assert "ambush" not in story.page("resume", by=story.as_player).html
     page.send("/close/")
-    assert (story.viewer().state.threads, story.viewer(story.player).version) == ({}, version)
+    assert (story.viewer().state.threads, story.viewer(story.player).version) == ([], version)
 
 
 def test_where_were_we_has_the_recap_the_time_the_places_the_threads_and_the_deadlines(story):

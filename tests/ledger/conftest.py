@@ -17,14 +17,7 @@ def story(db):
 
 
 @pytest.fixture
-def small_blocks(monkeypatch):
-    """Or a short story would never reach the index."""
-    monkeypatch.setattr("campaign.projections.blocks.BLOCK", 3)
-    monkeypatch.setattr("campaign.projections.index._WIDENING", 2)
-
-
-@pytest.fixture
-def frequent_snapshots(monkeypatch, small_blocks):
-    for module in ("projector", "states"):
-        monkeypatch.setattr(f"campaign.projections.{module}.SNAPSHOT_EVERY", 4)
-    monkeypatch.setattr("campaign.projections.rebuilding.STRETCH", 7)
+def frequent_snapshots(monkeypatch):
+    monkeypatch.setattr("campaign.projections.snapshots.SNAPSHOT_EVERY", 4)
+    monkeypatch.setattr("campaign.projections.rebuilding.LINES_AT_A_TIME", 7)
+    monkeypatch.setattr("campaign.projections.lines.CHUNK", 9)

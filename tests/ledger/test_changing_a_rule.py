@@ -109,16 +109,16 @@ def test_an_entry_put_back_into_a_story_that_has_changed_is_disputed(story):
 
 
 class TestCorrectionsByTheFirstRelease:
-    """They do not say which lines they shook."""
+    """They do not say which lines they changed."""
 
     @pytest.fixture(autouse=True)
     def _written_as_then(self, monkeypatch):
         def encode(correction):
             assert isinstance(correction, Correction)
-            as_then = msgspec.structs.replace(correction, shaken=None, steadied=(), undoes="")
+            as_then = msgspec.structs.replace(correction, diverged=None, converged=(), undoes="", complete=False)
             return msgspec.json.encode(as_then).decode()
 
-        monkeypatch.setattr("campaign.ledger.correcting.encode", encode)
+        monkeypatch.setattr("campaign.ledger.corrections.encode", encode)
 
     def test_keep_their_disputes_and_gain_none(self, story, later_release):
         story.do("retract", entry="nine")

@@ -3,6 +3,7 @@ from copy import copy
 import pytest
 
 from campaign import ledger
+from campaign.ledger.previews import Outdated
 from campaign.log.story import DEEPEST_INSERT
 from campaign.projections.verifying import verify
 from campaign.rules.actor import COMMAND_LINE
@@ -196,7 +197,7 @@ def test_a_preview_that_has_gone_out_of_date_is_not_confirmed(story, meanwhile):
     token = ledger.preview(story.campaign, COMMAND_LINE, WITHOUT_ADA).token
     for each in meanwhile:
         story.do(**each)
-    with pytest.raises(ledger.Outdated) as outdated:
+    with pytest.raises(Outdated) as outdated:
         ledger.confirm(story.campaign, COMMAND_LINE, WITHOUT_ADA, token)
     assert ledger.confirm(story.campaign, COMMAND_LINE, WITHOUT_ADA, outdated.value.preview.token).id == "fix"
 
@@ -228,7 +229,7 @@ def test_a_correction_that_races_its_own_retry_gets_the_first_reply(story, monke
         replies.append(ledger.record(copy(story.campaign), COMMAND_LINE, strike).reply())
 
     replies, strike = [], request("retract", id="strike", entry="tenth")
-    monkeypatch.setattr("campaign.ledger.correcting.check_rights", overtaken_after_the_id_was_looked_up)
+    monkeypatch.setattr("campaign.ledger.corrections.check_rights", overtaken_after_the_id_was_looked_up)
     replies.append(story.do(**strike).reply())
     assert replies == [{"ok": True, "id": "strike", "result": {"disputed": ["eleventh"]}}] * 2
 

@@ -4,8 +4,6 @@ from campaign.journal import Filters
 from campaign.rules.refusals import Invalid
 from tests.support.stories import request
 
-pytestmark = pytest.mark.usefixtures("small_blocks")
-
 NOTES = {
     "accents": "Désirée met the CAFÉ owner at l’église",
     "percent": 'A 100% "safe" way',
@@ -107,7 +105,6 @@ def test_the_past_is_the_corrected_story_to_that_point(story):
     pasts = [now.at_session(0), now.at_session(4), now.before("tenth"), now.after("tenth")]
     assert [sum(past.state.characters[ada].trips.values()) for past in pasts] == [0, 3, 3, 4]
     assert now.at_session(4).journal.page().lines[0].id == "nine"
-    assert [step.state.characters[ada].at for step in now.journal.walk(5)] == [story.id("Gate"), story.id("Well")]
 
 
 def test_a_name_that_is_all_punctuation_can_be_searched_for(story):
@@ -120,3 +117,26 @@ def test_only_the_gm_finds_a_struck_out_place_by_its_name(story):
     story.do("place", id="vault", name="Zyx Vault", entrance="secret")
     story.do("retract", entry="vault")
     assert (story.ids(search="zyx vau"), story.ids(by=story.player("Ada"), search="zyx")) == (["vault"], [])
+
+
+@pytest.mark.parametrize("search", ['"Old Baths"', "“old baths”", "'Old Baths'", "Ada & Bo baths", "Ada + Bo, (Old)"])
+def test_quotes_and_joining_signs_do_not_stop_a_search(story, search):
+    story.do("place", name="Old Baths")
+    story.do("move", id="walk", who=["Ada", "Bo"], to="Old Baths")
+    assert story.ids(search=search)[-1] == "walk"
+
+
+def test_an_entry_is_found_by_the_game_date_that_it_shows_to_that_reader(story):
+    story.do("clock", at="1 Rova 4723 09:00")
+    story.do("note", id="early", text="Rats")
+    story.do("wait", id="hidden", until="12 Rova 4723 09:00", gm_only=True)
+    story.do("note", id="late", text="Rats")
+    dates = ("1 Rova 4723", "12 rova", "12 Rova 4723, 09:00", "rats rova")
+
+    def found(**by):
+        return [story.ids(search=date, kind="note", **by) for date in dates]
+
+    assert found() == [["early"], ["late"], ["late"], ["early", "late"]]
+    assert found(by=story.player("Ada")) == [["early", "late"], [], [], ["early", "late"]]
+    story.do("retract", entry="hidden")
+    assert found()[:2] == [["early", "late"], []]

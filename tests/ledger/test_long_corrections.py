@@ -1,146 +1,129 @@
-"""A correction far back in a long story: its work is done once, outside the lock, whatever is played meanwhile."""
+"""Corrections and imports are worked out outside the lock, and go ahead of whatever is played meanwhile."""
 
 import pytest
 
 from campaign import ledger
-from campaign.jobs.models import Job
-from campaign.jobs.runner import run, run_due
-from campaign.ledger import sequels, spares
-from campaign.ledger.revision import Revision
-from campaign.projections.rebuilding import rebuild
+from campaign.exchange.sheets.choices import Choices
+from campaign.exchange.sheets.importer import Sheet, SheetImport
+from campaign.models import Campaign
 from campaign.projections.verifying import verify
 from campaign.rules.actor import COMMAND_LINE
+from campaign.rules.refusals import Forbidden
 from tests.support.stories import request
 
-LATER = 30
-FEWER = request("amend", id="fix", entry="nine", with_=request("tally", who="Ada", from_="Gate", to="Well", trips=2))
-TRIP = request("trip", who="Ada", from_="Gate", to="Well", outcome="arrived")
+ROWS = [f"row-{number}" for number in range(6)]
+WALK = request("trip", id="live", who="Bo", from_="Gate", to="Well", miles=1, total=40)
+FEWER = request("amend", id="fix", entry="nine", with_=request("tally", who="Bo", from_="Gate", to="Well", trips=2))
 
 
 @pytest.fixture
-def story(frequent_snapshots, story, monkeypatch):
-    monkeypatch.setattr(sequels, "WORTH_KEEPING", 10)
-    ledger.record_together(story.campaign, COMMAND_LINE, [TRIP] * LATER)
-    yield story
-    sequels.forget_sequel(story.campaign)
+def story(frequent_snapshots, story):
+    story.do("clock", id="clock", at="21 Arodus 4723 06:00")
+    return story
 
 
-@pytest.fixture
-def told(monkeypatch):
-    """The ids of the lines after the correction, as often as each is told again."""
-    ids, retold = [], sequels.retold
-    monkeypatch.setattr(sequels, "retold", lambda *args: ids.append(args[2].uid) or retold(*args))
-    return ids
+def elsewhere(sent, by=COMMAND_LINE):
+    ledger.record(Campaign.objects.get(), by, sent)
 
 
-def test_an_ordinary_trip_leaves_a_preview_good_and_only_that_trip_is_told_anew(story, told):
+def overtaken(story, sent, meanwhile, by=COMMAND_LINE):
+    """Records several requests as an import or one as a correction. Gives how often that was worked out."""
+    tries = []
+
+    def build(draft):
+        for each in sent:
+            draft.add(each)
+        if not tries:
+            elsewhere(meanwhile, by)
+        tries.append(draft)
+
+    ledger.write(story.campaign, by, build, batch="sheet" if len(sent) > 1 else "")
+    assert verify(story.campaign) == []
+    return len(tries)
+
+
+def rows(row=WALK):
+    return [row | {"id": uid} for uid in ROWS]
+
+
+def test_an_ordinary_trip_leaves_a_preview_good(story):
     preview = ledger.preview(story.campaign, COMMAND_LINE, FEWER)
-    story.do(**TRIP)
+    story.do("trip", who="Bo", to="Well", outcome="arrived", minutes=5)
     ledger.confirm(story.campaign, COMMAND_LINE, FEWER | {"note": "Miscounted"}, preview.token)
-    assert len(told) == len(set(told)) == LATER + 1
-    assert (story.trips("Ada"), verify(story.campaign)) == (2 + LATER + 1, [])
+    assert (story.trips("Bo"), verify(story.campaign)) == (3, [])
 
 
-def test_a_correction_that_is_overtaken_catches_up_on_what_is_new(story, told, monkeypatch):
-    retell, interruptions = Revision.retell, [TRIP, TRIP]
-
-    def overtaken(revision, corrected):
-        retell(revision, corrected)
-        if interruptions:
-            story.do(**interruptions.pop())
-
-    monkeypatch.setattr(Revision, "retell", overtaken)
-    story.do(**FEWER)
-    assert len(told) == LATER + 2
-    assert (story.trips("Ada"), verify(story.campaign)) == (2 + LATER + 2, [])
+@pytest.mark.parametrize(
+    ("correction", "trips"),
+    [(FEWER, 3), (request("retract", entry="nine"), 1), (request("insert", before="clock", with_=FEWER["with"]), 12)],
+)
+def test_a_correction_is_worked_out_once_though_play_goes_on(story, correction, trips):
+    assert (overtaken(story, [correction], WALK), story.trips("Bo")) == (1, trips)
 
 
-def test_work_on_one_correction_is_not_used_for_another(story):
-    ledger.preview(story.campaign, COMMAND_LINE, FEWER)
-    story.do(**FEWER | {"with": FEWER["with"] | {"trips": 5}})
-    assert (story.trips("Ada"), verify(story.campaign)) == (5 + LATER, [])
+def test_a_correction_that_disputes_what_was_played_meanwhile_says_so(story):
+    story.do(**WALK | {"id": "tenth"})
+    struck = request("retract", id="struck", entry="nine")
+    overtaken(story, [struck], WALK | {"miles": 5, "total": 12})
+    assert story.ids(disputed=True) == story.do(**struck).result["disputed"] == ["live"]
 
 
-def test_nor_after_another_correction(story):
-    ledger.preview(story.campaign, COMMAND_LINE, FEWER)
-    kept = dict(sequels._begun)
-    story.do("retract", entry=story.ids()[-1])
-    sequels._begun.update(kept)  # As in another process, which heard nothing of it.
-    story.do(**FEWER)
-    assert (story.trips("Ada"), verify(story.campaign)) == (2 + LATER - 1, [])
+def test_a_correction_is_worked_out_again_after_another(story):
+    story.do(**WALK)
+    assert (overtaken(story, [FEWER], request("retract", entry="live")), story.trips("Bo")) == (2, 2)
 
 
-def test_nor_if_what_it_read_was_rolled_back(story):
-    def give_up():
-        with ledger.unit_of_work(story.campaign):
-            story.do(**TRIP)
-            ledger.preview(story.campaign, COMMAND_LINE, FEWER)
-            raise InterruptedError
-
-    with pytest.raises(InterruptedError):
-        give_up()
-    story.do("note", text="In its place")
-    story.do(**FEWER)
-    assert (story.trips("Ada"), verify(story.campaign)) == (2 + LATER, [])
+def test_a_players_undo_is_refused_if_they_have_recorded_again_meanwhile(story):
+    story.do(**WALK, by=story.player("Bo"))
+    with pytest.raises(Forbidden):
+        overtaken(story, [request("undo", entry="live")], WALK | {"id": "later"}, by=story.player("Bo"))
 
 
-def test_a_preview_that_runs_out_of_time_says_how_far_it_is_and_goes_on_from_there(story, told):
-    for done in (10, 20):
-        with pytest.raises(ledger.Unfinished) as unfinished:
-            ledger.preview(story.campaign, COMMAND_LINE, FEWER, patience=0)
-        assert (unfinished.value.done, unfinished.value.total) == (done, LATER)
-    preview = ledger.preview(story.campaign, COMMAND_LINE, FEWER, patience=0)
-    assert len(told) == LATER
-    sequels.forget_sequel(story.campaign)
-    assert preview == ledger.preview(story.campaign, COMMAND_LINE, FEWER)
+def test_an_import_goes_in_before_what_was_played_meanwhile(story):
+    assert overtaken(story, rows(), WALK) == 1
+    assert (story.ids()[-8:], story.trips("Bo")) == (["clock", *ROWS, "live"], 9 + 7)
+    assert story.told("live").timing.began == story.told(ROWS[-1]).timing.ended
+    assert (overtaken(story, [request("retract", batch="sheet")], WALK | {"id": "later"}), story.trips("Bo")) == (1, 11)
 
 
-def test_new_terms_for_later_lines_are_made_before_the_commit(story, monkeypatch):
-    both = request("trip", id="both", who=["Ada", "Bo"], from_="Gate", to="Well", outcome="arrived")
-    story.do(**both)
-    draft = ledger.Draft(story.campaign, COMMAND_LINE)
-    draft.add(request("insert", before="nine", with_=request("rulings", credit="navigator")))
-    with monkeypatch.context() as patch:
-        patch.delattr("campaign.projections.lines.terms_of")
-        draft.commit()
-    assert (story.ids(character=story.id("Bo"), counted=True), verify(story.campaign)) == (["nine"], [])
+def test_an_import_into_the_past_stays_there(story):
+    def build(draft):
+        for row in rows():
+            draft.add(row)
+        elsewhere(WALK)
+
+    ledger.write(story.campaign, COMMAND_LINE, build, batch="sheet", before="nine")
+    assert (story.ids()[-9:], verify(story.campaign)) == ([*ROWS, "nine", "clock", "live"], [])
 
 
-class TestSpareSnapshots:
-    @pytest.fixture(params=["AT_A_TIME", "LONG"])
-    def afterwards(self, request, story, monkeypatch):
-        """Makes the correction, and gives what is left to do once it is committed."""
-        monkeypatch.setattr("campaign.projections.projector.SMALL_SNAPSHOT_EVERY", 1)
-        monkeypatch.setattr(spares, request.param, 10)
-        story.do(**FEWER)
-        return run_due
+@pytest.mark.parametrize(
+    "meanwhile",
+    [request("session"), request("place", name="Mill"), request("retract", entry="nine")],
+    ids=lambda sent: sent["action"],
+)
+def test_an_import_is_played_again_after_more_than_ordinary_play(story, meanwhile):
+    assert (overtaken(story, rows(), meanwhile), story.ids()[-len(ROWS) :]) == (2, ROWS)
 
-    def test_are_written_after_the_commit_and_not_needed_before(self, story, afterwards):
-        assert (story.campaign.snapshots.count(), verify(story.campaign)) == (36 // 4, [])
-        afterwards()
-        assert (story.campaign.snapshots.count(), verify(story.campaign)) == (LATER + 2, [])
 
-    def test_follow_another_correction_that_comes_first(self, story, afterwards):
-        story.do("retract", entry=story.ids()[-5])
-        afterwards()
-        assert (story.trips("Ada"), verify(story.campaign)) == (2 + LATER - 1, [])
-        assert story.campaign.snapshots.count() == LATER + 2
+def test_an_import_is_played_again_rather_than_dispute_what_was_played_meanwhile(story):
+    assert overtaken(story, rows(request("retire", who="Bo", overrule="Again")), WALK) == 2
+    assert (story.ids()[-7:], story.ids(disputed=True)) == (["live", *ROWS], [])
 
-    def test_are_begun_again_if_one_comes_while_they_are_made(self, story, afterwards, monkeypatch):
-        pack, interruptions = spares.pack, [story.ids()[7]]
 
-        def overtaken(states):
-            if interruptions:
-                story.do("retract", entry=interruptions.pop())
-            return pack(states)
+def test_a_sheet_is_played_once_however_much_is_played_meanwhile(story):
+    steps = []
 
-        monkeypatch.setattr(spares, "pack", overtaken)
-        first = Job.objects.get()
-        run(first.id)
-        first.refresh_from_db()
-        assert (first.state, first.mishaps, verify(story.campaign)) == (Job.State.WAITING, 0, [])
+    def overtake(done, total, step):
+        steps.append(step)
+        elsewhere(request("note", text="Still playing"))
 
-    def test_take_the_place_of_those_of_a_rebuild(self, story, afterwards):
-        rebuild(story.campaign)
-        afterwards()
-        assert (story.campaign.snapshots.count(), verify(story.campaign)) == (36, [])
+    sheet = Sheet("", b"Who,From,To,Trips\n" + b"Bo,Gate,Well,1\n" * len(ROWS))
+    assert SheetImport(story.campaign, COMMAND_LINE, sheet, Choices(), overtake).commit().batch
+    assert (steps.count("Playing the rows"), story.trips("Bo"), verify(story.campaign)) == (len(ROWS), 15, [])
+
+
+def test_a_correction_shifts_every_later_time(story):
+    ledger.record_together(story.campaign, COMMAND_LINE, rows(request("wait", minutes=60)))
+    story.do("retract", entry=ROWS[1])
+    hours = [int(item.timing.moment.time[:2]) for item in story.viewer().journal.all() if item.timing]
+    assert (hours, verify(story.campaign)) == ([*range(6, 12)], [])

@@ -5,8 +5,6 @@ from campaign.rules import links
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER
 from tests.support.stories import Story, request
 
-pytestmark = pytest.mark.usefixtures("small_blocks")
-
 
 def threads(story, by=COMMAND_LINE):
     return {thread["id"]: thread["text"] for thread in story.viewer(by).report()["threads"]}
@@ -134,3 +132,11 @@ def test_the_sewers_have_links_and_threads_too():
     story.do("character", name="Troll")
     story.do("note", id="debt", text="[[troll]] owes 2 gold", thread=True)
     assert threads(story) == {"debt": "Troll owes 2 gold"}
+
+
+def test_a_threads_words_are_in_the_log_and_in_no_state(story):
+    for uid in ("open", "shut"):
+        story.do("note", id=uid, text="Zyx waits at [[Well]]", thread=True)
+    story.do("close", entry="shut")
+    assert "Zyx" not in repr(story.viewer().states)
+    assert story.viewer().report()["threads"] == [{"id": "open", "text": "Zyx waits at Well", "about": ["Well"]}]

@@ -6,10 +6,8 @@ from contextlib import suppress
 import pytest
 
 from campaign import ledger
-from campaign.journal import Filters
 from campaign.log.story import replay, story_from_log
-from campaign.projections import lines, states
-from campaign.projections.rebuilding import new_projector
+from campaign.projections import states
 from campaign.projections.snapshots import States
 from campaign.projections.verifying import verify
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER
@@ -50,8 +48,6 @@ class RandomStory(Story):
 )
 def story(request, db, frequent_snapshots, monkeypatch):
     story = RandomStory(*request.param)
-    if request.param[1]:
-        monkeypatch.setattr("campaign.ledger.sequels.WORTH_KEEPING", 9)
     monkeypatch.setattr("campaign.ledger.draft.FAIR_DICE", lambda sides: story.dice.randint(1, sides))
     story.play(120)
     assert story.campaign.head > 25
@@ -70,39 +66,10 @@ def test_replay_equals_live_state_and_earlier_entries_never_change(story, django
 
 
 def test_state_from_snapshots_equals_a_replay_from_nothing_at_every_point(story):
-    viewer, folds = story.viewer(), States(story.game.state())
+    viewer, replayed = story.viewer(), States(story.game.state())
     for line in story_from_log(story.campaign):
-        folds.advance([] if line.retracted else viewer.codec.events(line.events, 0), gm_only=line.gm_only)
-        assert viewer.after(line.uid).states == folds
-
-
-def test_every_line_is_marked_as_if_all_were_decided_again(story):
-    """While no rule changes, judging only what corrections shook loses nothing."""
-    story.play(80)
-    projector = new_projector(story.campaign)
-    for line in story_from_log(story.campaign):
-        projector.tell(line, projector.verdict_on(line))
-        assert line == lines.line_called(story.campaign, line.uid)
-
-
-def test_the_index_finds_what_the_lines_own_terms_do(story, monkeypatch):
-    def found():
-        journals = (story.viewer(actor).journal for actor in (COMMAND_LINE, ONLOOKER))
-        return [
-            paged(journal, Filters(search=words), newest_first)
-            for journal in journals
-            for words in ("a", "rats ada", "gate bo", "secret", "so be")
-            for newest_first in (True, False)
-        ]
-
-    def paged(journal, filters, newest_first, after=None):
-        told, after = journal.page(filters, after=after, newest_first=newest_first, size=4)
-        return [each.id for each in told] + (paged(journal, filters, newest_first, after) if after else [])
-
-    indexed = found()
-    monkeypatch.setattr("campaign.projections.blocks.BLOCK", 1000)
-    assert any(indexed)
-    assert indexed == found()
+        replayed.advance([] if line.retracted else viewer.codec.events(line.events, 0), gm_only=line.gm_only)
+        assert viewer.after(line.uid).states == replayed
 
 
 def test_retract_then_restore_changes_nothing(story):

@@ -6,16 +6,16 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from campaign.campaigns import create_campaign
-from campaign.journal.briefs import briefs_of
 from campaign.ledger import record_together
+from campaign.log.story import END, START
 from campaign.projections import lines
 from campaign.rules.actor import COMMAND_LINE
 from campaign.viewer import Viewer
 
 NOTES = 240
 PLANS = {
-    "postgresql": ("EXPLAIN ANALYZE", r"Removed by Join Filter: \d{4}"),
-    "sqlite": ("EXPLAIN QUERY PLAN", r"SCAN (TABLE \w+ AS )?[el]\b|AUTOMATIC"),
+    "postgresql": ("EXPLAIN ANALYZE", r"Removed by (Join )?Filter: \d{3}"),
+    "sqlite": ("EXPLAIN QUERY PLAN", r"SCAN |AUTOMATIC"),
 }
 
 
@@ -33,11 +33,11 @@ def test_reading_a_new_campaign_does_not_compare_every_line_with_every_entry(db)
             cursor.execute("ANALYZE campaign_line, campaign_entry")
         viewer = Viewer.of(noted("New"), COMMAND_LINE)
         with CaptureQueriesContext(connection) as made:
-            briefs_of(viewer, 0, 1)
+            viewer.journal.played(0, 1)
             viewer.journal.latest(50)
-            list(lines.lines_between(viewer.campaign, lines.START, lines.END))
+            list(lines.in_chunks(viewer.campaign, START, END))
         plans = []
-        for query in (each["sql"] for each in made.captured_queries if " JOIN " in each["sql"]):
+        for query in (each["sql"] for each in made.captured_queries if "campaign_entry" in each["sql"]):
             cursor.execute(f"{explain} {query}")
             plans.append(str(cursor.fetchall()))
     assert len(plans) >= 4

@@ -1,9 +1,8 @@
 import pytest
-from msgspec import msgpack
 
 from campaign.log.codec import DamagedEntry
-from campaign.log.retrying import TRIES_WITHOUT_THE_LOCK
-from campaign.models import Campaign, Entry, Line, Snapshot, Term
+from campaign.log.head import TRIES_WITHOUT_THE_LOCK
+from campaign.models import Campaign, Entry, Line, Snapshot
 from campaign.projections import rebuilding
 from campaign.projections.rebuilding import rebuild
 from campaign.projections.verifying import verify
@@ -27,16 +26,16 @@ def swap_snapshots():
 NOTICED_ON_READING = {
     "snapshot garbled": lambda: Snapshot.objects.update(data=b"rubbish"),
     "snapshots dropped": lambda: Snapshot.objects.all().delete(),
-    "everything dropped": lambda: [model.objects.all().delete() for model in (Line, Term, Snapshot)],
-    "terms dropped": lambda: Term.objects.all().delete(),
+    "everything dropped": lambda: [model.objects.all().delete() for model in (Line, Snapshot)],
     "last line lost": lambda: Line.objects.filter(origin=10).delete(),
     "another release": lambda: Campaign.objects.update(projection_version=999),
 }
 SUBTLE = {
     "line altered": lambda: Line.objects.filter(uid="nine").update(retracted=True),
     "line misplaced": lambda: Line.objects.filter(uid="gate").update(order="000000009000000001z"),
-    "terms lost": lambda: Term.objects.filter(term=b"#tally").delete(),
-    "terms altered": lambda: Line.objects.filter(origin=10).update(terms=msgpack.encode(["#note"])),
+    "terms lost": lambda: Line.objects.filter(uid="nine").update(subjects=""),
+    "terms altered": lambda: Line.objects.filter(origin=10).update(words=" note "),
+    "time altered": lambda: Line.objects.filter(origin=10).update(timing="null"),
     "snapshot swapped": swap_snapshots,
 }
 
@@ -55,12 +54,6 @@ def test_verify_finds_any_difference_and_rebuild_mends_it(story, damage):
     assert "wellworn rebuild" in verify(story.campaign)[0]
     rebuild(story.campaign)
     assert verify(story.campaign) == []
-
-
-def test_terms_that_cannot_be_read_are_remade_by_a_search(story):
-    Line.objects.update(terms=b"\xc1")
-    assert verify(story.campaign)
-    assert (story.ids(kind="tally"), verify(story.campaign)) == (["nine"], [])
 
 
 def test_a_correction_over_a_lost_line_remakes_it_first(story):
@@ -97,17 +90,17 @@ def test_an_unknown_event_fails_loudly_with_its_position(story):
     [request("note", text="Played on"), request("insert", before="gate", with_=request("note", text="Forgot"))],
 )
 def test_play_goes_on_during_a_rebuild(story, monkeypatch, meanwhile):
-    stretches, interruptions = rebuilding.stretches, [meanwhile] * TRIES_WITHOUT_THE_LOCK
+    chunks, interruptions = rebuilding.chunks, [meanwhile] * TRIES_WITHOUT_THE_LOCK
 
     def interrupted(campaign, telling, since=0):
-        for stretch in stretches(campaign, telling, since):
-            if interruptions and not since and stretch.after:
+        for chunk in chunks(campaign, telling, since):
+            if interruptions and not since and chunk.after:
                 story.do(**interruptions.pop())
-            yield stretch
+            yield chunk
 
-    monkeypatch.setattr(rebuilding, "stretches", interrupted)
+    monkeypatch.setattr(rebuilding, "chunks", interrupted)
     rebuild(Campaign.objects.get())
-    monkeypatch.setattr(rebuilding, "stretches", stretches)
+    monkeypatch.setattr(rebuilding, "chunks", chunks)
     assert (len(story.ids()) > 10, verify(story.campaign)) == (True, [])
 
 

@@ -3,8 +3,6 @@ import pytest
 from campaign.rules.refusals import Hidden, Invalid
 from tests.support.stories import request
 
-pytestmark = pytest.mark.usefixtures("small_blocks")
-
 TRIP = {"who": "Ada", "from_": "Gate", "to": "Well", "miles": 1}
 
 

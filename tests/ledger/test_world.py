@@ -5,8 +5,6 @@ from campaign.rules.actor import COMMAND_LINE, ONLOOKER
 from campaign.rules.refusals import Hidden
 from tests.support.stories import request
 
-pytestmark = pytest.mark.usefixtures("small_blocks")
-
 TRIP = {"who": "Ada", "from_": "Gate", "to": "Well", "miles": 1, "total": 40}
 DRAIN = {"place": "Well", "name": "The laundry drain", "kind": "secret"}
 

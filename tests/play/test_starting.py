@@ -93,7 +93,7 @@ def test_a_new_campaign_has_the_world_with_its_secrets_and_none_of_the_play(worl
     for actor in (COMMAND_LINE, ONLOOKER):
         assert city(view("Sequel", actor)) == city(view("Isarn", actor))
     gm, table = view("Sequel"), view("Sequel", ONLOOKER)
-    assert (gm.state.characters, gm.state.habits, gm.state.threads, gm.state.session) == ({}, {}, {}, 0)
+    assert (gm.state.characters, gm.state.habits, gm.state.threads, gm.state.session) == ({}, {}, [], 0)
     assert gm.state.now == view("Isarn", ONLOOKER).state.now
     assert [item.text for item in gm.journal.all() if item.action == "note"] == [
         "Zanzibar sleeps here",

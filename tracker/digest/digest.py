@@ -6,7 +6,6 @@ from functools import cached_property
 
 from django.template.loader import render_to_string
 
-from campaign.rules import notes
 from campaign.rules.prose import shortened
 from campaign.viewer import Viewer
 from tracker.web.panels import Panel, Row
@@ -39,7 +38,7 @@ class Digest:
         return render_to_string("digest/picture.html", context | pages_for(viewer.game.key).dashboard(viewer, {}))
 
     def _threads(self) -> Panel:
-        rows = [Row(thread["text"]) for thread in reversed(notes.report(self.viewer.state))]
+        rows = [Row(thread.written(self.viewer.state)) for thread in reversed(self.viewer.threads())]
         return Panel("Open threads", rows, in_chat=False)
 
 

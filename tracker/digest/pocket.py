@@ -7,7 +7,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
-from campaign.exchange.recaps import Recap, sum_up_together
+from campaign.exchange.recaps import Recap
 from campaign.journal import Filters
 from campaign.viewer import Viewer
 from tracker.accounts.models import Member
@@ -37,7 +37,6 @@ def pocket_page(member: Member) -> str:
     viewer = audience_for(member, secrets=False).viewer
     digest = Digest(viewer)
     recaps = list(islice(_latest_recaps(viewer), RECAPS))
-    sum_up_together(recaps)
     context = {
         "campaign": member.campaign,
         "member": member,

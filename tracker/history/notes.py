@@ -76,12 +76,12 @@ def open_threads(context: Context, most: int | None = None) -> list[OpenThread]:
     state, public = viewer.state, viewer.deciding().threads
     return [
         OpenThread(
-            entry,
-            state.gist(entry),
-            _drawn(text, _mentions(viewer.campaign.slug, about, state.name, state), most),
-            gm_only=entry not in public,
+            thread.id,
+            thread.gist(state),
+            _drawn(thread.text, _mentions(viewer.campaign.slug, thread.about, state.name, state), most),
+            gm_only=thread.id not in public,
         )
-        for entry, (text, about) in reversed(state.threads.items())
+        for thread in reversed(viewer.threads())
     ]
 
 

@@ -3,26 +3,23 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import wraps
 from typing import Any
 from urllib.parse import urlencode
 
 from django import forms
-from django.http import HttpResponse, HttpResponseBase, HttpResponseRedirect, QueryDict
-from django.shortcuts import render
+from django.http import HttpResponse, HttpResponseRedirect, QueryDict
 from django.urls import reverse
 
 from campaign import ledger
 from campaign.journal import JournalItem
-from campaign.ledger import Preview, Receipt
+from campaign.ledger import Receipt
+from campaign.ledger.previews import Preview
 from campaign.rules import limits
 from campaign.rules.play import Voice
 from campaign.rules.refusals import Refusal
 from campaign.viewer import Viewer
 from tracker.history import drafts
-from tracker.history.addresses import told_or_404
-from tracker.play.patience import patience_of, rounds_of
-from tracker.web.access import CampaignRequest, CampaignView
+from tracker.web.access import CampaignRequest
 
 Correction = dict[str, Any]
 
@@ -60,7 +57,7 @@ class Review:
                 state.name(subject) if state.has(subject) and subject != play.introduced else play.names[subject]
             )
 
-        return self.viewer.game.rule_for(play.action).narrate(play, Voice(name, state.gist))
+        return self.viewer.game.rule_for(play.action).narrate(play, Voice(name, self.viewer.gist))
 
     @property
     def is_note(self) -> bool:
@@ -77,28 +74,11 @@ def review_of(
     request: CampaignRequest, correction: Correction, sent: QueryDict, first: Sequence[Correction] = ()
 ) -> Review | Receipt:
     """Its preview, or its receipt if it has been recorded already. Raises any refusal."""
-    preview = ledger.preview(request.campaign, request.actor, correction, patience=patience_of(request), first=first)
+    preview = ledger.preview(request.campaign, request.actor, correction, first=first)
     if preview.receipt.repeated:
         return preview.receipt
     outdated = sent.get("confirm", preview.token) != preview.token
     return Review(Viewer.of(request.campaign, request.actor), preview, outdated)
-
-
-def shows_progress(view: CampaignView) -> CampaignView:
-    """While a long preview is unfinished, its page is a bar that asks again."""
-
-    @wraps(view)
-    def waiting(request: CampaignRequest, /, **route: Any) -> HttpResponseBase:
-        try:
-            return view(request, **route)
-        except ledger.Unfinished as progress:
-            again = drafts.address_of(request, round=rounds_of(request) + 1)
-            context = {"progress": progress, "item": told_or_404(request.viewer, route["entry"])}
-            response = render(request, "history/working.html", context, status=202)
-            response["Refresh"] = f"0; url={again}"
-            return response
-
-    return waiting
 
 
 def confirmed(request: CampaignRequest, correction: Correction, first: Sequence[Correction] = ()) -> Receipt | None:

@@ -12,6 +12,7 @@ from campaign import ledger
 from campaign.campaigns import create_campaign
 from campaign.exchange.sheets.batches import imports_of, is_taken_back
 from campaign.exchange.sheets.vocabulary import hints_for
+from campaign.ledger.previews import Outdated
 from campaign.rules.games import all_games, get_game
 from campaign.rules.refusals import Invalid, Refusal
 from tracker.accounts.seats import seat_gm
@@ -56,7 +57,7 @@ def take_back(request: CampaignRequest) -> HttpResponse:
             ledger.confirm(campaign, request.actor, retraction, token)
         else:
             context["review"] = ledger.preview(campaign, request.actor, retraction)
-    except ledger.Outdated as outdated:
+    except Outdated as outdated:
         context |= {"review": outdated.preview, "outdated": True}
     except Refusal as refusal:
         context["refusal"] = refusal.message

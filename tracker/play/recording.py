@@ -20,9 +20,7 @@ class Changed(Exception):
     """Others' entries have changed what the form showed."""
 
 
-def record_form(
-    form: ActionForm, reveals: Sequence[str] = (), replaces: Sequence[str] = (), patience: float | None = None
-) -> None:
+def record_form(form: ActionForm, reveals: Sequence[str] = (), replaces: Sequence[str] = ()) -> None:
     """Record its action, after the reveals and whatever else it needs: all of them or none.
 
     It `replaces` what the same form sent before and got no answer to, which is taken back if it did arrive.
@@ -31,7 +29,7 @@ def record_form(
     action = form.as_request() | {"id": form.entry_id}
     if action["action"] in CORRECTIONS and not (reveals or replaces):
         # A correction may take long, and the ledger knows how to keep that outside the lock.
-        record(campaign, actor, action, check=lambda *_: _refuse_if_superseded(form), patience=patience)
+        record(campaign, actor, action, check=lambda *_: _refuse_if_superseded(form))
         return
     with unit_of_work(campaign):
         present = as_things_stand(form)

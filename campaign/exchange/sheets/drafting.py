@@ -15,7 +15,6 @@ from campaign.exchange.sheets.selection import Selection
 from campaign.exchange.sheets.spellings import Spellings, Unnamed, likely_the_same
 from campaign.exchange.sheets.vocabulary import Vocabulary
 from campaign.ledger import Draft
-from campaign.rules import links
 from campaign.rules.names import Kind, fold, fold_name
 from campaign.rules.refusals import Invalid, Objection, Refusal
 from campaign.rules.scene import no_dice
@@ -202,7 +201,7 @@ class Drafting:
         if request["action"] != "close" or "entry" not in request or request["entry"] in state.threads:
             return {}
         words = fold(request["entry"]).rstrip("…. ")
-        texts = {entry: fold(links.written(text, about, state.name)) for entry, (text, about) in state.threads.items()}
+        texts = {thread.id: fold(thread.written(state)) for thread in self.draft.threads(state, state.threads)}
         fitting = [entry for entry, text in texts.items() if text.startswith(words)]
         exact = [entry for entry in fitting if texts[entry].rstrip("…. ") == words]
         if not exact and len({texts[entry] for entry in fitting}) != 1:

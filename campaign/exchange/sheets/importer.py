@@ -13,11 +13,8 @@ from campaign.exchange.sheets.preview import Preview
 from campaign.exchange.sheets.reading import read_sheet
 from campaign.exchange.sheets.selection import Selection, select
 from campaign.exchange.sheets.vocabulary import Vocabulary
-from campaign.ledger import Draft
-from campaign.ledger.overtaking import check_only_played_since
-from campaign.ledger.recording import drafted
+from campaign.ledger import Draft, drafted
 from campaign.log import head
-from campaign.log.retrying import until_done
 from campaign.models import Campaign
 from campaign.rules.actor import Actor
 from campaign.rules.games import get_game
@@ -58,7 +55,7 @@ class SheetImport:
             self.report(0, 0, "Reading the sheet")
             rows = [MarkedRow(row) for row in read_sheet(self.sheet.data, self.vocabulary, self.choices, as_read)]
             # All of it is tried again: another import may have come first, and changed which rows are new.
-            until_done(self.campaign, lambda: self._attempt(rows, as_read, commit=commit))
+            head.until_done(self.campaign, lambda: self._attempt(rows, as_read, commit=commit))
         except Ask as ask:
             self._preview.question = ask.question
         except Refusal as refusal:
@@ -86,7 +83,8 @@ class SheetImport:
         draft, _ = drafted(self.campaign, self.actor, build, batch=batch, before=selection.before)
         self._sum_up(draft, viewer)
         if commit and self._preview.rows and self._preview.can_be_imported(self.choices):
-            check_only_played_since(draft.revision.base, began)
+            if draft.revision.base.head != began:  # The rows were chosen on an older story than they were played on.
+                raise head.Overtaken
             self.report(0, 0, "Writing the record")
             draft.commit()
             self._preview.batch = draft.batch

@@ -9,7 +9,6 @@ from campaign.rules.catacombs import (
     map,
     narration,
     paths,
-    reach,
     recap,
     report,
     trips,
@@ -91,5 +90,4 @@ GAME = Game(
     own_rules=world.own_rules,
     world=world.world,
     fit=fitting.fit,
-    reach=reach.reach,
 )

@@ -1,14 +1,13 @@
 """Taking out of a player's state what is hidden from them. A new field that names a place needs a line here."""
 
 from collections.abc import Collection
-from copy import copy
 from itertools import chain
 from typing import TYPE_CHECKING, TypeVar
 
 from msgspec import structs
 
 if TYPE_CHECKING:
-    from campaign.rules.catacombs.state import Catacombs, Path, Traveller
+    from campaign.rules.catacombs.state import Catacombs, Path
 
 V = TypeVar("V")
 
@@ -25,22 +24,16 @@ def redact(state: "Catacombs", hidden: Collection[str]) -> None:
         _forget_entrances(state, hidden)
     if state.house.encounters:
         state.house = structs.replace(state.house, encounters=())
-    state.characters = redacted_cast(state.characters, state, hidden)
-
-
-def redacted_cast(cast: dict[str, "Traveller"], state: "Catacombs", hidden: Collection[str]) -> dict[str, "Traveller"]:
-    """For a state that is already redacted. Those given are not changed, and lend whatever names nothing hidden."""
-    hidden, shown = frozenset(hidden), {who: copy(traveller) for who, traveller in cast.items()}
-    for each in shown.values():
+    for each in state.characters.values():
         if each.last_path not in state.habits:
             each.last_path = None
         each.trips, each.owed = _shown(each.trips, hidden), _shown(each.owed, hidden)
         each.knows, each.associate_of, each.visited = (
-            places if places.isdisjoint(hidden) else places - hidden
-            for places in (each.knows, each.associate_of, each.visited)
+            each.knows - hidden,
+            each.associate_of - hidden,
+            each.visited - hidden,
         )
         each.entrances = {entrance: owns for entrance, owns in each.entrances.items() if entrance in state.entrances}
-    return shown
 
 
 def _shown(by_path: dict["Path", V], hidden: frozenset[str]) -> dict["Path", V]:

@@ -6,7 +6,7 @@ from typing import ClassVar, Literal, NamedTuple, Self
 
 from msgspec import Struct, structs
 
-from campaign.rules.catacombs import merging, packing, redacting
+from campaign.rules.catacombs import merging, redacting
 from campaign.rules.catacombs.clock.calendars import Calendar
 from campaign.rules.catacombs.house.presets import ISARN
 from campaign.rules.catacombs.house.rows import SECRET, SKILL_NAMES
@@ -204,13 +204,6 @@ class Catacombs(State, kw_only=True, omit_defaults=True):
         if self.house is not ISARN:
             self.house = _in_use(self.house)
 
-    def packed(self) -> tuple[Self, bytes]:
-        cast, counts = packing.take_out(self.characters)
-        return structs.replace(self, characters=cast), counts
-
-    def unpack(self, packed: bytes) -> None:
-        packing.put_back(self.characters, packed)
-
     def entrances_of(self, place: str) -> list[str]:
         return [each for each, named in self.entrances.items() if named.place == place]
 
@@ -299,8 +292,3 @@ class Catacombs(State, kw_only=True, omit_defaults=True):
         redacted = super().without(hidden)
         redacting.redact(redacted, hidden)
         return redacted
-
-    def shown_without(self, hidden: Collection[str]) -> Self:
-        shown = structs.replace(self, characters={}).without(hidden)
-        shown.characters = redacting.redacted_cast(self.characters, shown, hidden)
-        return shown

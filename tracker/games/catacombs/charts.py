@@ -6,7 +6,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from campaign.exchange.recaps import Recap, session_name
-from campaign.journal.briefs import retrace
 from campaign.rules.catacombs.narration import destination
 from campaign.rules.catacombs.state import Catacombs, Path, Traveller
 from campaign.rules.catacombs.tables import Rulings
@@ -34,7 +33,7 @@ def charts(viewer: Viewer, sessions: Sequence[Recap], query: Query) -> list[Gall
 
 
 def _margins(viewer: Viewer, sessions: Sequence[Recap]) -> Iterator[Chart]:
-    trips = (brief for session in sessions[::-1] for brief in session.briefs[::-1] if brief.action == "trip")
+    trips = (line for session in sessions[::-1] for line in session.lines[::-1] if line.action == "trip")
     rolled = (trip.id for trip in trips if trip.play.result["margin"] is not None)
     points = []
     for item in viewer.journal.among(list(islice(rolled, MOST_ROLLS))):
@@ -60,7 +59,7 @@ def _time(sessions: Sequence[Recap]) -> Iterator[Chart]:
 
 def _minutes_underground(session: Recap) -> int:
     """From the events, which the paths' charts need too, and so without reading every play."""
-    return sum(event.minutes for brief in session.briefs for event in brief.events if isinstance(event, Travelled))
+    return sum(event.minutes for line in session.lines for event in line.events if isinstance(event, Travelled))
 
 
 def _paths(viewer: Viewer, sessions: Sequence[Recap], query: Query) -> Gallery:
@@ -76,11 +75,11 @@ def _paths(viewer: Viewer, sessions: Sequence[Recap], query: Query) -> Gallery:
 
 
 def _evenings(viewer: Viewer, sessions: Sequence[Recap], who: str) -> Iterator[Evening]:
-    closing = {session.briefs[-1] for session in sessions if session.briefs}
-    for brief, state in retrace(viewer, [brief for session in sessions for brief in session.briefs]):
-        if brief in closing:
+    closing = {session.lines[-1] for session in sessions if session.lines}
+    for line, state in viewer.journal.replay([line for session in sessions for line in session.lines]):
+        if line in closing:
             then = state.characters.get(who) or Traveller()
-            yield Evening(brief.session, Traveller(trips=dict(then.trips), owed=dict(then.owed)), state.rulings)
+            yield Evening(line.session, Traveller(trips=dict(then.trips), owed=dict(then.owed)), state.rulings)
 
 
 def _path(evenings: list[Evening], last: Catacombs, who: str, path: Path) -> Chart:

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from campaign.exchange.recaps import Recap, session_name
-from campaign.journal.briefs import retrace
 from campaign.rules.prose import counted
 from campaign.rules.sewers.narration import evaders
 from campaign.rules.sewers.recap import pile_size
@@ -28,11 +27,11 @@ def charts(viewer: Viewer, sessions: Sequence[Recap], query: Query) -> list[Gall
 def _changes(viewer: Viewer, sessions: Sequence[Recap]) -> dict[str, list[Point]]:
     """By character's id, and for the pile. Whatever has never been above zero has nothing to show."""
     series: dict[str, list[Point]] = defaultdict(list)
-    for brief, state in retrace(viewer, [brief for session in sessions for brief in session.briefs]):
+    for line, state in viewer.journal.replay([line for session in sessions for line in session.lines]):
         readings = {who: character.stench for who, character in state.characters.items()} | {PILE: pile_size(state)}
         for subject, value in readings.items():
             if not (points := series[subject]) or points[-1].value != value:
-                points.append(Point(brief.session, value, session_name(brief.session), f"{value:,}"))
+                points.append(Point(line.session, value, session_name(line.session), f"{value:,}"))
     return {subject: points[-MOST_CHANGES:] for subject, points in series.items() if any(each.value for each in points)}
 
 

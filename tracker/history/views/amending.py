@@ -15,11 +15,10 @@ from campaign.rules.refusals import Invalid, Refusal
 from campaign.viewer import Viewer
 from tracker.history import drafts
 from tracker.history.addresses import told_or_404
-from tracker.history.review import Correction, ReasonForm, Review, confirmed, move_on, review_of, shows_progress
+from tracker.history.review import Correction, ReasonForm, Review, confirmed, move_on, review_of
 from tracker.history.views.striking import page_with_a_form
 from tracker.play.action_form import ActionForm, Request, new_entry_id
 from tracker.play.forms import form_for
-from tracker.play.patience import not_yet, patience_of
 from tracker.play.recording import needs_of
 from tracker.web.access import CampaignRequest, gm_view
 
@@ -28,7 +27,6 @@ Kind = Literal["amend", "insert"]
 
 @gm_view
 @page_with_a_form
-@shows_progress
 def amend(request: CampaignRequest, entry: str) -> HttpResponse:
     item, sent = told_or_404(request.viewer, entry), drafts.sent(request)
     if item.retracted and not sent:
@@ -44,7 +42,6 @@ def amend(request: CampaignRequest, entry: str) -> HttpResponse:
 
 @gm_view
 @page_with_a_form
-@shows_progress
 def insert(request: CampaignRequest, entry: str) -> HttpResponse:
     item, sent = told_or_404(request.viewer, entry), drafts.sent(request)
     if not (action := request.GET.get("action")):
@@ -55,10 +52,7 @@ def insert(request: CampaignRequest, entry: str) -> HttpResponse:
 @gm_view
 @require_POST
 def decide_again(request: CampaignRequest, entry: str) -> HttpResponse:
-    try:
-        onward = _decide_again(request, entry)
-    except ledger.Unfinished as progress:
-        return not_yet(progress)
+    onward = _decide_again(request, entry)
     return HttpResponseClientRedirect(onward["Location"]) if request.htmx else onward
 
 
@@ -75,7 +69,7 @@ def _decide_again(request: CampaignRequest, entry: str) -> HttpResponse:
 
     again = {"action": "amend", "id": entry_id, "entry": entry, "with": item.play.as_request(), "note": "Decided again"}
     try:
-        receipt = ledger.record(request.campaign, request.actor, again, check=check, patience=patience_of(request))
+        receipt = ledger.record(request.campaign, request.actor, again, check=check)
     except Refusal as refusal:
         messages.error(request, f"That entry was not decided again. {refusal.message}")
         return redirect("amend" if item.dispute else "entry", request.campaign.slug, entry)

@@ -11,7 +11,7 @@ from campaign.ledger import Receipt
 from campaign.rules.refusals import Refusal
 from tracker.history import drafts
 from tracker.history.addresses import told_or_404
-from tracker.history.review import Correction, ReasonForm, confirmed, move_on, review_of, shows_progress
+from tracker.history.review import Correction, ReasonForm, confirmed, move_on, review_of
 from tracker.play.action_form import new_entry_id
 from tracker.web.access import CampaignRequest, gm_view
 
@@ -20,21 +20,18 @@ page_with_a_form = require_http_methods(["GET", "HEAD", "POST"])
 
 @gm_view
 @page_with_a_form
-@shows_progress
 def retract(request: CampaignRequest, entry: str) -> HttpResponse:
     return _ask(request, entry, {"action": "retract", "entry": entry}, {"heading": "Strike out this entry"})
 
 
 @gm_view
 @page_with_a_form
-@shows_progress
 def restore(request: CampaignRequest, entry: str) -> HttpResponse:
     return _ask(request, entry, {"action": "restore", "entry": entry}, {"heading": "Restore this entry"})
 
 
 @gm_view
 @page_with_a_form
-@shows_progress
 def undo(request: CampaignRequest, entry: str, correction: str) -> HttpResponse:
     for corrected in told_or_404(request.viewer, entry).corrections():
         if corrected.id == correction:

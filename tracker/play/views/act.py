@@ -12,13 +12,11 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
 
-from campaign.ledger import Unfinished
 from campaign.rules.refusals import Invalid, Refusal
 from campaign.viewer import Viewer
 from tracker.play import outcome
 from tracker.play.action_form import ActionForm, new_entry_id
 from tracker.play.forms import form_for
-from tracker.play.patience import not_yet, patience_of
 from tracker.play.premises import MOST_OWN_TAPS
 from tracker.play.recording import Changed, as_things_stand, correction_among, record_form
 from tracker.play.rights import ONE_TAP_CORRECTIONS, may_record
@@ -45,9 +43,7 @@ def act(request: CampaignRequest, action: str) -> HttpResponse:
     if why := _why_needless(request, form):
         return _needless(request, why)
     try:
-        record_form(form, request.POST.getlist("reveal"), _replaces(request), patience_of(request))
-    except Unfinished as progress:
-        return not_yet(progress)
+        record_form(form, request.POST.getlist("reveal"), _replaces(request))
     except Changed:
         return _turned_back(request, _afresh(request, form), 409)
     except Refusal as refusal:

@@ -1,0 +1,385 @@
+"""The story as one person may read it. Sentences are made as they are read, so names and secrets are always right."""
+
+import operator
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+
+from django.db.models import QuerySet
+from msgspec.json import Decoder
+
+from campaign.log.codec import decode_correction
+from campaign.log.entries import CorrectionKind, StoredEntry, entries_at
+from campaign.log.story import START, StoryLine, order_of
+from campaign.models import Line
+from campaign.projections import lines
+from campaign.rules.actions import Note
+from campaign.rules.decider import evolve
+from campaign.rules.events import Event
+from campaign.rules.names import kind_of
+from campaign.rules.play import UNNAMED, Play, Voice
+from campaign.rules.prose import listed
+from campaign.rules.refusals import Invalid
+from campaign.rules.state import SECRET_PLACE, State
+from campaign.rules.timing import Timing
+from campaign.rules.values import UNSTORABLE, quoted
+from campaign.search import Filters as Filters
+from campaign.search import Search
+
+if TYPE_CHECKING:
+    from campaign.viewer import Viewer
+
+CHUNK = 250
+EVERYTHING = Filters()
+_STEP = 25
+_ORDER = operator.attrgetter("order")
+_timings: Decoder[Timing | None] = Decoder(Timing | None)
+
+DOING = {
+    "retract": "Struck out",
+    "restore": "Restored",
+    "amend": "Corrected",
+    "reveal": "Revealed",
+    "hide": "Hidden",
+    "keep": "Kept as played",
+}
+UNDOING = DOING | {
+    "retract": "Restoring undone",
+    "restore": "Striking out undone",
+    "amend": "Correction undone",
+    "reveal": "Hiding undone",
+    "hide": "Revealing undone",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Corrected:
+    """One correction of a line."""
+
+    id: str
+    kind: CorrectionKind
+    author_name: str
+    recorded_at: datetime
+    reason: str
+    replaced: "Version | None" = None
+    """What stood before an amendment."""
+    taken_back: bool = False
+    """A `keep` that undoes an earlier one."""
+    undoes: str = ""
+    """The id of the correction that it takes back."""
+
+    @property
+    def title(self) -> str:
+        if self.taken_back:
+            return "Disputed again"
+        return (UNDOING if self.undoes else DOING)[self.kind]
+
+
+class Version:
+    """One version of an action, in words."""
+
+    def __init__(self, viewer: "Viewer", entry: StoredEntry) -> None:
+        self._viewer = viewer
+        self._entry = entry
+
+    @cached_property
+    def play(self) -> Play[Any]:
+        """For code to read. It holds names as they were written, so it is never sent to a player."""
+        return self._viewer.codec.play(self._entry.play, self._entry.position)
+
+    @property
+    def events(self) -> list[Event]:
+        return self._viewer.codec.events(self._entry.events, self._entry.position)
+
+    @property
+    def voice(self) -> Voice:
+        return Voice(self.name, self._viewer.now.gist)
+
+    @cached_property
+    def text(self) -> str:
+        return self._viewer.game.rule_for(self.play.action).narrate(self.play, self.voice)
+
+    @cached_property
+    def arithmetic(self) -> list[tuple[str, str]]:
+        return self._viewer.game.rule_for(self.play.action).arithmetic(self.play, Voice(self.name))
+
+    @property
+    def note(self) -> str:
+        return self.play.note
+
+    @property
+    def overrule(self) -> str:
+        return self.play.overrule
+
+    @property
+    def known(self) -> State:
+        """What this reader knows today. Ask it only about names."""
+        return self._viewer.now.state
+
+    @property
+    def about(self) -> list[str]:
+        """The characters and places of a note, as far as this reader knows of them."""
+        subjects = self.play.names if isinstance(self.play.action, Note) else ()
+        return list(dict.fromkeys(self.known.canonical(each) for each in subjects if self.known.has(each)))
+
+    def name(self, subject: str) -> str:
+        """Today's name, or for what is no longer in the story the name that it had, if this reader may hear it."""
+        now = self._viewer.now
+        if now is not self._viewer and subject in now.state.merged and self._viewer.state.has(subject):
+            return self._viewer.name(subject)  # In the past it may not have been merged yet.
+        if now.state.has(subject) or now.state.canonical(subject) in now.hidden:
+            return now.name(subject)
+        if now.is_gm:
+            return self.play.names.get(subject, SECRET_PLACE)
+        if subject != self.play.introduced:
+            return UNNAMED[kind_of(subject)]
+        alone = now.game.state()
+        evolve(alone, self.events)
+        return SECRET_PLACE if subject in alone.hidden_from(()) else self.play.names[subject]
+
+
+class JournalItem(Version):
+    """One line of the story, told to one reader."""
+
+    def __init__(self, viewer: "Viewer", line: StoryLine, entries: dict[int, StoredEntry], *, in_a_list: bool) -> None:
+        super().__init__(viewer, entries[line.version])
+        self._line, self._entries = line, entries
+        first = entries[line.origin]
+        self.id, self.action, self.session = line.uid, line.action, line.session
+        self.gm_only, self.retracted = line.gm_only, line.retracted
+        self.author, self.author_name, self.recorded_at = first.author, first.author_name, first.recorded_at
+        self.imported = bool(line.batch)
+        self.inserted = bool(first.correction) and not self.imported and (viewer.is_gm or not first.gm_only)
+        self.batch = line.batch if viewer.is_gm else ""
+        self.dispute = line.dispute if viewer.is_gm and line.disputed else ""
+        self.taken_back = line.taken_back if in_a_list else 0
+        """How many entries it stands for, if it is the one line of an import that was taken back."""
+
+    @cached_property
+    def text(self) -> str:
+        return f"An import of {self.taken_back:,} entries was taken back." if self.taken_back else super().text
+
+    @property
+    def note(self) -> str:
+        return "" if self.taken_back else super().note
+
+    @property
+    def title(self) -> str:
+        return self._viewer.game.rule_named[self.action].title
+
+    @property
+    def thread(self) -> Literal["", "open", "closed"]:
+        if self.retracted or not (isinstance(self.play.action, Note) and self.play.action.thread):
+            return ""
+        return "open" if self.id in self._viewer.state.threads else "closed"
+
+    @cached_property
+    def timing(self) -> Timing | None:
+        """When it happened in the game. None before any clock was set, and for what is struck out."""
+        return _timing_of(self._line, for_gm=self._viewer.is_gm)
+
+    @property
+    def deadlines(self) -> list[tuple[str, str]]:
+        """Those that passed during it, each with a mark where only the GM is told so, who may be reading aloud."""
+        crossed = self.timing.crossed if self.timing else ()
+        table = _timing_of(self._line, for_gm=False) if crossed else None
+        return [(name, "" if table and name in table.crossed else " (GM-only)") for name in crossed]
+
+    @property
+    def passed(self) -> str:
+        """The same as a sentence."""
+        return f"{listed(f'“{name}”{mark}' for name, mark in self.deadlines)} passed." if self.deadlines else ""
+
+    @property
+    def revision(self) -> str:
+        """Changes when it is amended, so that a form can tell whether it still shows what stands."""
+        return self._entry.uid if self._viewer.is_gm else ""
+
+    @property
+    def reason(self) -> str:
+        """Why it was inserted."""
+        first = self._entries[self._line.origin]
+        return decode_correction(first.correction, first.position).note if self.inserted else ""
+
+    def corrections(self) -> list[Corrected]:
+        """Oldest first. A player is shown none that was made while the entry was secret."""
+        found, standing = [], self._entries[self._line.origin]
+        for entry in (self._entries[position] for position in self._line.positions[1:]):
+            done = decode_correction(entry.correction, entry.position)
+            if self._viewer.is_gm or not entry.gm_only:
+                replaced = Version(self._viewer, standing) if done.kind == "amend" else None
+                undone = done.kind == "keep" and not done.verdict
+                made = entry.author_name, entry.recorded_at
+                found.append(Corrected(entry.uid, done.kind, *made, done.note, replaced, undone, done.undoes))
+            if done.kind == "amend":
+                standing = entry
+        return found
+
+    def report(self) -> dict[str, Any]:
+        """As the command line and the API give it."""
+        shown = ("id", "session", "action", "text", "retracted", "note", "overrule")
+        report = {key: getattr(self, key) for key in shown}
+        report |= {"author": self.author_name, "recorded_at": self.recorded_at.isoformat()}
+        report["result"] = self._viewer.game.rule_for(self.play.action).result_as_told(self.play, self.voice)
+        if self.about:
+            report["about"] = [*map(self.name, self.about)]
+        if self.thread:
+            report["thread"] = self.thread
+        if timing := self.timing:
+            report |= {"time": timing.moment.report(), "deadlines_passed": list(timing.crossed)}
+        if self._viewer.is_gm:
+            report |= {"gm_only": self.gm_only, "disputed": bool(self.dispute), "dispute": self.dispute}
+            report |= {"batch": self.batch or None}
+        return report
+
+
+class PlayedLine:
+    """A standing line for pages that sum up thousands: no author, no corrections, and nothing decoded until needed."""
+
+    def __init__(self, viewer: "Viewer", line: StoryLine) -> None:
+        self._viewer, self._line = viewer, line
+        self.id, self.action, self.session = line.uid, line.action, line.session
+
+    @property
+    def play(self) -> Play[Any]:
+        """For code to read. It holds names as they were written, so it is never sent to a player."""
+        return self._viewer.codec.play(self._line.play, self._line.version)
+
+    @cached_property
+    def events(self) -> list[Event]:
+        return self._viewer.codec.events(self._line.events, self._line.version)
+
+    @property
+    def timing(self) -> Timing | None:
+        return _timing_of(self._line, for_gm=self._viewer.is_gm)
+
+
+class Page(NamedTuple):
+    lines: list[JournalItem]
+    next: str | None
+    """The `after` of the next page: an entry's id, since a position would betray the secrets before it."""
+
+
+class Journal:
+    """Pages through the story by key, so that each line appears once however many are added meanwhile."""
+
+    def __init__(self, viewer: "Viewer") -> None:
+        self.viewer = viewer
+        self.campaign = viewer.campaign
+        self.names = viewer.now.state
+        self.end = order_of(self.campaign.head) if viewer.point is None else viewer.point
+
+    def get(self, entry: str) -> JournalItem:
+        for item in self.among([entry]):
+            return item
+        raise Invalid(f"There is no entry {quoted(entry)}.", "entry")
+
+    def among(self, entries: list[str]) -> list[JournalItem]:
+        """Those of these entries that this reader may see, in story order."""
+        found = self.viewer.lines.filter(uid__in=[uid for uid in entries if not UNSTORABLE.search(uid)])
+        return self._tell(sorted(lines.read_without_entries(found), key=_ORDER))
+
+    def page(
+        self, filters: Filters = EVERYTHING, *, after: str | None = None, newest_first: bool = True, size: int = 50
+    ) -> Page:
+        # A cursor outlives the hiding of its entry, and nobody knows the id of one that they never saw.
+        cursor = self._cursor(after) if after else None
+        found = self._find(filters, cursor, newest_first, size + 1)
+        return Page(
+            self._tell(found[:size], in_a_list=not filters.batch), found[size - 1].uid if len(found) > size else None
+        )
+
+    def latest(self, most: int) -> list[JournalItem]:
+        """Newest first."""
+        return self.page(size=most).lines
+
+    def all(self, filters: Filters = EVERYTHING) -> Iterator[JournalItem]:
+        """In story order, with flat memory."""
+        cursor = None
+        while found := self._find(filters, cursor, False, CHUNK):
+            yield from self._tell(found, in_a_list=not filters.batch)
+            cursor = found[-1].order
+
+    def sessions(self, numbers: Collection[int] | None = None) -> list[JournalItem]:
+        """The standing entries that began a session: all of them, or those with these numbers."""
+        if numbers is None:
+            return [item for item in self.all(Filters(kind="session")) if not item.retracted]
+        openings = lines.read_without_entries(
+            self.viewer.lines.filter(session__in=numbers, action="session", retracted=False)
+        )
+        return self._tell(sorted(openings, key=_ORDER))
+
+    def count_disputed(self, up_to: int) -> int:
+        disputed = self.viewer.lines.filter(disputed=True, order__lte=self.end)
+        return len(disputed.values_list("order")[:up_to]) if self.viewer.is_gm else 0
+
+    def played(self, first: int, last: int) -> list[PlayedLine]:
+        """Every standing line of those sessions."""
+        # Asked to sort them or to stop at `end`, SQLite would walk the whole story.
+        found = lines.read(self.viewer.lines.filter(session__range=(first, last), retracted=False))
+        return [PlayedLine(self.viewer, line) for line in sorted(found, key=_ORDER) if line.order <= self.end]
+
+    def replay(self, played: Sequence[PlayedLine]) -> Iterator[tuple[PlayedLine, Any]]:
+        """Each of an unbroken run of lines, with the state that it leaves. It is one state, changed in place.
+
+        For a player it is the table's and is not redacted, which would copy it. So take from it only figures, and only
+        about what they can see today.
+        """
+        if played:
+            states = self.viewer.before(played[0].id).states
+            state = states.gm if self.viewer.is_gm else states.table
+            for line in played:
+                evolve(state, line.events)
+                yield line, state
+
+    def _cursor(self, entry: str) -> str:
+        line = None if UNSTORABLE.search(entry) else lines.line_called(self.campaign, entry)
+        if line and line.gm_only and not self.viewer.is_gm:
+            line = None if self.campaign.entries.filter(position=line.origin, gm_only=True).exists() else line
+        if line is None:
+            raise Invalid(f"There is no entry {quoted(entry)}.", "after")
+        return line.order
+
+    def _find(self, filters: Filters, cursor: str | None, backwards: bool, wanted: int) -> list[StoryLine]:
+        if filters.relearning:
+            return self._find_since_the_restart(filters, cursor, backwards, wanted)
+        search = Search(self.viewer.lines, self.names, self.viewer.codec, for_gm=self.viewer.is_gm)
+        return lines.read_without_entries(self._beyond(search.matching(filters), cursor, backwards)[:wanted])
+
+    def _find_since_the_restart(
+        self, filters: Filters, cursor: str | None, backwards: bool, wanted: int
+    ) -> list[StoryLine]:
+        counted = replace(filters, relearning=False)
+        if (restart := self._latest_restart(filters)) is None:
+            return self._find(counted, cursor, backwards, wanted)
+        if backwards:
+            since = [line for line in self._find(counted, cursor, True, wanted) if line.order > restart.order]
+            return [*since, *[restart] * (cursor is None or cursor > restart.order)][:wanted]
+        since = self._find(counted, max(cursor or START, restart.order), False, wanted)
+        return [*[restart] * (cursor is None or cursor < restart.order), *since][:wanted]
+
+    def _latest_restart(self, filters: Filters) -> StoryLine | None:
+        cursor, who = None, filters.character
+        while who and filters.path and (found := self._find(Filters(path=filters.path), cursor, True, _STEP)):
+            for line, item in zip(found, self._tell(found), strict=True):
+                if not item.retracted and any(event.restarts(self.names, who) for event in item.events):
+                    return line
+            cursor = found[-1].order
+        return None
+
+    def _beyond(self, rows: QuerySet[Line], cursor: str | None, backwards: bool) -> QuerySet[Line]:
+        if not backwards:
+            return rows.filter(order__gt=cursor or START, order__lte=self.end).order_by("order")
+        before = rows.filter(order__lt=cursor) if cursor and cursor <= self.end else rows.filter(order__lte=self.end)
+        return before.order_by("-order")
+
+    def _tell(self, found: list[StoryLine], *, in_a_list: bool = False) -> list[JournalItem]:
+        entries = entries_at(self.campaign, {position for line in found for position in line.positions})
+        return [JournalItem(self.viewer, line, entries, in_a_list=in_a_list) for line in found]
+
+
+def _timing_of(line: StoryLine, *, for_gm: bool) -> Timing | None:
+    text = line.timing if for_gm else line.table_timing or line.timing
+    return _timings.decode(text) if text else None

@@ -1,0 +1,153 @@
+"""Turns what a reader asks of the journal into conditions on its lines. A search is a scan of their terms."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from django.db.models import Q, QuerySet
+
+from campaign.log.codec import Codec
+from campaign.models import Line
+from campaign.projections import lines
+from campaign.projections.terms import CREDITS, UNSAID, USES, asked_for, name_spellings
+from campaign.rules.names import kind_of
+from campaign.rules.refusals import Invalid
+from campaign.rules.state import State
+from campaign.rules.values import UNSTORABLE
+
+LONGEST_SEARCH = 200
+MOST_WORDS = 20
+_FEW = 6
+"""So many terms are quicker to look for one by one than with a regular expression."""
+_NOTHING = Q(uid__in=[])
+
+
+@dataclass(frozen=True, slots=True)
+class Filters:
+    session: int | None = None
+    character: str | None = None
+    place: str | None = None
+    path: tuple[str, str] | None = None
+    counted: bool = False
+    """Only the standing entries that add to `character`'s count."""
+    kind: str | None = None
+    search: str = ""
+    batch: str | None = None
+    disputed: bool = False
+    relearning: bool = False
+    """With `counted` on a `path`: only the entry that last made them begin again, and those since."""
+    about: str | None = None
+    """Only the notes about this character or place."""
+    standing: bool = False
+    """Leave out what is struck out."""
+
+
+class Search:
+    def __init__(self, visible: QuerySet[Line], state: State, codec: Codec, *, for_gm: bool) -> None:
+        """The lines and the state are the reader's, so a name that is hidden from them matches nothing."""
+        self._visible, self._state, self._codec, self._for_gm = visible, state, codec, for_gm
+
+    def matching(self, filters: Filters) -> QuerySet[Line]:
+        if not self._for_gm and (filters.batch or filters.disputed):
+            return self._visible.none()
+        found = [self._at([place]) for place in (filters.place, *(filters.path or ())) if place]
+        if filters.batch:
+            found.append(Q(batch=UNSTORABLE.sub("\ufffd", filters.batch)) & ~Q(batch=""))
+        else:
+            found.append(Q(collapsed=False))
+        if filters.standing:
+            found.append(Q(retracted=False))
+        if filters.disputed:
+            found.append(Q(disputed=True))
+        if filters.session is not None:
+            found.append(Q(session=filters.session))
+        if filters.kind:
+            found.append(Q(action=UNSTORABLE.sub("\ufffd", filters.kind)))
+        if filters.character:
+            found.append(self._naming([filters.character], counted=filters.counted))
+        if filters.about:
+            found.append(Q(action="note") & self._naming([filters.about]))
+        if filters.search.strip():
+            words = search_words(filters.search)
+            found += [self._saying(word) | self._dated(words, at) for at, word in enumerate(words)] or [_NOTHING]
+        return self._visible.filter(*found)
+
+    def _saying(self, word: str) -> Q:
+        """Finds the beginning of a word in what was typed, in names past and present, and in what the game says."""
+        named = [subject for subject, spelt in self._names if any(each.startswith(word) for each in spelt)]
+        start = f" {word}"
+        found = Q(words__contains=start) | self._at(named)
+        if self._for_gm:
+            return found | Q(words_if_named__contains=start) | Q(gm_words__contains=start)
+        secret = self._naming_a_secret
+        return found | Q(words_if_named__contains=start) & ~secret | Q(words_if_withheld__contains=start) & secret
+
+    def _dated(self, words: list[str], at: int) -> Q:
+        """Finds a word in the game's date. A small number counts only beside its neighbour there, as in "1 Rova"."""
+        if len(words[at]) > 2 or not words[at].isdigit():
+            runs = [words[at : at + 1]]
+        else:
+            runs = [pair for pair in (words[at - 1 : at + 1], words[at : at + 2]) if len(pair) == 2]
+        found = _NOTHING
+        for run in runs:
+            text = f" {' '.join(run)}{' ' if run[-1].isdigit() else ''}"
+            own = Q(date__contains=text)
+            found |= own if self._for_gm else own & Q(table_timing="") | Q(table_date__contains=text)
+        return found
+
+    def _at(self, subjects: list[str]) -> Q:
+        """With the lines about a place's entrances, as far as this reader may know of them."""
+        found = self._naming(subjects)
+        unsaid = [UNSAID + each for each in self._ids_of(subjects) if kind_of(each) == "place"]
+        if unsaid and self._state.every("entrance"):
+            found |= _any_of(unsaid) if self._for_gm else _any_of(unsaid) & ~self._naming_a_secret
+        return found
+
+    def _naming(self, subjects: list[str], *, counted: bool = False) -> Q:
+        known = self._ids_of(subjects)
+        credits = [CREDITS + each for each in known if kind_of(each) == "character"]
+        return _any_of(credits if counted else credits + [USES + each for each in known])
+
+    def _ids_of(self, subjects: list[str]) -> set[str]:
+        """With those of whatever was merged into them."""
+        state = self._state
+        known = {state.canonical(subject) for subject in subjects if state.has(subject)}
+        return known | {old for old, new in state.merged.items() if new in known}
+
+    @cached_property
+    def _naming_a_secret(self) -> Q:
+        """The line names something that this reader may not hear named."""
+        return Q(subjects__regex=f"{USES}(?!{_alternatives(self._ids_of([*self._state.names]))} )")
+
+    @cached_property
+    def _names(self) -> list[tuple[str, set[str]]]:
+        """The words of each name, and of each that a rename or a merge has given up."""
+        names = [*self._state.names.items()]
+        renamings = self._visible.filter(action__in=("rename", "merge"), retracted=False)
+        for text, version in renamings.values_list(lines.of_its_entry("play"), "version"):
+            play = self._codec.play(text, version)
+            names.append((play.action.name, play.names[play.action.name]))
+        return [(subject, name_spellings(name)) for subject, name in names]
+
+
+def search_words(search: str) -> list[str]:
+    """Quotes, an ampersand and the like are looked for only by themselves."""
+    if len(search) > LONGEST_SEARCH:
+        raise Invalid(f"A search may be at most {LONGEST_SEARCH} characters long.", "search")
+    found = asked_for(UNSTORABLE.sub("\ufffd", search))
+    if len(set(found)) > MOST_WORDS:
+        raise Invalid(f"A search may have at most {MOST_WORDS} words.", "search")
+    words = [word for word in found if word != "+" and not unicodedata.category(word[0]).startswith("P")] or found
+    return words if len(words) <= MOST_WORDS else list(dict.fromkeys(words))
+
+
+def _any_of(terms: Collection[str]) -> Q:
+    if len(terms) > _FEW:
+        return Q(subjects__regex=f"{_alternatives(terms)} ")
+    return Q(*(("subjects__contains", f"{term} ") for term in terms), _connector=Q.OR) or _NOTHING
+
+
+def _alternatives(terms: Iterable[str]) -> str:
+    return f"(?:{'|'.join(map(re.escape, sorted(terms)))})"
