@@ -58,3 +58,18 @@ def test_every_dependency_is_pinned_to_a_version_that_it_allows():
             pin = pins.get(canonicalize_name(requirement.name))
             assert pin, f"{requirement.name} has no pin: run `make pins`"
             assert pin in requirement.specifier
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "has_wheel"),
+    [
+        *[("linux", "x86_64", True), ("linux", "aarch64", True), ("darwin", "arm64", True), ("win32", "AMD64", True)],
+        *[("linux", "armv7l", False), ("linux", "i686", False), ("win32", "x86", False), ("win32", "ARM64", False)],
+    ],
+)
+def test_psycopgs_binary_is_asked_for_only_where_it_has_a_wheel(system, machine, has_wheel):
+    wanted = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+    pins = (ROOT / "requirements/run.txt").read_text().splitlines()
+    markers = [Requirement(line).marker for line in [*wanted, *pins] if re.match(r"psycopg.binary", line)]
+    platform = {"sys_platform": system, "platform_machine": machine}
+    assert [marker.evaluate(platform) for marker in markers] == [has_wheel, has_wheel]
