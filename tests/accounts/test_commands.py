@@ -69,11 +69,11 @@ def test_reset_link_follows_a_seat_that_has_moved_to_a_new_phone(client, campaig
     assert client.get("/c/isarn/more/").status_code == 200
 
 
-def test_reset_link_says_whose_account_it_is_and_who_else_has_that_name(campaign, capsys):
+def test_reset_link_asks_when_one_persons_username_is_anothers_name(campaign, capsys):
     first = make_player(create_campaign("Last year", "catacombs"), name="Pat")
     User.objects.filter(pk=first.user_id).update(username="pat")
     later = make_player(campaign, name="Pat")
-    call_command("reset_link", "pat")
-    told = capsys.readouterr().err
-    assert "signs in pat, who plays in Last year." in told
-    assert f"There is also {later.user.username}, who plays in Isarn." in told
+    with pytest.raises(CommandError, match=f"pat, who plays in Last year\n  {later.user.username}, who plays in Isarn"):
+        call_command("reset_link", "pat")
+    call_command("reset_link", "pat", "--username")
+    assert "signs in pat, who plays in Last year." in capsys.readouterr().err
