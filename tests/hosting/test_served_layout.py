@@ -66,7 +66,7 @@ def submit(browser, path, **fields):
 def a_link_signs_in_with_secure_cookies(browser, link):
     reply = submit(browser, link, name="Cora")
     assert reply.status_code == 302
-    assert "max-age" in reply.headers["Strict-Transport-Security"]
+    assert reply.headers["Strict-Transport-Security"] == "max-age=31536000"
     secure = {cookie.name: cookie.secure for cookie in browser.cookies.jar}
     assert secure == {settings.CSRF_COOKIE_NAME: True, settings.SESSION_COOKIE_NAME: True}
 
@@ -87,3 +87,9 @@ def sign_in_limits_count_visitors_and_not_the_proxy(url, tls):
     forgetful = visitor(url, tls, "127.0.0.3", **{"X-Forwarded-For": "127.0.0.4"})
     assert [mistype(forgetful, f"name-{n}") for n in range(settings.AXES_FAILURE_LIMIT)][-1] == 429
     assert mistype(visitor(url, tls, "127.0.0.4"), "another") != 429
+
+
+def test_nginx_sends_plain_http_on_to_https(tmp_path):
+    with nginx(tmp_path, free_port(), [free_port()], plain_port := free_port()):
+        reply = httpx.get(f"http://127.0.0.1:{plain_port}/c/isarn/?session=2")
+    assert (reply.status_code, reply.headers["Location"]) == (308, "https://wellworn.example.org/c/isarn/?session=2")

@@ -4,7 +4,7 @@ import ssl
 import subprocess
 from contextlib import contextmanager
 
-from tests.support.processes import is_listening, program, wait_until
+from tests.support.processes import free_port, is_listening, program, wait_until
 from tests.support.sites import ROOT, Process
 
 
@@ -16,12 +16,13 @@ def make_certificate(folder):
 
 
 @contextmanager
-def nginx(folder, port, server_ports):
+def nginx(folder, port, server_ports, plain_port=None):
     """Gives the TLS context that trusts it, as `localhost`. Its logs are in `folder`."""
     make_certificate(folder)
     site = (ROOT / "docker/nginx.conf").read_text()
     for theirs, ours in {
         "server 127.0.0.1:8000;": " ".join(f"server 127.0.0.1:{server_port};" for server_port in server_ports),
+        "listen 80;": f"listen 127.0.0.1:{plain_port or free_port()};",
         "listen 443": f"listen 127.0.0.1:{port}",
         "/etc/ssl/wellworn": str(folder),
         "/var/log/nginx": str(folder),
