@@ -24,6 +24,7 @@ x-wellworn: &wellworn
 services:
   web:
     <<: *wellworn
+    stop_grace_period: 5m # It takes a backup as it stops.
     ports:
       - 127.0.0.1:8000:8000
 

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import contextmanager, nullcontext
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 from uuid import UUID
@@ -11,7 +11,7 @@ from uuid import UUID
 from celery import Celery
 from celery.worker import state
 from django.conf import settings
-from django.db import DatabaseError, connection, connections
+from django.db import connections
 
 from campaign.jobs.poller import Poller
 from campaign.jobs.runner import run, run_shutdown_steps
@@ -68,7 +68,6 @@ def background() -> Iterator[None]:
             yield
     finally:
         run_shutdown_steps()
-        _checkpoint()
 
 
 def work() -> int:
@@ -95,16 +94,6 @@ def _run_job(job_id: str) -> None:
         run(job_id)
     finally:
         connections.close_all()
-
-
-def _checkpoint() -> None:
-    """SQLite does this as its last connection closes, but a job that is cut short never closes its own.
-
-    Without it, a copy of the stopped site's database file would lack the latest entries.
-    """
-    if connection.vendor == "sqlite":
-        with suppress(DatabaseError), connection.cursor() as cursor:
-            cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")
 
 
 @contextmanager

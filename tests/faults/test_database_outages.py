@@ -62,6 +62,15 @@ def test_sqlite_on_a_full_disk_refuses_clearly_and_recovers(shared_site, campaig
     assert_nothing_lost(campaign, [*writer.acknowledged, "afterwards"])
 
 
+def test_health_is_down_while_the_disk_is_full(shared_site, gm):
+    server = shared_site.serve()
+    with Phone(server.url, gm) as phone:
+        with files_cannot_grow(server, 2**12):
+            full = phone.get("/health")
+        assert (full.status_code, full.json()["status"]) == (503, "down")
+        assert phone.get("/health").json()["status"] == "ok"
+
+
 @pytest.mark.postgresql_only
 def test_postgresql_on_a_full_disk_refuses_clearly_and_recovers(shared_site, postgresql, campaign, gm):
     # The journal's line is written after the entry, so the disk fills in the middle of the transaction.

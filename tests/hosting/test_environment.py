@@ -49,7 +49,7 @@ def test_a_database_address_keeps_its_options_and_its_encoded_password():
     assert (config["PASSWORD"], config["PORT"], config["OPTIONS"]["sslmode"]) == ("a@b", 6543, "require")
 
 
-def test_prepared_statements_can_be_turned_off():
+def test_an_address_that_turns_prepared_statements_off_is_still_accepted():
     assert environment.postgresql("postgresql://db/games?prepare_threshold=off")["OPTIONS"]["prepare_threshold"] is None
 
 

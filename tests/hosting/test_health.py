@@ -2,7 +2,6 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from tests.support.processes import free_port
-from tracker.hosting.health import has_wal_reset_race
 
 
 def test_health_needs_no_sign_in_host_name_or_https(db, client, settings):
@@ -30,10 +29,3 @@ def test_the_health_command_asks_the_database_or_the_server(live_url, capsys):
 def test_the_health_command_fails_when_no_server_answers():
     with pytest.raises(CommandError, match="No server answers"):
         call_command("health", "--port", str(free_port()))
-
-
-@pytest.mark.parametrize(
-    ("last_faulty", "mended"), [((3, 44, 5), (3, 44, 6)), ((3, 50, 6), (3, 50, 7)), ((3, 51, 2), (3, 51, 3))]
-)
-def test_a_sqlite_with_the_wal_reset_race_is_known_by_its_version(last_faulty, mended):
-    assert (has_wal_reset_race(last_faulty), has_wal_reset_race(mended)) == (True, False)

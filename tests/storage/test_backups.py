@@ -14,8 +14,10 @@ from campaign.jobs.runner import run_due
 from campaign.storage.backups.manifest import MANIFEST
 from campaign.storage.backups.taking import KEPT, backups_folder, take_backup
 from campaign.storage.releases import shipped_migrations
+from tests.maps.pictures import stand_in_picture
 from tests.support.writers import command_line_writer
 from tracker.accounts.links import gm_link
+from tracker.games.catacombs.maps import pictures
 
 
 def test_a_backup_taken_during_play_brings_the_whole_site_back_on_a_new_machine(shared_site, new_site):
@@ -23,6 +25,10 @@ def test_a_backup_taken_during_play_brings_the_whole_site_back_on_a_new_machine(
     gm_link(create_campaign("Isarn", "catacombs"))
     (site.data_dir / "media/maps").mkdir(parents=True)
     (site.data_dir / "media/maps/isarn.webp").write_bytes(b"a map")
+    (site.data_dir / "archives").mkdir()
+    (site.data_dir / "archives/deleted.wellworn").write_bytes(b"a deleted campaign")
+    upload = enqueue("chore", delay=3600).folder / "file"
+    upload.write_bytes(b"an upload that is waiting")
     with command_line_writer(site, "Isarn") as recorder:
         recorder.wait_for_more()
         before = list(recorder.acknowledged)
@@ -35,7 +41,7 @@ def test_a_backup_taken_during_play_brings_the_whole_site_back_on_a_new_machine(
     assert restored == recorder.acknowledged[: len(restored)]
     links = "SELECT * FROM accounts_link"
     assert new_site.sql(links) == site.sql(links) != []
-    for name in ("media/maps/isarn.webp", "secret-key"):
+    for name in ("media/maps/isarn.webp", "archives/deleted.wellworn", upload.relative_to(site.data_dir), "secret-key"):
         assert (new_site.data_dir / name).read_bytes() == (site.data_dir / name).read_bytes()
     new_site.record("Isarn", {"action": "note", "text": "Play goes on."})
     new_site.run("verify")
@@ -129,3 +135,19 @@ def test_a_backup_is_taken_daily_and_the_last_few_of_each_kind_are_kept(transact
     assert tasks["backup"].every == timedelta(days=1)
     assert sorted(backups_folder().iterdir()) == [upgrade, *old[3:], newest]
     assert os.name != "posix" or newest.stat().st_mode & 0o077 == 0
+
+
+def test_no_backup_that_was_taken_by_hand_is_ever_deleted(transactional_db):
+    taken = {take_backup("manual") for _ in range(KEPT + 2)}
+    assert len(taken) == KEPT + 2
+    assert set(backups_folder().iterdir()) == taken
+
+
+@pytest.mark.once
+def test_a_map_that_was_let_go_is_kept_and_backed_up(transactional_db):
+    campaign = create_campaign("Isarn", "catacombs")
+    picture = stand_in_picture(campaign)
+    drawn = {path.read_bytes() for path in picture.folder.iterdir()}
+    pictures.remove(campaign)
+    with ZipFile(take_backup("manual")) as backup:
+        assert {backup.read(name) for name in backup.namelist() if name.startswith("media/old-maps/")} == drawn

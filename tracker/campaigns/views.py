@@ -12,6 +12,7 @@ from campaign.ledger import record_together
 from campaign.rules.games import all_games, get_game
 from campaign.rules.refusals import Invalid
 from tracker.accounts.seats import adopt_campaigns, seat_gm
+from tracker.campaigns.backups import last_download
 from tracker.campaigns.forms import NewCampaignForm
 from tracker.web.access import CampaignRequest, UserRequest, host_view, member_view, user_view
 from tracker.web.seam import pages_for
@@ -23,7 +24,7 @@ def campaigns(request: UserRequest) -> HttpResponse:
         adopt_campaigns()
     seats = request.user.seats.select_related("campaign").annotate(size=Count("campaign__members")).order_by("-pk")
     context = {"seats": [(seat, get_game(seat.campaign.game)) for seat in seats], **_starting(None)}
-    return render(request, "campaigns/list.html", context)
+    return render(request, "campaigns/list.html", context | {"last_download": last_download()})
 
 
 @host_view

@@ -15,7 +15,7 @@ from platformdirs import user_data_path
 
 THREADS = 8
 # On macOS a plain fsync leaves the data in the drive's own cache. Other systems ignore `fullfsync`.
-PRAGMAS = {"journal_mode": "WAL", "synchronous": "FULL", "fullfsync": "ON", "journal_size_limit": 64 * 2**20}
+PRAGMAS = {"journal_mode": "WAL", "synchronous": "FULL", "fullfsync": "ON"}
 
 
 def setting(name: str) -> str:
@@ -84,7 +84,7 @@ def database(folder: Path) -> dict[str, Any]:
 
 def sqlite(path: Path) -> dict[str, Any]:
     return {
-        "ENGINE": "django.db.backends.sqlite3",
+        "ENGINE": "campaign.storage.sqlite",
         "NAME": path,
         "CONN_MAX_AGE": None,
         "OPTIONS": {
@@ -108,7 +108,6 @@ def postgresql(url: str) -> dict[str, Any]:
         )
     # The short reconnect_timeout keeps the pool from backing off for minutes after the database has come back.
     pool = {"min_size": 1, "max_size": THREADS + 4, "timeout": 5, "reconnect_timeout": 2}
-    options = {"connect_timeout": 5, "prepare_threshold": 1, **config.get("OPTIONS", {}), "pool": pool}
-    if options["prepare_threshold"] == "off":  # For a pooler that cannot follow prepared statements.
-        options["prepare_threshold"] = None
-    return {**config, "CONN_HEALTH_CHECKS": True, "OPTIONS": options}
+    # Prepared statements and server-side cursors outlast a transaction, which a pooler such as PgBouncer cannot follow.
+    options = {"connect_timeout": 5, **config.get("OPTIONS", {}), "prepare_threshold": None, "pool": pool}
+    return {**config, "CONN_HEALTH_CHECKS": True, "DISABLE_SERVER_SIDE_CURSORS": True, "OPTIONS": options}

@@ -1,6 +1,7 @@
 """GET /health. A middleware, so that a probe needs neither the site's host name nor HTTPS."""
 
 from collections.abc import Callable
+from tempfile import TemporaryFile
 
 from django.conf import settings
 from django.db import Error as DatabaseError
@@ -9,6 +10,9 @@ from django.http import HttpRequest, HttpResponseBase, JsonResponse
 from campaign.models import Campaign
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
+
+# Enough to record a few entries.
+LEAST_ROOM = 2**18
 
 
 def answer_health(get_response: Handler) -> Handler:
@@ -31,7 +35,10 @@ def health() -> JsonResponse:
 def database_health() -> str:
     try:
         Campaign.objects.exists()
-    except DatabaseError:
+        # A database on a full disk can still be read.
+        with TemporaryFile(dir=settings.DATA_DIR) as probe:
+            probe.write(bytes(LEAST_ROOM))
+    except (DatabaseError, OSError):
         return "down"
     return "ok"
 
@@ -47,8 +54,3 @@ def redis_health() -> str:
     except redis.RedisError:
         return "down"
     return "ok"
-
-
-def has_wal_reset_race(sqlite: tuple[int, int, int]) -> bool:
-    """A checkpoint that meets a commit at the wrong instant can damage the database: see sqlite.org/wal.html."""
-    return sqlite < {(3, 44): (3, 44, 6), (3, 50): (3, 50, 7)}.get(sqlite[:2], (3, 51, 3))

@@ -1,5 +1,6 @@
 import logging
 import re
+from asyncio import CancelledError
 from typing import Any
 
 from campaign.storage.failures import describe_outage
@@ -18,5 +19,7 @@ class WithoutSecrets(logging.Formatter):
         return TOKEN.sub("***", JOIN_LINK.sub("***", text))
 
     def formatException(self, ei: Any) -> str:
+        if isinstance(ei[1], CancelledError):
+            return "The server stopped before it had answered."
         # An outage fails every request alike, and its tracebacks would bury the log of a disk that may be full.
         return f"{type(ei[1]).__name__}: {ei[1]}" if describe_outage(ei[1]) else super().formatException(ei)

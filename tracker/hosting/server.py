@@ -1,7 +1,10 @@
 """The web server that `serve` runs."""
 
+import asyncio
 import os
+import signal
 import socket
+from types import FrameType
 
 import uvicorn
 from django.conf import settings
@@ -37,11 +40,28 @@ class Server(uvicorn.Server):
                 access_log=False,  # A link that signs someone in is a path, so paths are not logged.
                 server_header=False,
                 forwarded_allow_ips=settings.TRUSTED_PROXIES,
-                timeout_graceful_shutdown=1,
+                timeout_graceful_shutdown=3,
             )
         )
         self.config.load()
 
+    def stop_on_signals(self) -> None:
+        """For good, and not only while it runs, so that a second Ctrl-C cannot cut the last backup short."""
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, self.handle_exit)
+        # This one says that the terminal has closed. Under `nohup` it is ignored, and stays so.
+        if os.name == "posix" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
+            signal.signal(signal.SIGHUP, self.handle_exit)
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        self.should_exit = True
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         poller.end_streams()
+        asyncio.get_running_loop().call_later(1, self._hang_up)
         await super().shutdown(sockets)
+
+    def _hang_up(self) -> None:
+        """A sleeping phone neither reads the end of its stream nor sends the rest of its request."""
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()

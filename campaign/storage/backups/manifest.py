@@ -8,3 +8,4 @@ MANIFEST = "wellworn-backup.json"
 class Manifest(Struct):
     vendor: str
     migrations: Migrations
+    fingerprint: str = ""

@@ -11,7 +11,7 @@ from django.db import connection
 
 from campaign.storage.backups import postgresql, sqlite
 from campaign.storage.backups.manifest import MANIFEST, Manifest
-from campaign.storage.backups.taking import backups_folder, timestamp
+from campaign.storage.backups.taking import FOLDERS, backups_folder, timestamp
 from campaign.storage.failures import StorageError
 from campaign.storage.releases import refuse_newer
 from campaign.storage.schema import marker, schema_lock
@@ -30,9 +30,10 @@ def restore_backup(path: Path) -> Path:
         else:
             postgresql.load(unpacked, manifest.migrations)
         aside.mkdir(exist_ok=True)
-        (unpacked / "media").mkdir(exist_ok=True)
+        for name in FOLDERS:
+            (unpacked / name).mkdir(exist_ok=True)
         (unpacked / "secret-key").chmod(0o600)
-        for present in (Path(settings.MEDIA_ROOT), settings.DATA_DIR / "secret-key"):
+        for present in (settings.DATA_DIR / name for name in (*FOLDERS, "secret-key")):
             if present.exists():
                 present.replace(aside / present.name)
             (unpacked / present.name).replace(present)

@@ -1,18 +1,16 @@
-import sqlite3
 from argparse import ArgumentParser
 from http.client import HTTPConnection, HTTPException
 from typing import Any
 
 from django.core.management import CommandError
-from django.db import connection
 
 from campaign.management.base import ProductCommand
 from tracker.hosting.addresses import DEFAULT_HOST, port_number
-from tracker.hosting.health import has_wal_reset_race, health
+from tracker.hosting.health import health
 
 
 class Command(ProductCommand):
-    help = "Say whether the database and Redis answer. Fails only if the database does not."
+    help = "Say whether the database and Redis answer. Fails if the database does not, or the disk is full."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--port", type=port_number, help="ask the server on this port of this machine instead")
@@ -24,8 +22,6 @@ class Command(ProductCommand):
         if options["port"] is None:
             reply = health()
             status, report = reply.status_code, reply.content
-            if connection.vendor == "sqlite" and has_wal_reset_race(sqlite3.sqlite_version_info):
-                self.tell(f"SQLite {sqlite3.sqlite_version} has a very rare fault, mended in 3.51.3. Keep backups.")
         else:
             status, report = ask_server(options["port"])
         self.emit(report.decode(errors="replace"))

@@ -1,14 +1,12 @@
-import gc
-import signal
 import socket
 import sys
 from argparse import ArgumentParser
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError
-from django.db import connections
+from django.db import connection, connections
 
 from campaign.jobs.background import background
 from campaign.management.base import ProductCommand
@@ -24,7 +22,6 @@ from tracker.hosting.addresses import (
     remember_listener,
     site_url,
 )
-from tracker.hosting.memory import reuse_freed_memory
 from tracker.hosting.opening import offer_to_open
 from tracker.hosting.server import Server, listen
 from tracker.play.demos import add_demos
@@ -41,28 +38,25 @@ class Command(ProductCommand):
         parser.add_argument("--demo", action="store_true", help="add a campaign of each game to look around in")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        reuse_freed_memory()
         with ExitStack() as running:
             listener = running.enter_context(self.listen(options["host"], options["port"]))
             remember_listener(*listener.getsockname()[:2])
             server = Server()
             first_page = self.welcome(demo=options["demo"])
+            server.stop_on_signals()
+            if connection.vendor == "sqlite":
+                # A job that is cut short never closes its connection, so the last entries would stay outside the file.
+                running.callback(connection.checkpoint)  # type: ignore[attr-defined]
             running.enter_context(background())
             connections.close_all()
-            # What is loaded by now is never freed, and drawing a page makes thousands of objects that soon are.
-            gc.freeze()
-            gc.set_threshold(10_000)
-            # uvicorn raises the signal again once it has stopped, and SIGTERM would then skip our own cleanup.
-            signal.signal(signal.SIGTERM, signal.default_int_handler)
-            with suppress(KeyboardInterrupt):
-                self.emit(f"Wellworn is running at {site_url()}/")
-                offer_to_open(own_url() + first_page, self.tell)
-                server.run([listener])
+            self.emit(f"Wellworn is running at {site_url()}/")
+            offer_to_open(own_url() + first_page, self.tell)
+            server.run([listener])
 
     def welcome(self, *, demo: bool) -> str:
         """Says what a host needs to know, and returns the path of the page to begin at."""
         url = site_url()
-        self.tell(f"Your data is in {settings.DATA_DIR}. Ctrl-C stops the server.")
+        self.tell(f"Your data is in {settings.DATA_DIR}. Ctrl-C stops the server, and backs it up.")
         if is_loopback(url) and not settings.PUBLIC_URL:
             self.tell("Only this computer can connect. For phones on your network, add --host 0.0.0.0.")
         else:

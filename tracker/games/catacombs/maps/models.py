@@ -1,12 +1,12 @@
 """A campaign's picture, and where it lies on the sheet that the pins are in."""
 
-import shutil
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from django.conf import settings
 from django.db import models, transaction
+from django.utils import timezone
 
 from campaign.models import Campaign
 
@@ -17,9 +17,16 @@ def pictures_folder() -> Path:
     return Path(settings.MEDIA_ROOT, "maps")
 
 
+def set_aside(folder: Path) -> None:
+    """A picture that is no longer shown may be the only copy, so it is kept, and is in every backup."""
+    kept = Path(settings.MEDIA_ROOT, "old-maps")
+    kept.mkdir(exist_ok=True)
+    folder.replace(kept / f"{timezone.now():%Y-%m-%d}-{folder.name}")
+
+
 def cascade_with_files(collector: Any, field: Any, pictures: Iterable["Picture"], using: str) -> None:
     for picture in pictures:
-        picture.discard_files()
+        picture.set_files_aside()
     models.CASCADE(collector, field, pictures, using)  # type: ignore[arg-type]
 
 
@@ -44,7 +51,7 @@ class Picture(models.Model):
     def depth(self) -> float:
         return self.span * self.height / self.width
 
-    def discard_files(self) -> None:
+    def set_files_aside(self) -> None:
         """Once the transaction that lets go of them has been committed."""
         folder = self.folder
-        transaction.on_commit(lambda: shutil.rmtree(folder, ignore_errors=True))
+        transaction.on_commit(lambda: set_aside(folder), robust=True)

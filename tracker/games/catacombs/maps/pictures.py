@@ -53,7 +53,7 @@ def install(campaign: Campaign, source: Path, *, shared: bool) -> None:
         with changing(campaign) as old:
             if old:
                 picture.pk, picture.left, picture.top, picture.span = old.pk, old.left, old.top, old.span
-                old.discard_files()
+                old.set_files_aside()
             picture.save()
     except Invalid:
         shutil.rmtree(picture.folder)
@@ -63,7 +63,7 @@ def install(campaign: Campaign, source: Path, *, shared: bool) -> None:
 def remove(campaign: Campaign) -> None:
     with changing(campaign) as picture:
         if picture:
-            picture.discard_files()
+            picture.set_files_aside()
             picture.delete()
 
 

@@ -13,7 +13,7 @@ from campaign.ledger import unit_of_work
 from campaign.models import Campaign
 from campaign.rules.refusals import Invalid
 from tracker.games.catacombs.maps import pictures
-from tracker.games.catacombs.maps.models import Picture, pictures_folder
+from tracker.games.catacombs.maps.models import Picture, pictures_folder, set_aside
 
 PREPARE = "prepare-map"
 UPLOAD = "upload"
@@ -53,4 +53,4 @@ def clear_stray_maps(_: Job) -> None:
     kept = set(Picture.objects.values_list("key", flat=True))
     for folder in pictures_folder().glob("*"):
         if folder.name not in kept and time.time() - folder.stat().st_mtime > STRAY_AFTER.total_seconds():
-            shutil.rmtree(folder, ignore_errors=True)
+            set_aside(folder)
