@@ -3,7 +3,7 @@
 import pytest
 
 from campaign import ledger
-from campaign.exchange.sheets.choices import Choices
+from campaign.exchange.imports.preview import Choices
 from campaign.exchange.sheets.importer import Sheet, SheetImport
 from campaign.models import Campaign
 from campaign.projections.verifying import verify

@@ -202,3 +202,8 @@ def test_the_command_saves_and_loads_it(isarn, saved, tmp_path, capsys):
     (tmp_path / "rules.json").write_text(capsys.readouterr().out, "utf-8")
     call_command("rules", isarn.campaign.slug, load=tmp_path / "rules.json")
     assert house(isarn) == house(saved[0])
+
+
+def test_a_files_game_may_be_in_capitals(isarn, saved):
+    shouted = saved[1].replace(b'"catacombs"', b'"CATACOMBS"')
+    assert rules_file.read(shouted, isarn.viewer) == rules_file.read(saved[1], isarn.viewer) != []

@@ -3,9 +3,8 @@ import io
 
 import openpyxl
 
-from campaign.exchange.sheets.choices import Choices
+from campaign.exchange.imports.preview import Choices, Preview
 from campaign.exchange.sheets.importer import Sheet, SheetImport
-from campaign.exchange.sheets.preview import Preview
 from campaign.exchange.sheets.reading import read_sheet
 from campaign.exchange.sheets.vocabulary import Vocabulary
 from campaign.ledger import record

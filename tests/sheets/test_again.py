@@ -2,11 +2,13 @@
 
 import pytest
 
-from campaign.exchange.sheets.choices import Choices
+from campaign.exchange.imports.batches import row_id
+from campaign.exchange.imports.preview import Choices
 from campaign.exchange.sheets.importer import Sheet, SheetImport
+from campaign.exchange.sheets.reimport import MarkedRow
 from campaign.models import Campaign
 from campaign.rules.actor import COMMAND_LINE
-from tests.sheets.builders import bring_in, do, gm_view, grid, story, trips, workbook
+from tests.sheets.builders import bring_in, do, gm_view, grid, read, story, trips, workbook
 
 HEADER = "Session,Who,From,To,Result\n"
 OUT, BACK, ASIDE = ",Amiel,Stair,Gate,arrived\n", ",Amiel,Gate,Stair,arrived\n", ",Amiel,Gate,Well,arrived\n"
@@ -156,3 +158,14 @@ def test_a_row_in_place_of_the_last_can_be_added_once(campaign, heading, numbers
     assert [bring_in(campaign, sheet, earlier="add").rows for _ in range(2)] == [1, 0]
     assert trips(campaign) == {COUNT: 2, "Amiel: Gate – Well": 1}
     assert story(campaign, "trip")[-1] == (session, "trip")
+
+
+def test_a_row_is_known_by_the_digests_that_earlier_releases_stored():
+    rows, _ = read(
+        "Session,Date,Title,Who,From,To,Miles,Roll,Secret,Notes\n"
+        "1,2026-01-16,Rats,Amiel & Brune,Stair,Gate,2.5,17,no,Wet\n,,,,,,,,yes,A plot"
+    )
+    assert [row_id(each.meaning, each.cells, "k")[:25] for each in map(MarkedRow, rows)] == [
+        "re9616b3360d9026c2257d2ae",
+        "rf5b304921ad65ea1388da470",
+    ]

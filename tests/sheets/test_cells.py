@@ -1,9 +1,8 @@
 import pytest
 
-from campaign.exchange.sheets.cells import read_yes_or_no
-from campaign.exchange.sheets.choices import Ask
-from campaign.exchange.sheets.dates import find_order, read_date
-from campaign.exchange.sheets.spellings import likely_the_same, split_names
+from campaign.exchange.imports.preview import Ask
+from campaign.exchange.sheets.cells import find_order, read_date, read_yes_or_no
+from campaign.exchange.sheets.names import likely_the_same, split_names
 from campaign.rules.quantities import Unreadable
 
 

@@ -9,8 +9,9 @@ import zipfile
 import pytest
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
-from campaign.exchange.sheets import limits
-from campaign.exchange.sheets.choices import Ask
+from campaign.exchange.imports.preview import Ask
+from campaign.exchange.imports.text import MAX_BYTES
+from campaign.exchange.sheets import files
 from campaign.exchange.sheets.vocabulary import hints_for
 from campaign.rules.games import all_games, get_game
 from campaign.rules.refusals import Invalid
@@ -80,6 +81,11 @@ def test_a_file_that_is_not_unicode_is_offered_in_the_other_encodings(encoding, 
     assert actions(sheet, encoding=encoding)[0]["who"] == name
 
 
+@pytest.mark.parametrize("note", ["traitor", "Hélène", "Амиэль", "½"])
+def test_nothing_is_said_of_a_unicode_files_encoding(note):
+    assert read(f"Action,Title,Secret,Notes\nsession,Plot,yes,{note}\n")[1].encoding is None
+
+
 def test_letters_that_windows_1252_does_not_have_are_asked_about():
     with pytest.raises(Ask) as asked:
         read(delimited([TRIP[0], ["Šťastný", "Stair", "Gate", "arrived"]], encoding="windows-1250"))
@@ -123,7 +129,7 @@ def test_two_tabs_that_both_look_like_play_are_asked_about():
 
 
 def test_cells_that_share_one_long_text_count_toward_the_unpacked_size(monkeypatch):
-    monkeypatch.setattr("campaign.exchange.sheets.workbook.MAX_UNPACKED_BYTES", 200_000)
+    monkeypatch.setattr("campaign.exchange.sheets.files.MAX_UNPACKED_BYTES", 200_000)
     plain = zipfile.ZipFile(io.BytesIO(workbook(Log=[["Who", "Notes"], *[["Amiel", "long"]] * 50])))
     strings = f'<sst xmlns="{SHEET_MAIN_NS}"><si><t>{"a" * 10_000}</t></si></sst>'
     data = io.BytesIO()
@@ -154,9 +160,9 @@ REFUSED = {
     "not text": lambda: bytes(range(256)),
     "not an XLSX": lambda: zipped("content.xml", "<a/>"),
     "damaged or cut off": lambda: workbook(Log=TRIP)[:-200],
-    "larger than 10 MB": lambda: b"a" * (limits.MAX_BYTES + 1),
-    "unpacks to more than": lambda: zipped("xl/workbook.xml", bytes(limits.MAX_UNPACKED_BYTES + 1)),
-    "past row 50,000": lambda: b"Who,To\n" + b"a,b\n" * limits.MAX_ROWS,
+    "larger than 10 MB": lambda: b"a" * (MAX_BYTES + 1),
+    "unpacks to more than": lambda: zipped("xl/workbook.xml", bytes(files.MAX_UNPACKED_BYTES + 1)),
+    "past row 50,000": lambda: b"Who,To\n" + b"a,b\n" * files.MAX_ROWS,
     "more than 100 columns": lambda: b"Who," * 200,
 }
 

@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from campaign.campaigns import create_campaign
-from campaign.exchange.sheets.choices import Ask
+from campaign.exchange.imports.preview import Ask
 from campaign.exchange.sheets.vocabulary import Vocabulary
 from campaign.rules.games import all_games, get_game
 from campaign.rules.refusals import Invalid

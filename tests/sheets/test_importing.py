@@ -1,6 +1,6 @@
 import pytest
 
-from campaign.exchange.sheets.choices import Choices
+from campaign.exchange.imports.preview import Choices
 from campaign.exchange.sheets.importer import Sheet, SheetImport
 from campaign.exchange.sheets.vocabulary import hints_for
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER

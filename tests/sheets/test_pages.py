@@ -4,7 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from campaign.exchange.sheets.limits import MAX_BYTES
+from campaign.exchange.imports.text import MAX_BYTES
 from campaign.jobs.runner import run_due
 from campaign.models import Campaign
 from tests.accounts.seats import client_for, make_gm, make_player, make_user

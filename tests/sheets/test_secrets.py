@@ -1,9 +1,12 @@
 """What a sheet marks as secret, in whatever way, reaches no player."""
 
+import re
+
 import pytest
 
 from campaign.viewer import Viewer
-from tests.sheets.builders import bring_in, gm_view, problems, story, workbook
+from tests.accounts.seats import client_for, make_player
+from tests.sheets.builders import bring_in, do, gm_view, problems, story, workbook
 
 TRIP = "Amiel,Stair,Gate,arrived"
 
@@ -65,3 +68,16 @@ def test_a_secret_rows_title_is_not_the_sessions(campaign, title, begun):
     players, gm = as_read_by_all(campaign)
     assert (begun in players, "traitor" in players, "The traitor" in gm) == (True, False, True)
     assert story(campaign, "session") == [(1, "session")]
+
+
+def test_no_title_name_or_note_of_an_import_that_was_taken_back_lingers_for_players(campaign):
+    do(campaign, "character", name="Amiel")
+    player = client_for(make_player(campaign))
+    done = bring_in(campaign, "Session,Title,Who,From,To,Result,Notes\n1,Zzplot,Zzspy,Zzden,Zzmint,arrived,Zznote")
+    do(campaign, "note", text="Played since")
+    assert "Zzplot" in player.get(f"/c/{campaign.slug}/journal/").text
+    do(campaign, "retract", batch=done.batch)
+    for page in ("", "journal/", "sessions/", "sessions/print/", "act/trip/"):
+        assert not re.search(
+            "Zz(plot|spy|den|mint|note)", player.get(f"/c/{campaign.slug}/{page}", follow=True).text
+        ), page

@@ -7,8 +7,9 @@ from typing import Any
 from django import forms
 from django.http import QueryDict
 
-from campaign.exchange.sheets.limits import MAX_BYTES, MAX_ROWS, MEGABYTE, check_size
-from campaign.exchange.sheets.preview import Preview
+from campaign.exchange.imports.preview import Preview
+from campaign.exchange.imports.text import MAX_BYTES, MEGABYTE, check_size
+from campaign.exchange.sheets.files import MAX_ROWS
 from campaign.exchange.sheets.reading import check_there_is_a_table
 from campaign.exchange.sheets.vocabulary import SHARED_FIELDS, Vocabulary
 from campaign.rules import limits

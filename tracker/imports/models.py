@@ -7,7 +7,7 @@ from django.db.models import ForeignObjectRel
 from django.urls import reverse
 
 from campaign.campaigns import delete_campaign
-from campaign.exchange.sheets.batches import PASTED
+from campaign.exchange.imports.batches import PASTED
 from campaign.jobs.models import Job
 from campaign.ledger import unit_of_work
 from campaign.models import Campaign

@@ -7,7 +7,7 @@ import msgspec
 from django.db import transaction
 from django.utils import timezone
 
-from campaign.exchange.sheets.choices import Choices
+from campaign.exchange.imports.preview import Choices
 from campaign.exchange.sheets.importer import Sheet, SheetImport
 from campaign.jobs.models import Job
 from campaign.jobs.queue import enqueue, task

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from campaign.exchange.sheets.spellings import split_names
+from campaign.exchange.sheets.names import split_names
 from campaign.journal import Filters
 from campaign.rules import links
 from campaign.rules.actions import Close, Note, Rename

@@ -6,14 +6,11 @@ from contextlib import suppress
 from itertools import islice, pairwise
 from typing import Any
 
-from campaign.exchange.sheets.choices import Ask, Choices
-from campaign.exchange.sheets.columns import check_all_exist, usable_fields
-from campaign.exchange.sheets.dates import find_order, read_date
+from campaign.exchange.imports.preview import Ask, Choices, Preview
+from campaign.exchange.sheets.cells import find_order, read_date
 from campaign.exchange.sheets.files import read_tabs
-from campaign.exchange.sheets.preview import Preview
-from campaign.exchange.sheets.rows import Row, RowReader
-from campaign.exchange.sheets.sessions import Sessions, is_divider, session_number
-from campaign.exchange.sheets.tables import Table, choose_tabs, find_table
+from campaign.exchange.sheets.rows import Row, RowReader, Sessions, is_divider, session_number
+from campaign.exchange.sheets.tables import Table, check_all_exist, choose_tabs, find_table, usable_fields
 from campaign.exchange.sheets.vocabulary import Vocabulary, hints_at_secrecy
 from campaign.rules.prose import listed
 from campaign.rules.quantities import Unreadable

@@ -19,7 +19,7 @@ from campaign.exchange.sheets.cells import (
     read_total,
     read_yes_or_no,
 )
-from campaign.exchange.sheets.limits import MAX_VALUE
+from campaign.exchange.sheets.files import MAX_VALUE
 from campaign.rules.fields import Field, fields_of
 from campaign.rules.game import Game
 from campaign.rules.names import fold, fold_name

@@ -1,30 +1,31 @@
 """`wellworn import`: a spreadsheet, all or nothing."""
 
+import json
+import shlex
 from argparse import ArgumentTypeError
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandError, CommandParser
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.progress import Progress
 
 from campaign.campaigns import campaigns_called, create_campaign, delete_campaign, find_campaign
-from campaign.exchange.sheets.choices import Choices
-from campaign.exchange.sheets.dates import ORDERS
-from campaign.exchange.sheets.drafting import COUNTS, UNKNOWN
-from campaign.exchange.sheets.earlier import ANSWERS
-from campaign.exchange.sheets.encodings import OLDER_ENCODINGS
-from campaign.exchange.sheets.importer import Report, Sheet, SheetImport
-from campaign.exchange.sheets.limits import MAX_BYTES
-from campaign.exchange.sheets.preview import Preview
-from campaign.exchange.sheets.terminal import obstacles, outcome, remarks
+from campaign.exchange.imports.preview import Choices, Findings, Preview, Question
+from campaign.exchange.imports.text import MAX_BYTES, OLDER_ENCODINGS
+from campaign.exchange.sheets.cells import ORDERS
+from campaign.exchange.sheets.importer import COUNTS, UNKNOWN, Report, Sheet, SheetImport
+from campaign.exchange.sheets.reimport import ANSWERS
 from campaign.management.base import ProductCommand
 from campaign.management.reading import file_or_stdin
 from campaign.models import Campaign
 from campaign.rules.actor import COMMAND_LINE
 from campaign.rules.games import all_games
+from campaign.rules.prose import counted
 
 
 def pair(text: str) -> tuple[str, str]:
@@ -113,3 +114,69 @@ def _progress_bar() -> Iterator[Report]:
     with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
         bar = progress.add_task("")
         yield lambda done, total, step: progress.update(bar, completed=done, total=total or None, description=step)
+
+
+def remarks(preview: Preview) -> Iterator[str]:
+    """How the sheet was read."""
+    if preview.encoding:
+        yield from _question(preview.encoding)
+    if mapping := [f"{column.label} → {column.field}" for column in preview.columns if column.field]:
+        yield f"Columns: {', '.join(mapping)}"
+    yield from (f"Left out: {line[0].lower()}{line[1:]}" for line in preview.left_out)
+    yield from preview.remarks
+    if preview.clock_settings:
+        yield f"Its game dates set the clock {counted(preview.clock_settings, 'time')}."
+    elif preview.has_game_dates and preview.rows:
+        yield "Its game dates are kept as words. To have them set the clock: --clock"
+    for new in preview.suggestions:
+        merge = shlex.quote(f"{new.name}={new.alike[0]}")
+        yield f"“{new.name}” may be another spelling of “{new.alike[0]}”. To read it so: --merge {merge}"
+
+
+def obstacles(preview: Preview, *, overruled: bool) -> Iterator[str]:
+    if preview.refusal:
+        yield preview.refusal
+    if preview.question:
+        yield from preview.differences
+        yield from _question(preview.question)
+    yield from _findings(preview.problems, "")
+    if preview.lacks_who:
+        yield "To say who is meant where a row names nobody: --party NAMES"
+    yield from _findings(preview.objections, ", overruled" if overruled else ", objection")
+    if preview.objections.count and not overruled:
+        yield "To accept the objections as played: --overrule REASON"
+
+
+def outcome(preview: Preview) -> Iterator[str]:
+    known = f" {counted(preview.known_rows, 'row')} had been imported before." if preview.known_rows else ""
+    if not preview.rows:
+        yield f"Nothing new to import.{known}"
+        return
+    sessions = f" in {counted(preview.sessions, 'new session')}" if preview.sessions else ""
+    place = f", before session {preview.before_session}" if preview.before_session else ""
+    yield f"{'Imported' if preview.batch else 'Would import'} {counted(preview.rows, 'row')}{sessions}{place}.{known}"
+    for kind, names in groupby(preview.new_names, lambda new: new.kind):
+        yield f"New {kind}s: {', '.join(f'{new.name} ({new.detail})' if new.detail else new.name for new in names)}"
+    yield from (f"Disputed: {entry} {why}" for entry, why in preview.disputed.rows)
+    if preview.counts:
+        yield from _table([preview.count_headings, *preview.counts])
+    if preview.batch:
+        yield f"To take it back, record: {json.dumps({'action': 'retract', 'batch': preview.batch})}"
+
+
+def _question(question: Question) -> Iterator[str]:
+    yield question.text
+    for answer, wording in question.options.items() or [("NAMES", "")]:
+        yield f"  --{question.choice} {shlex.quote(answer)}  {wording}".rstrip()
+
+
+def _findings(findings: Findings, kind: str) -> Iterator[str]:
+    yield from (f"Row {row}{kind}: {message}" for row, message in findings.rows)
+    if findings.unlisted:
+        yield f"And {findings.unlisted:,} more."
+
+
+def _table(rows: list[list[str]]) -> Iterator[str]:
+    widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        yield "  ".join(map(set_cell_size, row, widths)).rstrip()

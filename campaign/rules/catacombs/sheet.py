@@ -62,7 +62,7 @@ def rises(requests: list[Request]) -> list[Request]:
             rise = request["trips"] - max((totals.get(key, 0) for key in keys), default=0)
             if rise < 1:
                 return requests
-            totals |= dict.fromkeys(keys, request["trips"])
+            totals |= dict.fromkeys(keys, int(request["trips"]))
             request = request | {"trips": 1 if numbers_the_rows else rise}
         risen.append(request)
     return risen

@@ -6,7 +6,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_http_methods
 
-from campaign.exchange.sheets.batches import successor_of
+from campaign.exchange.imports.batches import successor_of
 from campaign.ledger import Receipt
 from campaign.rules.refusals import Refusal
 from tracker.history import drafts

@@ -1,14 +1,16 @@
-"""The text of a file that was sent, whatever it is to be imported as."""
+"""The size and the text of a file that was sent, whatever it is to be imported as."""
 
 import re
 from contextlib import suppress
 
 import chardet
 
-from campaign.exchange.sheets.choices import Ask, Question
+from campaign.exchange.imports.preview import Ask, Question
 from campaign.rules.refusals import Invalid
 
-UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+MEGABYTE = 1024 * 1024
+MAX_BYTES = 10 * MEGABYTE
+UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 OLDER_ENCODINGS = {
     "windows-1252": "Western European",
     "mac-roman": "Western European, from an old Mac",
@@ -20,6 +22,11 @@ OLDER_ENCODINGS = {
     "cp949": "Korean",
 }
 WORDS_TO_SHOW = 8
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise Invalid(f"The file is larger than {MAX_BYTES // MEGABYTE} MB. Split it, and import the parts in order.")
 
 
 def decode(data: bytes, chosen: str = "") -> tuple[str, Question | None]:

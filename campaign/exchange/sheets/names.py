@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from rapidfuzz import fuzz, process
 
-from campaign.exchange.sheets.choices import Ask, Question
+from campaign.exchange.imports.preview import Ask, Question
 from campaign.exchange.sheets.vocabulary import Vocabulary
 from campaign.rules.fields import REFERENCES, Field
 from campaign.rules.names import fold_name
