@@ -70,7 +70,8 @@ ASSETS_DIR = PACKAGE_DIR.parent if (PACKAGE_DIR.parent / "manage.py").exists() e
 TEMPLATE_LOADERS = ["django.template.loaders.filesystem.Loader", "django.template.loaders.app_directories.Loader"]
 TEMPLATES = [
     {
-        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "BACKEND": "tracker.web.design.backend.Templates",
+        "NAME": "django",
         "DIRS": [ASSETS_DIR / "templates"],
         "OPTIONS": {
             "builtins": [

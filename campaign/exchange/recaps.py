@@ -2,7 +2,7 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -78,8 +78,7 @@ class Recap:
 
     @cached_property
     def notes(self) -> list[Note]:
-        first = [Note(self.opening, self.opening.note)] if self.opening and self.opening.note else []
-        return first + [note for item in self.entries for note in _notes_of(item)]
+        return notes_in([self.opening, *self.entries] if self.opening else self.entries)
 
     @property
     def own_notes(self) -> list[Note]:
@@ -162,11 +161,15 @@ def is_milestone(viewer: Viewer, told: Version) -> bool:
     return isinstance(told.play.action, Retire) or viewer.game.recap.is_milestone(told.play)
 
 
-def _notes_of(item: JournalItem) -> Iterator[Note]:
-    if item.action == "note":
-        yield Note(item, item.text)
-    if item.note:
-        yield Note(item, item.note, on=item.title if item.action == "note" else item.text)
+def notes_in(items: Iterable[JournalItem]) -> list[Note]:
+    notes = []
+    for item in items:
+        if item.action == "note":
+            notes.append(Note(item, item.text))
+        if item.note:
+            on = "" if item.action == "session" else item.title if item.action == "note" else item.text
+            notes.append(Note(item, item.note, on))
+    return notes
 
 
 def _changes_the_cast(item: JournalItem) -> bool:

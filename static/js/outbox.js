@@ -23,7 +23,7 @@ const actions = shelf(`outbox:${tray.dataset.campaign}:${tray.dataset.author}:`)
 const origins = new Map(); // For actions made on this page: the form, and where its answer goes.
 const standsFor = new WeakMap(); // For a form that is filled in for one action: that action's id.
 let unshown = []; // What has been delivered, but is not yet on the page.
-let sending, trouble, retry, progress;
+let sending, trouble, retry;
 let toldOf; // The last action that the sheet has said is waiting.
 let failures = 0;
 
@@ -106,8 +106,8 @@ async function send() {
   show();
 }
 
-function post(action, target, round) {
-  return fetch(round ? `${action.path}?round=${round}` : action.path, {
+function post(action, target) {
+  return fetch(action.path, {
     method: "POST",
     body: new URLSearchParams(action.body),
     signal: timeout(TIMEOUT_MS),
@@ -122,26 +122,13 @@ function post(action, target, round) {
   });
 }
 
-// The server works on a long correction for two seconds at a time. Until the last of them it can still be discarded.
-async function postUntilDone(action, target) {
-  for (let round = 0; ; round++) {
-    const reply = await post(action, target, round);
-    progress = reply.headers.get("Wellworn-Progress")?.split("/");
-    if (!progress) return reply;
-    if (!find(action.id)) return null;
-    trouble = false;
-    show();
-  }
-}
-
 async function deliver(action) {
   const origin = origins.get(action.id);
   const isAsSent = () => origin?.form.isConnected && origin.typed === typedIn(new FormData(origin.form));
   const isAwaited = () => origin && actions.all().length <= 1 && (isAsSent() || !action.tried);
   const target = isAwaited() && origin.target.isConnected ? origin.target : outcome;
   actions.put({ ...action, tried: true });
-  const reply = await postUntilDone(action, target).finally(() => (progress = undefined));
-  if (!reply) return;
+  const reply = await post(action, target);
   const html = await reply.text();
   const [redirect, recorded] = ["HX-Redirect", "HX-Trigger"].map((name) => reply.headers.get(name));
   if (reply.status === 401) location.assign(redirect); // It waits here until they have signed in again.
@@ -211,18 +198,18 @@ function tellOfWaiting(waiting) {
 function show() {
   const all = actions.all();
   const isHeld = !!all[0]?.refusal;
-  const state = isHeld ? "refused" : progress ? "working" : !trouble ? "sending" : actions.isLasting() ? "kept" : "kept-for-now";
+  const state = isHeld ? "refused" : !trouble ? "sending" : actions.isLasting() ? "kept" : "kept-for-now";
   sayIfLevel();
   const waiting = all.filter((action) => state !== "sending" || Date.now() - action.order >= PATIENCE_MS);
-  showInTray(waiting, state, progress);
+  showInTray(waiting, state);
   // A form that fills the page is mended, and not undone.
-  tellOfWaiting(waiting.length === all.length && !document.getElementById("action-form") && !progress ? waiting : []);
+  tellOfWaiting(waiting.length === all.length && !document.getElementById("action-form") ? waiting : []);
 }
 
 function discard(action) {
   actions.remove(action.id);
   if (isInTheSheet(action)) outcome.replaceChildren();
-  if (action.tried && !action.refusal && !progress) showToast(MAY_HAVE_ARRIVED);
+  if (action.tried && !action.refusal) showToast(MAY_HAVE_ARRIVED);
 }
 
 const TRAY_BUTTONS = {

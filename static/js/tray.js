@@ -2,7 +2,7 @@
 
 const LONGEST_LABEL = 140;
 const FILLED_IN = ":checked, textarea, input[type=text], input:not([type])";
-const WAITS = { refused: "It waits for the one that was not recorded.", working: "It is not recorded yet." };
+const WAITS = { refused: "It waits for the one that was not recorded." };
 
 export const tray = document.getElementById("outbox");
 
@@ -36,8 +36,7 @@ function line(action, state) {
   return item;
 }
 
-export function showInTray(actions, state, [done, total] = [0, 1]) {
-  Object.assign(tray.querySelector("progress"), { max: total, value: done });
+export function showInTray(actions, state) {
   const lines = actions.map((action) => line(action, state));
   Idiomorph.morph(tray.querySelector("ul"), lines, { morphStyle: "innerHTML" });
   tray.querySelectorAll("[data-state]").forEach((words) => (words.hidden = words.dataset.state !== state));

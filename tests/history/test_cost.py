@@ -1,10 +1,14 @@
-"""Pages that sum up many sessions do a fixed amount of asking."""
+"""Pages that sum up many sessions do a fixed amount of asking, and no page keeps what it has read."""
+
+import gc
 
 import pytest
 from django.db import connection
+from django.test.signals import template_rendered
 from django.test.utils import CaptureQueriesContext
 
 from campaign.campaigns import create_campaign
+from campaign.journal import JournalItem, PlayedLine
 from campaign.ledger import record_together
 from campaign.rules.actor import COMMAND_LINE
 from tests.accounts.seats import client_for, make_gm, make_player
@@ -51,3 +55,19 @@ def test_only_the_charts_that_are_shown_are_made(db, monkeypatch):
     play(campaign, range(1, 16))
     monkeypatch.setattr(charts, "_path", lambda *arguments: made.append(arguments) or make(*arguments))
     assert client_for(make_gm(campaign)).get("/c/undercroft/charts/?page=2").text.count("Worn in") == len(made) == 3
+
+
+@pytest.mark.parametrize("route", ["", "journal/", "journal/?q=rats", "sessions/", "sessions/1/", "sessions/print/"])
+def test_a_request_leaves_no_entry_for_the_garbage_collector(db, route, monkeypatch):
+    monkeypatch.setattr(template_rendered, "send", lambda **_: [])  # The test client would keep every context.
+    campaign = started("catacombs")
+    play(campaign, range(1, 3))
+    record_together(campaign, COMMAND_LINE, [{"action": "note", "text": "Rats"}])
+    client = client_for(make_gm(campaign))
+    gc.collect()
+    gc.disable()
+    try:
+        assert client.get(f"/c/undercroft/{route}").status_code == 200
+        assert sum(type(each) in (JournalItem, PlayedLine) for each in gc.get_objects()) == 0
+    finally:
+        gc.enable()

@@ -58,3 +58,16 @@ def test_paper_has_secrets_only_when_a_gm_asks_for_them(story):
 def test_a_campaign_with_no_sessions_says_what_to_do(blank):
     assert "No sessions yet" in blank.page("sessions").text
     assert "nothing to print" in blank.page("print-campaign").text
+
+
+def test_printing_is_paged_by_its_prose_and_leaves_nothing_out(story):
+    marks = [f"Mark{number}x" for number in range(12)]
+    for mark in marks:
+        story.do("note", text=f"{mark} {'drip ' * 3900}")
+    pages = [story.page("print-campaign")]
+    while onward := [link["href"] for link in pages[-1].links if link.get("rel") == "next"]:
+        pages.append(pages[-1].open(onward[0]))
+    assert [sum(page.text.count(mark) for page in pages) for mark in marks] == [1] * len(marks)
+    assert max(page.text.count("drip") for page in pages) < 7 * 3900
+    assert "Session 5" in pages[-1].text
+    assert "(continued)" in pages[-1].text

@@ -1,6 +1,5 @@
 """The list of sessions, the page of one, and both laid out for paper."""
 
-from typing import Any
 from urllib.parse import urlencode
 
 from django.http import Http404, HttpResponse
@@ -11,13 +10,13 @@ from campaign.exchange.recaps import Recap, recap_of
 from campaign.journal import Filters, JournalItem
 from campaign.rules.refusals import Invalid
 from campaign.viewer import Viewer
-from tracker.history.paging import page_of_sessions, page_or_404
+from tracker.history.paging import page_of_sessions, page_or_404, page_to_print
 from tracker.history.timeline import timelines
 from tracker.play.inputs import is_yes
 from tracker.web.access import CampaignRequest, member_view
-from tracker.web.handouts import Audience, audience_for
+from tracker.web.handouts import audience_for
 
-LISTED, PRINTED, LINES = 24, 100, 60
+LISTED, LINES = 24, 60
 
 
 @member_view
@@ -45,26 +44,24 @@ def session(request: CampaignRequest, number: int) -> HttpResponse:
 @member_view
 @require_safe
 def print_session(request: CampaignRequest, number: int) -> HttpResponse:
-    audience = _audience(request)
-    context = {"recaps": [_recap_or_404(audience.viewer, number)], "alone": True}
-    return _print(request, audience, context, session=number)
+    return _print(request, session=_recap_or_404(request.viewer, number).number)
 
 
 @member_view
 @require_safe
 def print_campaign(request: CampaignRequest) -> HttpResponse:
-    audience = _audience(request)
-    page = page_of_sessions(audience.viewer, request.GET.get("after"), size=PRINTED, newest_first=False)
-    return _print(request, audience, {"recaps": page.recaps, "page": page})
+    return _print(request)
 
 
-def _print(request: CampaignRequest, audience: Audience, context: dict[str, Any], **part: int) -> HttpResponse:
-    as_markdown = urlencode({"format": "markdown", "secrets": int(audience.viewer.is_gm), **part})
-    return render(request, "history/print.html", context | {"audience": audience, "as_markdown": as_markdown})
-
-
-def _audience(request: CampaignRequest) -> Audience:
-    return audience_for(request.member, secrets=is_yes(request.GET.get("secrets")))
+def _print(request: CampaignRequest, **part: int) -> HttpResponse:
+    audience = audience_for(request.member, secrets=is_yes(request.GET.get("secrets")))
+    context = {
+        "page": page_to_print(audience.viewer, request.GET.get("after"), **part),
+        "alone": bool(part),
+        "audience": audience,
+        "as_markdown": urlencode({"format": "markdown", "secrets": int(audience.viewer.is_gm), **part}),
+    }
+    return render(request, "history/print.html", context)
 
 
 def _recap_or_404(viewer: Viewer, number: int) -> Recap:
