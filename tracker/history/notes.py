@@ -55,7 +55,7 @@ def notes_about(context: Context, subject: str | None, most: int = MOST_NOTES) -
 def note_text(context: Context, item: JournalItem, most: int | None = None) -> SafeString:
     """A note, cut to about `most` characters, with its links."""
     slug = context["viewer"].campaign.slug
-    return _drawn(item.play.action.text, _mentions(slug, item.play.names, item.name, item.known), most)
+    return _drawn(slug, item.play.action.text, item.play.names, item.name, item.known, most)
 
 
 @register.simple_tag(takes_context=True)
@@ -78,7 +78,7 @@ def open_threads(context: Context, most: int | None = None) -> list[OpenThread]:
         OpenThread(
             thread.id,
             thread.gist(state),
-            _drawn(thread.text, _mentions(viewer.campaign.slug, thread.about, state.name, state), most),
+            _drawn(viewer.campaign.slug, thread.text, thread.about, state.name, state, most),
             gm_only=thread.id not in public,
         )
         for thread in reversed(viewer.threads())
@@ -115,7 +115,9 @@ def _mentions(slug: str, subjects: Iterable[str], name: Callable[[str], str], kn
     return tuple(Mention(each, name(each), address(each)) for each in subjects)
 
 
-def _drawn(text: str, mentions: tuple[Mention, ...], most: int | None) -> SafeString:
+def _drawn(
+    slug: str, text: str, subjects: Iterable[str], name: Callable[[str], str], known: State, most: int | None
+) -> SafeString:
     if most is not None and len(shorter := links.beginning(text, most)) < len(text):
         text = f"{shorter.rstrip()}…"
-    return mark_safe(html_of(text, mentions))
+    return mark_safe(html_of(text, _mentions(slug, (each for each in subjects if each in text), name, known)))
