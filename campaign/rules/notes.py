@@ -31,7 +31,8 @@ class Thread(NamedTuple):
         return links.written(self.text, self.about, state.name)
 
     def gist(self, state: State) -> str:
-        return shortened(" ".join(self.written(state).split()), GIST)
+        start = " ".join(self.text.split(maxsplit=GIST)[:GIST])  # So many words are always enough letters.
+        return shortened(" ".join(links.written(start, self.about, state.name).split()), GIST)
 
     def report(self, state: State) -> dict[str, Any]:
         return {"id": self.id, "text": self.written(state), "about": [*dict.fromkeys(map(state.name, self.about))]}

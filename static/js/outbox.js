@@ -15,7 +15,6 @@ const UNTYPED = ["csrfmiddlewaretoken", "entry_id", "shown", "seen", "was", "own
 const MOST_OWN_TAPS = 200;
 const MENDED = "m"; // As in tracker/play/recording.py.
 const LONGEST_ID = 70;
-const MAY_HAVE_ARRIVED = "It will not be sent again. If it had already got through, it is in the journal.";
 
 const outcome = document.getElementById("outcome");
 const waitingSheet = document.getElementById("waiting-sheet");
@@ -207,9 +206,10 @@ function show() {
 }
 
 function discard(action) {
+  const mayHaveArrived = unansweredOf(action).length && !action.refusal;
+  if (mayHaveArrived && !isUndo(action)) return withdraw(action);
   actions.remove(action.id);
   if (isInTheSheet(action)) outcome.replaceChildren();
-  if (action.tried && !action.refusal) showToast(MAY_HAVE_ARRIVED);
 }
 
 const TRAY_BUTTONS = {

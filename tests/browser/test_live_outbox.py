@@ -257,12 +257,12 @@ def test_an_end_of_turn_that_was_overtaken_can_only_be_discarded_which_lets_the_
     assert recorded(campaign) == 3
 
 
-def test_a_double_tap_discards_one_and_what_was_sent_is_not_said_to_be_gone(campaign, phone):
+def test_a_double_tap_discards_one(campaign, phone):
     with cut_off(phone):
         press(phone, "+1 stench", "+1 follower", "+1 follower")
         phone.get_by_text("kept on this device").click()
         tap(phone, phone.get_by_role("button", name="Discard", exact=True).first, [0, 0.1])
-        expect(phone.locator("#toasts")).to_contain_text("If it had already got through")
+        expect(phone.locator("#toasts")).to_contain_text("Taken back: Troll: +1 stench.")
     expect(phone.get_by_text("Followers 2", exact=True)).to_be_visible()
     assert recorded(campaign) == 2
 
@@ -308,3 +308,15 @@ def test_a_form_can_be_left_with_no_connection_and_other_things_recorded(campaig
     expect(phone.get_by_text("Stench 1", exact=True)).to_be_visible()
     expect(phone.get_by_role("article", name="Troll")).to_contain_text("Rope")
     assert journal(campaign) == ["Troll gained Rope", "Troll gained 1 stench marker, and has 1"]
+
+
+def test_discarding_a_tap_whose_answer_was_lost_takes_it_back(campaign, phone):
+    troubled = True
+    on_each_send(phone, lambda route: lose_the_answer(route) if troubled else route.fallback())
+    press(phone, "+1 stench")
+    phone.get_by_text("kept on this device").click()
+    press(phone, "Discard")
+    troubled = False
+    phone.evaluate("dispatchEvent(new Event('online'))")
+    expect(phone.locator("#outbox")).to_be_hidden()
+    assert (journal(campaign), recorded(campaign)) == ([], 2)

@@ -71,9 +71,9 @@ def test_a_held_roll_and_a_secret_note_reach_no_player_until_the_roll_is_reveale
     for page, overheard in zip((pat, quinn), heard, strict=True):
         expect(page.locator("#latest")).to_contain_text("The lamp gutters.")
         expect(page.locator("section.lost")).to_have_count(0)
-        # The page and its version as it was opened, then the changes and the version for the public note.
-        assert [reply.url for reply in overheard.replies].count(page.url) == 1
-        assert len(set(overheard.events)) == 3
+        # The page and its version as it was opened, and one more of each for the public note.
+        assert [reply.url for reply in overheard.replies].count(page.url) == 2
+        assert len(set(overheard.events)) == 2
 
     gm.locator("#latest li", has_text="Old Baths").first.get_by_role("button", name="Reveal").click()
 

@@ -35,7 +35,7 @@ class Mention(NamedTuple):
     address: str = ""
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=256)  # Parsing its notes and threads again would add a seventh to the Table page.
 def html_of(markdown: str, mentions: tuple[Mention, ...] = ()) -> str:
     named = {each.subject: each for each in mentions}
     parser = _parser(tables=_has_room_for_its_cells(markdown), references=True)

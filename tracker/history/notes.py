@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from django import template
 from django.template import Context
-from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
 
 from campaign.exchange.recaps import Note
@@ -15,6 +14,7 @@ from campaign.rules.names import kind_of
 from campaign.rules.state import State
 from campaign.viewer import Viewer
 from tracker.history.markup import Mention, html_of
+from tracker.web.design.tags import address_of
 
 MOST_NOTES = 20
 
@@ -110,7 +110,7 @@ def _mentions(slug: str, subjects: Iterable[str], name: Callable[[str], str], kn
 
     def address(subject: str) -> str:
         has_page = known.has(subject) and kind_of(subject) != "entrance"
-        return reverse(kind_of(subject), args=[slug, known.canonical(subject)]) if has_page else ""
+        return address_of(kind_of(subject), slug, known.canonical(subject)) if has_page else ""
 
     return tuple(Mention(each, name(each), address(each)) for each in subjects)
 

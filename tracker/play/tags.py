@@ -2,19 +2,22 @@
 
 from collections.abc import Iterator, Mapping
 from functools import cache
+from html import escape
 from typing import Any
+from urllib.parse import urlencode
 
 from django import template
 from django.contrib.staticfiles import finders
 from django.forms.utils import flatatt
 from django.template import Context
 from django.templatetags.static import static
-from django.urls import reverse
 from django.utils.html import format_html, format_html_join
+from django.utils.safestring import mark_safe
 
 from tracker.play.action_form import new_entry_id
 from tracker.play.outcome import Outcome, outcome_of
 from tracker.play.rights import may_record
+from tracker.web.design.tags import address_of
 from tracker.web.seam import pages_for
 
 register = template.Library()
@@ -23,6 +26,7 @@ RECORDING = (
     '<form method="post" action="{0}" hx-post="{0}" hx-target="#outcome" autocomplete="off" data-records{1}>'
     "{2}{3}</form>"
 )
+HIDDEN = '<input type="hidden" name="{}" value="{}">'
 GAME_ASSETS = {
     "css/{}.css": '<link rel="stylesheet" href="{}">',
     "js/{}.js": '<script src="{}" type="module"></script>',
@@ -31,7 +35,8 @@ GAME_ASSETS = {
 
 def act_address(slug: str, action: str, fields: Mapping[str, Any]) -> str:
     """The address of an action's form, filled in."""
-    return reverse("act", args=[slug, action], query=list(_as_sent(fields)))
+    address, query = address_of("act", slug, action), urlencode(list(_as_sent(fields)))
+    return f"{address}?{query}" if query else address
 
 
 @register.simple_tag(takes_context=True)
@@ -51,7 +56,7 @@ def recording(context: Context, content: str, action: str, /, **fields: Any) -> 
     if not may(context, action, fields.get("who")):
         return ""
     viewer = context["viewer"]
-    address = reverse("act", args=[viewer.campaign.slug, action])
+    address = address_of("act", viewer.campaign.slug, action)
     attributes = {"class": fields.pop("class", None), "id": fields.pop("form_id", None)}
     if isinstance(who := fields.get("who"), str) and who in viewer.state.characters:
         attributes["data-who"] = viewer.name(who)
@@ -63,8 +68,9 @@ def recording(context: Context, content: str, action: str, /, **fields: Any) -> 
         "shown": shown,
         "seen": shown and viewer.version,
     }
-    hidden = format_html_join("", '<input type="hidden" name="{}" value="{}">', _as_sent(carried | fields))
-    return format_html(RECORDING, address, flatatt(attributes), hidden, content)
+    # A page has hundreds of these, and `format_html` would take four times as long over them.
+    hidden = "".join(HIDDEN.format(escape(name), escape(value)) for name, value in _as_sent(carried | fields))
+    return format_html(RECORDING, address, flatatt(attributes), mark_safe(hidden), content)
 
 
 @register.simple_tag(takes_context=True)

@@ -1,7 +1,7 @@
 """Template tags that every template has without loading them."""
 
 import json
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from django import template
@@ -19,7 +19,14 @@ ICONS: dict[str, str] = json.loads(Path(__file__).with_name("lucide.json").read_
 OF_THE_TABLE = ("act/", "characters/")
 
 
+@lru_cache(maxsize=4096)
+def address_of(route: str, *arguments: str) -> str:
+    """`reverse`, cached. The Table page's buttons and notes ask for 120 addresses, which is a tenth of its time."""
+    return reverse(route, args=arguments)
+
+
 @register.simple_tag
+@lru_cache(maxsize=512)
 def icon(name: str, label: str = "") -> SafeString:
     """A Lucide icon, inline. Give it a label when no words beside it say the same."""
     meaning = format_html('role="img" aria-label="{}"', label) if label else mark_safe('aria-hidden="true"')
@@ -52,7 +59,7 @@ def game_include(context: Context, game: str, name: str) -> str:
 @register.simple_tag(takes_context=True)
 def nav_link(context: RequestContext, route: str, label: str, icon_name: str, hint: str = "") -> str:
     """A link to one of the campaign's pages, marked as current on that page and on those below it."""
-    address, path = reverse(route, args=[context["campaign"].slug]), context["request"].path
+    address, path = address_of(route, context["campaign"].slug), context["request"].path
     below = tuple(address + part for part in OF_THE_TABLE) if route == "dashboard" else address
     current = path == address or path.startswith(below)
     return format_html(
