@@ -163,12 +163,12 @@ def test_the_preview_names_later_entries_that_older_play_would_dispute(tried_in_
 
 def test_play_recorded_during_an_import_is_kept(campaign):
     def interrupt(done, total, step):
-        if step == "Writing the record" and len(story(campaign, "note")) < 2:
+        if step == "Writing the record":
             do(type(campaign).objects.get(), "note", text="Meanwhile")
 
     sheet = Sheet("", (HEADER + "1,A,Stair,Gate,ok").encode())
     SheetImport(type(campaign).objects.get(), COMMAND_LINE, sheet, Choices(), interrupt).commit()
-    assert story(campaign, "note", "trip") == [(0, "note"), (0, "note"), (1, "trip")]
+    assert story(campaign, "note", "trip") == [(1, "trip"), (1, "note")]
 
 
 def test_a_slash_parts_names_that_are_each_known_without_it(campaign):

@@ -60,7 +60,8 @@ def take_back(request: CampaignRequest) -> HttpResponse:
     campaign, sent = request.campaign, request.POST or request.GET
     chosen = next((each for each in imports_of(campaign) if each.batch == sent.get("batch")), None)
     if chosen is None:
-        raise Gone("There is no such import. Your sheets are under More, then Import.")
+        messages.warning(request, "There is no such import. Choose one of these.")
+        return redirect("import", campaign.slug)
     retraction = {"action": "retract", "batch": chosen.batch, "note": "The import was taken back."}
     context: dict[str, Any] = {"import": chosen}
     try:
