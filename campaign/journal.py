@@ -25,8 +25,7 @@ from campaign.rules.refusals import Invalid
 from campaign.rules.state import SECRET_PLACE, State
 from campaign.rules.timing import Timing
 from campaign.rules.values import UNSTORABLE, quoted
-from campaign.search import Filters as Filters
-from campaign.search import Search
+from campaign.search import Filters, Search
 
 if TYPE_CHECKING:
     from campaign.viewer import Viewer

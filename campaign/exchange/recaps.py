@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from campaign.journal import Filters, JournalItem, PlayedLine, Version
+from campaign.journal import JournalItem, PlayedLine, Version
 from campaign.rules.actions import Retire
 from campaign.rules.names import kind_of
 from campaign.rules.play import Voice
 from campaign.rules.recaps import Evening, Figure, Plays, Section
 from campaign.rules.refusals import Invalid
 from campaign.rules.state import State
+from campaign.search import Filters
 from campaign.viewer import Named, Viewer
 
 

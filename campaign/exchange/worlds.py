@@ -11,13 +11,13 @@ from django.db import transaction
 
 from campaign.campaigns import arriving, open_campaign
 from campaign.exchange.archive.attachments import attachments
-from campaign.journal import Filters
 from campaign.ledger import write
 from campaign.models import Campaign
 from campaign.rules import links
 from campaign.rules.actions import Note
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER, Actor
 from campaign.rules.names import kind_of, mint
+from campaign.search import Filters
 from campaign.viewer import Viewer
 
 Request = dict[str, Any]

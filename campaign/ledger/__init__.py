@@ -10,7 +10,7 @@ from campaign.ledger.draft import Receipt as Receipt
 from campaign.ledger.previews import Outdated, Preview, preview_of
 from campaign.log import head
 from campaign.models import Campaign
-from campaign.projections.rebuilding import remade_if_stale
+from campaign.projections.rebuild import remade_if_stale
 from campaign.rules.actor import Actor
 from campaign.rules.corrections import CORRECTIONS
 from campaign.rules.refusals import Refusal

@@ -9,7 +9,7 @@ from campaign.log import entries, head
 from campaign.log.codec import codec_of
 from campaign.log.entries import CHUNK, StoredEntry, chain_faults
 from campaign.models import Campaign, Entry
-from campaign.projections.rebuilding import rebuild
+from campaign.projections.rebuild import rebuild
 from campaign.rules.refusals import Invalid
 from campaign.rules.values import UNSTORABLE
 

@@ -12,7 +12,7 @@ from campaign.log.head import Overtaken, until_done
 from campaign.log.story import START, order_of
 from campaign.models import Campaign
 from campaign.projections import lines, snapshots
-from campaign.projections.rebuilding import remade_if_stale
+from campaign.projections.rebuild import remade_if_stale
 from campaign.projections.snapshots import Stale, States
 
 CACHED_NAMES = 20_000

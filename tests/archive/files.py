@@ -11,7 +11,7 @@ from campaign.exchange.archive.format import CHECKSUMS, ENTRIES, MANIFEST, Recor
 from campaign.exchange.archive.reader import Archive
 from campaign.exchange.archive.writer import write_archive
 from campaign.ledger.transfer import entries_of
-from campaign.projections.verifying import verify
+from campaign.projections.verify import verify
 from campaign.rules.actor import ONLOOKER
 from campaign.viewer import Viewer
 from tests.archive.stories import seen, seen_by_gm

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from campaign.projections.verifying import verify
+from campaign.projections.verify import verify
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER
 from campaign.viewer import Viewer
 from tests.archive.files import archive_of, restored, unzipped

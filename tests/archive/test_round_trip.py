@@ -9,7 +9,7 @@ from campaign.exchange.archive.attachments import Attachment
 from campaign.exchange.archive.format import ENTRIES
 from campaign.exchange.archive.writer import keep_archive, write_archive
 from campaign.models import Campaign
-from campaign.projections.verifying import verify
+from campaign.projections.verify import verify
 from campaign.rules.actor import ONLOOKER
 from campaign.rules.refusals import Invalid
 from campaign.viewer import Viewer

@@ -2,7 +2,7 @@ import pytest
 
 from campaign.jobs.models import Job
 from campaign.ledger import record, record_together
-from campaign.projections.rebuilding import rebuild
+from campaign.projections.rebuild import rebuild
 from tests.archive.stories import CANARY, GWEN, bring_in, catacombs, do
 from tests.discord.stand_in import ADDRESS
 from tracker.discord.address import read_address

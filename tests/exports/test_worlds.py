@@ -3,8 +3,8 @@
 import pytest
 
 from campaign.exchange.worlds import start_from
-from campaign.journal import Filters
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER
+from campaign.search import Filters
 from campaign.viewer import Viewer
 from tests.support.stories import Story
 

@@ -1,7 +1,7 @@
 import re
 from collections import Counter
 
-from campaign.projections.verifying import verify
+from campaign.projections.verify import verify
 
 
 def assert_nothing_lost(campaign, acknowledged):

@@ -7,7 +7,7 @@ import pytest
 
 from campaign import ledger
 from campaign.jobs.models import Job
-from campaign.projections.rebuilding import LINES_AT_A_TIME, rebuild
+from campaign.projections.rebuild import LINES_AT_A_TIME, rebuild
 from campaign.rules.actor import COMMAND_LINE
 from tests.faults.aftermath import assert_nothing_lost
 from tests.faults.doomed import run_until_killed

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from campaign.ledger import write
-from campaign.projections.verifying import verify
+from campaign.projections.verify import verify
 from tests.accounts.seats import client_for, make_gm
 from tests.history.stories import Story
 from tracker.web.seam import pages_for

@@ -8,7 +8,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from campaign.exchange.recaps import recap_of
-from campaign.projections.verifying import verify
+from campaign.projections.verify import verify
 from tests.history.test_secrets import everything_a_player_can_read
 from tracker.api.tokens import make_token
 from tracker.discord.messages import next_message

@@ -2,7 +2,7 @@ from io import BytesIO
 
 from campaign.campaigns import create_campaign
 from campaign.exchange.exports.export import Export
-from campaign.journal import Filters
+from campaign.search import Filters
 from campaign.viewer import Viewer
 from tests.accounts.seats import client_for, make_gm, make_player
 from tests.play.visitor import Visitor

@@ -2,8 +2,8 @@
 
 import pytest
 
-from campaign.journal import Filters
 from campaign.ledger import write
+from campaign.search import Filters
 from tests.accounts.seats import make_player
 from tests.history.stories import Story
 from tracker.web.seam import pages_for

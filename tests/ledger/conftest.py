@@ -19,5 +19,5 @@ def story(db):
 @pytest.fixture
 def frequent_snapshots(monkeypatch):
     monkeypatch.setattr("campaign.projections.snapshots.SNAPSHOT_EVERY", 4)
-    monkeypatch.setattr("campaign.projections.rebuilding.LINES_AT_A_TIME", 7)
+    monkeypatch.setattr("campaign.projections.rebuild.LINES_AT_A_TIME", 7)
     monkeypatch.setattr("campaign.projections.lines.CHUNK", 9)

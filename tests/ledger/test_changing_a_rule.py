@@ -7,8 +7,8 @@ import pytest
 
 from campaign import ledger
 from campaign.log.entries import Correction
-from campaign.projections.rebuilding import rebuild
-from campaign.projections.verifying import verify
+from campaign.projections.rebuild import rebuild
+from campaign.projections.verify import verify
 from campaign.rules.actor import COMMAND_LINE
 from campaign.rules.catacombs.game import GAME
 from tests.support.stories import request

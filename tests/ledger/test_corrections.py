@@ -5,7 +5,7 @@ import pytest
 from campaign import ledger
 from campaign.ledger.previews import Outdated
 from campaign.log.story import DEEPEST_INSERT
-from campaign.projections.verifying import verify
+from campaign.projections.verify import verify
 from campaign.rules.actor import COMMAND_LINE
 from tests.support.stories import request
 

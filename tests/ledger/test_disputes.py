@@ -10,8 +10,8 @@ from msgspec import structs
 
 from campaign.models import Campaign, Line
 from campaign.projections.disputes import judge
-from campaign.projections.rebuilding import rebuild
-from campaign.projections.verifying import verify
+from campaign.projections.rebuild import rebuild
+from campaign.projections.verify import verify
 from campaign.rules.actor import COMMAND_LINE
 from campaign.rules.decider import evolve
 from campaign.rules.fields import fields_of

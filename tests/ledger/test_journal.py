@@ -1,7 +1,7 @@
 import pytest
 
-from campaign.journal import Filters
 from campaign.rules.refusals import Invalid
+from campaign.search import Filters
 from tests.support.stories import request
 
 NOTES = {

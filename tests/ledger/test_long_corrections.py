@@ -6,7 +6,7 @@ from campaign import ledger
 from campaign.exchange.imports.preview import Choices
 from campaign.exchange.sheets.importer import Sheet, SheetImport
 from campaign.models import Campaign
-from campaign.projections.verifying import verify
+from campaign.projections.verify import verify
 from campaign.rules.actor import COMMAND_LINE
 from campaign.rules.refusals import Forbidden
 from tests.support.stories import request

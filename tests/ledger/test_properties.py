@@ -9,7 +9,7 @@ from campaign import ledger
 from campaign.log.story import replay, story_from_log
 from campaign.projections import states
 from campaign.projections.snapshots import States
-from campaign.projections.verifying import verify
+from campaign.projections.verify import verify
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER
 from campaign.rules.games import all_games
 from campaign.rules.refusals import Refusal

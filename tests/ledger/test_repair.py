@@ -3,9 +3,9 @@ import pytest
 from campaign.log.codec import DamagedEntry
 from campaign.log.head import TRIES_WITHOUT_THE_LOCK
 from campaign.models import Campaign, Entry, Line, Snapshot
-from campaign.projections import rebuilding
-from campaign.projections.rebuilding import rebuild
-from campaign.projections.verifying import verify
+from campaign.projections import rebuild as rebuilding
+from campaign.projections.rebuild import rebuild
+from campaign.projections.verify import verify
 from tests.support.stories import Story, entries_unguarded, request
 
 pytestmark = pytest.mark.usefixtures("frequent_snapshots")

@@ -3,7 +3,7 @@ import re
 import httpx
 
 from campaign.models import Campaign
-from campaign.projections.verifying import verify
+from campaign.projections.verify import verify
 from campaign.viewer import Viewer
 from tests.accounts.seats import client_for, make_user
 from tracker.play.demos import add_demos

@@ -9,7 +9,7 @@ from PIL import Image
 from campaign.campaigns import create_campaign, find_campaign
 from campaign.ledger import record
 from campaign.models import Campaign
-from campaign.projections.verifying import verify
+from campaign.projections.verify import verify
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER
 from campaign.viewer import Viewer
 from tests.archive.stories import seen

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from campaign.projections.verifying import verify
+from campaign.projections.verify import verify
 from tests.archive.files import restored, unzipped
 from tests.archive.stories import do
 from tests.archive.test_frozen import cut_down

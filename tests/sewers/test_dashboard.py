@@ -5,7 +5,7 @@ from bs4 import BeautifulSoup
 from django.utils.html import strip_tags
 
 from campaign.ledger import write
-from campaign.projections.verifying import verify
+from campaign.projections.verify import verify
 from tests.accounts.seats import client_for
 from tests.sewers.game import Game
 from tracker.games.sewers import demo, pages

@@ -7,11 +7,11 @@ from django.db import connection
 
 from campaign import ledger
 from campaign.campaigns import create_campaign
-from campaign.journal import Filters
 from campaign.log import head
 from campaign.migrations import _triggers
 from campaign.rules.actor import COMMAND_LINE, Actor
 from campaign.rules.refusals import Refusal
+from campaign.search import Filters
 from campaign.viewer import Viewer
 
 

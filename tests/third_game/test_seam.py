@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from campaign.campaigns import find_campaign
 from campaign.log.story import replay
-from campaign.projections.verifying import verify
+from campaign.projections.verify import verify
 from campaign.rules import games
 from campaign.viewer import Viewer
 from tests.accounts.seats import client_for, make_gm, make_player

@@ -8,11 +8,11 @@ from ninja import NinjaAPI, P, QueryEx
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.security import HttpBearer
 
-from campaign.journal import Filters
 from campaign.ledger import record, refusal_reply
 from campaign.rules import limits
 from campaign.rules.parsing import read_json
 from campaign.rules.refusals import Forbidden, Invalid, Objection, Refusal
+from campaign.search import Filters
 from campaign.viewer import Viewer
 from tracker.accounts.models import Member
 from tracker.api.action_schemas import any_action

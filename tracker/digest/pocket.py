@@ -8,7 +8,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from campaign.exchange.recaps import Recap
-from campaign.journal import Filters
+from campaign.search import Filters
 from campaign.viewer import Viewer
 from tracker.accounts.models import Member
 from tracker.digest.assets import Assets, assets_for, unlinked

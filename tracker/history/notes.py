@@ -8,10 +8,11 @@ from django.template import Context
 from django.utils.safestring import SafeString, mark_safe
 
 from campaign.exchange.recaps import Note
-from campaign.journal import Filters, JournalItem
+from campaign.journal import JournalItem
 from campaign.rules import links
 from campaign.rules.names import kind_of
 from campaign.rules.state import State
+from campaign.search import Filters
 from campaign.viewer import Viewer
 from tracker.history.markup import Mention, html_of
 from tracker.web.design.tags import address_of

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from django.http import Http404
 
 from campaign.exchange.recaps import Note, Recap, notes_in, read_together
-from campaign.journal import Filters, JournalItem, Page
+from campaign.journal import JournalItem, Page
 from campaign.rules.refusals import Invalid
+from campaign.search import Filters
 from campaign.viewer import Viewer
 
 PRINTED_ENTRIES, PRINTED_CHARACTERS = 400, 100_000

@@ -7,9 +7,9 @@ from django import forms
 from django.http import QueryDict
 
 from campaign.exchange.recaps import session_name
-from campaign.journal import Filters
 from campaign.rules.names import did_you_mean
 from campaign.rules.values import quoted
+from campaign.search import Filters
 from campaign.viewer import Viewer
 from tracker.play.inputs import Flag, Subject
 

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from campaign.journal import Filters
 from campaign.rules.names import fold
+from campaign.search import Filters
 from campaign.viewer import Viewer
 from tracker.play.rights import offers
 from tracker.web.seam import Menu, pages_for

@@ -6,12 +6,12 @@ from functools import partial
 from typing import Any
 
 from campaign.exchange.sheets.names import split_names
-from campaign.journal import Filters
 from campaign.rules import links
 from campaign.rules.actions import Close, Note, Rename
 from campaign.rules.fields import REFERENCES, fields_of
 from campaign.rules.listing import Listing
 from campaign.rules.prose import in_words, yes_or_no
+from campaign.search import Filters
 from campaign.viewer import Viewer
 
 THREAD_WORDS = 1000  # characters, by which a row names the thread that it closes

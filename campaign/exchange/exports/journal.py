@@ -2,8 +2,9 @@
 
 from datetime import UTC
 
-from campaign.journal import Filters, JournalItem
+from campaign.journal import JournalItem
 from campaign.rules.listing import Listing
+from campaign.search import Filters
 from campaign.viewer import Viewer
 
 WIDTHS = {

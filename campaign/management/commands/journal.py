@@ -5,10 +5,11 @@ from typing import Any
 from django.core.management import CommandParser
 
 from campaign.exchange.recaps import session_name
-from campaign.journal import Corrected, Filters, JournalItem
+from campaign.journal import Corrected, JournalItem
 from campaign.management.base import ProductCommand
 from campaign.management.reading import add_reading_arguments, harmless, json_line, viewer_for
 from campaign.rules.prose import listed, sentences
+from campaign.search import Filters
 
 
 class Command(ProductCommand):

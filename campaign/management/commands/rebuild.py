@@ -5,7 +5,7 @@ from django.core.management import CommandError, CommandParser
 from campaign.campaigns import one_or_all
 from campaign.log.codec import DamagedEntry
 from campaign.management.base import ProductCommand
-from campaign.projections.rebuilding import rebuild
+from campaign.projections.rebuild import rebuild
 from campaign.rules.prose import counted
 
 

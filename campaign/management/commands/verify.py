@@ -7,8 +7,8 @@ from campaign import projections
 from campaign.campaigns import one_or_all
 from campaign.log.codec import DamagedEntry
 from campaign.management.base import ProductCommand
-from campaign.projections.rebuilding import rebuild
-from campaign.projections.verifying import verify
+from campaign.projections.rebuild import rebuild
+from campaign.projections.verify import verify
 from campaign.rules.prose import counted
 
 

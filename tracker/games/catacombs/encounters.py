@@ -5,8 +5,9 @@ from functools import cached_property
 
 from django import forms
 
-from campaign.journal import Filters, JournalItem
+from campaign.journal import JournalItem
 from campaign.rules.refusals import Invalid
+from campaign.search import Filters
 from tracker.play.action_form import ActionForm, Request
 from tracker.play.inputs import is_yes
 

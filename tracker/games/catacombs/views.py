@@ -7,11 +7,11 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from campaign.journal import Filters
 from campaign.rules.catacombs.house.rows import label
 from campaign.rules.catacombs.map import measure
 from campaign.rules.catacombs.state import Catacombs, Path
 from campaign.rules.names import fold_name, near_matches
+from campaign.search import Filters
 from campaign.viewer import Viewer
 from tracker.games.catacombs.again import Offer, both_ways
 from tracker.games.catacombs.ends import doors_of

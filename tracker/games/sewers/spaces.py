@@ -7,11 +7,11 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from campaign.journal import Filters
 from campaign.rules import limits
 from campaign.rules.names import fold
 from campaign.rules.sewers import tables
 from campaign.rules.sewers.state import Sewers
+from campaign.search import Filters
 from tracker.games.sewers.cast import in_play
 from tracker.games.sewers.cross_section import cells, pile_of
 from tracker.play.rights import offers

@@ -7,8 +7,9 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from campaign.exchange.recaps import Recap, recap_of
-from campaign.journal import Filters, JournalItem
+from campaign.journal import JournalItem
 from campaign.rules.refusals import Invalid
+from campaign.search import Filters
 from campaign.viewer import Viewer
 from tracker.history.paging import page_of_sessions, page_or_404, page_to_print
 from tracker.history.timeline import timelines

@@ -4,9 +4,9 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from campaign.journal import Filters
 from campaign.rules.refusals import Invalid
 from campaign.rules.shared import ruling_in_words
+from campaign.search import Filters
 from campaign.viewer import Viewer
 from tracker.play.dashboard import LATEST, dashboard_context
 from tracker.play.forms import form_for

@@ -8,11 +8,11 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from campaign.journal import Filters
 from campaign.models import Campaign
 from campaign.rules.catacombs.clock import dates
 from campaign.rules.catacombs.clock.presets import CALENDARS
 from campaign.rules.refusals import Invalid
+from campaign.search import Filters
 from campaign.viewer import Viewer
 from tracker.web.access import CampaignRequest, gm_view
 from tracker.web.seam import only_in

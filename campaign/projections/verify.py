@@ -12,7 +12,7 @@ from campaign.log.entries import chain_faults, gap_in_words, in_order
 from campaign.log.story import StoryLine, replay
 from campaign.models import Campaign
 from campaign.projections import lines
-from campaign.projections.rebuilding import Chunk, chunks, new_projector
+from campaign.projections.rebuild import Chunk, chunks, new_projector
 from campaign.projections.snapshots import Stale, unpack
 from campaign.projections.terms import Terms
 from campaign.rules.game import Game
