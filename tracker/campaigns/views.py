@@ -9,6 +9,7 @@ from django.shortcuts import redirect, render
 
 from campaign.campaigns import create_campaign
 from campaign.ledger import record_together
+from campaign.models import Campaign
 from campaign.rules.games import all_games, get_game
 from campaign.rules.refusals import Invalid
 from tracker.accounts.seats import adopt_campaigns, seat_gm
@@ -24,7 +25,9 @@ def campaigns(request: UserRequest) -> HttpResponse:
         adopt_campaigns()
     seats = request.user.seats.select_related("campaign").annotate(size=Count("campaign__members")).order_by("-pk")
     context = {"seats": [(seat, get_game(seat.campaign.game)) for seat in seats], **_starting(None)}
-    return render(request, "campaigns/list.html", context | {"last_download": last_download()})
+    if request.user.is_owner and Campaign.objects.exists():
+        context |= {"offer_backup": True, "last_download": last_download()}
+    return render(request, "campaigns/list.html", context)
 
 
 @host_view
