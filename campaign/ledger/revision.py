@@ -185,6 +185,9 @@ class Revision:
             raise Overtaken
         own = {entry.uid for entry in self.entries}
         since = self.campaign.entries.filter(position__gt=self.base.head)
+        # What ends a secret is itself secret, and might have been public had this reveal come first.
+        if self._changes_an_audience() and since.filter(gm_only=True).exists():
+            raise Overtaken
         for uid, batch, author in since.values_list("uid", "batch", "author"):
             # A player may undo only their latest entry, which would no longer be this one.
             if uid in own or batch or (author == self.actor.id and not self.actor.is_gm):
@@ -207,8 +210,10 @@ class Revision:
                 line.version += by
 
     def _changes_the_table(self) -> bool:
-        public = any(not entry.gm_only for entry in self.entries)
-        return public or any(was.gm_only != line.gm_only for was, line in self.changed)
+        return any(not entry.gm_only for entry in self.entries) or self._changes_an_audience()
+
+    def _changes_an_audience(self) -> bool:
+        return any(was.gm_only != line.gm_only for was, line in self.changed)
 
 
 def seen_by(actor: Actor, states: States[Any]) -> Any:

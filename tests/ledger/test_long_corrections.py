@@ -127,3 +127,9 @@ def test_a_correction_shifts_every_later_time(story):
     story.do("retract", entry=ROWS[1])
     hours = [int(item.timing.moment.time[:2]) for item in story.viewer().journal.all() if item.timing]
     assert (hours, verify(story.campaign)) == ([*range(6, 12)], [])
+
+
+def test_a_thread_that_is_closed_while_it_is_being_revealed_is_closed_for_all(story):
+    story.do("note", id="prep", text="An ambush", thread=True, gm_only=True)
+    overtaken(story, [request("reveal", entry="prep")], request("close", entry="prep"))
+    assert story.told("prep", by=story.player("Ada")).thread == "closed"

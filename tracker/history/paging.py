@@ -12,8 +12,8 @@ from campaign.rules.refusals import Invalid
 from campaign.search import Filters
 from campaign.viewer import Viewer
 
-PRINTED_ENTRIES, PRINTED_CHARACTERS = 400, 100_000
-"""The most that one page lays out for paper, which is about forty sheets."""
+PRINTED_ENTRIES, PRINTED_CHARACTERS = 240, 60_000
+"""The most that one page lays out for paper, which is about twenty sheets."""
 
 
 class Printed(NamedTuple):
