@@ -33,7 +33,8 @@ def test_a_browser_that_shows_no_lists_is_offered_the_names_as_buttons(live_url,
 def test_the_planner_fits_a_phone_with_text_twice_the_size(live_url, open_page):
     isarn = Isarn()
     isarn.trip()
-    page = open_page(live_url, isarn.gm.user, PHONE)
+    isarn.do("house_rules", advantage=True, routes=[{"name": "Public"}, {"name": "Undercityaqueducts", "dc": 9}])
+    page = open_page(live_url, isarn.gm.user, PHONE | {"width": 320})
     page.goto(f"/c/{isarn.campaign.slug}/planner/?to=Haven")
     page.get_by_text("with no chance").click()
     for size in (100, 115, 130, 150, 200):
