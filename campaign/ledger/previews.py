@@ -1,11 +1,12 @@
 """What a correction would change, and a token that tells whether it still would."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from msgspec import Struct, structs
+from msgspec import Struct, json, structs
 
 from campaign.ledger.corrections import Dispute
 from campaign.ledger.draft import Draft, Receipt
@@ -13,9 +14,11 @@ from campaign.projections.lines import plays_called
 from campaign.rules.fields import fields_of
 from campaign.rules.names import kind_of
 from campaign.rules.notes import threads_in
+from campaign.rules.prose import counted, duration
 from campaign.rules.refusals import Invalid
 from campaign.rules.shared import ruling_in_words
 from campaign.rules.state import State
+from campaign.rules.timing import Timing
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +27,8 @@ class Preview:
     changes: list[str]
     disputes: list[Dispute]
     token: str
+    shifts: list[str]
+    """How entries would move in the game's time or between sessions, which today's state need not show."""
 
 
 class Outdated(Invalid):
@@ -38,7 +43,39 @@ def preview_of(draft: Draft, receipt: Receipt) -> Preview:
     entries = [(line.uid, line.play, line.retracted, line.gm_only) for line in draft.targets]
     action = receipt.play and receipt.play.action
     shown: tuple[Any, ...] = (entries, receipt.result, action, [*differences(before, after)], draft.disputes)
-    return Preview(receipt, changes, draft.disputes, hashlib.blake2b(repr(shown).encode(), digest_size=16).hexdigest())
+    token = hashlib.blake2b(repr(shown).encode(), digest_size=16).hexdigest()
+    # The lines' own times and number are the GM's, with GM-only entries counted.
+    shifts = [*_session_shifts(draft), *_time_shifts(draft)] if draft.actor.is_gm else []
+    return Preview(receipt, changes, draft.disputes, token, shifts)
+
+
+def _session_shifts(draft: Draft) -> Iterator[str]:
+    moved = [(was, line) for was, line in draft.revision.changed if was.session != line.session]
+    struck_out = {
+        was.session for was, line in moved if was.action == "session" and line.retracted and not was.retracted
+    }
+    standing = Counter((was.session, line.session) for was, line in moved if not line.retracted)
+    for (old, new), number in standing.items():
+        source, to = (f"session {each}" if each else "what came before the first session" for each in (old, new))
+        if old in struck_out:
+            yield f"Session {old} is joined to {to}, which gains {counted(number, 'entry', 'entries')}."
+        else:
+            yield f"{counted(number, 'entry moves', 'entries move')} from {source} to {to}."
+
+
+def _time_shifts(draft: Draft) -> Iterator[str]:
+    targets, shifts = {line.uid for line in draft.targets}, list[int]()
+    for was, line in draft.revision.changed:
+        if was.timing and line.timing and was.timing != line.timing:
+            old, new = (json.decode(each.timing, type=Timing) for each in (was, line))
+            if old.ended != new.ended and line.uid in targets and line.version != was.version:
+                yield f"It ends at {new.moment}, not {old.moment.seen_from(new.moment)}."
+            elif old.ended != new.ended:
+                shifts.append(new.ended - old.ended)
+    for way, sign in (("earlier", -1), ("later", 1)):
+        if minutes := [abs(each) for each in shifts if each * sign > 0]:
+            by = f"{'up to ' * (min(minutes) < max(minutes))}{duration(max(minutes))}"
+            yield f"{counted(len(minutes), 'other entry falls', 'other entries fall')} {by} {way} in the game's time."
 
 
 def _shared_changes(draft: Draft, before: State, after: State) -> Iterator[str]:

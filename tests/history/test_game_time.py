@@ -46,6 +46,19 @@ def test_each_entry_has_the_time_of_those_who_were_in_it(timed):
     assert "“The gate shuts” passed." in timed.page("entry", "back").text
 
 
+def test_a_preview_tells_of_a_shift_that_a_later_setting_of_the_clock_hides(timed):
+    timed.do("clock", at="30 Arodus 4723 09:00")
+    previewed = timed.page("amend", "together").send(minutes=30).text
+    assert "It ends at 21 Arodus 4723, 19:30, not 21:00." in previewed
+    assert "4 other entries fall 1 h 30 min earlier in the game's time." in previewed
+
+
+def test_a_preview_says_that_striking_out_a_start_joins_two_sessions(timed):
+    timed.do("wait", minutes=5)
+    timed.do("session")
+    assert "Session 2 is joined to session 1, which gains 1 entry." in timed.page("retract", "two").text
+
+
 def test_a_correction_says_how_the_clock_moves_and_then_moves_every_later_entry(timed):
     previewed = timed.page("amend", "together").send(minutes=30)
     assert "The clock reads 21 Arodus 4723, 23:30, not 22 Arodus 4723, 01:00: 1 h 30 min earlier." in previewed.text

@@ -6,6 +6,7 @@ from functools import cached_property
 from django import forms
 
 from campaign.journal import JournalItem
+from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.refusals import Invalid
 from campaign.search import Filters
 from tracker.play.action_form import ActionForm, Request
@@ -18,6 +19,7 @@ class EncounterForm(ActionForm):
     template_name = "catacombs/forms/encounter.html"
     buttons_template = "catacombs/forms/turn_back.html"
     refreshes = True
+    state: Catacombs
 
     def adjust(self) -> None:
         self.fields["trip"] = forms.CharField(required=False, widget=forms.HiddenInput)

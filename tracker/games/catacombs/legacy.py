@@ -37,8 +37,8 @@ def _start(table: Catacombs, who: str, others: list[Token]) -> dict[str, str]:
         traveller = table.characters[each]
         return traveller.at, traveller.came_up_by, traveller.lost and (traveller.lost.goal, traveller.lost.party)
 
-    groups = [*groups_of(table, others), *lost_groups_of(table, others)]
-    companions = [group.who[0] for group in groups]
+    companions = [group.who[0] for group in groups_of(table, others)]
+    companions += [group.who[0] for group in lost_groups_of(table, others)]
     if (companion := min(companions, key=lambda each: position(each) != position(who), default=None)) is None:
         return {}
     traveller = table.characters[companion]
