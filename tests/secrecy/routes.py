@@ -8,7 +8,7 @@ ROUTES = {
     "anyone": "sign-in sign-out join manifest pockets pocket-worker api-docs api:openapi-json api:api-root",
     "signed in": "campaigns account import-example",
     "host": "new-campaign new-from demo import-campaign restore restore-job",
-    "owner": "hosts dismiss-host revoke-host-link",
+    "owner": "hosts dismiss-host revoke-host-link download-backup",
     "member": """
         dashboard more rules character choose-character stop-view-as actions act refresh-form
         places place paths path map map-image planner sewers-spaces sewers-space sewers-games
