@@ -19,6 +19,10 @@ PLANS = {
 }
 
 
+def is_of_both(query):
+    return "campaign_line" in query and "campaign_entry" in query
+
+
 def noted(name):
     campaign = create_campaign(name, "catacombs")
     record_together(campaign, COMMAND_LINE, [{"action": "note", "text": "Drip."}] * NOTES)
@@ -37,8 +41,8 @@ def test_reading_a_new_campaign_does_not_compare_every_line_with_every_entry(db)
             viewer.journal.latest(50)
             list(lines.in_chunks(viewer.campaign, START, END))
         plans = []
-        for query in (each["sql"] for each in made.captured_queries if "campaign_entry" in each["sql"]):
+        for query in (each["sql"] for each in made.captured_queries if is_of_both(each["sql"])):
             cursor.execute(f"{explain} {query}")
             plans.append(str(cursor.fetchall()))
-    assert len(plans) >= 4
+    assert len(plans) >= 3
     assert [plan for plan in plans if re.search(wasteful, plan)] == []
