@@ -44,15 +44,15 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "tracker.hosting.health.answer_health",
+    "tracker.hosting.middleware.answer_health",
     "django.middleware.security.SecurityMiddleware",
-    "tracker.hosting.headers.CompressText",
+    "tracker.hosting.middleware.CompressText",
     "csp.middleware.CSPMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "tracker.hosting.headers.keep_private",
-    "tracker.hosting.guards.refuse_oversized",
-    "tracker.hosting.guards.explain_wrong_method",
-    "tracker.hosting.cookies.Sessions",
+    "tracker.hosting.middleware.keep_private",
+    "tracker.hosting.middleware.refuse_oversized",
+    "tracker.hosting.middleware.explain_wrong_method",
+    "tracker.hosting.middleware.Sessions",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -70,18 +70,18 @@ ASSETS_DIR = PACKAGE_DIR.parent if (PACKAGE_DIR.parent / "manage.py").exists() e
 TEMPLATE_LOADERS = ["django.template.loaders.filesystem.Loader", "django.template.loaders.app_directories.Loader"]
 TEMPLATES = [
     {
-        "BACKEND": "tracker.web.design.backend.Templates",
+        "BACKEND": "tracker.web.design.Templates",
         "NAME": "django",
         "DIRS": [ASSETS_DIR / "templates"],
         "OPTIONS": {
             "builtins": [
                 "template_partials.templatetags.partials",
-                "tracker.web.design.tags",
+                "tracker.web.design",
                 "tracker.history.notes",
                 "tracker.history.tags",
                 "tracker.play.tags",
             ],
-            "libraries": {"sharing": "tracker.people.sharing"},
+            "libraries": {"sharing": "tracker.accounts.sharing"},
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
@@ -94,8 +94,8 @@ TEMPLATES = [
         },
     }
 ]
-FORM_RENDERER = "tracker.web.design.forms.Renderer"
-CHRONICLE_WRITER = "tracker.digest.chronicle.write_chronicle"
+FORM_RENDERER = "tracker.web.design.Renderer"
+CHRONICLE_WRITER = "tracker.exports.offline.write_chronicle"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
@@ -122,14 +122,14 @@ LOGIN_REDIRECT_URL = "campaigns"
 
 COOKIE_PREFIX = environment.cookie_prefix(SECRET_KEY)
 CSRF_COOKIE_NAME = f"{COOKIE_PREFIX}-csrf"
-MESSAGE_STORAGE = "tracker.hosting.cookies.Messages"
+MESSAGE_STORAGE = "tracker.hosting.middleware.Messages"
 SESSION_COOKIE_NAME = f"{COOKIE_PREFIX}-session"
 SESSION_COOKIE_AGE = 400 * 24 * 60 * 60  # The longest that browsers keep a cookie.
 
 AXES_FAILURE_LIMIT = 10
 AXES_COOLOFF_TIME = timedelta(minutes=15)
 AXES_LOCKOUT_PARAMETERS = ["ip_address", "username"]
-AXES_LOCKOUT_CALLABLE = "tracker.people.views.sign_in.locked_out"
+AXES_LOCKOUT_CALLABLE = "tracker.accounts.views.locked_out"
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
 AXES_SENSITIVE_PARAMETERS = ["username", "ip_address", "current_password", "next"]

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from campaign.jobs.models import Job
 from campaign.jobs.queue import at_shutdown, enqueue, task, watcher
-from campaign.storage.backups.taking import fingerprint, take_backup
+from campaign.storage.backups import fingerprint, take_backup
 
 QUIET_SECONDS = 120
 LONGEST_UNSAVED_SECONDS = 30 * 60

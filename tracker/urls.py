@@ -1,16 +1,12 @@
 from django.urls import include, path
 
-from tracker.web.seam import game_routes
+from tracker.games.seam import game_routes
 
 urlpatterns = [
-    path("", include("tracker.people.urls")),
+    path("", include("tracker.accounts.urls")),
     path("", include("tracker.api.urls")),
-    path("", include("tracker.campaigns.urls")),
-    path("", include("tracker.connections.urls")),
-    path("", include("tracker.digest.urls")),
     path("", include("tracker.exports.urls")),
     path("", include("tracker.history.urls")),
-    path("", include("tracker.members.urls")),
     path("", include("tracker.play.urls")),
     path("", include("tracker.live.urls")),
     path("", include("tracker.imports.urls")),
@@ -20,4 +16,4 @@ urlpatterns = [
 handler400 = "tracker.web.errors.bad_request"
 handler403 = "tracker.web.errors.forbidden"
 handler404 = "tracker.web.errors.not_found"
-handler500 = "tracker.hosting.guards.server_error"
+handler500 = "tracker.hosting.middleware.server_error"

@@ -10,7 +10,7 @@ from typing import Any
 from django.db import transaction
 
 from campaign.campaigns import arriving, open_campaign
-from campaign.exchange.archive.attachments import attachments
+from campaign.exchange.archive.format import attachments
 from campaign.ledger import write
 from campaign.models import Campaign
 from campaign.rules import links

@@ -10,7 +10,7 @@ from django.db import OperationalError, connection, transaction
 from django.db.migrations.recorder import MigrationRecorder
 from filelock import FileLock
 
-from campaign.storage.backups.taking import take_backup
+from campaign.storage.backups import take_backup
 from campaign.storage.failures import StorageError
 from campaign.storage.releases import Migrations, applied_migrations, refuse_newer, shipped_migrations
 

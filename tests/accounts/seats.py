@@ -5,8 +5,8 @@ from itertools import count
 from django.contrib.auth.hashers import make_password
 from django.test import Client
 
-from tracker.accounts.characters import find_character
 from tracker.accounts.models import Member, Role, User
+from tracker.accounts.seats import find_character
 
 _numbers = count(1)
 

@@ -4,11 +4,12 @@ import pytest
 from django.core.management import call_command
 
 from campaign.campaigns import create_campaign
+from campaign.exchange.archive import writer
 from campaign.ledger import record
 from campaign.models import Campaign, Entry
 from tests.accounts.seats import client_for, make_gm, make_player, make_user
-from tracker.accounts.characters import table_characters
-from tracker.campaigns import settings_page
+from tracker.accounts import campaigns
+from tracker.accounts.seats import table_characters
 
 
 def test_the_list_holds_only_the_campaigns_that_one_sits_at(campaign, gm):
@@ -82,13 +83,13 @@ def test_a_campaign_whose_archive_cannot_be_saved_is_not_deleted(gm, settings):
 
 
 def test_an_entry_that_the_archive_missed_stops_the_deletion(campaign, gm, monkeypatch):
-    keep_archive = settings_page.keep_archive
+    keep_archive = writer.keep_archive
 
     def overtaken(deleting):
         archive = keep_archive(deleting)
         record(campaign, gm.actor, {"action": "note", "text": "One last thing"})
         return archive
 
-    monkeypatch.setattr(settings_page, "keep_archive", overtaken)
+    monkeypatch.setattr(campaigns, "keep_archive", overtaken)
     assert "nothing was deleted" in delete(gm).text
     assert Entry.objects.count() == 1

@@ -47,7 +47,7 @@ def test_a_new_character_is_recorded_only_together_with_the_seat_that_plays_it(c
     def refuse(seat, character):
         raise Invalid("The seat has gone.")
 
-    monkeypatch.setattr("tracker.members.choosing.give_character", refuse)
+    monkeypatch.setattr("tracker.accounts.characters.give_character", refuse)
     entries = campaign.entries.count()
     assert "The seat has gone." in send(pat, name="Colette").text
     assert campaign.entries.count() == entries

@@ -9,8 +9,7 @@ from campaign.campaigns import create_campaign
 from campaign.rules.refusals import Invalid
 from tests.accounts.seats import client_for, make_player, make_user
 from tracker.accounts import seats
-from tracker.accounts.joining import accept
-from tracker.accounts.links import gm_link, make_link, owner_link
+from tracker.accounts.links import accept, gm_link, make_link, owner_link
 from tracker.accounts.models import Grant, Link, User
 
 

@@ -9,7 +9,7 @@ from schemathesis.specs.openapi.checks import negative_data_rejection, positive_
 
 from tests.accounts.seats import make_gm
 from tests.archive.stories import catacombs
-from tracker.api.action_schemas import any_action
+from tracker.api.schemas import any_action
 from tracker.api.tokens import make_token
 
 # The rules refuse many a well-formed action, and forgive some that are not, such as a choice in capitals.

@@ -8,7 +8,7 @@ from django.db import transaction
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from campaign.exchange.archive import format, package
+from campaign.exchange.archive import format
 from campaign.exchange.archive.format import CHECKSUMS, ENTRIES, MANIFEST
 from campaign.models import Campaign, Entry
 from campaign.rules.refusals import Refusal
@@ -97,7 +97,7 @@ def test_an_archive_cut_off_anywhere_says_so(archives):
     [
         (format, "MOST_ENTRY_BYTES", "up to number 2 are larger"),
         (format, "MOST_BYTES_A_THOUSAND", "up to number 2 are larger"),
-        (package, "MOST_UNPACKED_BYTES", "may unpack to at most"),
+        (format, "MOST_UNPACKED_BYTES", "may unpack to at most"),
     ],
 )
 def test_nothing_is_unpacked_past_a_limit(archives, monkeypatch, module, limit, reason):

@@ -4,9 +4,8 @@ from io import BytesIO
 import pytest
 
 from campaign.campaigns import create_campaign
-from campaign.exchange.archive import attachments, reader
-from campaign.exchange.archive.attachments import Attachment
-from campaign.exchange.archive.format import ENTRIES
+from campaign.exchange.archive import format, reader
+from campaign.exchange.archive.format import ENTRIES, Attachment
 from campaign.exchange.archive.writer import keep_archive, write_archive
 from campaign.models import Campaign
 from campaign.projections.verify import verify
@@ -95,7 +94,7 @@ def test_attached_files_come_back_and_may_refuse_the_whole_archive(monkeypatch, 
         back.update({name: path.read_bytes() for name, path in files.items()})
 
     sketch = Attachment("sketch", lambda campaign: {"a.json": b"{}", "b.png": tmp_path / "big"}, unpack)
-    monkeypatch.setitem(attachments.attachments, "sketch", sketch)
+    monkeypatch.setitem(format.attachments, "sketch", sketch)
     archive = archive_of(sewers())
     restored(archive)
     assert back == {"a.json": b"{}", "b.png": b"x" * 200_000}

@@ -8,7 +8,7 @@ from django.template import Context, Template
 from django.urls import NoReverseMatch
 
 from tracker.web import errors
-from tracker.web.design.tags import ICONS
+from tracker.web.design import ICONS
 
 
 def test_the_icons_that_are_vendored_are_those_that_the_pages_name():

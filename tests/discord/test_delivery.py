@@ -6,10 +6,10 @@ import pytest
 from django.utils import timezone
 
 from campaign.campaigns import create_campaign, delete_campaign
-from campaign.jobs import poller
-from campaign.jobs.background import background
+from campaign.jobs import worker
 from campaign.jobs.models import Job
 from campaign.jobs.runner import run_due
+from campaign.jobs.worker import background
 from tests.accounts.seats import client_for, make_gm, make_player
 from tests.archive.stories import do
 from tests.discord.stand_in import ADDRESS, HANG_UP, TOKEN, WEBHOOK_ID
@@ -175,8 +175,8 @@ def test_disconnecting_or_deleting_the_campaign_drops_what_was_waiting(campaign,
 @pytest.mark.django_db(transaction=True)
 def test_a_running_site_posts_an_entry_by_itself_through_a_rate_limit(campaign, gm, discord, monkeypatch):
     monkeypatch.setattr(tasks, "SETTLING_SECONDS", 0)
-    monkeypatch.setattr(poller, "SECONDS_BETWEEN_LOOKS", 0.05)
-    monkeypatch.setattr(poller, "tasks", {})  # No daily backup.
+    monkeypatch.setattr(worker, "SECONDS_BETWEEN_LOOKS", 0.05)
+    monkeypatch.setattr(worker, "tasks", {})  # No daily backup.
     discord.next_answers.append((429, {"retry_after": 0.1}, {}))
     with background():
         do(campaign, "note", text="Hello")

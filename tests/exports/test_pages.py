@@ -7,7 +7,7 @@ from campaign.models import Campaign
 from tests.accounts.seats import client_for, make_gm, make_player, make_user
 from tests.archive.files import archive_of, restored, unzipped, with_manifest, with_new_checksums
 from tests.archive.stories import CANARY, do, seen_by_gm, sewers
-from tracker.exports import downloads
+from tracker.exports import views
 
 DOWNLOAD = "/c/under-the-city/export/download/"
 
@@ -19,7 +19,7 @@ def campaign(db):
 
 @pytest.fixture
 def long_campaign(campaign, monkeypatch):
-    monkeypatch.setattr(downloads, "LONGEST_TO_WAIT_FOR", 5)
+    monkeypatch.setattr(views, "LONGEST_TO_WAIT_FOR", 5)
     return campaign
 
 
@@ -75,7 +75,7 @@ def test_asking_again_replaces_the_earlier_file(long_campaign):
 
 
 def test_secrets_do_not_make_a_campaign_long_for_a_player(campaign, monkeypatch):
-    monkeypatch.setattr(downloads, "LONGEST_TO_WAIT_FOR", campaign.entries.filter(gm_only=False).count())
+    monkeypatch.setattr(views, "LONGEST_TO_WAIT_FOR", campaign.entries.filter(gm_only=False).count())
     do(campaign, "note", text="Psst", gm_only=True)
     assert client_for(make_player(campaign)).get(DOWNLOAD, {"format": "csv"}).status_code == 200
 

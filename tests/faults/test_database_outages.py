@@ -4,7 +4,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from django.db import connection
 
-from campaign.storage.backups.taking import backups_folder
+from campaign.storage.backups import backups_folder
 from tests.faults.aftermath import assert_nothing_lost
 from tests.support.processes import missing
 from tests.support.writers import Phone, Writer

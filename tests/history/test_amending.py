@@ -6,7 +6,7 @@ from campaign.ledger import write
 from campaign.projections.verify import verify
 from tests.accounts.seats import client_for, make_gm
 from tests.history.stories import Story
-from tracker.web.seam import pages_for
+from tracker.games.seam import pages_for
 
 pytestmark = pytest.mark.once
 

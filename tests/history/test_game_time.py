@@ -14,7 +14,7 @@ from tracker.api.tokens import make_token
 from tracker.discord.messages import next_message
 from tracker.discord.models import Posts
 from tracker.history.timeline import timelines
-from tracker.web.handouts import all_the_players
+from tracker.web.access import all_the_players
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 from campaign.jobs.runner import run_due
 from tests.accounts.seats import make_player
 from tests.history.stories import PARTY
-from tracker.exports import downloads
+from tracker.exports import views
 
 
 @pytest.fixture
@@ -54,7 +54,7 @@ def test_a_recap_whose_link_names_no_audience_is_the_players(story):
 
 
 def test_a_file_written_in_the_background_keeps_its_audience(story, monkeypatch):
-    monkeypatch.setattr(downloads, "LONGEST_TO_WAIT_FOR", 1)
+    monkeypatch.setattr(views, "LONGEST_TO_WAIT_FOR", 1)
     job = story.as_gm.get(story.url("download"), {"format": "csv", "secrets": 0}).url
     run_due()
     written = story.as_gm.get(job + "file/").getvalue()

@@ -3,7 +3,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.history.pages import visit
-from tracker.history.views import journal
+from tracker.history import journal
 
 
 def test_the_journal_tells_each_entry_under_its_session_newest_first(story):

@@ -6,7 +6,7 @@ from campaign.ledger import write
 from campaign.search import Filters
 from tests.accounts.seats import make_player
 from tests.history.stories import Story
-from tracker.web.seam import pages_for
+from tracker.games.seam import pages_for
 
 
 def found(story, search, member=None):

@@ -1,4 +1,4 @@
-from tracker.history.views import sessions
+from tracker.history import sessions
 
 
 def test_the_list_pages_through_every_session_newest_first(story, monkeypatch):

@@ -5,7 +5,7 @@ import subprocess
 import pytest
 from kombu.exceptions import OperationalError
 
-from campaign.jobs.background import make_celery
+from campaign.jobs.worker import make_celery
 from tests.support.processes import end, free_port, is_listening, program, wait_until
 from tests.support.proxy import make_certificate
 

@@ -5,11 +5,11 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
-from campaign.jobs import poller, queue, runner
+from campaign.jobs import poller, queue, runner, worker
 from campaign.jobs.models import Job
-from campaign.jobs.poller import Poller
 from campaign.jobs.queue import Retry, enqueue, task
 from campaign.jobs.runner import GAVE_UP, MOST_MISHAPS, holding, run, run_due, run_shutdown_steps
+from campaign.jobs.worker import Poller
 from campaign.models import Campaign
 from campaign.rules.refusals import Invalid
 
@@ -148,7 +148,7 @@ def test_a_job_is_sent_once_the_broker_is_back_and_again_if_the_message_is_lost(
     looking.look()
     looking.look()
     assert sent.count(job.id) == 1
-    later = poller.time.monotonic() + poller.SOONEST_RESEND
+    later = poller.time.monotonic() + worker.SOONEST_RESEND
     monkeypatch.setattr(poller.time, "monotonic", lambda: later)
     looking.look()
     assert sent.count(job.id) == 2

@@ -143,7 +143,7 @@ def test_only_the_map_loads_the_map_library_and_only_the_catacombs_have_one(gm):
 
 
 def test_a_crowded_map_draws_the_most_walked_paths_and_lists_its_places_once(campaign, gm, monkeypatch):
-    monkeypatch.setattr("tracker.games.catacombs.maps.sheet.MOST_TRAILS", 2)
+    monkeypatch.setattr("tracker.games.catacombs.maps.drawing.MOST_TRAILS", 2)
     names = [*(f"Cellar {number}" for number in range(LONGEST_DROP_DOWN)), 'The "><b>Vault']
     actions = [{"action": "character", "name": "Porter"}, *({"action": "place", "name": name} for name in names)]
     for number, name in enumerate(names[:5]):

@@ -3,7 +3,7 @@ from fractions import Fraction
 import pytest
 
 from tests.maps.city import do, id_of
-from tracker.games.catacombs.planner.plan import percent
+from tracker.games.catacombs.planner import percent
 
 PLANNER = "/c/isarn/planner/"
 

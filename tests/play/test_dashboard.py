@@ -10,8 +10,8 @@ from django.utils import timezone
 
 from tests.play.isarn import PARTY, Isarn
 from tests.play.visitor import Visitor
-from tracker.games.catacombs.layout import ROOM_X, ROOM_Y, WIDTH
-from tracker.play.dashboard import dashboard_context
+from tracker.games.catacombs.drawing import ROOM_X, ROOM_Y, WIDTH
+from tracker.play.pages import dashboard_context
 
 
 def spots(visitor):

@@ -7,8 +7,8 @@ from campaign.ledger import record
 from campaign.rules.games import all_games
 from tests.accounts.seats import make_gm
 from tests.play.visitor import Visitor
+from tracker.games.seam import pages_for
 from tracker.play.menu import SHARED
-from tracker.web.seam import pages_for
 
 
 def do(visitor, action, **fields):

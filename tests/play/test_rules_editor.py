@@ -10,7 +10,7 @@ from campaign.exchange import rules_file
 from campaign.rules.catacombs.house.presets import ISARN
 from tests.play.isarn import Isarn
 from tests.play.visitor import Visitor
-from tracker.games.catacombs.house.parts import PARTS
+from tracker.games.catacombs.house import PARTS
 
 
 def house(isarn):

@@ -9,7 +9,7 @@ from campaign.projections.verify import verify
 from tests.accounts.seats import client_for
 from tests.sewers.game import Game
 from tracker.games.sewers import demo, pages
-from tracker.games.sewers.cast import pieces
+from tracker.games.sewers.board import pieces
 
 
 def words(response):

@@ -12,7 +12,7 @@ from tests.accounts.seats import make_gm
 from tests.play.visitor import Visitor
 from tests.sheets.builders import actions, bring_in, do, gm_view, look_at
 from tests.sheets.test_own_exports import exported
-from tracker.web.seam import pages_for
+from tracker.games.seam import pages_for
 
 OWN_CALENDAR = {"name": "Ours", "months": [{"name": "Thaw", "days": 40}], "weekdays": ["Ash", "Elm"]}
 

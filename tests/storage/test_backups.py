@@ -11,8 +11,7 @@ from django.core.management import CommandError, call_command
 from campaign.campaigns import create_campaign
 from campaign.jobs.queue import enqueue, tasks
 from campaign.jobs.runner import run_due
-from campaign.storage.backups.manifest import MANIFEST
-from campaign.storage.backups.taking import KEPT, backups_folder, take_backup
+from campaign.storage.backups import KEPT, MANIFEST, backups_folder, take_backup
 from campaign.storage.releases import shipped_migrations
 from tests.maps.pictures import stand_in_picture
 from tests.support.writers import command_line_writer

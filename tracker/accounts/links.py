@@ -1,14 +1,22 @@
-"""Making and finding the links that let people in."""
+"""The links that let people in: making one, finding one, and what pressing its button does."""
 
 import hashlib
 import secrets
 from datetime import timedelta
 
+from axes.utils import reset as forget_failed_sign_ins
+from django.db import IntegrityError, transaction
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.text import slugify
 
+from campaign.ledger import unit_of_work
 from campaign.models import Campaign
-from tracker.accounts.models import Grant, Link, User
+from campaign.rules.names import fold
+from campaign.rules.refusals import Invalid
+from tracker.accounts import seats
+from tracker.accounts.models import NAME_LENGTH, Grant, Link, Member, Role, User
+from tracker.accounts.seats import as_merged
 
 INVITATION_LIFE = timedelta(days=7)
 # These stand in for a password, and are made for someone who is waiting for them.
@@ -40,3 +48,130 @@ def gm_link(campaign: Campaign) -> str:
 
 def _digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
+
+
+TV_NAME = "TV"
+
+
+def accept(link: Link, user: User | None, name: str = "", password: str = "", share: bool | None = None) -> User:
+    """Grants what the link offers, to this account or to a new one, and returns the account to sign in.
+
+    `share` answers whether to take the link's character too, should someone else play it by now.
+    """
+    if link.account:
+        return _recover(link, link.account, password)
+    if link.grant == Grant.TV:
+        return _connect_tv(link, user)
+    newcomer = User(name=link.seat.name if link.seat else name)
+    if not user:
+        newcomer.set_password(password or None)  # Slow by design, so it is done before any lock is taken.
+    with unit_of_work(link.campaign) if link.campaign else transaction.atomic():
+        _use(link)
+        if link.campaign and not (user or link.seat):
+            _check_name_is_free(link.campaign, name)
+        taken = bool(rivals_for(link, user))
+        if taken and share is None:
+            raise Invalid("Someone else plays this character now. Say what you would like to do.")
+        user = user or _save_with_a_free_username(newcomer)
+        _grant(link, user, character="" if taken and not share else link.character)
+    return user
+
+
+def seat_already_held(link: Link, user: User | None) -> Member | None:
+    """The seat of someone to whom the link offers nothing new, such as the GM trying it out."""
+    if link.grant == Grant.TV:
+        return None
+    seat = link.campaign.members.filter(user=user).first() if user and link.campaign else None
+    return seat if seat and (seat.role != Role.PLAYER or link.grant in (Grant.PLAYER, Grant.SEAT)) else None
+
+
+def rivals_for(link: Link, user: User | None) -> list[Member]:
+    """Whoever else already plays the character that the link is for."""
+    if not (link.campaign and link.character):
+        return []
+    wanted = as_merged(link.campaign, [link.character])
+    others = [seat for seat in link.campaign.members.order_by("name") if not (user and seat.user_id == user.pk)]
+    return [seat for seat in others if wanted & as_merged(link.campaign, seat.characters)]
+
+
+def _use(link: Link) -> None:
+    """Of two people who press at once, only one deletes the row."""
+    same = Link.objects.filter(grant=Grant.OWNER) if link.grant == Grant.OWNER else Link.objects.filter(pk=link.pk)
+    if not (same.delete()[0] if link.works_once else same.exists()):
+        raise Invalid("This link has just been used or revoked. Ask for a new one.")
+
+
+def _grant(link: Link, user: User, character: str) -> None:
+    if link.seat:
+        seats.hand_over(link.seat, user)
+    elif link.campaign and link.grant == Grant.GM:
+        seats.seat_gm(link.campaign, user)
+    elif link.campaign:
+        seat = seats.seat_player(link.campaign, user)
+        if character:
+            seats.give_character(seat, character)
+    elif link.grant == Grant.OWNER:
+        _make_owner(user)
+    else:
+        user.may_host = True
+        user.save(update_fields=["may_host"])
+
+
+def _connect_tv(link: Link, user: User | None) -> User:
+    """A TV has an account of its own. It takes nobody's place in a browser, since they may have no way back in."""
+    assert link.campaign
+    if user and (user.may_host or user.seats.exclude(role=Role.TV).exists()):
+        raise Invalid(
+            f"This browser is signed in as {user.name}, so anyone at it could open their pages. "
+            "Open the link on the TV itself or in a private window, or sign out first."
+        )
+    tv = User(name=TV_NAME)
+    tv.set_unusable_password()
+    with unit_of_work(link.campaign):
+        _use(link)
+        user = user or _save_with_a_free_username(tv)
+        seats.seat_tv(link.campaign, user)
+    return user
+
+
+def _make_owner(user: User) -> None:
+    if User.objects.filter(is_owner=True).exists():
+        raise Invalid("This site already has an owner.")
+    user.is_owner = user.may_host = True
+    user.save(update_fields=["is_owner", "may_host"])
+    # Nobody could start a campaign in the browser until now, so all of these came from the command line.
+    for campaign in Campaign.objects.all():
+        seats.seat_gm(campaign, user)
+
+
+def _recover(link: Link, account: User, password: str) -> User:
+    """Even with no new password the stored one changes, which signs every other device out."""
+    account.set_password(password or None)
+    with transaction.atomic():
+        _use(link)
+        account.save(update_fields=["password"])
+        Link.objects.filter(account=account).delete()
+        forget_failed_sign_ins(username=account.username)
+    return account
+
+
+def _check_name_is_free(campaign: Campaign, name: str) -> None:
+    if fold(name) in {fold(taken) for taken in campaign.members.values_list("name", flat=True)}:
+        raise Invalid(
+            f"There is already a {name} at this table. If that is you, ask the GM for a fresh link to your seat. "
+            "If not, add an initial.",
+            field="name",
+        )
+
+
+def _save_with_a_free_username(user: User) -> User:
+    stem = slugify(User.normalize_username(user.name), allow_unicode=True)[: NAME_LENGTH - 8] or "player"
+    user.username = stem
+    while True:
+        try:
+            with transaction.atomic():
+                user.save()
+        except IntegrityError:
+            user.username = f"{stem}-{secrets.randbelow(1_000_000)}"
+        else:
+            return user

@@ -5,9 +5,30 @@ from itertools import chain
 
 from campaign.ledger import unit_of_work
 from campaign.models import Campaign
+from campaign.rules.actor import ONLOOKER
 from campaign.rules.refusals import Invalid
-from tracker.accounts.characters import as_merged
+from campaign.viewer import Viewer
 from tracker.accounts.models import Grant, Member, Role, User
+
+
+def table_characters(campaign: Campaign, *, retired: bool = True) -> dict[str, str]:
+    """Names by id, as the table knows them: offering one that the GM keeps hidden would give it away.
+
+    Without `retired`, only those whom a player could take up.
+    """
+    characters = Viewer.of(campaign, ONLOOKER).characters()
+    return {each.id: each.name for each in characters if retired or not (each.retired or each.npc)}
+
+
+def as_merged(campaign: Campaign, characters: Iterable[str]) -> set[str]:
+    """A seat keeps the id that it was given, so that undoing a merge gives the duplicate back."""
+    return set(map(Viewer.of(campaign, ONLOOKER).state.canonical, characters))
+
+
+def find_character(campaign: Campaign, wanted: str) -> str:
+    (character,) = Viewer.as_player(campaign, wanted).actor.characters
+    return character
+
 
 MAX_MEMBERS = 200
 

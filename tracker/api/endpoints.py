@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from ninja import NinjaAPI, P, QueryEx
 from ninja.errors import AuthenticationError, HttpError, ValidationError
@@ -15,9 +16,9 @@ from campaign.rules.refusals import Forbidden, Invalid, Objection, Refusal
 from campaign.search import Filters
 from campaign.viewer import Viewer
 from tracker.accounts.models import Member
-from tracker.api.action_schemas import any_action
-from tracker.api.schemas import CampaignOut, JournalOut, Recorded, Refused, StateOut
+from tracker.api.schemas import CampaignOut, JournalOut, Recorded, Refused, StateOut, any_action
 from tracker.api.tokens import member_with
+from tracker.web.access import UserRequest, user_view
 
 LARGEST_PAGE = 500
 REFUSALS = dict.fromkeys((401, 404, 422), Refused)
@@ -140,3 +141,13 @@ def _no_token(request: HttpRequest, error: AuthenticationError) -> HttpResponse:
 @api.exception_handler(ValidationError)
 def _bad_parameter(request: HttpRequest, error: ValidationError) -> HttpResponse:
     return _refuse(request, 422, Invalid(" ".join(f"“{each['loc'][-1]}”: {each['msg']}." for each in error.errors)))
+
+
+@user_view
+def try_the_api(request: UserRequest) -> HttpResponse:
+    operations = [
+        operation | {"path": path, "method": method.upper()}
+        for path, methods in api.get_openapi_schema()["paths"].items()
+        for method, operation in methods.items()
+    ]
+    return render(request, "api/docs.html", {"operations": operations, "actions": any_action()["anyOf"]})

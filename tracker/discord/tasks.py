@@ -16,7 +16,7 @@ from campaign.jobs.models import Job
 from campaign.jobs.queue import Retry, at_shutdown, bring_forward, task, watcher
 from campaign.rules.actor import ONLOOKER
 from campaign.viewer import Viewer
-from tracker.discord import client, posts
+from tracker.discord import client, messages
 from tracker.discord.messages import NOT_KEPT, Message, extra_message, next_message, stamped, standing_message
 from tracker.discord.models import Post, Webhook
 from tracker.discord.webhooks import deliver_soon, revise_soon, update_standing_soon
@@ -68,12 +68,12 @@ def deliver(job: Job) -> None:
     live = _webhook_of(job)
     while webhook := live.first():
         viewer = Viewer.of(webhook.campaign, ONLOOKER)
-        posts.mark_outdated(webhook, viewer)
+        messages.mark_outdated(webhook, viewer)
         if webhook.extra:
             _send(webhook, extra_message(viewer, webhook.extra))
             live.filter(extra=webhook.extra).update(extra="")
         elif webhook.posted_to < webhook.campaign.head:
-            is_posted = partial(posts.renew_recap, webhook)
+            is_posted = partial(messages.renew_recap, webhook)
             message, through = next_message(viewer, webhook.posts, webhook.posted_to, is_posted)
             _send(webhook, message)
             webhook.change(posted_to=through)
@@ -85,13 +85,13 @@ def deliver(job: Job) -> None:
 @task("discord-revise")
 def revise(job: Job) -> None:
     live = _webhook_of(job)
-    for post, message in posts.revisions(webhook) if (webhook := live.first()) else ():
+    for post, message in messages.revisions(webhook) if (webhook := live.first()) else ():
         if message.content != post.content:
             if not (webhook := live.first()):
                 return
             with _calling(webhook):
-                posts.rewrite(post, _edit_or_delete(webhook, post, message))
-        posts.settle(post)
+                messages.rewrite(post, _edit_or_delete(webhook, post, message))
+        messages.settle(post)
 
 
 @task("discord-standing")

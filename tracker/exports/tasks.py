@@ -14,7 +14,7 @@ from campaign.rules.names import fold
 from campaign.rules.refusals import Invalid, Refusal
 from tracker.accounts.models import Member, User
 from tracker.accounts.seats import seat_gm
-from tracker.web.handouts import audience_for
+from tracker.web.access import audience_for
 
 FILE = "file"
 

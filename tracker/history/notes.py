@@ -15,7 +15,7 @@ from campaign.rules.state import State
 from campaign.search import Filters
 from campaign.viewer import Viewer
 from tracker.history.markup import Mention, html_of
-from tracker.web.design.tags import address_of
+from tracker.web.design import address_of
 
 MOST_NOTES = 20
 

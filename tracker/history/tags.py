@@ -1,18 +1,38 @@
 """Template tags for telling the story. Every template has them without loading them."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
+from itertools import groupby
 
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 
 from campaign.exchange.recaps import is_milestone, session_name
 from campaign.journal import JournalItem
+from campaign.rules.decider import evolve
+from campaign.rules.play import Voice
 from campaign.rules.prose import shortened
 from campaign.viewer import Viewer
 from tracker.history.addresses import segment_of
 from tracker.history.markup import html_of
-from tracker.history.parts import Parts, in_parts
 from tracker.play.action_form import new_entry_id
+
+Parts = list[tuple[str, list[JournalItem]]]
+
+
+def in_parts(viewer: Viewer, lines: Sequence[JournalItem], *, newest_first: bool) -> Parts:
+    """Lines that follow one another in the story, under the heading of each part. Those in none have a blank one."""
+    part = viewer.game.recap.part
+    if not (part and lines):
+        return [("", list(lines))]
+    story = lines[::-1] if newest_first else lines
+    state, voice, headings = viewer.before(story[0].id).state.copy(), Voice(viewer.now.name), {}
+    for item in story:
+        if not item.retracted:
+            evolve(state, item.events)
+        headings[item.id] = part(state, voice)
+    return [(heading, list(group)) for heading, group in groupby(lines, lambda item: headings[item.id])]
+
 
 MOST_DISPUTES_COUNTED = 9
 

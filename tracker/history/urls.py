@@ -1,18 +1,18 @@
 from django.urls import URLPattern, URLResolver, include, path, register_converter
 
+from tracker.history import corrections, journal, past, sessions
 from tracker.history.addresses import EntryConverter
-from tracker.history.views import amending, charts, journal, past, resume, sessions, striking
 
 register_converter(EntryConverter, "entry")
 
 about_an_entry = [
     path("", journal.entry, name="entry"),
-    path("correct/", amending.amend, name="amend"),
-    path("insert/", amending.insert, name="insert"),
-    path("decide-again/", amending.decide_again, name="decide-again"),
-    path("strike-out/", striking.retract, name="retract"),
-    path("restore/", striking.restore, name="restore-entry"),
-    path("undo/<entry:correction>/", striking.undo, name="undo-correction"),
+    path("correct/", corrections.amend, name="amend"),
+    path("insert/", corrections.insert, name="insert"),
+    path("decide-again/", corrections.decide_again, name="decide-again"),
+    path("strike-out/", corrections.retract, name="retract"),
+    path("restore/", corrections.restore, name="restore-entry"),
+    path("undo/<entry:correction>/", corrections.undo, name="undo-correction"),
 ]
 
 in_a_campaign: list[URLPattern | URLResolver] = [
@@ -22,8 +22,8 @@ in_a_campaign: list[URLPattern | URLResolver] = [
     path("sessions/print/", sessions.print_campaign, name="print-campaign"),
     path("sessions/<int:number>/", sessions.session, name="session"),
     path("sessions/<int:number>/print/", sessions.print_session, name="print-session"),
-    path("where-were-we/", resume.resume, name="resume"),
-    path("charts/", charts.charts, name="charts"),
+    path("where-were-we/", sessions.resume, name="resume"),
+    path("charts/", sessions.charts, name="charts"),
     path("past/", past.choose, name="past"),
     path("past/session/<int:number>/", past.after_session, name="past-session"),
     path("past/entry/<entry:entry>/", past.after_entry, name="past-entry"),

@@ -18,7 +18,7 @@ from campaign.rules.names import fold_name
 from campaign.rules.prose import in_words
 from campaign.rules.refusals import Invalid
 from campaign.rules.values import UNSTORABLE
-from tracker.campaigns.forms import NewCampaignForm
+from tracker.accounts.campaigns import NewCampaignForm
 
 ANSWERED = ("encoding", "dates", "party", "earlier", "calendar", "unknown", "counts")
 WORDING = {

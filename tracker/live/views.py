@@ -12,7 +12,7 @@ from django.views.decorators.http import require_GET, require_safe
 from campaign.rules.actor import ONLOOKER
 from campaign.viewer import Viewer
 from tracker.live.streams import HEADER, Ticket
-from tracker.play.dashboard import dashboard_context
+from tracker.play.pages import dashboard_context
 from tracker.web.access import CampaignRequest, display_view, member_view
 
 Page = Callable[[CampaignRequest], HttpResponse]

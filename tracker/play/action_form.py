@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Mapping
+from collections.abc import Callable, Container, Mapping
 from contextlib import suppress
 from functools import cached_property
 from typing import Any, NamedTuple, cast
@@ -13,13 +13,110 @@ from django.http import QueryDict
 from campaign.rules.actions import Action
 from campaign.rules.corrections import CORRECTIONS
 from campaign.rules.fields import Field
+from campaign.rules.game import Rule
 from campaign.rules.parsing import read_json
+from campaign.rules.prose import in_words
 from campaign.rules.refusals import Forbidden, Hidden, Objection, Refusal
+from campaign.rules.state import State
 from campaign.viewer import Viewer
-from tracker.play.controls import cast_for, input_for
-from tracker.play.inputs import Choices, Flag
-from tracker.play.premises import Change, change_since_shown
-from tracker.web.seam import pages_for
+from tracker.games.seam import pages_for
+from tracker.play.inputs import (
+    Choices,
+    Flag,
+    Minutes,
+    Number,
+    OneOf,
+    Record,
+    SomeOf,
+    Subject,
+    Subjects,
+    TickOrType,
+    YesOrNo,
+)
+
+MOST_OWN_TAPS = 200
+PremiseFor = Callable[[Viewer], str]
+
+
+class Change(NamedTuple):
+    shown: str
+    now: str
+
+
+def change_since_shown(viewer: Viewer, sent: Mapping[str, Any], premise_for: PremiseFor) -> Change | None:
+    shown = sent.get("shown")
+    if not shown or sent.get("seen") == viewer.version or (now := premise_for(viewer)) in (shown, ""):
+        return None
+    own_taps = sent.get("own_taps", "").split()[-MOST_OWN_TAPS:]
+    return None if now == _left_by(own_taps, viewer, premise_for) else Change(shown, now)
+
+
+def _left_by(own_taps: list[str], viewer: Viewer, premise_for: PremiseFor) -> str | None:
+    """The premise as it was left by those of this device's actions that the page did not yet show."""
+    for tap in reversed(viewer.journal.among(own_taps)):
+        left = premise_for(viewer.after(tap.id))
+        if tap.retracted or left != premise_for(viewer.before(tap.id)):
+            return left
+    return None
+
+
+MOST_CHIPS = 10
+
+
+def cast_for(viewer: Viewer, rule: Rule[Any], chosen: Container[str]) -> Choices:
+    """Those whom this person may record it for, with the GM's last. One who is `chosen` stays, in play or not."""
+    state, anyone = viewer.state, viewer.is_gm or rule.open_to != "own"
+    return [
+        (who, state.name(who) + " (NPC)" * character.npc)
+        for who, character in sorted(state.characters.items(), key=lambda each: each[1].npc)
+        if (character.retired == rule.for_retired or who in chosen) and (anyone or who in viewer.actor.characters)
+    ]
+
+
+def input_for(field: Field, state: State, cast: Choices) -> forms.Field:
+    made = _control(field, state, cast)
+    made.label, made.help_text, made.required = field.label, field.help, field.required
+    made.initial = field.default
+    ask = "Choose at least one." if field.many else "Choose one." if field.choices else "This cannot be left empty."
+    made.error_messages["required"] = "Choose who." if field.kind == "character" else ask
+    return made
+
+
+def _control(field: Field, state: State, cast: Choices) -> forms.Field:
+    choices = [(choice, dict(field.wording).get(choice) or in_words(choice)) for choice in field.choices]
+    match field.kind:
+        case "choice" if field.is_open and not field.many and len(choices) > MOST_CHIPS:
+            return OneOf(choices if field.default else [("", "Not said"), *choices], widget=forms.Select)
+        case "character" if field.many:
+            return SomeOf(choices=cast)
+        case "character":
+            return OneOf(cast, widget=forms.RadioSelect)
+        case "place":
+            return Subject(state, state.every("place"), blank="Choose…" if field.required else "—", word=field.word)
+        case "subject" if field.many:
+            return Subjects(state)
+        case "subject":
+            return Subject(state, state.subjects())
+        case "choice" if field.many:
+            return SomeOf(choices=choices)
+        case "choice":
+            return OneOf(choices if field.required or field.default else [("", "Not said"), *choices])
+        case "integer" if field.name == "minutes":
+            return Minutes(field)
+        case "integer" | "number":
+            return Number(field)
+        case "flag":
+            return YesOrNo() if field.default is None else Flag()
+        case "date":
+            return forms.CharField(widget=forms.DateInput({"type": "date"}))
+        case "text":
+            return forms.CharField(widget=forms.Textarea({"rows": 5}))
+        case "record":
+            return Record()
+        case "entry":
+            return forms.CharField(widget=forms.HiddenInput)
+    return SomeOf(widget=TickOrType) if field.many else forms.CharField()
+
 
 ENVELOPE = ("note", "gm_only", "overrule")
 Request = dict[str, Any]

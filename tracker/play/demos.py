@@ -1,6 +1,10 @@
 """A campaign of each game to look around in, made by the same actions as any other."""
 
+from django.contrib import messages
 from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
 
 from campaign.campaigns import create_campaign
 from campaign.ledger import write
@@ -9,7 +13,8 @@ from campaign.rules.actor import COMMAND_LINE
 from campaign.rules.games import all_games
 from tracker.accounts.models import Role, User
 from tracker.accounts.seats import seat_gm
-from tracker.web.seam import pages_for
+from tracker.games.seam import pages_for
+from tracker.web.access import UserRequest, host_view
 
 DEMO_MARK = " (demo)"
 
@@ -28,3 +33,11 @@ def add_demos(gm: User | None = None) -> list[Campaign]:
                     write(campaign, seat_gm(campaign, gm).actor if gm else COMMAND_LINE, demo.script)
             campaigns.append(campaign)
     return campaigns
+
+
+@host_view
+@require_POST
+def demo(request: UserRequest) -> HttpResponse:
+    first, *_ = add_demos(request.user)
+    messages.success(request, "This demo is yours to play with. Your campaigns now include one for each game.")
+    return redirect("dashboard", first.slug)

@@ -3,13 +3,21 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from itertools import chain
 from typing import NamedTuple
 
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from campaign.rules import limits
 from campaign.rules.names import fold
+from campaign.rules.values import UNSTORABLE
 from campaign.search import Filters
 from campaign.viewer import Viewer
+from tracker.games.seam import Menu, pages_for
 from tracker.play.rights import offers
-from tracker.web.seam import Menu, pages_for
+from tracker.web.access import CampaignRequest, member_view
 
 MOST_LIKELY = 4
 RECENT_ENTRIES = 30
@@ -87,3 +95,23 @@ def matching(choices: list[Choice], letters: str) -> list[Choice]:
 
 def _words(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", fold(text))
+
+
+@member_view
+@require_safe
+def choose(request: CampaignRequest) -> HttpResponse:
+    viewer, letters = request.viewer, UNSTORABLE.sub("", request.GET.get("q", ""))[: limits.NAME].strip()
+    groups = groups_for(viewer)
+    choices = list(chain.from_iterable(groups.values()))
+    context: dict[str, object] = {"letters": letters, "any_offered": bool(choices)}
+    if letters:
+        context["found"] = found = matching(choices, letters)
+        # Typing asks through htmx, and Enter as any form does.
+        if len(found) == 1 and not request.htmx:
+            return redirect("act", viewer.campaign.slug, found[0].action)
+    else:
+        idle = unused(viewer)
+        shown = {group: [each for each in listed if each.action not in idle] for group, listed in groups.items()}
+        context["groups"] = [(group, listed) for group, listed in shown.items() if listed]
+        context["likely"] = likeliest(viewer, chain.from_iterable(shown.values()))
+    return render(request, "play/actions.html", context)

@@ -14,11 +14,11 @@ from django.templatetags.static import static
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import mark_safe
 
+from tracker.games.seam import pages_for
 from tracker.play.action_form import new_entry_id
-from tracker.play.outcome import Outcome, outcome_of
+from tracker.play.recording import Outcome, outcome_of
 from tracker.play.rights import may_record
-from tracker.web.design.tags import address_of
-from tracker.web.seam import pages_for
+from tracker.web.design import address_of
 
 register = template.Library()
 

@@ -14,9 +14,18 @@ from django.db import transaction
 
 from campaign.campaigns import arriving, delete_campaign, open_campaign
 from campaign.exchange.archive import format
-from campaign.exchange.archive.attachments import attachments
-from campaign.exchange.archive.format import CHECKSUMS, ENTRIES, MANIFEST, Label, Manifest, Record
-from campaign.exchange.archive.package import NOT_AN_ARCHIVE, Package, altered
+from campaign.exchange.archive.format import (
+    CHECKSUMS,
+    ENTRIES,
+    MANIFEST,
+    NOT_AN_ARCHIVE,
+    Label,
+    Manifest,
+    Package,
+    Record,
+    altered,
+    attachments,
+)
 from campaign.ledger.transfer import load_entries, play_through
 from campaign.log.codec import Codec, codec_of
 from campaign.log.entries import StoredEntry

@@ -11,9 +11,17 @@ import msgspec
 from django.conf import settings
 from django.utils import timezone
 
-from campaign.exchange.archive.attachments import attachments
-from campaign.exchange.archive.format import ENTRIES, FORMAT, MANIFEST, SUFFIX, VERSION, Manifest, Record
-from campaign.exchange.archive.package import write_package
+from campaign.exchange.archive.format import (
+    ENTRIES,
+    FORMAT,
+    MANIFEST,
+    SUFFIX,
+    VERSION,
+    Manifest,
+    Record,
+    attachments,
+    write_package,
+)
 from campaign.exchange.files import whole_or_not_at_all
 from campaign.ledger.transfer import entries_of
 from campaign.log.entries import StoredEntry

@@ -8,8 +8,8 @@ from django.utils.module_loading import import_string
 
 from campaign.exchange.archive.format import SUFFIX
 from campaign.exchange.archive.writer import write_archive
-from campaign.exchange.exports.journal import journal_listing
-from campaign.exchange.exports.recap import write_recap
+from campaign.exchange.exports.markdown import write_recap
+from campaign.exchange.exports.spreadsheets import journal_listing
 from campaign.rules.listing import Listing
 from campaign.rules.prose import listed
 from campaign.rules.refusals import Forbidden, Invalid
@@ -97,7 +97,7 @@ class Export:
         if sheet == JOURNAL:
             return journal_listing(self.viewer, self.session)
         if sheet == ACTIONS:
-            from campaign.exchange.exports.actions import actions_listing  # which brings openpyxl in too
+            from campaign.exchange.exports.spreadsheets import actions_listing  # which brings openpyxl in too
 
             return actions_listing(self.viewer, self.session)
         then = self.viewer if self.session is None else self.viewer.at_session(self.session)

@@ -1,6 +1,14 @@
-"""Keeping users' words from being read as Markdown, here or on Discord."""
+"""Recaps as Markdown, in which none of the users' words is read as markup."""
 
 import re
+from collections.abc import Iterator
+from typing import IO
+
+from campaign.exchange.recaps import Recap, recap_of, recaps
+from campaign.journal import JournalItem
+from campaign.rules import links
+from campaign.rules.prose import listed
+from campaign.viewer import Viewer
 
 # A colon means something only in a link or an emoji's name, and an ampersand only in an entity. A time is neither.
 _MARKUP = re.compile(r"[\\`*_~|<>\[\]#@]|:(?=//|(?!\d\d:)[\w+-]+:)|&(?=#?\w+;)|^[-+]")
@@ -16,3 +24,40 @@ def plain(text: str) -> str:
 def quotation(markdown: str) -> str:
     """Someone's own Markdown, without its HTML, in a block that an unclosed fence of theirs cannot run out of."""
     return "\n".join(f"> {line}".rstrip() for line in markdown.replace("<", "&lt;").splitlines())
+
+
+def write_recap(viewer: Viewer, session: int | None, out: IO[bytes], copy: str = "") -> None:
+    out.write(f"# {plain(viewer.campaign.name)}\n".encode())
+    if copy:
+        out.write(f"\n*{plain(copy)}*\n".encode())
+    for recap in recaps(viewer) if session is None else [recap_of(viewer, session)]:
+        for block in (*summary(recap), *_notes(recap)):
+            out.write(f"\n{block}\n".encode())
+
+
+def summary(recap: Recap) -> Iterator[str]:
+    """Blocks of Markdown, in which none of the users' own is live."""
+    yield f"## {plain(recap.heading)}"
+    played = f"Played {recap.date.day} {recap.date:%B %Y}" if recap.date else ""
+    in_game = recap.game_date and f"In the game: {recap.game_date}"
+    if facts := [*filter(None, (played, in_game)), *(f"{label}: {value}" for label, value in recap.figures)]:
+        yield plain(" · ".join(facts))
+    for heading, sentences in recap.sections:
+        yield f"### {plain(heading)}"
+        yield "\n".join(f"- {plain(sentence)}" for sentence in sentences)
+
+
+def _notes(recap: Recap) -> Iterator[str]:
+    if recap.notes:
+        yield "### Notes"
+    for note in recap.notes:
+        item = note.told
+        on = f", on “{plain(note.on)}”" if note.on else ""
+        about = f", about {plain(listed(map(item.name, item.about)))}" if note.is_entry and item.about else ""
+        thread = f" ({item.thread} thread)" if note.is_entry and item.thread else ""
+        yield f"*{plain(item.author_name)}{' (GM only)' if item.gm_only else ''}*{on}{about}{thread}:"
+        yield quotation(_with_plain_names(item) if note.is_entry else note.text)
+
+
+def _with_plain_names(item: JournalItem) -> str:
+    return links.written(item.play.action.text, item.play.names, lambda subject: plain(item.name(subject)))

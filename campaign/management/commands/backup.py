@@ -3,8 +3,8 @@ from pathlib import Path
 from typing import Any
 
 from campaign.management.base import ProductCommand
-from campaign.storage.backups.restoring import restore_backup
-from campaign.storage.backups.taking import take_backup
+from campaign.storage.backups import take_backup
+from campaign.storage.restoring import restore_backup
 
 
 class Command(ProductCommand):

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.db import connections
 
-from campaign.jobs.background import work
+from campaign.jobs.worker import work
 from campaign.management.base import ProductCommand
 
 

@@ -13,9 +13,9 @@ from campaign.rules.catacombs.travelled import Travelled
 from campaign.rules.prose import counted, duration
 from campaign.viewer import Viewer
 from tracker.games.catacombs.wear import count_of, nearest_to_done
+from tracker.games.seam import Query
 from tracker.web.charts import Chart, Choice, Gallery, Mark, Point
 from tracker.web.lazy import MadeOnDemand
-from tracker.web.seam import Query
 
 MOST_ROLLS = 60
 

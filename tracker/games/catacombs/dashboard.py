@@ -8,15 +8,14 @@ from campaign.rules.catacombs.house.rows import label
 from campaign.rules.catacombs.state import Catacombs, Path
 from campaign.rules.prose import listed
 from campaign.viewer import Viewer
-from tracker.games.catacombs import again, whereabouts
-from tracker.games.catacombs.clock import face
-from tracker.games.catacombs.clock.forms import PRESETS
-from tracker.games.catacombs.clock.offer import suggestion_for
+from tracker.games.catacombs import clock, usual_trips, whereabouts
+from tracker.games.catacombs.clock import suggestion_for
+from tracker.games.catacombs.clock_forms import PRESETS
 from tracker.games.catacombs.drawing import Drawing, draw
 from tracker.games.catacombs.wear import Count, count_of, nearest_to_done
 from tracker.games.catacombs.whereabouts import Group, LostGroup, Token
+from tracker.games.seam import Context, Query
 from tracker.play.rights import may_record
-from tracker.web.seam import Context, Query
 
 OWN_PATHS, OWN_WELL_WORN, OTHERS_PATHS = 7, 3, 2
 MOST_ONE_SHORT = 6
@@ -49,15 +48,15 @@ def dashboard(viewer: Viewer, query: Query) -> Context:
         "lost_later": [card for card in cards if mine and own.isdisjoint(card["group"].who)],
         "groups": parties,
         "guides": [(token, group) for group in groups for token in group.apart],
-        "timed_groups": [(group, face.time_of_group(viewer, group.party) if split else None) for group in parties],
+        "timed_groups": [(group, clock.time_of_group(viewer, group.party) if split else None) for group in parties],
         "may_lead": [group for group in parties if may_record(viewer, "trip", group.who)],
-        "clock": face.face_of(viewer),
+        "clock": clock.face_of(viewer),
         # While the party is split, a player waits from their own group's row.
         "waits_for_all": viewer.is_gm or not split,
         "everyone": None if viewer.is_gm else mine,
         "clock_offer": suggestion_for(viewer) if _is_due_an_offer(viewer) else None,
         "calendars": PRESETS,
-        "usual_trips": again.usual_trips(viewer, groups),
+        "usual_trips": usual_trips.usual_trips(viewer, groups),
         "drawing": drawing,
         "threads_elsewhere": True,
         "own_walkers": [_walker(state, tokens[who], OWN_PATHS, OWN_WELL_WORN) for who in mine],
@@ -105,7 +104,7 @@ def standing(viewer: Viewer) -> list[str]:
         for group in whereabouts.groups_of(state, tokens.values())
     ]
     return [
-        *face.standing(viewer),
+        *clock.standing(viewer),
         *lost,
         *placed,
         *_one_trip_short(state, [who for who in tokens if not tokens[who].npc]),
@@ -147,7 +146,7 @@ def _lost_card(viewer: Viewer, group: LostGroup, *, split: bool) -> dict[str, An
     held = None if known and known.lost else True
     return {
         "group": group,
-        "time": face.time_of_group(viewer, group.who) if split else None,
+        "time": clock.time_of_group(viewer, group.who) if split else None,
         "held": held,
         "origin": group.lost.origin and state.name(group.lost.origin),
         "heading": state.name(group.lost.goal),
@@ -157,6 +156,6 @@ def _lost_card(viewer: Viewer, group: LostGroup, *, split: bool) -> dict[str, An
         "taken_by": listed(token.name for token in group.tokens if token not in without),
         "without": listed((token.name for token in without), "or"),
         "yet_to_roll": listed((token.name for token in without if token in rollers), "or"),
-        "ways_out": again.ways_out(viewer, group, gm_only=held) if rollers and group.exits is not None else [],
-        "unnamed_ways_out": again.unnamed_ways_out(viewer, group, gm_only=held) if rollers else [],
+        "ways_out": usual_trips.ways_out(viewer, group, gm_only=held) if rollers and group.exits is not None else [],
+        "unnamed_ways_out": usual_trips.unnamed_ways_out(viewer, group, gm_only=held) if rollers else [],
     }

@@ -23,7 +23,7 @@ from campaign.rules.parsing import parse
 from campaign.rules.prose import duration, listed
 from campaign.rules.scene import Scene, no_dice
 from campaign.viewer import Viewer
-from tracker.games.catacombs.ends import remark
+from tracker.games.catacombs.entrances import remark
 
 AFTER_THE_FORECAST = {"total", "d20", "take10", "outcome", "feet", "metres", "note", "overrule"}
 AFTER_THE_FORECAST |= {"minutes", "encounter_minutes"}

@@ -1,20 +1,103 @@
 """The forms of the catacombs that are more than a list of fields. The trip's has a module of its own."""
 
+import re
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
+from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from django import forms
 
-from campaign.rules.catacombs.house.rows import SKILL_NAMES, label
+from campaign.journal import JournalItem
+from campaign.rules.catacombs.house import units
+from campaign.rules.catacombs.house.rows import SKILL_NAMES, Modifier, label
+from campaign.rules.catacombs.house.tables import House
 from campaign.rules.catacombs.report import whereabouts
 from campaign.rules.catacombs.rolls import usual_skill
 from campaign.rules.catacombs.state import Catacombs, Traveller
 from campaign.rules.fields import Field
 from campaign.rules.names import Kind, kind_of, mint
-from campaign.rules.refusals import Refusal
-from tracker.games.catacombs.units import MeasuringForm
+from campaign.rules.refusals import Invalid, Refusal
+from campaign.rules.values import quoted
+from campaign.search import Filters
 from tracker.play.action_form import ActionForm, Request
-from tracker.play.inputs import Flag, Number, OneOf, is_yes, written
+from tracker.play.inputs import Flag, Number, OneOf, SomeOf, is_yes, written
+
+METRIC: dict[str, tuple[str, Callable[[float], float]]] = {
+    "miles": ("km", lambda miles: round(units.in_unit(miles, "km"), 6)),
+    "feet": ("metres", lambda feet: round(feet * units.METRES_IN_A_FOOT, 1)),
+}
+
+
+class MeasuringForm(ActionForm):
+    state: Catacombs
+
+    def adjust(self) -> None:
+        """A stored entry, or a planned trip, gives miles and feet."""
+        if self.state.house.unit != "km":
+            return
+        for name in METRIC.keys() & self.fields.keys():
+            metric, convert = METRIC[name]
+            with suppress(forms.ValidationError):
+                if (figure := self.fields[name].to_python(self.initial.pop(name, None))) is not None:
+                    self.initial[metric] = convert(figure)
+
+    @property
+    def distance(self) -> forms.BoundField:
+        return self[self.state.house.unit]
+
+    @property
+    def exit_distance(self) -> forms.BoundField:
+        return self["metres" if self.state.house.unit == "km" else "feet"]
+
+
+_SIGNED_FIRST = re.compile(r"(?P<dc>[+-] ?\d{1,4})[ ,:]+(?P<name>.+)", re.ASCII)
+_NAME_FIRST = re.compile(r"(?P<name>.*?[^ ,:(+-])[ ,:(]*(?P<dc>(?:[+-] ?|(?<=[ ,:(]))\d{1,4})\)?", re.ASCII)
+LONGEST_LINE = 500
+
+
+class Occasion(forms.CharField):
+    """Such as "Flooded, +5", with semicolons between several."""
+
+    def __init__(self) -> None:
+        widget = forms.TextInput({"placeholder": "Flooded, +5", "maxlength": LONGEST_LINE})
+        super().__init__(required=False, label="A modifier for this trip", widget=widget)
+
+    def to_python(self, value: object) -> Any:
+        line = (super().to_python(value) or "").replace("−", "-")
+        if len(line) > LONGEST_LINE:
+            raise forms.ValidationError(f"This takes at most {LONGEST_LINE} characters.")
+        modifiers = []
+        for part in filter(None, map(str.strip, line.split(";"))):
+            if not (match := _SIGNED_FIRST.fullmatch(part) or _NAME_FIRST.fullmatch(part)):
+                raise forms.ValidationError(f"{quoted(part)} needs a name and what it adds to the DC: “Flooded, +5”.")
+            modifiers.append({"name": match["name"], "dc": int(match["dc"].replace(" ", ""))})
+        return modifiers
+
+
+def standing_modifiers(house: House) -> SomeOf:
+    choices = [(each.name, f"{each.name} {each.dc:+}") for each in house.modifiers]
+    return SomeOf(choices=choices, required=False, label="Modifiers")
+
+
+def offer_modifiers(form: forms.BaseForm, house: House) -> None:
+    """A stored modifier is ticked only while the standing one of that name still has its DC."""
+    form.fields["modifiers"], form.fields["occasion"] = standing_modifiers(house), Occasion()
+    ticked, typed = [], []
+    for each in form.initial.get("modifiers", ()):
+        if isinstance(each, str):
+            ticked.append(each)
+        elif Modifier(**each) in house.modifiers:
+            ticked.append(each["name"])
+        else:
+            typed.append(f"{each['name']} {each['dc']:+}")
+    form.initial.update({"modifiers": ticked} | ({"occasion": "; ".join(typed)} if typed else {}))
+
+
+def with_modifiers(values: dict[str, Any]) -> dict[str, Any]:
+    return values | {"modifiers": [*values.get("modifiers", ()), *values.get("occasion", ())]}
+
 
 WAYS_TO_ROLL = ("total", "d20", "take10")
 OUTCOMES = [("", "As the dice say"), ("arrived", "Arrived"), ("lost", "Lost"), ("turned_back", "Turned back")]
@@ -230,3 +313,81 @@ class PlaceForm(DescribingForm):
         self.fields["entrance"].help_text = "A Secret one hides the place from players until their character finds it."
         if place := self.pick_subject("place"):
             self.fields["entrance"].initial = self.state.places[place].entrance
+
+
+TRIPS_SEARCHED = 5
+
+
+class EncounterForm(ActionForm):
+    template_name = "catacombs/forms/encounter.html"
+    buttons_template = "catacombs/forms/turn_back.html"
+    refreshes = True
+    state: Catacombs
+
+    def adjust(self) -> None:
+        self.fields["trip"] = forms.CharField(required=False, widget=forms.HiddenInput)
+        self.fields["note"].widget = forms.HiddenInput()
+        self.fields["minutes"].label, self.fields["minutes"].initial = "How long it took", None
+        self.fields["text"].widget.attrs.update(rows=3, autofocus=True)
+        self.fields["text"].required = not self.turning_back
+        if not self.is_bound and self.additions and not self.initial.keys() & {"trip", "who"}:
+            self.initial["trip"] = latest.id if (latest := self._latest_trip(None)) else ""
+        if not self.is_bound and (trip := self.follows):
+            self.initial.setdefault("who", [*map(self.state.canonical, trip.play.action.who)])
+            self.initial.setdefault("gm_only", trip.gm_only)
+            self.initial.setdefault("text", trip.play.detail.get("encounter"))
+
+    @property
+    def turning_back(self) -> bool:
+        return is_yes(self.data.get("turned_back"))
+
+    @cached_property
+    def follows(self) -> JournalItem | None:
+        """The latest trip of those who are ticked. None if they have made another since the form named theirs."""
+        named = self._named_trip()
+        ticked = [who for who in self.value("who") or () if who in self.state.characters]
+        theirs = self.state.party(named.play.action.who) if named else ()
+        latest = [self._latest_trip(who) for who in ticked or theirs]
+        if len({trip and trip.id for trip in latest}) != 1 or not (trip := latest[0]):
+            return None
+        overtaken = named and named.id != trip.id and any(who in theirs for who in ticked or theirs)
+        action = trip.play.action
+        leaders_last = self._latest_trip(self.state.canonical(action.navigator or action.who[0]))
+        return trip if not overtaken and leaders_last and leaders_last.id == trip.id else None
+
+    def _named_trip(self) -> JournalItem | None:
+        with suppress(Invalid):
+            if (entry := self.value("trip")) and (named := self.viewer.journal.get(entry)).action == "trip":
+                return named
+        return None
+
+    def needless(self) -> str:
+        done = self.turning_back and self.follows and self.follows.play.result["outcome"] == "turned_back"
+        return "They have turned back already." if done else ""
+
+    def clean(self) -> None:
+        if not self.turning_back:
+            return
+        if not self.follows:
+            raise forms.ValidationError(
+                "That is no longer their latest trip, or not all of them were on it. Tick those who turned back. "
+                "To change an earlier trip, edit it in the journal."
+            )
+        if self.cleaned_data.get("gm_only") and not self.follows.gm_only:
+            self.add_error("gm_only", "The players have seen this trip, so they will see it turned back. Untick this.")
+
+    def as_request(self) -> Request:
+        """Turning back corrects the trip, which then takes the encounter's words and minutes."""
+        if not (self.turning_back and (trip := self.follows)):
+            return super().as_request()
+        played = {name: value for name, value in trip.play.as_request().items() if name not in ("feet", "exit_name")}
+        played |= {"outcome": "turned_back", "gm_only": trip.gm_only}
+        if note := "\n\n".join(filter(None, (trip.note, self.cleaned_data["text"]))):
+            played["note"] = note
+        if self.cleaned_data["text"] or self.cleaned_data["minutes"]:
+            played["encounter_minutes"] = played.get("encounter_minutes", 0) + (self.cleaned_data["minutes"] or 0)
+        return {"action": "amend", "entry": trip.id, "with": played}
+
+    def _latest_trip(self, who: str | None) -> JournalItem | None:
+        trips = self.viewer.journal.page(Filters(kind="trip", character=who), size=TRIPS_SEARCHED).lines
+        return next((trip for trip in trips if not trip.retracted), None)

@@ -1,24 +1,173 @@
-from campaign.rules.catacombs.house.rows import label
-from campaign.rules.catacombs.report import whereabouts
+"""What the Catacombs add to the pages that every game has."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+
+from campaign.rules.catacombs import report
+from campaign.rules.catacombs.entrances import End
+from campaign.rules.catacombs.house.rows import SECRET, label
 from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.names import fold_name
-from campaign.rules.prose import duration
+from campaign.rules.prose import duration, listed
 from campaign.viewer import Viewer
-from tracker.games.catacombs import charts, dashboard, demo, menu, panels
-from tracker.games.catacombs.clock.face import time_of_group
-from tracker.games.catacombs.clock.forms import ClockForm, DeadlineForm, WaitForm
-from tracker.games.catacombs.door_forms import BlockForm, DoorForm, EntranceForm, RecallForm
-from tracker.games.catacombs.encounters import EncounterForm
-from tracker.games.catacombs.forms import CharacterForm, MoveForm, PlaceForm, RollForm
-from tracker.games.catacombs.house.form import HouseForm
-from tracker.games.catacombs.house.opening import CityOpening
-from tracker.games.catacombs.house.views import rules
-from tracker.games.catacombs.legacy import legacy
-from tracker.games.catacombs.lists import page_of, searched_for
-from tracker.games.catacombs.maps.tools import PinForm, ScaleForm
+from tracker.games.catacombs import charts, dashboard, demo, whereabouts
+from tracker.games.catacombs.clock import time_of_group
+from tracker.games.catacombs.clock_forms import ClockForm, DeadlineForm, WaitForm
+from tracker.games.catacombs.entrances import BlockForm, DoorForm, EntranceForm, RecallForm
+from tracker.games.catacombs.forms import CharacterForm, EncounterForm, MoveForm, PlaceForm, RollForm
+from tracker.games.catacombs.house import rules
+from tracker.games.catacombs.house_form import CityOpening, HouseForm
+from tracker.games.catacombs.maps.forms import PinForm, ScaleForm
 from tracker.games.catacombs.trip_form import TripForm
-from tracker.games.catacombs.wear import count_of, matching, nearest_to_done
-from tracker.web.seam import Context, Demo, GamePages, Query
+from tracker.games.catacombs.views import page_of, searched_for
+from tracker.games.catacombs.wear import count_of, matching, nearest_to_done, progress
+from tracker.games.catacombs.whereabouts import Token, groups_of, lost_groups_of, tokens_of
+from tracker.games.seam import Context, Demo, GamePages, Heirloom, Legacy, Menu, Panel, Query, Row
+from tracker.web.lazy import MadeOnDemand
+
+MENU: Menu = {
+    "Getting about": {
+        "trip": "travel go journey navigate",
+        "move": "walk surface go",
+        "bearings": "lost exits",
+        "encounter": "fight combat ambush",
+    },
+    "Time": {"wait": "rest sleep camp hours morning", "deadline": "countdown", "clock": "date time calendar"},
+    "Places and entrances": {
+        "place": "new add",
+        "entrance": "door way",
+        "discover": "found learn secret",
+        "recall": "know remember",
+        "pin": "map bank",
+        "scale": "map distance",
+    },
+    "Paths": {"tally": "count", "collapse": "cave relearn", "block": "flood closed", "unblock": "clear open"},
+}
+
+
+def likely(viewer: Viewer) -> list[str]:
+    travellers = viewer.state_as(Catacombs).characters
+    ours = (each for who, each in travellers.items() if viewer.is_gm or who in viewer.actor.characters)
+    if any(each.lost and each.lost.exits is None and not each.retired for each in ours):
+        return ["bearings", "trip"]
+    return ["trip"] if travellers else ["character", "place"]
+
+
+def unused(viewer: Viewer) -> list[str]:
+    state = viewer.state_as(Catacombs)
+    needs = {"wait": state.calendar, "deadline": state.calendar, "unblock": state.blocked or state.blocked_entrances}
+    return [action for action, need in needs.items() if not need]
+
+
+def legacy(viewer: Viewer, who: str) -> Legacy:
+    """As the table knows things, since it is recorded in public. The party shares what all the others know."""
+    table = viewer.deciding()
+    assert isinstance(table, Catacombs)
+    others = [
+        token for token in tokens_of(viewer).values() if table.has(token.id) and not token.npc and token.id != who
+    ]
+    party, heirlooms = [token.id for token in others] or [who], {}
+    for name, end in sorted(_secret_ends(table), key=lambda each: fold_name(each[0])):
+        if knowers := [each for each in dict.fromkeys([*party, who]) if end.is_known_to(table, each)]:
+            shared = {*party} <= {*knowers}
+            label = name if shared else f"{name} (known to {listed(map(table.name, knowers))})"
+            associate = all(end.is_owned_by(table, each) for each in party)
+            request = {"action": "discover", "place": end.place, "entrance": end.named, "associate": associate}
+            heirlooms[end.named or end.place] = Heirloom(label, shared, request)
+    return Legacy(_start(table, who, others), "Secret entrances that they are shown", heirlooms)
+
+
+def _start(table: Catacombs, who: str, others: list[Token]) -> dict[str, str]:
+    """With whoever was with the one whom they follow, or else with the largest group."""
+
+    def position(each: str) -> object:
+        traveller = table.characters[each]
+        return traveller.at, traveller.came_up_by, traveller.lost and (traveller.lost.goal, traveller.lost.party)
+
+    companions = [group.who[0] for group in groups_of(table, others)]
+    companions += [group.who[0] for group in lost_groups_of(table, others)]
+    if (companion := min(companions, key=lambda each: position(each) != position(who), default=None)) is None:
+        return {}
+    traveller = table.characters[companion]
+    if traveller.lost or traveller.came_up_by:
+        return {"joins": companion}
+    return {"at": traveller.at} if traveller.at else {}
+
+
+def _secret_ends(state: Catacombs) -> Iterator[tuple[str, End]]:
+    for subject, kind in state.kinds_in_use():
+        if kind == SECRET and (named := state.entrances.get(subject)):
+            yield f"{state.name(subject)}, at {state.name(named.place)}", End(named.place, kind, subject)
+        elif kind == SECRET:
+            yield state.name(subject), End(subject, kind, own=True)
+
+
+TONES = {"well-worn": "good", "relearning": "danger"}
+
+
+def panels(viewer: Viewer) -> Iterator[Panel]:
+    state, tokens = viewer.state_as(Catacombs), whereabouts.tokens_of(viewer)
+    party = [who for who in tokens if not state.characters[who].npc]
+    own = [who for who in tokens if who in viewer.actor.characters]
+    for who in own:
+        yield _counts(state, who, minor=False)
+    yield Panel("Who is where", list(_whereabouts(state, list(tokens.values()))))
+    yield Panel("Deadlines", list(_deadlines(state)))
+    yield Panel("Entrances known", _entrances(state, own or party), in_chat=False)
+    for who in party:
+        if who not in own:
+            yield _counts(state, who, minor=True)
+
+
+def _counts(state: Catacombs, who: str, *, minor: bool) -> Panel:
+    # With many characters most of these panels are left out, so their paths need not even be sorted.
+    paths = cache(partial(nearest_to_done, state, who))
+
+    def row(number: int) -> Row:
+        count = count_of(state, who, path := paths()[number])
+        words = f"{count.words} · blocked" if path in state.blocked else count.words
+        return Row(count.title, words, progress(state, state.wear(who, path)), TONES.get(count.status, ""))
+
+    rows = MadeOnDemand(row, range(len(state.characters[who].trips)))
+    return Panel(f"{state.name(who)}’s paths", rows or ([] if minor else [Row("None walked yet.")]), minor=minor)
+
+
+def _whereabouts(state: Catacombs, tokens: list[whereabouts.Token]) -> Iterator[Row]:
+    def with_their_time(where: str, who: list[str]) -> str:
+        return f"{where}, {duration(behind)} behind" if (behind := state.behind(who)) else where
+
+    for lost in whereabouts.lost_groups_of(state, tokens):
+        where = f"Lost on the way to {state.name(lost.lost.goal)}"
+        yield Row(lost.names, with_their_time(where, lost.who), tone="danger")
+    for group in whereabouts.groups_of(state, tokens):
+        yield Row(listed(token.name for token in group.tokens), with_their_time(group.name, group.who))
+
+
+def _deadlines(state: Catacombs) -> Iterator[Row]:
+    for name, at in state.open_deadlines():
+        left = at - (state.now or 0)
+        words = f"{duration(left)} left" if left >= 0 else f"passed {duration(-left)} ago"
+        yield Row(name, f"{state.moment(at)}: {words}", tone="danger" if left < 0 else "")
+
+
+def _entrances(state: Catacombs, cast: list[str]) -> Sequence[Row]:
+    """A place's own entrance is left out if it is of the usual kind, which anyone can find."""
+
+    def title(end: End) -> str:
+        return f"{state.name(end.place)}: {state.name(end.named)}" if end.named else state.name(end.place)
+
+    def row(end: End) -> Row:
+        knowers = [who for who in cast if end.is_known_to(state, who)]
+        known = f", known to {listed(map(state.name, knowers))}" if len(knowers) < len(cast) else ""
+        blocked = end.is_blocked(state)
+        return Row(title(end), label(end.kind) + known + ", blocked" * blocked, tone="danger" * blocked)
+
+    usual = state.house.usual_entrance
+    ends = [End(place, each.entrance, own=True) for place, each in state.places.items() if each.entrance != usual]
+    ends += [End(named.place, named.kind, entrance) for entrance, named in state.entrances.items()]
+    found = (end for end in ends if any(end.is_known_to(state, who) for who in cast))
+    return MadeOnDemand(row, sorted(found, key=lambda end: fold_name(title(end))))
+
 
 MOST_ENTRANCES = 24
 
@@ -33,7 +182,7 @@ def character(viewer: Viewer, who: str, query: Query) -> Context:
         "skills": [
             (label(each), traveller.bonus(each), each in traveller.trained) for each in state.house.skill_values
         ],
-        "whereabouts": whereabouts(state, who),
+        "whereabouts": report.whereabouts(state, who),
         "underground": duration(traveller.minutes),
         "time": None if traveller.retired else time_of_group(viewer, [who]),
         "search": search,
@@ -61,11 +210,11 @@ PAGES = GamePages(
     standing=dashboard.standing,
     is_ready=dashboard.is_ready,
     charts=charts.charts,
-    panels=panels.panels,
+    panels=panels,
     legacy=legacy,
-    menu=menu.MENU,
-    likely=menu.likely,
-    unused=menu.unused,
+    menu=MENU,
+    likely=likely,
+    unused=unused,
     forms={
         "trip": TripForm,
         "house_rules": HouseForm,

@@ -1,18 +1,16 @@
 from django.urls import include, path
 
-from tracker.games.catacombs import views
-from tracker.games.catacombs.clock import offer
-from tracker.games.catacombs.house import views as house
+from tracker.games.catacombs import clock, house, planner, views
 
 urlpatterns = [
     path("c/<slug:slug>/places/", views.places, name="places"),
     path("c/<slug:slug>/places/<slug:place_id>/", views.place, name="place"),
     path("c/<slug:slug>/paths/", views.paths, name="paths"),
     path("c/<slug:slug>/paths/<slug:place_id>/<slug:other_id>/", views.path, name="path"),
-    path("c/<slug:slug>/no-clock/", offer.decline, name="decline-clock"),
+    path("c/<slug:slug>/no-clock/", clock.decline, name="decline-clock"),
     path("c/<slug:slug>/rules/edit/<slug:part>/", house.edit, name="edit-rules"),
     path("c/<slug:slug>/rules/file/", house.save_file, name="save-rules"),
     path("c/<slug:slug>/rules/load/", house.load_file, name="load-rules"),
     path("", include("tracker.games.catacombs.maps.urls")),
-    path("", include("tracker.games.catacombs.planner.urls")),
+    path("c/<slug:slug>/planner/", planner.planner, name="planner"),
 ]

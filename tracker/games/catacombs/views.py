@@ -1,28 +1,40 @@
-"""Places and paths."""
+"""Places and paths: their long lists, searched and paged, and a page for each."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, TypeVar
 
+from django.core.paginator import Page, Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from campaign.rules import limits
 from campaign.rules.catacombs.house.rows import label
 from campaign.rules.catacombs.map import measure
 from campaign.rules.catacombs.state import Catacombs, Path
 from campaign.rules.names import fold_name, near_matches
 from campaign.search import Filters
 from campaign.viewer import Viewer
-from tracker.games.catacombs.again import Offer, both_ways
-from tracker.games.catacombs.ends import doors_of
-from tracker.games.catacombs.lists import page_of, searched_for
+from tracker.games.catacombs.entrances import doors_of
+from tracker.games.catacombs.usual_trips import Offer, both_ways
 from tracker.games.catacombs.wear import Count, counts_on, matching, most_trips, path_name
 from tracker.games.catacombs.whereabouts import Group, deciding_state, groups_of, tokens_of
-from tracker.play.dashboard import LATEST
+from tracker.games.seam import Context, Query, only_in
 from tracker.play.inputs import labels_of
+from tracker.play.pages import LATEST
 from tracker.play.rights import offers
 from tracker.web.access import CampaignRequest, member_view
-from tracker.web.seam import Context, Query, only_in
+
+T = TypeVar("T")
+PAGE_SIZE = 20
+
+
+def searched_for(query: Query) -> str:
+    return str(query.get("q", "")).strip()[: limits.NAME]
+
+
+def page_of(items: Sequence[T], query: Query) -> "Page[T]":
+    return Paginator(items, PAGE_SIZE).get_page(query.get("page"))
 
 
 class PathCard(NamedTuple):

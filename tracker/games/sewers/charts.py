@@ -9,8 +9,8 @@ from campaign.rules.sewers.narration import evaders
 from campaign.rules.sewers.recap import pile_size
 from campaign.rules.sewers.tables import STENCH
 from campaign.viewer import Viewer
+from tracker.games.seam import Query
 from tracker.web.charts import Chart, Gallery, Mark, Point
-from tracker.web.seam import Query
 
 MOST_CHANGES = 80
 PILE = "pile"

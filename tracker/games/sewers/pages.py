@@ -1,6 +1,6 @@
-"""What the Sewers put on the dashboard, the character page and the rules page."""
+"""What the Sewers add to the pages that every game has."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from campaign.rules.prose import counted, listed
@@ -11,11 +11,73 @@ from campaign.rules.sewers.report import whereabouts
 from campaign.rules.sewers.state import Sewers
 from campaign.rules.shared import SHARED_RULES
 from campaign.viewer import Viewer
-from tracker.games.sewers import card_forms, charts, cross_section, demo, menu, panels
-from tracker.games.sewers.cast import Piece, in_play, pieces
+from tracker.games.seam import Demo, GamePages, Menu, Panel, Row
+from tracker.games.sewers import board, card_forms, charts, demo
+from tracker.games.sewers.board import PIPS, Piece, cells, in_play, outlying, pieces, pile_of, strips
 from tracker.games.sewers.forms import FORMS
-from tracker.games.sewers.games import ending_of
-from tracker.web.seam import Demo, GamePages
+from tracker.games.sewers.views import ending_of
+
+MENU: Menu = {
+    "Getting about": {
+        "move": "go",
+        "climb": "manhole ladder",
+        "forced": "teleport trapdoor",
+        "enemy": "fight encounter",
+    },
+    "On the character": {
+        "stench": "markers smell",
+        "wash": "water river",
+        "followers": "gain lose",
+        "counter": "life strength craft gold fate",
+    },
+    "Objects": {
+        "gain": "buy found",
+        "lose": "sell used stolen",
+        "drop": "",
+        "take": "loot",
+        "browse": "",
+        "flush": "pile",
+    },
+    "The game": {"turn": "next", "setup": "new manholes", "win": "won crown end"},
+}
+
+
+def likely(viewer: Viewer) -> list[str]:
+    state = viewer.state_as(Sewers)
+    done = {"setup": state.manholes, "character": state.characters}
+    return [action for action, result in done.items() if not result]
+
+
+def time(viewer: Viewer) -> str:
+    state = viewer.state_as(Sewers)
+    if state.winner:
+        return f"{state.name(state.winner)} has won"
+    return f"{state.name(state.turn)}’s turn" if state.turn else ""
+
+
+def panels(viewer: Viewer) -> Iterator[Panel]:
+    state = viewer.state_as(Sewers)
+    for piece in sorted(in_play(state), key=lambda piece: piece.id not in viewer.actor.characters):
+        where = whereabouts(piece.character.at)
+        yield Panel(piece.name, list(_card(piece)), aside=where[0].upper() + where[1:])
+    pile = pile_of(state)
+    rows = [Row(name, f"{number} of them" if number > 1 else "") for name, number in pile.face_up]
+    yield Panel("The pile", [Row(counted(pile.face_down, "face-down card")), *rows] if pile.face_down else rows)
+    yield Panel("Left on the board", [Row(card.name, card.at) for card in state.enemies])
+
+
+def _card(piece: Piece) -> Iterator[Row]:
+    character = piece.character
+    stench = " ".join([counted(character.stench, "marker") + ".", piece.penalties]).strip()
+    yield Row("Stench", stench, (min(character.stench, PIPS), PIPS), "danger" if piece.penalties else "")
+    if character.counters:
+        yield Row(" · ".join(f"{name.capitalize()} {number}" for name, number in character.counters.items()))
+    if character.followers:
+        names = ", ".join(character.follower_names)
+        yield Row("Followers", f"{character.followers} ({names})" if names else str(character.followers))
+    if character.objects:
+        yield Row("Carries", f"{piece.carries} ({piece.load})")
+
 
 OF_ONE_GAME = GAME.actions.keys() - {"character", "rulings", *(rule.action.name_of() for rule in SHARED_RULES)}
 """The actions whose meaning a new game would change."""
@@ -29,7 +91,7 @@ def dashboard(viewer: Viewer, query: Mapping[str, str]) -> dict[str, Any]:
     movable = cast if viewer.is_gm else own
     turn = next((piece for piece in everyone if piece.has_turn), None)
     asked = [piece for piece in movable if piece.id == query.get("who")]
-    board = cross_section.cells(state, cast)
+    board = cells(state, cast)
     return {
         "cast": cast,
         "movable": movable,
@@ -41,10 +103,10 @@ def dashboard(viewer: Viewer, query: Mapping[str, str]) -> dict[str, Any]:
         "ending": ending_of(state, state.tales[state.games]) if state.winner else None,
         "keeps_counters": _keeps_counters(state),
         "threads_elsewhere": True,
-        "strips": cross_section.strips(state, board),
-        "outlying": cross_section.outlying(board),
+        "strips": strips(state, board),
+        "outlying": outlying(board),
         "manholes": state.manholes,
-        "pile": cross_section.pile_of(state),
+        "pile": pile_of(state),
     }
 
 
@@ -81,7 +143,7 @@ def standing(viewer: Viewer) -> list[str]:
         *([f"{state.name(state.winner)} has won this game."] if state.winner else []),
         *lines,
         *(f"{card.name} is left on {card.at}." for card in state.enemies),
-        f"The pile holds {counted(cross_section.pile_of(state).size, 'card')}.",
+        f"The pile holds {counted(board.pile_of(state).size, 'card')}.",
     ]
 
 
@@ -117,10 +179,10 @@ PAGES = GamePages(
     is_ready=is_ready,
     premise=premise,
     charts=charts.charts,
-    panels=panels.panels,
-    time=panels.time,
+    panels=panels,
+    time=time,
     forms={**FORMS, **card_forms.FORMS},
-    menu=menu.MENU,
-    likely=menu.likely,
+    menu=MENU,
+    likely=likely,
     demo=Demo("Thursdays Under the City", demo.script),
 )

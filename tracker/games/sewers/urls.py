@@ -1,9 +1,9 @@
 from django.urls import path
 
-from tracker.games.sewers import games, spaces
+from tracker.games.sewers import views
 
 urlpatterns = [
-    path("c/<slug:slug>/spaces/", spaces.index, name="sewers-spaces"),
-    path("c/<slug:slug>/space/", spaces.detail, name="sewers-space"),
-    path("c/<slug:slug>/games/", games.index, name="sewers-games"),
+    path("c/<slug:slug>/spaces/", views.spaces, name="sewers-spaces"),
+    path("c/<slug:slug>/space/", views.detail, name="sewers-space"),
+    path("c/<slug:slug>/games/", views.games, name="sewers-games"),
 ]

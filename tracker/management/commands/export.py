@@ -12,7 +12,7 @@ from campaign.management.base import ProductCommand
 from campaign.management.reading import viewer_for
 from campaign.rules.actor import COMMAND_LINE
 from campaign.viewer import Viewer
-from tracker.web.handouts import for_the_players, with_secrets
+from tracker.web.access import for_the_players, with_secrets
 
 
 class Command(ProductCommand):

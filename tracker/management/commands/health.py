@@ -6,7 +6,7 @@ from django.core.management import CommandError
 
 from campaign.management.base import ProductCommand
 from tracker.hosting.addresses import DEFAULT_HOST, port_number
-from tracker.hosting.health import health
+from tracker.hosting.middleware import health
 
 
 class Command(ProductCommand):

@@ -3,10 +3,9 @@ from typing import Any
 
 from campaign.campaigns import find_campaign
 from campaign.management.base import ProductCommand
-from tracker.accounts.characters import find_character
 from tracker.accounts.links import gm_link, make_link
 from tracker.accounts.models import Grant
-from tracker.accounts.seats import adopt_campaigns
+from tracker.accounts.seats import adopt_campaigns, find_character
 from tracker.hosting.addresses import site_url
 
 

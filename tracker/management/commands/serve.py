@@ -8,7 +8,7 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.db import connection, connections
 
-from campaign.jobs.background import background
+from campaign.jobs.worker import background
 from campaign.management.base import ProductCommand
 from campaign.rules.prose import listed
 from tracker.accounts.links import gm_link, owner_link
@@ -22,8 +22,7 @@ from tracker.hosting.addresses import (
     remember_listener,
     site_url,
 )
-from tracker.hosting.opening import offer_to_open
-from tracker.hosting.server import Server, listen
+from tracker.hosting.server import Server, listen, offer_to_open
 from tracker.play.demos import add_demos
 
 NEWEST_PYTHON = (3, 14)

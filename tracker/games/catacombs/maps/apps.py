@@ -5,7 +5,7 @@ class MapsConfig(AppConfig):
     name = "tracker.games.catacombs.maps"
 
     def ready(self) -> None:
-        from campaign.exchange.archive.attachments import Attachment, register
-        from tracker.games.catacombs.maps.archiving import pack, unpack
+        from campaign.exchange.archive.format import Attachment, register
+        from tracker.games.catacombs.maps.pictures import pack, unpack
 
         register(Attachment("map", pack, unpack))

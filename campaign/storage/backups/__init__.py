@@ -1,1 +1,0 @@
-"""A backup is one zip file: a manifest, the database, the secret key, and the data folder's files."""

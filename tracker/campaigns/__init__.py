@@ -1,1 +1,0 @@
-"""The list of campaigns, starting one, and its settings."""

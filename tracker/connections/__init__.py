@@ -1,1 +1,0 @@
-"""The page where a campaign is connected to Discord and to other programs."""

@@ -1,0 +1,166 @@
+"""What time it is, for the table and for each group, and offering the clock to a campaign that has none."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from campaign.models import Campaign
+from campaign.rules.catacombs.clock import dates
+from campaign.rules.catacombs.clock.calendars import DAY
+from campaign.rules.catacombs.clock.presets import CALENDARS
+from campaign.rules.catacombs.state import Catacombs
+from campaign.rules.names import fold_name
+from campaign.rules.prose import counted, duration, sentences
+from campaign.rules.refusals import Invalid
+from campaign.rules.timing import DAWN, Moment
+from campaign.search import Filters
+from campaign.viewer import Viewer
+from tracker.games.catacombs.whereabouts import deciding_state
+from tracker.games.seam import only_in
+from tracker.web.access import CampaignRequest, gm_view
+
+MOST_DEADLINES = 4
+
+
+def stretch(minutes: int) -> str:
+    """In days once it is two or more, when the odd minutes no longer matter."""
+    if minutes < 2 * DAY:
+        return duration(minutes)
+    days, hours = divmod(minutes // 60, 24)
+    return sentences(counted(days, "day"), f"{hours} h" if hours else None)
+
+
+class Countdown(NamedTuple):
+    name: str
+    at: str
+    minutes_left: int
+    secret: bool
+    """The players do not know of it, or not that it falls then."""
+    unheard_of: bool
+
+    @property
+    def left(self) -> str:
+        if self.minutes_left < 0:
+            return f"passed {stretch(-self.minutes_left)} ago"
+        return f"in {stretch(self.minutes_left)}" if self.minutes_left else "now"
+
+
+class Face(NamedTuple):
+    now: Moment
+    deadlines: list[Countdown]
+    later: list[Countdown]
+    players_see: str
+    """Their time, where the GM's secrets have run ahead of it."""
+    morning: str = DAWN
+
+
+class GroupTime(NamedTuple):
+    time: str
+    behind: str
+    waiters: list[str]
+    """Those of them for whom this viewer can make time pass."""
+    held: bool | None
+    catching_up: dict[str, object] | None
+    """The fields of the wait that ends when the others' time is reached."""
+    still_ahead: str = ""
+    """A deadline that has passed for the others, but not for them."""
+
+
+def face_of(viewer: Viewer) -> Face | None:
+    state = viewer.state_as(Catacombs)
+    table = deciding_state(viewer)
+    if state.now is None or not (now := state.moment(state.now)):
+        return None
+    deadlines = []
+    for name, at in state.open_deadlines():
+        known = table.deadlines.get(fold_name(name))
+        deadlines.append(Countdown(name, seen_now(state, at), at - state.now, not known or known.at != at, not known))
+    players_see = seen_now(state, table.now) if table.now not in (None, state.now) else ""
+    return Face(now, deadlines[:MOST_DEADLINES], deadlines[MOST_DEADLINES:], players_see)
+
+
+def seen_now(state: Catacombs, time: int | None) -> str:
+    """The hour, with its day unless that is today."""
+    if not (moment := state.moment(time)):
+        return ""
+    near = {-1: " yesterday", 0: "", 1: " tomorrow"}.get((time or 0) // DAY - (state.now or 0) // DAY)
+    return str(moment) if near is None else f"{moment.time}{near}"
+
+
+def time_of_group(viewer: Viewer, who: Sequence[str]) -> GroupTime | None:
+    state = viewer.state_as(Catacombs)
+    if state.now is None:
+        return None
+    waiters = [each for each in who if viewer.is_gm or each in viewer.actor.characters]
+    held = True if not any(map(viewer.deciding().has, who)) else None
+    deciding = deciding_state(viewer, gm_only=bool(held))
+    waiters = [each for each in waiters if deciding.has(each)]
+    behind = state.behind(who)
+    catching_up = _catching_up(viewer, deciding, waiters) if waiters and deciding.behind(waiters) else None
+    return GroupTime(
+        seen_now(state, state.time_of(who)),
+        stretch(behind) if behind else "",
+        waiters,
+        held,
+        catching_up,
+        _still_ahead(state, who),
+    )
+
+
+def _still_ahead(state: Catacombs, who: Sequence[str]) -> str:
+    start = state.time_of(who) or 0
+    for name, at in state.open_deadlines():
+        if start <= at < (state.now or 0):
+            return f"They still have {stretch(at - start)} before “{name}”."
+    return ""
+
+
+def _catching_up(viewer: Viewer, state: Catacombs, waiters: list[str]) -> dict[str, object]:
+    ahead = [who for who, each in state.characters.items() if each.time == state.now and not each.retired]
+    # Waiting for the others themselves follows a correction of their trip, but a player may not name them.
+    if viewer.is_gm and ahead:
+        return {"who": [*waiters, *ahead], "minutes": 0, "until": None}
+    return {"who": waiters, "minutes": None, "until": str(state.moment(state.now))}
+
+
+def standing(viewer: Viewer) -> list[str]:
+    if not (face := face_of(viewer)):
+        return []
+    weekday = f"{face.now.weekday}, " if face.now.weekday else ""
+    return [
+        f"It is {weekday}{face.now}.",
+        *(f"{each.name}: {each.left}{' (GM-only)' * each.secret}." for each in face.deadlines),
+    ]
+
+
+SESSIONS_SEARCHED = 12
+
+
+class Suggestion(NamedTuple):
+    at: str = ""
+    calendar: str = "golarion"
+
+
+def suggestion_for(viewer: Viewer) -> Suggestion:
+    """The latest date in the game that a session was given, if any calendar can read it."""
+    sessions = viewer.journal.page(Filters(kind="session"), newest_first=True, size=SESSIONS_SEARCHED).lines
+    if written := next(filter(None, (each.play.action.game_date for each in sessions if not each.retracted)), None):
+        for key, calendar in CALENDARS.items():
+            with suppress(Invalid):
+                if (when := dates.read(written, calendar)).has_date:
+                    return Suggestion(str(when), key)
+    return Suggestion()
+
+
+@gm_view
+@only_in("catacombs")
+@require_POST
+def decline(request: CampaignRequest) -> HttpResponse:
+    Campaign.objects.filter(pk=request.campaign.pk).update(clock_offered=True)
+    messages.info(request, "If you want a clock later, it is under Record… > Set the clock.")
+    return redirect("dashboard", request.campaign.slug)

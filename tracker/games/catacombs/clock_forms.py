@@ -1,0 +1,256 @@
+"""Setting the clock and its calendar, letting time pass, and deadlines."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import msgspec
+from django import forms
+
+from campaign.rules import limits
+from campaign.rules.actor import COMMAND_LINE
+from campaign.rules.catacombs.actions import Clock
+from campaign.rules.catacombs.clock import dates
+from campaign.rules.catacombs.clock.calendars import Calendar, Leap
+from campaign.rules.catacombs.clock.presets import CALENDARS, GOLARION, calendar_of, key_of
+from campaign.rules.catacombs.clock.rules import set_clock
+from campaign.rules.catacombs.state import Catacombs
+from campaign.rules.decider import evolve
+from campaign.rules.fields import fields_of
+from campaign.rules.names import fold_name
+from campaign.rules.parsing import parse
+from campaign.rules.refusals import Invalid
+from campaign.rules.scene import Scene, no_dice
+from campaign.rules.timing import Moment
+from tracker.games.catacombs.clock import suggestion_for
+from tracker.play.action_form import ActionForm, Request
+from tracker.play.inputs import Number
+
+MONTH = re.compile(r"(.*?[^\s,:])[\s,:]+(\d{1,9})(?: days?)?")
+MONTHS_EXAMPLE = "Thaw, 30\nSowing, 31\nLantern Night\nHarvest, 30"
+MOST_DAYS_DRAWN = 1000
+WIDEST_WEEK = DAYS_TO_A_ROW = 10
+LEAP_LABELS = {"after": "The leap day comes after", "name": "Its name, if it has one"}
+
+
+def boxes() -> dict[str, forms.Field]:
+    longest = limits.ROWS * 2 * (limits.NAME + 10)
+    made: dict[str, forms.Field] = {
+        "own_name": forms.CharField(label="Its name"),
+        "own_era": forms.CharField(label="What follows the year", help_text="Such as AR."),
+        "own_months": forms.CharField(
+            label="Months",
+            help_text="One to a line, with its days. A name alone is a festival, which belongs to no month.",
+            widget=forms.Textarea({"rows": 6, "placeholder": MONTHS_EXAMPLE}),
+            max_length=longest,
+        ),
+        "own_weekdays": forms.CharField(label="Days of the week", help_text="With commas between.", max_length=longest),
+        "own_first_weekday": forms.CharField(label="Year 1 begins on", help_text="The first of them, unless you say."),
+    }
+    for field in fields_of(Leap):
+        name = f"leap_{field.name}"
+        made[name] = Number(field) if field.kind == "integer" else forms.CharField()
+        made[name].label = LEAP_LABELS.get(field.name, field.label)
+    for box in made.values():
+        box.required = False
+    return made
+
+
+def as_typed(calendar: Calendar) -> dict[str, Any]:
+    lines = []
+    for month in calendar.months:
+        lines.append(f"{month.name}, {month.days}")
+        lines += _festivals_after(calendar, month.name)
+    leap = {f"leap_{each.name}": getattr(calendar.leap, each.attribute, None) or None for each in fields_of(Leap)}
+    return leap | {
+        "own_name": calendar.name,
+        "own_era": calendar.era,
+        "own_months": "\n".join(lines),
+        "own_weekdays": ", ".join(calendar.weekdays),
+        "own_first_weekday": calendar.first_weekday,
+    }
+
+
+def _festivals_after(calendar: Calendar, month: str) -> list[str]:
+    festivals, later = {each.name for each in calendar.festivals}, calendar.span_names
+    months = {each.name for each in calendar.months}
+    later = later[later.index(month) + 1 :]
+    until = next((place for place, name in enumerate(later) if name in months), len(later))
+    return [name for name in later[:until] if name in festivals]
+
+
+def as_sent(values: Mapping[str, Any]) -> dict[str, Any]:
+    """The `calendar` of a request. The rules say whether its parts fit together."""
+    months: list[dict[str, Any]] = []
+    festivals = []
+    for line in filter(None, (" ".join(line.split()) for line in (values.get("own_months") or "").splitlines())):
+        if len(line) <= 2 * limits.NAME and (month := MONTH.fullmatch(line)):
+            months.append({"name": month[1], "days": int(month[2])})
+        elif months:
+            festivals.append({"name": line, "after": months[-1]["name"]})
+        else:
+            raise forms.ValidationError("Begin with a month and its days, such as “Thaw, 30”.")
+    if not months:
+        raise forms.ValidationError("Name at least one month and its days, such as “Thaw, 30”.")
+    calendar = {name: values.get(f"own_{name}") for name in ("name", "era", "first_weekday")} | {
+        "months": months,
+        "festivals": festivals,
+        "weekdays": [*filter(None, map(str.strip, (values.get("own_weekdays") or "").split(",")))],
+        "leap": {field.name: given for field in fields_of(Leap) if (given := values.get(f"leap_{field.name}"))},
+    }
+    return {name: value for name, value in calendar.items() if value}
+
+
+class Leaf(NamedTuple):
+    """One month or festival. Its rows are weeks, with 0 for a day that is not its own."""
+
+    name: str
+    days: int
+    festival: bool
+    rows: list[list[int]]
+
+
+class Year(NamedTuple):
+    number: int
+    days: int
+    is_leap: bool
+    weekdays: tuple[str, ...]
+    leaves: list[Leaf]
+
+
+def year_of(calendar: Calendar, number: int, week_shift: int = 0) -> Year:
+    spans, first = calendar.spans(number), calendar.first_day(number)
+    days = sum(span.days for span in spans)
+    weekdays = calendar.weekdays if len(calendar.weekdays) <= WIDEST_WEEK else ()
+    width, leaves = len(weekdays) or DAYS_TO_A_ROW, []
+    for span in spans:
+        blanks = (calendar.weekday_of(first) + week_shift) % width if weekdays else 0
+        cells = [0] * blanks + [*range(1, span.days + 1)] if days <= MOST_DAYS_DRAWN and not span.festival else []
+        leaves.append(Leaf(*span, [cells[start : start + width] for start in range(0, len(cells), width)]))
+        first += span.days
+    return Year(number, days, bool(calendar.leap and calendar.leap.falls_in(number)), weekdays, leaves)
+
+
+OWN = "own"
+PRESETS = [(key, calendar.name) for key, calendar in CALENDARS.items()]
+
+
+class Preview(NamedTuple):
+    moment: Moment | None = None
+    year: Year | None = None
+    problem: str = ""
+
+
+class ClockForm(ActionForm):
+    template_name = "catacombs/clock/form.html"
+    refreshes = True
+    state: Catacombs
+
+    def adjust(self) -> None:
+        choices = [*PRESETS, (OWN, "Our own…")]
+        self.fields["calendar"] = forms.CharField(
+            required=False, label="Calendar", widget=forms.Select(choices=choices)
+        )
+        self.fields["at"].error_messages["required"] = "Say what the date is in the game."
+        self.fields.update(boxes())
+        if not self.is_bound:
+            self._start_from_the_present()
+
+    def _start_from_the_present(self) -> None:
+        if not self.initial.keys() & {"at", "calendar"}:
+            now = self.state.moment(self.state.now)
+            self.initial.update({"at": str(now)} if now else suggestion_for(self.viewer)._asdict())
+        given = self.initial.get("calendar") or self.state.calendar or GOLARION
+        if not isinstance(given, str):
+            calendar = given if isinstance(given, Calendar) else msgspec.convert(given, Calendar)
+            self.initial["calendar"] = key_of(calendar) or OWN
+            if not key_of(calendar):
+                self.initial.update(as_typed(calendar))
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("calendar") == OWN and not self.errors:
+            try:
+                as_sent(self.cleaned_data)
+            except forms.ValidationError as fault:
+                self.add_error("own_months", fault)
+
+    def _request(self, values: Request) -> Request:
+        request = super()._request(values)
+        if request.get("calendar") == OWN:
+            with suppress(forms.ValidationError):
+                request["calendar"] = as_sent(values)
+        return request
+
+    @property
+    def has_leap(self) -> bool:
+        return any(self.value(name) for name in self.fields if name.startswith("leap_"))
+
+    @cached_property
+    def preview(self) -> Preview:
+        """By the rule that will decide it."""
+        request = {name: value for name, value in self.so_far().items() if name in Clock.__struct_fields__}
+        if request.get("calendar") == OWN:
+            return Preview(problem="Name its months, and a year of it appears here.")
+        try:
+            calendar = self._calendar(request)
+        except Invalid as invalid:
+            return Preview(problem=invalid.message)
+        try:
+            state = self._set(request)
+        except Invalid as invalid:
+            problem = invalid.message if "at" in request else f"Write the date like {dates.example(calendar)}."
+            return Preview(None, year_of(calendar, 1) if calendar.months else None, problem)
+        moment = state.moment(state.now)
+        year = year_of(calendar, moment.year, state.week_shift) if moment and moment.year else None
+        return Preview(moment, year)
+
+    def _calendar(self, request: Request) -> Calendar:
+        given = _parsed({"at": "noon", "calendar": request.get("calendar")}).calendar
+        calendar = calendar_of(given or self.state.calendar or GOLARION)
+        calendar.check()
+        return calendar
+
+    def _set(self, request: Request) -> Catacombs:
+        state = self.state.copy()
+        evolve(state, set_clock(Scene(self.state, COMMAND_LINE, no_dice), _parsed(request)).events)
+        return state
+
+
+def _parsed(request: Request) -> Clock:
+    action = parse(request | {"action": "clock"}, {"clock": Clock}).action
+    assert isinstance(action, Clock)
+    return action
+
+
+class TimedForm(ActionForm):
+    """One that needs the clock, and leads to it where there is none."""
+
+    template_name = "catacombs/clock/timed.html"
+    state: Catacombs
+
+    @property
+    def now(self) -> Moment | None:
+        who = self.value("who") if "who" in self.fields else None
+        return self.state.moment(self.state.time_of(who or ()))
+
+
+class WaitForm(TimedForm):
+    def adjust(self) -> None:
+        if not self.viewer.is_gm:
+            self.fields["who"].label, self.fields["who"].help_text = "Who", ""
+            self.initial.setdefault("who", sorted(self.viewer.actor.characters))
+        self.fields["minutes"].label = "How long"
+
+
+class DeadlineForm(TimedForm):
+    def adjust(self) -> None:
+        known = self.state.deadlines.get(fold_name(str(self.value("name") or "")))
+        self.fields["at" if known else "name"].widget.attrs["autofocus"] = True
+        if self.state.calendar:
+            self.fields["at"].help_text = f"An hour such as 06:00, or a date like {dates.example(self.state.calendar)}."
+        if self.additions:
+            self.fields["done"].widget = forms.HiddenInput()
+        if known and self.additions and not self.initial.get("done"):
+            self.initial.setdefault("at", str(self.state.moment(known.at)))

@@ -1,1 +1,0 @@
-"""The Rules page, which is also where a GM changes the tables."""

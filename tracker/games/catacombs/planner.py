@@ -1,0 +1,433 @@
+"""The planner's page: the question that is put to it, and its figures in words."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from django import forms
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+from msgspec.structs import replace
+
+from campaign.rules.catacombs.actions import Trip
+from campaign.rules.catacombs.entrances import End, end_at
+from campaign.rules.catacombs.house.rows import label
+from campaign.rules.catacombs.narration import variations
+from campaign.rules.catacombs.navigation import Course
+from campaign.rules.catacombs.planner.chains import Chain, safest_chain
+from campaign.rules.catacombs.planner.odds import Odds
+from campaign.rules.catacombs.planner.ways import best_way, every_way
+from campaign.rules.catacombs.planner.wearing import Prospect, prospect_of
+from campaign.rules.catacombs.state import Catacombs, Deadline, Path
+from campaign.rules.catacombs.tables import AN_EXIT, LOST, ROWS_NEARER, RouteName
+from campaign.rules.fields import fields_of
+from campaign.rules.prose import counted, duration, in_words
+from campaign.rules.refusals import Invalid
+from campaign.viewer import Viewer
+from tracker.games.catacombs.clock import seen_now
+from tracker.games.catacombs.entrances import choices_at, easiest_open, end_or_none, remark
+from tracker.games.catacombs.forecast import Forecast, course_of, secret_blocks
+from tracker.games.catacombs.forms import standing_modifiers
+from tracker.games.catacombs.views import page_of
+from tracker.games.catacombs.wear import Count, count_of, nearest_to_done
+from tracker.games.catacombs.whereabouts import deciding_state, groups_of, lost_groups_of, tokens_of
+from tracker.games.seam import Context, only_in
+from tracker.play.action_form import input_for
+from tracker.play.inputs import Subject
+from tracker.play.rights import may_record
+from tracker.play.tags import act_address
+from tracker.web.access import CampaignRequest, member_view
+
+EXTRAS = ("river", "pace", "entrance", "close", "aid", "bonus")
+EDGES = ("advantage", "disadvantage")
+ASKED = ("who", "from", "to", "miles", "km", *EXTRAS, *EDGES, "route")
+CHOICES = {
+    "river": [("", "As known"), ("true", "Yes"), ("false", "No")],
+    "pace": [("", "Walk"), ("hustle", "Hustle")],
+    "close": [("", "No closer"), *((step, in_words(step)) for step in ROWS_NEARER)],
+}
+
+
+class PlanForm(forms.Form):
+    """Always bound, since the address is the question. One that is half asked has no `course`, and no errors."""
+
+    use_required_attribute = False
+    course: Course | None = None
+
+    def __init__(self, viewer: Viewer, query: QueryDict) -> None:
+        self.viewer = viewer
+        self.state = state = viewer.state_as(Catacombs)
+        self.asked = _with_a_party(viewer, query)
+        super().__init__(self.asked)
+        cast = [(who, token.name) for who, token in tokens_of(viewer).items()]
+        for field in viewer.game.fields_in(state, Trip):
+            if field.name in ASKED and field.name != "to":
+                control = self.fields[field.name] = input_for(field, state, cast)
+                control.required, control.help_text = False, ""
+        self.places = self.fields["to"] = Subject(state, state.places)
+        self.places.required = False
+        for name, choices in CHOICES.items():
+            self.fields[name].widget = forms.Select(choices=choices)
+        self.fields["modifiers"] = standing_modifiers(state.house)
+        self.distance.field.widget.attrs["placeholder"] = "As known"
+        self._offer_entrances()
+
+    def _offer_entrances(self) -> None:
+        """Those at the start that a traveller knows. Where its own is blocked, the easiest that is open is chosen."""
+        start = self.places.find(self.data.get("from", ""))
+        state = table if start in (table := deciding_state(self.viewer)).places else self.state
+        party = [who for who in self["who"].value() if who in state.characters]
+        asked = self.data.get("entrance")
+        if start and (asked in self.state.entrances or not asked):
+            end = end_or_none(state, start, asked) or end_at(state, start, None)
+            if end.own and end.is_blocked(state):
+                end = easiest_open(state, start, party) or end
+            self.asked["entrance"] = asked = "" if end.own else end.value
+        self.fields["entrance"].widget = forms.Select(choices=choices_at(state, start, party, asked))
+
+    def clean(self) -> None:
+        if self.errors or not (self.cleaned_data["who"] and self.cleaned_data["to"]):
+            return
+        given = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}
+        try:
+            self.course = self._plotted({"action": "trip"} | given)
+        except Invalid as invalid:
+            self.add_error(invalid.field if invalid.field in ASKED else None, invalid.message)
+        if self.course and self.course.trip.to == AN_EXIT:
+            self.add_error("to", "Choose a place.")
+
+    @property
+    def chosen_route(self) -> RouteName:
+        """The one that the chain and the paths are worked out for."""
+        house = self.state.house
+        return route if (route := self.data.get("route", "")) in house.route_table else house.usual_route
+
+    @property
+    def route_name(self) -> str:
+        return label(self.chosen_route)
+
+    @property
+    def distance(self) -> forms.BoundField:
+        return self[self.state.house.unit]
+
+    @property
+    def ends(self) -> list[forms.BoundField]:
+        return [self[name] for name in ("from", "to")]
+
+    @property
+    def extras(self) -> list[forms.BoundField]:
+        return [self[name] for name in EXTRAS if name != "river" or self.state.house.river]
+
+    @property
+    def edges(self) -> list[forms.BoundField]:
+        return [self[name] for name in EDGES if self.state.house.advantage]
+
+    @property
+    def has_extras(self) -> bool:
+        return any(self.data.get(name) for name in EXTRAS)
+
+    def _plotted(self, request: dict[str, Any]) -> Course:
+        """On the state that would decide it: the table's, unless it names something that only the GM knows of."""
+        try:
+            return course_of(deciding_state(self.viewer), request)
+        except Invalid:
+            return course_of(self.viewer.state_as(Catacombs), request)
+
+
+def _with_a_party(viewer: Viewer, query: QueryDict) -> QueryDict:
+    """Until someone chooses: a player's own company, or for the GM the largest, from where it stands."""
+    state = viewer.state_as(Catacombs)
+    asked, tokens = query.copy(), tokens_of(viewer).values()
+    if "who" not in asked and "asked" not in asked:
+        parties = [group.party for group in groups_of(state, tokens)]
+        parties += [group.who for group in lost_groups_of(state, tokens)]
+        asked.setlist("who", min(parties, key=viewer.actor.characters.isdisjoint, default=[]))
+    party = [state.characters[who] for who in asked.getlist("who") if who in state.characters]
+    if party and not asked.get("from") and (party[0].lost or party[0].at in state.places):
+        asked["from"] = party[0].at or LOST
+        if "asked" not in asked and asked["from"] == asked.get("to"):
+            # They came from the page of the place where they already stand.
+            del asked["to"]
+    return asked
+
+
+CARRIED = ("who", "navigator", "skill", "from", "to", "route", "entrance", "exit", "close", "miles", "river", "pace")
+MOST_ROWS = 100
+
+
+def percent(chance: Fraction) -> str:
+    """Rounded down, so that only a certainty reads as one."""
+    tenths = math.floor(chance * 1000)
+    return "under 0.1%" if chance and not tenths else f"{tenths / 10:g}%"
+
+
+def ends_of(course: Course) -> str:
+    name = course.state.name
+    ends = f"{name(course.origin) if course.origin else LOST} to {name(course.trip.to)}"
+    return ", ".join([ends, *variations(replace(course.trip, origin=course.origin or LOST), course.own_ends, name)])
+
+
+class Way(NamedTuple):
+    """One trip that could be made. `address` is its form, filled in, for someone who may record it."""
+
+    odds: Odds
+    address: str
+    deadline: Deadline | None = None
+
+    @property
+    def in_time(self) -> Fraction:
+        return self.odds.arriving_by(self.deadline.at) if self.deadline else Fraction(0)
+
+    @property
+    def forecast(self) -> Forecast:
+        return Forecast(self.odds.course, self.odds.dc)
+
+    @property
+    def ends(self) -> str:
+        return ends_of(self.odds.course)
+
+    @property
+    def route(self) -> str:
+        return label(self.odds.course.trip.route)
+
+    @property
+    def exit(self) -> End:
+        return self.odds.course.ends["exit"]
+
+    @property
+    def exit_name(self) -> str:
+        return self.odds.course.state.name(self.exit.named) if self.exit.named else label(self.exit.kind)
+
+    @property
+    def is_unlearnt(self) -> bool:
+        return self.exit in self.odds.course.unlearnt
+
+    @property
+    def walk(self) -> str:
+        """From the exit to the place, on average, in the campaign's unit but without its name."""
+        course = self.odds.course
+        return course.state.house.short_length(course.distance.average if course.distance else 0).split()[0]
+
+    @property
+    def faster_time(self) -> str:
+        return "" if self.odds.course.miles is None else duration(self.odds.course.minutes(self.forecast.faster_by))
+
+    @property
+    def arrives(self) -> str:
+        """Without the total that gains speed, which differs from row to row."""
+        return ", or ".join(
+            dict.fromkeys(self.forecast.after(self.odds.course.minutes(by)) for by in (0, self.forecast.faster_by))
+        )
+
+    @property
+    def chances(self) -> dict[str, str]:
+        odds = self.odds
+        chances = {
+            "arriving": odds.arriving,
+            "faster": odds.gaining_speed,
+            "changing": odds.changing_path,
+        }
+        if self.deadline:
+            chances["in_time"] = self.in_time
+        return {name: percent(chance) for name, chance in chances.items()}
+
+
+def _by_route(ways: Iterable[Way]) -> list[list[Way]]:
+    return [list(exits) for _, exits in groupby(ways, key=lambda way: way.odds.course.trip.route)]
+
+
+@dataclass(frozen=True)
+class Plan:
+    viewer: Viewer
+    course: Course
+    before: str = ""
+    """The name of the deadline to beat. It is the next, unless another is asked for."""
+    ranked: bool = False
+
+    @cached_property
+    def deadlines(self) -> list[Deadline]:
+        state = self.viewer.state_as(Catacombs)
+        start = self.course.state.time_of(self.course.trip.who) or 0
+        return [each for each in state.open_deadlines() if each.at >= start and self.course.miles is not None]
+
+    @cached_property
+    def deadline(self) -> Deadline | None:
+        return min(self.deadlines, key=lambda each: each.name != self.before, default=None)
+
+    @property
+    def deadline_at(self) -> str:
+        return seen_now(self.viewer.state_as(Catacombs), self.deadline.at) if self.deadline else ""
+
+    @property
+    def chain_in_time(self) -> str:
+        timed = self.chain and all(leg.course.miles is not None for leg in self.chain.legs)
+        return percent(self.chain.arriving_by(self.deadline.at)) if timed and self.chain and self.deadline else ""
+
+    @property
+    def is_secret(self) -> bool:
+        return self.course.state is not self.viewer.deciding()
+
+    @property
+    def ends(self) -> str:
+        return ends_of(self.course)
+
+    @property
+    def own_exit(self) -> str:
+        return self.course.state.places[self.course.trip.to].entrance
+
+    @property
+    def distance(self) -> str:
+        course = self.course
+        house = course.state.house
+        if course.miles is None:
+            return f"The {self.unit} are not known."
+        source = ", measured on the map" if course.measured else ", as last time" if course.trip.miles is None else ""
+        return f"{house.length(course.miles)}{source}.{f' It passes under the {house.river}.' * course.river}"
+
+    @property
+    def unit(self) -> str:
+        return "kilometres" if self.course.state.house.unit == "km" else "miles"
+
+    @property
+    def short_unit(self) -> str:
+        return "Metres" if self.course.state.house.unit == "km" else "Feet"
+
+    @property
+    def is_blocked(self) -> bool:
+        return self.course.path in self.course.state.blocked
+
+    @property
+    def remarks(self) -> list[str]:
+        """On the way down, and on the exits that have a name or are the place's own. The rows mark the rest."""
+        courses = (way.odds.course for ways in self.possible for way in ways)
+        worth_saying = (
+            (each, end) for each in courses for end in each.unlearnt if end.own or end.named or end.place == each.origin
+        )
+        return [*dict.fromkeys(remark(course, end) for course, end in worth_saying)]
+
+    @property
+    def secret_blocks(self) -> list[str]:
+        ways = (*(way for ways in self.routes[:1] for way in ways), *self.legs)
+        courses = (self.course, *(way.odds.course for way in ways))
+        return [*dict.fromkeys(block for course in courses for block in secret_blocks(self.viewer, course))]
+
+    @property
+    def one_route_only(self) -> bool:
+        house = self.course.state.house
+        return len(house.routes) * len(house.entrances) > MOST_ROWS
+
+    @cached_property
+    def routes(self) -> list[list[Way]]:
+        routes = [self.course.trip.route] if self.one_route_only else None
+        return _by_route(map(self._way, every_way(self.course.state, self.trip, routes)))
+
+    @property
+    def possible(self) -> list[list[Way]]:
+        ways = [way for ways in self.routes for way in ways if way.odds.arriving]
+        if self.ranked and self.deadline:
+            ways.sort(key=lambda way: (bool(way.odds.objections), -way.in_time, -way.odds.arriving))
+        return _by_route(ways)
+
+    @property
+    def hopeless(self) -> list[list[Way]]:
+        return [some for ways in self.routes if (some := [way for way in ways if not way.odds.arriving])]
+
+    @property
+    def hopeless_in_words(self) -> str:
+        return f"{counted(sum(map(len, self.hopeless)), 'way')} with no chance"
+
+    @property
+    def objections(self) -> list[str]:
+        return [*dict.fromkeys(rule for ways in self.routes for way in ways for rule in way.odds.objections)]
+
+    @cached_property
+    def chain(self) -> Chain | None:
+        return safest_chain(self.course.state, self.course.origin, self.trip) if self.course.origin else None
+
+    @property
+    def legs(self) -> list[Way]:
+        return [self._way(odds) for odds in self.chain.legs] if self.chain else []
+
+    @property
+    def chain_chance(self) -> str:
+        return percent(self.chain.arriving) if self.chain else ""
+
+    @property
+    def direct_chance(self) -> str:
+        odds = best_way(self.course.state, self.trip)
+        return percent(odds.arriving) if odds and not odds.objections else ""
+
+    @property
+    def trip(self) -> Trip:
+        """With its start settled, which must not change with the navigator."""
+        return replace(self.course.trip, origin=self.course.origin or LOST)
+
+    def _way(self, odds: Odds) -> Way:
+        trip = odds.course.trip
+        if not may_record(self.viewer, "trip", trip.who):
+            return Way(odds, "", self.deadline)
+        fields = {field.name: getattr(trip, field.attribute) for field in fields_of(Trip) if field.name in CARRIED}
+        # Zero helpers is no answer, though zero miles is one.
+        fields |= {name: getattr(trip, name) or None for name in ("aid", "bonus", "advantage", "disadvantage")}
+        modifiers = [each.name for each in map(odds.course.state.house.modifier, trip.modifiers)]
+        fields |= {"modifiers": modifiers, "gm_only": self.is_secret or None}
+        return Way(odds, act_address(self.viewer.campaign.slug, "trip", fields), self.deadline)
+
+
+class Unworn(NamedTuple):
+    path: Path
+    progress: Count
+    prospect: Prospect
+
+    @property
+    def chance(self) -> str:
+        return percent(self.prospect.odds.arriving) if self.prospect.odds else ""
+
+    @property
+    def attempts(self) -> float | None:
+        return float(attempts) if (attempts := self.prospect.attempts) else None
+
+
+@member_view
+@only_in("catacombs")
+@require_safe
+def planner(request: CampaignRequest) -> HttpResponse:
+    form = PlanForm(request.viewer, request.GET)
+    plan = (
+        Plan(request.viewer, form.course, request.GET.get("before", ""), "ranked" in request.GET)
+        if form.is_valid() and form.course
+        else None
+    )
+    routes = [(route, label(route)) for route in form.state.house.route_table]
+    context = {"form": form, "plan": plan, "routes": routes} | _wearing_in(request, form, plan)
+    return render(request, "planner/planner.html", context)
+
+
+def _wearing_in(request: CampaignRequest, form: PlanForm, plan: Plan | None) -> Context:
+    """One traveller's paths that are not yet well-worn, led by the one being planned."""
+    state: Catacombs = plan.course.state if plan else deciding_state(request.viewer)
+    tokens = tokens_of(request.viewer)
+    party = [who for who in tokens if who in form["who"].value() and who in state.characters]
+    if not party:
+        return {}
+    asked = request.GET.get("walker")
+    who = min(party, key=lambda each: (each != asked, each not in request.actor.characters))
+    planned = {plan.course.path: plan.trip} if plan and plan.course.path else {}
+    paths = [path for path in dict.fromkeys([*planned, *nearest_to_done(state, who)]) if state.wear(who, path).to_go]
+    page = page_of(paths, request.GET)
+    return {
+        "walkers": [tokens[each] for each in party],
+        "walker": tokens[who],
+        "page": page,
+        "unworn": [
+            Unworn(
+                path, count_of(state, who, path), prospect_of(state, who, path, form.chosen_route, planned.get(path))
+            )
+            for path in page
+        ],
+    }

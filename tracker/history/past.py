@@ -1,0 +1,55 @@
+"""The dashboard as it stood after any session or any entry."""
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from campaign.viewer import Viewer
+from tracker.history.addresses import told_or_404
+from tracker.play.pages import dashboard_context
+from tracker.web.access import CampaignRequest, member_view
+
+
+@member_view
+@require_safe
+def choose(request: CampaignRequest) -> HttpResponse:
+    """Where the slider sends its number. With none, the session before this one."""
+    asked = request.GET.get("session", str(max(0, request.viewer.state.session - 1)))
+    if not (asked.isascii() and asked.isdigit() and len(asked) < 10):
+        raise Http404
+    return redirect("past-session", request.campaign.slug, int(asked))
+
+
+@member_view
+@require_safe
+def after_session(request: CampaignRequest, number: int) -> HttpResponse:
+    if number > request.viewer.state.session:
+        raise Http404
+    return _show(request, request.viewer.at_session(number), number)
+
+
+@member_view
+@require_safe
+def after_entry(request: CampaignRequest, entry: str) -> HttpResponse:
+    item = told_or_404(request.viewer, entry)
+    return _show(request, request.viewer.after(entry), item.session)
+
+
+def _show(request: CampaignRequest, past: Viewer, notch: int) -> HttpResponse:
+    past = past.in_todays_names()
+    latest = iter(past.journal.page(size=2).lines)
+    last, earlier = next(latest, None), next(latest, None)
+    onward = request.viewer.journal.page(after=last.id if last else None, newest_first=False, size=1)
+    later = next(iter(onward.lines), None)
+    session = past.state.session
+    moment = {
+        "last": last,
+        "earlier": earlier,
+        "later": later,
+        "session": session,
+        "title": past.state.session_title,
+        "is_end": later is None or later.session != session,
+        "notch": notch,
+        "notches": request.viewer.state.session,
+    }
+    return render(request, "history/past.html", dashboard_context(past, request.GET) | {"moment": moment})

@@ -1,0 +1,123 @@
+"""Looking back by session: the list, the page of one, both on paper, their charts, and Where were we?"""
+
+from urllib.parse import urlencode
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from campaign.exchange.recaps import Recap, recap_of
+from campaign.journal import JournalItem
+from campaign.rules.refusals import Invalid
+from campaign.search import Filters
+from campaign.viewer import Viewer
+from tracker.games.seam import pages_for
+from tracker.history.addresses import page_of_sessions, page_or_404, page_to_print
+from tracker.history.timeline import timelines
+from tracker.play.inputs import is_yes
+from tracker.web.access import CampaignRequest, audience_for, member_view
+
+LISTED, LINES = 24, 60
+
+
+@member_view
+@require_safe
+def sessions(request: CampaignRequest) -> HttpResponse:
+    page = page_of_sessions(request.viewer, request.GET.get("after"), size=LISTED)
+    return render(request, "history/sessions.html", {"page": page})
+
+
+@member_view
+@require_safe
+def session(request: CampaignRequest, number: int) -> HttpResponse:
+    viewer, own = request.viewer, Filters(session=number)
+    recap = _recap_or_404(viewer, number)
+    context = {
+        "recap": recap,
+        "timelines": timelines(recap),
+        "page": page_or_404(viewer, own, request.GET.get("after"), size=LINES, newest_first=False),
+        "earlier": _beyond(viewer, own, forwards=False),
+        "later": _beyond(viewer, own, forwards=True),
+    }
+    return render(request, "history/session.html", context)
+
+
+@member_view
+@require_safe
+def print_session(request: CampaignRequest, number: int) -> HttpResponse:
+    return _print(request, session=_recap_or_404(request.viewer, number).number)
+
+
+@member_view
+@require_safe
+def print_campaign(request: CampaignRequest) -> HttpResponse:
+    return _print(request)
+
+
+def _print(request: CampaignRequest, **part: int) -> HttpResponse:
+    audience = audience_for(request.member, secrets=is_yes(request.GET.get("secrets")))
+    context = {
+        "page": page_to_print(audience.viewer, request.GET.get("after"), **part),
+        "alone": bool(part),
+        "audience": audience,
+        "as_markdown": urlencode({"format": "markdown", "secrets": int(audience.viewer.is_gm), **part}),
+    }
+    return render(request, "history/print.html", context)
+
+
+def _recap_or_404(viewer: Viewer, number: int) -> Recap:
+    try:
+        return recap_of(viewer, number)
+    except Invalid:
+        raise Http404 from None
+
+
+def _beyond(viewer: Viewer, session: Filters, *, forwards: bool) -> JournalItem | None:
+    """The entry just past one end of a session. Numbers can be skipped, so this is how its neighbours are found."""
+    if not (at_the_end := viewer.journal.page(session, size=1, newest_first=forwards).lines):
+        return None
+    return next(iter(viewer.journal.page(after=at_the_end[0].id, size=1, newest_first=not forwards).lines), None)
+
+
+SESSIONS_LOOKED_BACK = 3
+
+
+@member_view
+@require_safe
+def resume(request: CampaignRequest) -> HttpResponse:
+    viewer = request.viewer
+    latest = page_of_sessions(viewer, None, size=SESSIONS_LOOKED_BACK).recaps
+    recap = next(filter(_was_played, latest), None)
+    is_begun = viewer.state.session and not (recap and recap.number == viewer.state.session)
+    context = {
+        "recap": recap,
+        "notes": [note for note in recap.notes if not (note.is_entry and note.told.thread == "open")] if recap else [],
+        "standing": pages_for(viewer.game.key).standing(viewer),
+        "next_session": viewer.is_gm and not is_begun and viewer.state.session + 1,
+    }
+    return render(request, "history/resume.html", context)
+
+
+def _was_played(recap: Recap) -> bool:
+    """One that holds only threads has been prepared, and is still to come."""
+    return any(not item.thread for item in recap.entries)
+
+
+SESSIONS, CHARTS = 40, 12
+
+
+@member_view
+@require_safe
+def charts(request: CampaignRequest) -> HttpResponse:
+    viewer = request.viewer
+    sessions = page_of_sessions(viewer, request.GET.get("after"), size=SESSIONS)
+    # A correction can leave two entries beginning one session, until the GM settles the dispute.
+    recaps = list({recap.number: recap for recap in sessions.recaps[::-1]}.values())
+    galleries = pages_for(viewer.game.key).charts(viewer, recaps, request.GET) if recaps else []
+    paged = [
+        (gallery, Paginator(gallery.charts, CHARTS).get_page(request.GET.get("page")))
+        for gallery in galleries
+        if gallery.charts or gallery.choices
+    ]
+    return render(request, "history/charts.html", {"galleries": paged, "recaps": recaps, "earlier": sessions.next})

@@ -1,1 +1,0 @@
-"""The pages of an account: joining, signing in, its own settings, and the site's GMs."""

@@ -1,1 +1,0 @@
-"""What every page is built from: icons, navigation, themes and the way forms are drawn."""

@@ -1,8 +1,0 @@
-"""Draws every form the same way: a label, a hint, the control, and its errors beside it."""
-
-from django.forms.renderers import TemplatesSetting
-
-
-class Renderer(TemplatesSetting):
-    form_template_name = "forms/form.html"
-    field_template_name = "forms/field.html"
