@@ -15,11 +15,11 @@ from campaign.log.entries import CorrectionKind, StoredEntry, entries_at
 from campaign.log.story import START, StoryLine, order_of
 from campaign.models import Line
 from campaign.projections import lines
-from campaign.rules.actions import Note
 from campaign.rules.decider import evolve
 from campaign.rules.events import Event
 from campaign.rules.names import kind_of
-from campaign.rules.play import UNNAMED, Play, Voice
+from campaign.rules.notes import Note
+from campaign.rules.play import UNNAMED, Namer, Play
 from campaign.rules.prose import listed
 from campaign.rules.refusals import Invalid
 from campaign.rules.state import SECRET_PLACE, State
@@ -93,16 +93,16 @@ class Version:
         return self._viewer.codec.events(self._entry.events, self._entry.position)
 
     @property
-    def voice(self) -> Voice:
-        return Voice(self.name, self._viewer.now.gist)
+    def namer(self) -> Namer:
+        return Namer(self.name, self._viewer.now.gist)
 
     @cached_property
     def text(self) -> str:
-        return self._viewer.game.rule_for(self.play.action).narrate(self.play, self.voice)
+        return self._viewer.game.rule_for(self.play.action).narrate(self.play, self.namer)
 
     @cached_property
     def arithmetic(self) -> list[tuple[str, str]]:
-        return self._viewer.game.rule_for(self.play.action).arithmetic(self.play, Voice(self.name))
+        return self._viewer.game.rule_for(self.play.action).arithmetic(self.play, Namer(self.name))
 
     @property
     def note(self) -> str:
@@ -221,7 +221,7 @@ class JournalItem(Version):
         shown = ("id", "session", "action", "text", "retracted", "note", "overrule")
         report = {key: getattr(self, key) for key in shown}
         report |= {"author": self.author_name, "recorded_at": self.recorded_at.isoformat()}
-        report["result"] = self._viewer.game.rule_for(self.play.action).result_as_told(self.play, self.voice)
+        report["result"] = self._viewer.game.rule_for(self.play.action).result_as_told(self.play, self.namer)
         if self.about:
             report["about"] = [*map(self.name, self.about)]
         if self.thread:

@@ -15,10 +15,9 @@ from campaign.models import Campaign, Line
 from campaign.projections.lines import line_called, order_before, plays_called
 from campaign.projections.snapshots import States
 from campaign.projections.states import present, states_through
-from campaign.rules.actions import Note
 from campaign.rules.actor import ONLOOKER, Actor
 from campaign.rules.names import did_you_mean
-from campaign.rules.notes import Thread, threads_in
+from campaign.rules.notes import Note, Thread, threads_in
 from campaign.rules.play import Play
 from campaign.rules.refusals import Invalid
 from campaign.rules.state import State

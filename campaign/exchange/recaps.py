@@ -7,11 +7,11 @@ from functools import cached_property
 from typing import NamedTuple
 
 from campaign.journal import JournalItem, PlayedLine, Version
-from campaign.rules.actions import Retire
 from campaign.rules.names import kind_of
-from campaign.rules.play import Voice
+from campaign.rules.play import Namer
 from campaign.rules.recaps import Evening, Figure, Plays, Section
 from campaign.rules.refusals import Invalid
+from campaign.rules.shared import Retire
 from campaign.rules.state import State
 from campaign.search import Filters
 from campaign.viewer import Named, Viewer
@@ -121,7 +121,7 @@ class Recap:
         ]
 
     def _summed_up(self, entries: Sequence[JournalItem], before: State, after: State) -> list[Section]:
-        evening = Evening([item.play for item in entries], before, after, Voice(self.viewer.now.name))
+        evening = Evening([item.play for item in entries], before, after, Namer(self.viewer.now.name))
         cast = Section("Comings and goings", [item.text for item in entries if _changes_the_cast(item)])
         return [section for section in (*self.viewer.game.recap.sections(evening), cast) if section.sentences]
 

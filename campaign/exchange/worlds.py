@@ -14,9 +14,9 @@ from campaign.exchange.archive.format import attachments
 from campaign.ledger import write
 from campaign.models import Campaign
 from campaign.rules import links
-from campaign.rules.actions import Note
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER, Actor
 from campaign.rules.names import kind_of, mint
+from campaign.rules.notes import Note
 from campaign.search import Filters
 from campaign.viewer import Viewer
 

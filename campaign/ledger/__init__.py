@@ -11,8 +11,8 @@ from campaign.ledger.previews import Outdated, Preview, preview_of
 from campaign.log import head
 from campaign.models import Campaign
 from campaign.projections.rebuild import remade_if_stale
+from campaign.rules.actions import CORRECTIONS
 from campaign.rules.actor import Actor
-from campaign.rules.corrections import CORRECTIONS
 from campaign.rules.refusals import Refusal
 
 T = TypeVar("T")

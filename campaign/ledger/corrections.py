@@ -16,13 +16,12 @@ from campaign.log.story import END, START, StoryLine, can_insert_before
 from campaign.models import Campaign
 from campaign.projections import lines
 from campaign.projections.disputes import missing_from
-from campaign.rules import corrections
-from campaign.rules.actions import Action
+from campaign.rules import actions
+from campaign.rules.actions import CORRECTIONS, Action, Amend, Insert
 from campaign.rules.actor import Actor
-from campaign.rules.corrections import CORRECTIONS, Amend, Insert
 from campaign.rules.game import Game
 from campaign.rules.parsing import Envelope, Request, parse
-from campaign.rules.play import Voice
+from campaign.rules.play import Namer
 from campaign.rules.refusals import Forbidden, Hidden, Invalid
 from campaign.rules.scene import no_dice
 from campaign.rules.values import quoted
@@ -170,23 +169,23 @@ def _decide_anew(revision: Revision, request: Request, entry: StoredEntry) -> No
 
 def intent_of(campaign: Campaign, actor: Actor, action: Action) -> Intent:
     match action:
-        case corrections.Undo(entry=uid):
+        case actions.Undo(entry=uid):
             return _undoing(campaign, actor, uid)
-        case corrections.Retract() | corrections.Restore():
-            kind: CorrectionKind = "retract" if isinstance(action, corrections.Retract) else "restore"
+        case actions.Retract() | actions.Restore():
+            kind: CorrectionKind = "retract" if isinstance(action, actions.Retract) else "restore"
             return Intent(kind, _entry_or_batch(campaign, actor, action, retracted=kind == "restore"))
-        case corrections.Insert(before=uid):
+        case actions.Insert(before=uid):
             return Intent("insert", [find_line(campaign, actor, uid, "before")])
-        case corrections.Keep(entry=uid):
+        case actions.Keep(entry=uid):
             line = find_line(campaign, actor, uid)
             if not line.disputed:
                 raise Invalid("That entry is not disputed, so there is nothing to keep.", "entry")
             return Intent("keep", [line], line.difference)
-        case corrections.Amend(entry=uid):
+        case actions.Amend(entry=uid):
             return Intent("amend", [find_line(campaign, actor, uid)])
-        case corrections.Reveal(entry=uid):
+        case actions.Reveal(entry=uid):
             return Intent("reveal", _with_its_ending(campaign, find_line(campaign, actor, uid)))
-    assert isinstance(action, corrections.Hide)
+    assert isinstance(action, actions.Hide)
     return Intent("hide", _with_its_ending(campaign, find_line(campaign, actor, action.entry)))
 
 
@@ -207,7 +206,7 @@ def check_rights(campaign: Campaign, actor: Actor, action: Action, envelope: Env
         raise Forbidden("Only the GM records in this campaign.")
     if envelope.gm_only or envelope.overrule:
         raise Forbidden("Only the GM can overrule, or make an entry GM-only.")
-    undoes = isinstance(action, corrections.Undo | corrections.Retract) and action.entry
+    undoes = isinstance(action, actions.Undo | actions.Retract) and action.entry
     if not undoes or undoes != latest_by(campaign, actor):
         raise Forbidden("You can undo only your own latest entry. Ask the GM to correct any other.")
     if is_ruled_on(campaign, actor, undoes):
@@ -261,7 +260,7 @@ def _ending_of(campaign: Campaign, opening: StoryLine) -> StoryLine | None:
 
 
 def _entry_or_batch(
-    campaign: Campaign, actor: Actor, action: corrections.Retract | corrections.Restore, *, retracted: bool
+    campaign: Campaign, actor: Actor, action: actions.Retract | actions.Restore, *, retracted: bool
 ) -> list[StoryLine]:
     if action.entry and not action.batch:
         return [find_line(campaign, actor, action.entry)]
@@ -332,10 +331,10 @@ def _still_needed(revision: Revision, line: StoryLine, session: int, gone: str) 
     """`session` is the one that the line is in today, which the refused change might have struck out too."""
     codec, known = revision.codec, revision.present.gm
     play = codec.play(line.play, line.version)
-    voice = Voice(lambda subject: known.name(subject) if known.has(subject) else play.names[subject])
+    namer = Namer(lambda subject: known.name(subject) if known.has(subject) else play.names[subject])
     lack = "missing, yet still used" if missing_from(line.verdict) else "hidden from the players, yet named"
-    sentence = codec.game.rule_for(play.action).narrate(play, voice)
-    return f"{voice.name(gone)} would be {lack} in session {session}: “{sentence}”"
+    sentence = codec.game.rule_for(play.action).narrate(play, namer)
+    return f"{namer.name(gone)} would be {lack} in session {session}: “{sentence}”"
 
 
 def _missing(line: StoryLine, actor: Actor) -> str | None:

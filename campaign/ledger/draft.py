@@ -19,8 +19,8 @@ from campaign.log.entries import StoredEntry, entry_called
 from campaign.log.story import StoryLine
 from campaign.models import Campaign
 from campaign.projections import lines
+from campaign.rules.actions import CORRECTIONS
 from campaign.rules.actor import Actor
-from campaign.rules.corrections import CORRECTIONS
 from campaign.rules.notes import Thread, threads_in
 from campaign.rules.parsing import Request, parse
 from campaign.rules.play import Play

@@ -9,11 +9,12 @@ from typing import Any, NamedTuple
 
 from campaign.log.story import StoryLine
 from campaign.rules import links
-from campaign.rules.actions import Merge, Note, Rename
 from campaign.rules.fields import fields_of
 from campaign.rules.game import Game, Rule
 from campaign.rules.names import fold, kind_of
-from campaign.rules.play import Play, Voice
+from campaign.rules.notes import Note
+from campaign.rules.play import Namer, Play
+from campaign.rules.shared import Merge, Rename
 from campaign.rules.state import SECRET_ENTRANCE, State
 from campaign.rules.timing import Moment
 
@@ -31,9 +32,9 @@ _APOSTROPHE, _HYPHEN = (re.compile(rf"(?<=\w)[{marks}](?=\w)") for marks in ("'"
 NOBODY = "?"
 """Stands for every name, and is no word."""
 _KNOWING_NOTHING = State()
-_IN_THE_OPEN = Voice(lambda subject: NOBODY)
-_WITHHOLDING = Voice(lambda subject: NOBODY if kind_of(subject) == "character" else _KNOWING_NOTHING.name(subject))
-_NO_ENTRANCE = Voice(lambda subject: SECRET_ENTRANCE if kind_of(subject) == "entrance" else subject)
+_IN_THE_OPEN = Namer(lambda subject: NOBODY)
+_WITHHOLDING = Namer(lambda subject: NOBODY if kind_of(subject) == "character" else _KNOWING_NOTHING.name(subject))
+_NO_ENTRANCE = Namer(lambda subject: SECRET_ENTRANCE if kind_of(subject) == "entrance" else subject)
 
 
 class Terms(NamedTuple):

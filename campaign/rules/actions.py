@@ -1,12 +1,10 @@
-"""The actions that every game has. A docstring here is the help that the action's form shows."""
+"""What an action is, and the actions that correct the story. The ledger carries those out, alike for every game."""
 
-import datetime
-from typing import Annotated, Literal
+from typing import Any
 
-from msgspec import Meta, Struct, field
+from msgspec import Struct, field
 
-from campaign.rules import limits
-from campaign.rules.fields import CharacterRef, EntryId, Name, SubjectRef, Text, about
+from campaign.rules.fields import EntryId
 
 
 class Action(Struct, frozen=True, omit_defaults=True, tag_field="action"):
@@ -15,51 +13,56 @@ class Action(Struct, frozen=True, omit_defaults=True, tag_field="action"):
         return str(cls.__struct_config__.tag)
 
 
-class Session(Action, frozen=True, tag="session"):
-    """Begin an evening's play. What follows belongs to it."""
+class Retract(Action, frozen=True, tag="retract"):
+    """Strike an entry out, or a whole import."""
 
-    number: Annotated[int, Meta(ge=1, le=limits.SESSION)] | None = None
-    title: Name | None = None
-    date: datetime.date | None = None
-    game_date: Annotated[Name | None, about("Date in the game")] = None
+    entry: EntryId | None = None
+    batch: EntryId | None = None
 
 
-class Note(Action, frozen=True, tag="note"):
-    """Anything worth remembering."""
+class Restore(Action, frozen=True, tag="restore"):
+    """Take a retraction back."""
 
-    text: Annotated[Text, about("Note", "Markdown works here, and [[a name]] makes a link.")]
-    subjects: Annotated[tuple[SubjectRef, ...], about("About")] = field(default=(), name="about")
-    thread: Annotated[bool, about("Keep it open as a thread", "It stays on the table until it is closed.")] = False
+    entry: EntryId | None = None
+    batch: EntryId | None = None
 
 
-class Close(Action, frozen=True, tag="close"):
-    """Take a thread off the table. Its note stays in the journal."""
+class Amend(Action, frozen=True, tag="amend"):
+    """Put another action in an entry's place."""
+
+    entry: EntryId
+    replacement: dict[str, Any] = field(name="with")
+
+
+class Insert(Action, frozen=True, tag="insert"):
+    """Add a forgotten action where it happened."""
+
+    before: EntryId
+    addition: dict[str, Any] = field(name="with")
+
+
+class Keep(Action, frozen=True, tag="keep"):
+    """Settle a disputed entry as it was played."""
 
     entry: EntryId
 
 
-class Rename(Action, frozen=True, tag="rename"):
-    """Change a name everywhere, in past entries too."""
+class Reveal(Action, frozen=True, tag="reveal"):
+    """Show the players a GM-only entry."""
 
-    name: Annotated[SubjectRef, about("Present name")]
-    to: Annotated[Name, about("New name")]
-
-
-class Merge(Action, frozen=True, tag="merge"):
-    """Join two places, or two characters, that were always one. Their counts add up."""
-
-    name: Annotated[SubjectRef, about("The duplicate")]
-    into: Annotated[SubjectRef, about("The one to keep")]
+    entry: EntryId
 
 
-class Retire(Action, frozen=True, tag="retire"):
-    """Dead or gone. They stay in the record, and can return."""
+class Hide(Action, frozen=True, tag="hide"):
+    """Make an entry GM-only."""
 
-    who: tuple[CharacterRef, ...]
-    how: Annotated[Literal["left", "died"], about("What became of them")] = "left"
+    entry: EntryId
 
 
-class Return(Action, frozen=True, tag="return"):
-    """Back in play after retiring."""
+class Undo(Action, frozen=True, tag="undo"):
+    """Take back whatever an entry did, be it an action or a correction."""
 
-    who: tuple[CharacterRef, ...]
+    entry: EntryId
+
+
+CORRECTIONS = {action.name_of(): action for action in (Retract, Restore, Amend, Insert, Keep, Reveal, Hide, Undo)}

@@ -3,18 +3,25 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from campaign.rules.actions import Action
 from campaign.rules.events import Event
 from campaign.rules.fields import Field, fields_of
-from campaign.rules.listing import Listing
-from campaign.rules.play import Decision, Play, Voice
+from campaign.rules.play import Decision, Namer, Play
 from campaign.rules.recaps import Recapping
 from campaign.rules.scene import Scene
 from campaign.rules.state import State
 from campaign.rules.timing import Timing
 from campaign.rules.values import as_plain
+
+
+class Listing(NamedTuple):
+    title: str
+    widths: dict[str, int]
+    """Each column's heading, and its width in characters."""
+    rows: Iterable[Sequence[str | int | None]]
+
 
 A = TypeVar("A", bound=Action)
 S = TypeVar("S", bound=State)
@@ -22,7 +29,7 @@ S = TypeVar("S", bound=State)
 Result = dict[str, Any]
 
 
-def _no_arithmetic(play: Play[Any], voice: Voice) -> list[tuple[str, str]]:
+def _no_arithmetic(play: Play[Any], namer: Namer) -> list[tuple[str, str]]:
     return []
 
 
@@ -37,14 +44,14 @@ class Rule(Generic[A]):
     action: type[A]
     title: str
     decide: Callable[[Scene[Any], A], Decision]
-    narrate: Callable[[Play[A], Voice], str]
+    narrate: Callable[[Play[A], Namer], str]
     open_to: Literal["gm", "anyone", "own", "party"] = "gm"
     """Which players may record it: any, those who play everyone in `who`, or those who play one of them."""
     may_be_secret: bool = True
     for_retired: bool = False
-    arithmetic: Callable[[Play[A], Voice], list[tuple[str, str]]] = _no_arithmetic
-    result_as_told: Callable[[Play[A], Voice], Result] = lambda play, voice: play.result
-    """Its result, less whatever would give away something that this voice withholds."""
+    arithmetic: Callable[[Play[A], Namer], list[tuple[str, str]]] = _no_arithmetic
+    result_as_told: Callable[[Play[A], Namer], Result] = lambda play, namer: play.result
+    """Its result, less whatever would give away something that this namer withholds."""
     decisive: tuple[str, ...] = ()
     """The keys of its result which, if a correction would change them, leave the entry disputed."""
     dispute: Callable[[Result, Result], str] = lambda was, now: "It would now come out otherwise."

@@ -1,20 +1,36 @@
 """Notes, what they are about, and the threads that stay on the table until they are closed."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
-from msgspec import structs
+from msgspec import field, structs
 
 from campaign.rules import limits, links
-from campaign.rules.actions import Close, Note
+from campaign.rules.actions import Action
 from campaign.rules.events import ThreadClosed, ThreadOpened
+from campaign.rules.fields import EntryId, SubjectRef, Text, about
 from campaign.rules.game import Rule
-from campaign.rules.play import Decision, Play, Voice
+from campaign.rules.play import Decision, Namer, Play
 from campaign.rules.prose import shortened
 from campaign.rules.refusals import Invalid
 from campaign.rules.scene import Scene
 from campaign.rules.state import State
 from campaign.rules.values import quoted
+
+
+class Note(Action, frozen=True, tag="note"):
+    """Anything worth remembering."""
+
+    text: Annotated[Text, about("Note", "Markdown works here, and [[a name]] makes a link.")]
+    subjects: Annotated[tuple[SubjectRef, ...], about("About")] = field(default=(), name="about")
+    thread: Annotated[bool, about("Keep it open as a thread", "It stays on the table until it is closed.")] = False
+
+
+class Close(Action, frozen=True, tag="close"):
+    """Take a thread off the table. Its note stays in the journal."""
+
+    entry: EntryId
+
 
 GIST = 80
 
@@ -60,8 +76,8 @@ def write(scene: Scene[State], note: Note) -> Decision:
     return Decision(note, [ThreadOpened(scene.line_id, text, tuple(scene.used))])
 
 
-def tell(play: Play[Note], voice: Voice) -> str:
-    return links.written(play.action.text, play.names, voice.name)
+def tell(play: Play[Note], namer: Namer) -> str:
+    return links.written(play.action.text, play.names, namer.name)
 
 
 def close(scene: Scene[State], action: Close) -> Decision:
@@ -72,8 +88,8 @@ def close(scene: Scene[State], action: Close) -> Decision:
     return Decision(action, [ThreadClosed(action.entry)])
 
 
-def tell_close(play: Play[Close], voice: Voice) -> str:
-    gist = voice.thread(play.action.entry)
+def tell_close(play: Play[Close], namer: Namer) -> str:
+    gist = namer.thread(play.action.entry)
     return f"A thread was closed: {gist}" if gist else "A thread was closed."
 
 

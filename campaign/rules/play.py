@@ -51,7 +51,7 @@ class Play(msgspec.Struct, Generic[A], frozen=True, omit_defaults=True):
         return request | {key: value for key, value in (("note", self.note), ("overrule", self.overrule)) if value}
 
 
-class Voice:
+class Namer:
     """Names characters and places as one reader may hear of them."""
 
     def __init__(self, name: Callable[[str], str], thread: Callable[[str], str] = lambda entry: "") -> None:

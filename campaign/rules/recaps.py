@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from campaign.rules.actions import Action
-from campaign.rules.play import Play, Voice
+from campaign.rules.play import Namer, Play
 from campaign.rules.state import State
 
 A = TypeVar("A", bound=Action)
@@ -31,7 +31,7 @@ class Evening(Generic[S]):
     plays: Plays
     before: S
     after: S
-    voice: Voice
+    namer: Namer
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Recapping:
     sections: Callable[[Evening[Any]], Iterable[Section]] = lambda evening: ()
     is_milestone: Callable[[Play[Any]], bool] = lambda play: False
     """Whether it is worth telling to people who do not want to hear of every entry."""
-    part: Callable[[Any, Voice], str] | None = None
+    part: Callable[[Any, Namer], str] | None = None
     """The journal's heading for the entries that leave such a state, as for one turn. Blank for none."""
 
 

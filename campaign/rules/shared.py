@@ -1,20 +1,30 @@
-"""The rules that every game has: sessions, notes, names, retiring and rulings."""
+"""The actions that every game has: sessions, names, retiring and rulings. A struct's docstring is its form's help."""
 
-from typing import Any, get_type_hints
+import datetime
+from typing import Annotated, Any, Literal, get_type_hints
 
 import msgspec
-from msgspec import structs
+from msgspec import Meta, structs
 
 from campaign.rules import events, limits, notes
-from campaign.rules.actions import Action, Merge, Rename, Retire, Return, Session
-from campaign.rules.fields import fields_of
+from campaign.rules.actions import Action
+from campaign.rules.fields import CharacterRef, Name, SubjectRef, about, fields_of
 from campaign.rules.game import Rule
 from campaign.rules.names import kind_of
-from campaign.rules.play import Decision, Play, Voice
+from campaign.rules.play import Decision, Namer, Play
 from campaign.rules.prose import listed, yes_or_no
 from campaign.rules.refusals import Invalid
 from campaign.rules.scene import Scene
 from campaign.rules.state import State
+
+
+class Session(Action, frozen=True, tag="session"):
+    """Begin an evening's play. What follows belongs to it."""
+
+    number: Annotated[int, Meta(ge=1, le=limits.SESSION)] | None = None
+    title: Name | None = None
+    date: datetime.date | None = None
+    game_date: Annotated[Name | None, about("Date in the game")] = None
 
 
 def start_session(scene: Scene[State], session: Session) -> Decision:
@@ -28,9 +38,16 @@ def start_session(scene: Scene[State], session: Session) -> Decision:
     return Decision(structs.replace(session, number=number), [started], {"number": number})
 
 
-def tell_session(play: Play[Session], voice: Voice) -> str:
+def tell_session(play: Play[Session], namer: Namer) -> str:
     title = play.action.title
     return f"Session {play.action.number} began: {title}" if title else f"Session {play.action.number} began."
+
+
+class Rename(Action, frozen=True, tag="rename"):
+    """Change a name everywhere, in past entries too."""
+
+    name: Annotated[SubjectRef, about("Present name")]
+    to: Annotated[Name, about("New name")]
 
 
 def rename(scene: Scene[State], action: Rename) -> Decision:
@@ -38,10 +55,17 @@ def rename(scene: Scene[State], action: Rename) -> Decision:
     return Decision(action, [events.Renamed(action.name, action.to)])
 
 
-def tell_rename(play: Play[Rename], voice: Voice) -> str:
-    if voice.withholds(play.action.name):
-        return f"{voice.name(play.action.name).capitalize()} was renamed."
+def tell_rename(play: Play[Rename], namer: Namer) -> str:
+    if namer.withholds(play.action.name):
+        return f"{namer.name(play.action.name).capitalize()} was renamed."
     return f"{play.names[play.action.name]} was renamed {play.action.to}."
+
+
+class Merge(Action, frozen=True, tag="merge"):
+    """Join two places, or two characters, that were always one. Their counts add up."""
+
+    name: Annotated[SubjectRef, about("The duplicate")]
+    into: Annotated[SubjectRef, about("The one to keep")]
 
 
 def merge(scene: Scene[State], action: Merge) -> Decision:
@@ -58,19 +82,32 @@ def merge(scene: Scene[State], action: Merge) -> Decision:
     return Decision(action, [events.Merged(action.name, action.into)])
 
 
-def tell_merge(play: Play[Merge], voice: Voice) -> str:
+def tell_merge(play: Play[Merge], namer: Namer) -> str:
     duplicate, into = play.action.name, play.action.into
-    if voice.withholds(duplicate, into):
+    if namer.withholds(duplicate, into):
         return f"Two names proved to be one {kind_of(into)}."
-    return f"{play.names[duplicate]} proved to be {voice.name(into)}, and their counts were added up."
+    return f"{play.names[duplicate]} proved to be {namer.name(into)}, and their counts were added up."
+
+
+class Retire(Action, frozen=True, tag="retire"):
+    """Dead or gone. They stay in the record, and can return."""
+
+    who: tuple[CharacterRef, ...]
+    how: Annotated[Literal["left", "died"], about("What became of them")] = "left"
 
 
 def retire(scene: Scene[State], action: Retire) -> Decision:
     return Decision(action, [events.Retired(who, action.how == "died") for who in action.who])
 
 
-def tell_retire(play: Play[Retire], voice: Voice) -> str:
-    return f"{voice.names(play.action.who)} {'died' if play.action.how == 'died' else 'left the story'}."
+def tell_retire(play: Play[Retire], namer: Namer) -> str:
+    return f"{namer.names(play.action.who)} {'died' if play.action.how == 'died' else 'left the story'}."
+
+
+class Return(Action, frozen=True, tag="return"):
+    """Back in play after retiring."""
+
+    who: tuple[CharacterRef, ...]
 
 
 def bring_back(scene: Scene[State], action: Return) -> Decision:
@@ -80,8 +117,8 @@ def bring_back(scene: Scene[State], action: Return) -> Decision:
     return Decision(action, [events.Returned(who) for who in action.who])
 
 
-def tell_return(play: Play[Return], voice: Voice) -> str:
-    return f"{voice.names(play.action.who)} came back."
+def tell_return(play: Play[Return], namer: Namer) -> str:
+    return f"{namer.names(play.action.who)} came back."
 
 
 def rulings_rule(rulings: type[msgspec.Struct]) -> Rule[Any]:
@@ -103,7 +140,7 @@ def _change_rulings(scene: Scene[State], action: Action) -> Decision:
     return Decision(action, [events.RulingsChanged(given(action))])
 
 
-def _tell_rulings(play: Play[Action], voice: Voice) -> str:
+def _tell_rulings(play: Play[Action], namer: Namer) -> str:
     changed = given(play.action)
     changes = (
         f"{field.label}: {ruling_in_words(field.worded(changed[field.attribute]))}."

@@ -4,7 +4,7 @@ import jsonschema_rs
 import pytest
 
 from campaign.campaigns import create_campaign
-from campaign.rules.corrections import CORRECTIONS
+from campaign.rules.actions import CORRECTIONS
 from campaign.rules.games import get_game
 from tests.accounts.seats import make_gm
 from tests.api.conftest import Caller

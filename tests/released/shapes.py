@@ -7,7 +7,7 @@ from msgspec import inspect
 
 from campaign.exchange.archive.format import Manifest, Record
 from campaign.log.entries import Correction
-from campaign.rules.corrections import CORRECTIONS
+from campaign.rules.actions import CORRECTIONS
 from campaign.rules.games import all_games
 from campaign.rules.parsing import Envelope
 from campaign.rules.play import Play

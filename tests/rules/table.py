@@ -8,7 +8,7 @@ from campaign.rules.actor import COMMAND_LINE, Actor
 from campaign.rules.decider import decide, evolve
 from campaign.rules.games import get_game
 from campaign.rules.parsing import parse
-from campaign.rules.play import Voice
+from campaign.rules.play import Namer
 from campaign.rules.refusals import Invalid, Objection
 from campaign.rules.scene import Scene
 
@@ -51,7 +51,7 @@ class Table:
 
     @property
     def told(self):
-        return self.game.rule_for(self.last.action).narrate(self.last, Voice(self.state.name))
+        return self.game.rule_for(self.last.action).narrate(self.last, Namer(self.state.name))
 
     @property
     def report(self):

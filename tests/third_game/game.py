@@ -66,12 +66,12 @@ def light(scene, action):
     return Decision(action, [Lit(action.who, action.candles)])
 
 
-def tell_join(play, voice):
-    return f"{voice.name(play.introduced or play.action.name)} came in."
+def tell_join(play, namer):
+    return f"{namer.name(play.introduced or play.action.name)} came in."
 
 
-def tell_light(play, voice):
-    return f"{voice.name(play.action.who)} lit {play.action.candles}."
+def tell_light(play, namer):
+    return f"{namer.name(play.action.who)} lit {play.action.candles}."
 
 
 def report(state):

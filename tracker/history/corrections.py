@@ -21,7 +21,7 @@ from campaign.ledger import Receipt
 from campaign.ledger.previews import Preview
 from campaign.rules import limits
 from campaign.rules.fields import fields_of
-from campaign.rules.play import Voice
+from campaign.rules.play import Namer
 from campaign.rules.refusals import Invalid, Refusal
 from campaign.viewer import Viewer
 from tracker.history.addresses import told_or_404
@@ -103,7 +103,7 @@ class Review:
                 state.name(subject) if state.has(subject) and subject != play.introduced else play.names[subject]
             )
 
-        return self.viewer.game.rule_for(play.action).narrate(play, Voice(name, self.viewer.gist))
+        return self.viewer.game.rule_for(play.action).narrate(play, Namer(name, self.viewer.gist))
 
     @property
     def is_note(self) -> bool:

@@ -10,7 +10,7 @@ from django.utils.safestring import SafeString, mark_safe
 from campaign.exchange.recaps import is_milestone, session_name
 from campaign.journal import JournalItem
 from campaign.rules.decider import evolve
-from campaign.rules.play import Voice
+from campaign.rules.play import Namer
 from campaign.rules.prose import shortened
 from campaign.viewer import Viewer
 from tracker.history.addresses import segment_of
@@ -26,11 +26,11 @@ def in_parts(viewer: Viewer, lines: Sequence[JournalItem], *, newest_first: bool
     if not (part and lines):
         return [("", list(lines))]
     story = lines[::-1] if newest_first else lines
-    state, voice, headings = viewer.before(story[0].id).state.copy(), Voice(viewer.now.name), {}
+    state, namer, headings = viewer.before(story[0].id).state.copy(), Namer(viewer.now.name), {}
     for item in story:
         if not item.retracted:
             evolve(state, item.events)
-        headings[item.id] = part(state, voice)
+        headings[item.id] = part(state, namer)
     return [(heading, list(group)) for heading, group in groupby(lines, lambda item: headings[item.id])]
 
 

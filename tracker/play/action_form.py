@@ -10,8 +10,7 @@ from typing import Any, NamedTuple, cast
 from django import forms
 from django.http import QueryDict
 
-from campaign.rules.actions import Action
-from campaign.rules.corrections import CORRECTIONS
+from campaign.rules.actions import CORRECTIONS, Action
 from campaign.rules.fields import Field
 from campaign.rules.game import Rule
 from campaign.rules.parsing import read_json

@@ -15,7 +15,7 @@ from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
 
 from campaign.journal import JournalItem
 from campaign.ledger import record, record_together, unit_of_work
-from campaign.rules.corrections import CORRECTIONS
+from campaign.rules.actions import CORRECTIONS
 from campaign.rules.refusals import Invalid, Refusal
 from campaign.viewer import Viewer
 from tracker.play.action_form import MOST_OWN_TAPS, ActionForm, Request, new_entry_id

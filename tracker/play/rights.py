@@ -1,8 +1,8 @@
 """Which forms and buttons to offer someone. The rules check again when it comes to recording."""
 
-from campaign.rules.actions import Merge
-from campaign.rules.corrections import Hide, Keep, Restore, Reveal, Undo
+from campaign.rules.actions import Hide, Keep, Restore, Reveal, Undo
 from campaign.rules.fields import fields_of
+from campaign.rules.shared import Merge
 from campaign.viewer import Viewer
 
 MERGE = Merge.name_of()

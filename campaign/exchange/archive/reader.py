@@ -31,7 +31,7 @@ from campaign.log.codec import Codec, codec_of
 from campaign.log.entries import StoredEntry
 from campaign.models import Campaign
 from campaign.rules.games import all_games
-from campaign.rules.play import Voice
+from campaign.rules.play import Namer
 from campaign.rules.refusals import Invalid, Refusal
 from campaign.rules.values import quoted
 
@@ -109,11 +109,11 @@ def finish_restoring(campaign: Campaign) -> None:
 def _check_telling(codec: Codec, entry: StoredEntry) -> None:
     """Anyone can remake the seals, and an entry that cannot be told would break every page that lists it."""
     if entry.play:
-        play, voice = codec.play(entry.play, entry.position), Voice(str.strip)
+        play, namer = codec.play(entry.play, entry.position), Namer(str.strip)
         rule = codec.game.rule_for(play.action)
         try:
-            rule.narrate(play, voice)
-            rule.arithmetic(play, voice)
+            rule.narrate(play, namer)
+            rule.arithmetic(play, namer)
             codec.game.recap.is_milestone(play)
         except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
             raise altered(f"entry {entry.position} makes no sense") from None

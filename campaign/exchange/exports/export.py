@@ -10,7 +10,7 @@ from campaign.exchange.archive.format import SUFFIX
 from campaign.exchange.archive.writer import write_archive
 from campaign.exchange.exports.markdown import write_recap
 from campaign.exchange.exports.spreadsheets import journal_listing
-from campaign.rules.listing import Listing
+from campaign.rules.game import Listing
 from campaign.rules.prose import listed
 from campaign.rules.refusals import Forbidden, Invalid
 from campaign.rules.values import quoted

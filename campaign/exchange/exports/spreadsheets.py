@@ -18,10 +18,11 @@ from openpyxl.worksheet._write_only import WriteOnlyWorksheet
 from campaign.exchange.sheets.names import split_names
 from campaign.journal import JournalItem
 from campaign.rules import links
-from campaign.rules.actions import Close, Note, Rename
 from campaign.rules.fields import REFERENCES, fields_of
-from campaign.rules.listing import Listing
+from campaign.rules.game import Listing
+from campaign.rules.notes import Close, Note
 from campaign.rules.prose import in_words, yes_or_no
+from campaign.rules.shared import Rename
 from campaign.search import Filters
 from campaign.viewer import Viewer
 

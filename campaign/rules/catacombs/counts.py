@@ -2,7 +2,7 @@
 
 from campaign.rules.catacombs.report import report
 from campaign.rules.catacombs.state import Catacombs
-from campaign.rules.listing import Listing
+from campaign.rules.game import Listing
 
 
 def path_counts(state: Catacombs) -> Listing:

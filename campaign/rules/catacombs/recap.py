@@ -9,7 +9,7 @@ from campaign.rules.catacombs.clock import telling as clock
 from campaign.rules.catacombs.narration import destination
 from campaign.rules.catacombs.state import Catacombs, Path
 from campaign.rules.catacombs.tables import AN_EXIT, LOST
-from campaign.rules.play import Play, Voice
+from campaign.rules.play import Namer, Play
 from campaign.rules.prose import duration, listed
 from campaign.rules.recaps import Evening, Figure, Plays, Recapping, Section, plays_of, times
 
@@ -50,19 +50,19 @@ def _got_lost(trip: Play[Trip]) -> bool:
     return bool(trip.result["outcome"] == "lost")
 
 
-def _party(trip: Play[Trip], voice: Voice) -> str:
-    return listed(sorted(map(voice.name, trip.action.who)))
+def _party(trip: Play[Trip], namer: Namer) -> str:
+    return listed(sorted(map(namer.name, trip.action.who)))
 
 
 def _journeys(evening: Evening[Catacombs]) -> Iterator[str]:
-    name = evening.voice.name
+    name = evening.namer.name
     legs = defaultdict(list)
     for trip in filter(_arrived, plays_of(evening.plays, Trip)):
         origin = None if trip.action.origin == LOST else name(str(trip.action.origin))
         to = destination(trip.action, name, trip.introduced)
         # Secret places all go by one name, so a journey from one is no sign of a way back.
-        unnamed = evening.voice.withholds(*{str(trip.action.origin), trip.action.to} - {LOST, AN_EXIT})
-        legs[_party(trip, evening.voice), (origin, to) if unnamed else frozenset([origin, to])].append((origin, to))
+        unnamed = evening.namer.withholds(*{str(trip.action.origin), trip.action.to} - {LOST, AN_EXIT})
+        legs[_party(trip, evening.namer), (origin, to) if unnamed else frozenset([origin, to])].append((origin, to))
     for (party, _), made in legs.items():
         origin, to = made[0]
         if origin is None:
@@ -80,22 +80,22 @@ def _journeys(evening: Evening[Catacombs]) -> Iterator[str]:
 def _turned_back(evening: Evening[Catacombs]) -> Iterator[str]:
     for trip in plays_of(evening.plays, Trip):
         if trip.result["outcome"] == "turned_back":
-            to = destination(trip.action, evening.voice.name)
-            yield f"{_party(trip, evening.voice)} turned back on the way to {to}."
+            to = destination(trip.action, evening.namer.name)
+            yield f"{_party(trip, evening.namer)} turned back on the way to {to}."
 
 
 def _lost(evening: Evening[Catacombs]) -> Iterator[str]:
-    voice = evening.voice
+    namer = evening.namer
     failed = filter(_got_lost, plays_of(evening.plays, Trip))
-    tries = Counter((_party(trip, voice), destination(trip.action, voice.name)) for trip in failed)
+    tries = Counter((_party(trip, namer), destination(trip.action, namer.name)) for trip in failed)
     for (party, to), number in tries.items():
         yield f"{party} got Lost{times(number)} on the way to {to}."
     if still := [who for who, each in evening.after.characters.items() if each.lost and not each.retired]:
-        yield f"The session leaves {voice.names(still)} Lost."
+        yield f"The session leaves {namer.names(still)} Lost."
 
 
-def _between(path: tuple[str, ...], voice: Voice) -> str:
-    return f"between {listed(sorted(map(voice.name, path)))}"
+def _between(path: tuple[str, ...], namer: Namer) -> str:
+    return f"between {listed(sorted(map(namer.name, path)))}"
 
 
 def _arrivals(evening: Evening[Catacombs]) -> dict[Path, Counter[str]]:
@@ -120,7 +120,7 @@ def _worn_in(evening: Evening[Catacombs]) -> Iterator[str]:
             and (who not in before.characters or before.wear(who, path).status == "learning")
         ]
         if finished:
-            yield f"{evening.voice.names(finished)} wore in the path {_between(path, evening.voice)}."
+            yield f"{evening.namer.names(finished)} wore in the path {_between(path, evening.namer)}."
 
 
 def _changes(evening: Evening[Catacombs]) -> list[tuple[str, str]]:
@@ -129,7 +129,7 @@ def _changes(evening: Evening[Catacombs]) -> list[tuple[str, str]]:
 
 
 def _changed(evening: Evening[Catacombs]) -> Iterator[str]:
-    for between, number in Counter(_between(ends, evening.voice) for ends in _changes(evening)).items():
+    for between, number in Counter(_between(ends, evening.namer) for ends in _changes(evening)).items():
         yield f"The tunnels {between} changed{times(number)}."
 
 
@@ -146,7 +146,7 @@ def _relearnt(evening: Evening[Catacombs]) -> Iterator[str]:
         owed = [who for who in arrivals if who in before.characters and before.wear(who, path).status == "relearning"]
         owed += [who for who in arrivals if who not in owed and path in changed and (who, path) in said]
         if done := [who for who in owed if after.wear(who, path).status == "well-worn"]:
-            yield f"{evening.voice.names(done)} relearnt the path {_between(path, evening.voice)}."
+            yield f"{evening.namer.names(done)} relearnt the path {_between(path, evening.namer)}."
 
 
 def _time(evening: Evening[Catacombs]) -> Iterator[str]:
@@ -154,7 +154,7 @@ def _time(evening: Evening[Catacombs]) -> Iterator[str]:
     for trip in plays_of(evening.plays, Trip):
         minutes.update(dict.fromkeys(trip.action.who, trip.result["minutes"]))
     for spent in sorted(set(minutes.values()) - {0}, reverse=True):
-        yield f"{evening.voice.names(who for who in minutes if minutes[who] == spent)}: {duration(spent)}."
+        yield f"{evening.namer.names(who for who in minutes if minutes[who] == spent)}: {duration(spent)}."
 
 
 RECAP = Recapping(figures, sections, is_milestone)

@@ -1,13 +1,12 @@
 """The Sewers as a game: every action with its rule and its telling."""
 
-from campaign.rules.actions import Retire
 from campaign.rules.events import SHARED_EVENTS
 from campaign.rules.game import Game, Rule
 from campaign.rules.sewers import actions, board, narration, pile, recap, report, stench, turns
 from campaign.rules.sewers.events import EVENTS
 from campaign.rules.sewers.state import Sewers
 from campaign.rules.sewers.tables import Rulings
-from campaign.rules.shared import SHARED_RULES, rulings_rule
+from campaign.rules.shared import SHARED_RULES, Retire, rulings_rule
 
 GAME = Game(
     key="sewers",

@@ -4,7 +4,6 @@ from collections import Counter
 
 from msgspec import structs
 
-from campaign.rules.actions import Retire
 from campaign.rules.events import Event, Retired
 from campaign.rules.names import did_you_mean
 from campaign.rules.play import Decision
@@ -17,6 +16,7 @@ from campaign.rules.sewers.board import footing
 from campaign.rules.sewers.naming import cards_called
 from campaign.rules.sewers.state import Arrival, Sewers, spread
 from campaign.rules.sewers.tables import Space
+from campaign.rules.shared import Retire
 
 
 def flushes(space: Space | None) -> bool:

@@ -4,14 +4,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from campaign.rules.actions import Retire
-from campaign.rules.play import Play, Voice
+from campaign.rules.play import Namer, Play
 from campaign.rules.prose import counted, listed
 from campaign.rules.recaps import Evening, Figure, Plays, Recapping, Section, plays_of, times
 from campaign.rules.sewers.actions import Climb, Drop, Enemy, Flush, Forced, Setup, Stench, Take, Turn, Wash, Win
 from campaign.rules.sewers.narration import marked, things
 from campaign.rules.sewers.state import Sewers
 from campaign.rules.sewers.tales import tell_tale
+from campaign.rules.shared import Retire
 
 FOUGHT = {"won": "beat", "lost": "lost to", "standoff": "held off"}
 
@@ -29,7 +29,7 @@ def figures(plays: Plays) -> Iterator[Figure]:
 def sections(evening: Evening[Sewers]) -> Iterator[Section]:
     for number, tale in evening.after.tales.items():
         if tale.winner and tale != evening.before.tales.get(number):
-            yield Section(f"The end of game {number}", list(tell_tale(tale, evening.voice)))
+            yield Section(f"The end of game {number}", list(tell_tale(tale, evening.namer)))
     yield Section("Climbs", list(_climbs(evening)))
     yield Section("Fights", list(_fights(evening)))
     yield Section("The pile", list(_pile(evening)))
@@ -42,8 +42,8 @@ def is_milestone(play: Play[Any]) -> bool:
     return isinstance(play.action, Setup | Win)
 
 
-def part(state: Sewers, voice: Voice) -> str:
-    return f"Turn {state.turns}: {voice.name(state.turn)}" if state.turn else ""
+def part(state: Sewers, namer: Namer) -> str:
+    return f"Turn {state.turns}: {namer.name(state.turn)}" if state.turn else ""
 
 
 def pile_size(state: Sewers) -> int:
@@ -69,7 +69,7 @@ def _climbs(evening: Evening[Sewers]) -> Iterator[str]:
         elif isinstance(play.action, Forced):
             deeds[play.action.who][f"was forced to {play.result['at']}"] += 1
     for who, done in deeds.items():
-        yield f"{evening.voice.name(who)} {listed(deed + times(number) for deed, number in done.items())}."
+        yield f"{evening.namer.name(who)} {listed(deed + times(number) for deed, number in done.items())}."
 
 
 def _fights(evening: Evening[Sewers]) -> Iterator[str]:
@@ -78,7 +78,7 @@ def _fights(evening: Evening[Sewers]) -> Iterator[str]:
         if play.action.outcome:
             foes[play.action.who][FOUGHT[play.action.outcome]].append(play.action.name)
     for who, fought in foes.items():
-        yield f"{evening.voice.name(who)} {'; '.join(f'{how} {things(names)}' for how, names in fought.items())}."
+        yield f"{evening.namer.name(who)} {'; '.join(f'{how} {things(names)}' for how, names in fought.items())}."
 
 
 def _pile(evening: Evening[Sewers]) -> Iterator[str]:
@@ -91,7 +91,7 @@ def _pile(evening: Evening[Sewers]) -> Iterator[str]:
     for take in plays_of(evening.plays, Take):
         loot[take.action.who] += take.action.objects
     for who, objects in loot.items():
-        yield f"{evening.voice.name(who)} took {things(objects)}."
+        yield f"{evening.namer.name(who)} took {things(objects)}."
     if setups or flushed or loot:
         yield f"The session leaves {counted(pile_size(evening.after), 'card')} in the pile."
 
@@ -113,7 +113,7 @@ def _stench(evening: Evening[Sewers]) -> Iterator[str]:
         ]
         if done := [str(deed) for deed in deeds if deed]:
             ending = f"with {counted(character.stench, 'marker')}" if character.stench else "clean"
-            yield f"{evening.voice.name(who)} {listed([*done, f'ended {ending}'])}."
+            yield f"{evening.namer.name(who)} {listed([*done, f'ended {ending}'])}."
 
 
 def _is_about(state: Sewers, play: Play[Any], who: str) -> bool:

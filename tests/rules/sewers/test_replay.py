@@ -8,7 +8,7 @@ import pytest
 from campaign.rules.actor import COMMAND_LINE
 from campaign.rules.decider import decide, evolve
 from campaign.rules.parsing import parse
-from campaign.rules.play import Voice
+from campaign.rules.play import Namer
 from campaign.rules.refusals import Invalid
 from campaign.rules.scene import Scene
 from campaign.rules.sewers.game import GAME
@@ -54,7 +54,7 @@ def test_random_play_can_be_stored_decided_again_and_replayed_with_gaps(seed):
         except Invalid:
             continue
         assert decided(state, play.as_request(), str(number))[1] == events
-        assert GAME.rule_for(play.action).narrate(play, Voice(state.name)).endswith(".")
+        assert GAME.rule_for(play.action).narrate(play, Namer(state.name)).endswith(".")
         kept, packed = state, msgspec.msgpack.encode(state)
         evolve(state := state.copy(), events)
         assert msgspec.msgpack.decode(packed, type=Sewers) == kept

@@ -1,6 +1,6 @@
 import pytest
 
-from campaign.rules.play import Voice
+from campaign.rules.play import Namer
 from campaign.rules.sewers.tales import tell_tale
 
 
@@ -128,7 +128,7 @@ def test_a_win_ends_the_game_and_its_tale_is_kept(table):
     table.do("setup", dice="roll")
     table.do("setup", dice="roll")
     assert table.report["winner"] is None
-    assert [list(tell_tale(tale, Voice(table.state.name))) for tale in table.state.tales.values()] == [
+    assert [list(tell_tale(tale, Namer(table.state.name))) for tale in table.state.tales.values()] == [
         [
             "Thief won game 1 after 3 turns.",
             "Dwarf stank worst, at 4 markers.",

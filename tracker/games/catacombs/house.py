@@ -24,7 +24,7 @@ from campaign.rules.catacombs.house.units import read_distance
 from campaign.rules.catacombs.state import Catacombs, Path
 from campaign.rules.decider import decide, evolve
 from campaign.rules.parsing import parse
-from campaign.rules.play import Voice
+from campaign.rules.play import Namer
 from campaign.rules.refusals import Invalid, Refusal
 from campaign.rules.scene import Scene, no_dice
 from campaign.viewer import Viewer
@@ -189,7 +189,7 @@ def effects_of(state: Catacombs, requests: Iterable[Mapping[str, Any]]) -> Effec
         for request in requests:
             play, events = decide(GAME, Scene(after, COMMAND_LINE, no_dice), parse(request, GAME.actions))
             evolve(after, events)
-            sentences += play.detail.get("changes", [GAME.rule_for(play.action).narrate(play, Voice(after.name))])
+            sentences += play.detail.get("changes", [GAME.rule_for(play.action).narrate(play, Namer(after.name))])
     except Invalid as refusal:
         return Effects(refusal.message)
     shifts = filter(None, (_shift(state, after, path) for path in reversed(state.habits)))

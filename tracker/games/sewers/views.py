@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 
 from campaign.rules import limits
 from campaign.rules.names import fold
-from campaign.rules.play import Voice
+from campaign.rules.play import Namer
 from campaign.rules.sewers import tables
 from campaign.rules.sewers.state import Sewers, Tale
 from campaign.rules.sewers.tales import tell_tale
@@ -68,7 +68,7 @@ class Ending(NamedTuple):
 
 
 def ending_of(state: Sewers, tale: Tale) -> Ending:
-    return Ending(tale, state.name(tale.winner) if tale.winner else "", list(tell_tale(tale, Voice(state.name))))
+    return Ending(tale, state.name(tale.winner) if tale.winner else "", list(tell_tale(tale, Namer(state.name))))
 
 
 @member_view

@@ -6,7 +6,7 @@ from typing import Any
 from campaign.rules.catacombs.actions import Clock, Deadline, Encounter, Move, Trip, Wait
 from campaign.rules.catacombs.clock.presets import calendar_of, key_of
 from campaign.rules.catacombs.state import Catacombs
-from campaign.rules.play import Play, Voice
+from campaign.rules.play import Namer, Play
 from campaign.rules.prose import duration
 from campaign.rules.recaps import Evening, plays_of
 from campaign.rules.timing import Timing
@@ -15,22 +15,22 @@ TAKE_TIME = (Trip, Move, Wait, Encounter)
 _MOVE_THE_CLOCK = frozenset([*TAKE_TIME, Clock])
 
 
-def clock(play: Play[Clock], voice: Voice) -> str:
+def clock(play: Play[Clock], namer: Namer) -> str:
     action = play.action
     weekday = f"{action.weekday}, " if action.weekday else ""
     return f"The clock was set to {weekday}{action.at} ({calendar_of(action.calendar or '').name})."
 
 
-def wait(play: Play[Wait], voice: Voice) -> str:
+def wait(play: Play[Wait], namer: Namer) -> str:
     action = play.action
-    who = voice.names(action.who) if action.who else "Everyone"
+    who = namer.names(action.who) if action.who else "Everyone"
     if action.until:
         return f"{who} waited until {action.until}."
     return f"{who} waited {duration(action.minutes) if action.minutes else 'for whoever was last'}."
 
 
-def encounter(play: Play[Encounter], voice: Voice) -> str:
-    return _encounter(voice.names(play.action.who), play.action.minutes, play.action.text)
+def encounter(play: Play[Encounter], namer: Namer) -> str:
+    return _encounter(namer.names(play.action.who), play.action.minutes, play.action.text)
 
 
 def _encounter(who: str, minutes: int, text: str) -> str:
@@ -38,7 +38,7 @@ def _encounter(who: str, minutes: int, text: str) -> str:
     return f"{who} had an encounter{took}{f': {text}' if text else '.'}"
 
 
-def deadline(play: Play[Deadline], voice: Voice) -> str:
+def deadline(play: Play[Deadline], namer: Namer) -> str:
     if play.action.done:
         return f"The deadline “{play.action.name}” is done with."
     return f"The deadline “{play.action.name}” was {'moved to' if play.detail else 'set for'} {play.action.at}."
@@ -136,6 +136,6 @@ def _date_in(written: str) -> str:
 def encounters(evening: Evening[Catacombs]) -> Iterator[str]:
     for play in evening.plays:
         if isinstance(play.action, Encounter):
-            yield encounter(play, evening.voice)
+            yield encounter(play, evening.namer)
         elif isinstance(play.action, Trip) and play.action.encounter_minutes is not None:
-            yield _encounter(evening.voice.names(play.action.who), play.action.encounter_minutes, play.note)
+            yield _encounter(evening.namer.names(play.action.who), play.action.encounter_minutes, play.note)

@@ -13,7 +13,7 @@ from campaign.rules.catacombs.state import Catacombs, Traveller
 from campaign.rules.events import Event
 from campaign.rules.fields import fields_of
 from campaign.rules.names import kind_of
-from campaign.rules.play import Decision, Play, Voice
+from campaign.rules.play import Decision, Namer, Play
 from campaign.rules.prose import listed
 from campaign.rules.refusals import Invalid
 from campaign.rules.scene import Scene
@@ -82,7 +82,7 @@ def _check_kinds_are_kept(state: Catacombs, successor: Successor) -> None:
             raise Invalid(f"{what} an entrance of the kind {label(kind)}. {way_on}", "entrances")
 
 
-def tell(play: Play[HouseRules], voice: Voice) -> str:
+def tell(play: Play[HouseRules], namer: Namer) -> str:
     preset = play.action.preset and f", starting from {PRESET_NAMES[play.action.preset]}"
     return " ".join([f"The GM changed the house rules{preset or ''}.", *play.detail["changes"]])
 
