@@ -15,8 +15,7 @@ from campaign import ledger
 from campaign.log.codec import codec_of
 from campaign.log.story import replay, story_from_log
 from campaign.models import Campaign
-from campaign.projections import lines
-from campaign.projections.states import read_from_a_snapshot, states_through
+from campaign.projections.states import states_through
 from campaign.rules.actor import COMMAND_LINE
 from campaign.rules.decider import decide, evolve
 from campaign.rules.parsing import parse
@@ -65,13 +64,9 @@ def _cold_replay(campaign: Campaign, shipped: AsShipped, tuned: WithMsgspec, key
             evolve(state, played.events)
         return state
 
-    def as_a_page_would() -> Any:
-        """The query and the loop that bring a page's state up from its snapshot, run over the whole story."""
-        return read_from_a_snapshot(campaign, lines.START, lines.END, campaign.story_length + 1).gm
-
-    assert _same(as_a_page_would(), as_shipped())
+    assert _same(replay(campaign), as_shipped())
     assert _same(replay(campaign), with_msgspec())
-    ours, theirs, theirs_tuned = medians(5, as_a_page_would, as_shipped, with_msgspec)
+    ours, theirs, theirs_tuned = medians(7, lambda: replay(campaign), as_shipped, with_msgspec)
     report_ratio("Cold replay: the peer as shipped / Wellworn", theirs, ours, least=5)
     report_ratio("Cold replay: the peer with msgspec / Wellworn", theirs_tuned, ours)
 

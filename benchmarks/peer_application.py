@@ -11,6 +11,7 @@ from eventsourcing.domain import Aggregate
 from eventsourcing.persistence import Mapper, StoredEvent, Transcoding
 
 from campaign.projections.snapshots import SNAPSHOT_EVERY, States, pack, unpack
+from campaign.rules.catacombs.clock.dates import When
 from campaign.rules.catacombs.game import GAME
 from campaign.rules.events import Event
 
@@ -44,6 +45,16 @@ class StateAsOurSnapshot(Transcoding):
         return unpack(GAME, base64.b64decode(data)).gm
 
 
+class WhenAsFields(Transcoding):
+    type, name = When, "when"
+
+    def encode(self, obj: When) -> dict[str, Any]:
+        return msgspec.structs.asdict(obj)
+
+    def decode(self, data: dict[str, Any]) -> When:
+        return When(**data)
+
+
 class AsShipped(Application[uuid.UUID]):
     snapshotting_intervals = {Story: SNAPSHOT_EVERY}
     env = {"AGGREGATE_CACHE_MAXSIZE": "10", "DEEPCOPY_FROM_AGGREGATE_CACHE": "n"}
@@ -51,6 +62,7 @@ class AsShipped(Application[uuid.UUID]):
     def register_transcodings(self, transcoder: Any) -> None:
         super().register_transcodings(transcoder)
         transcoder.register(StateAsOurSnapshot())
+        transcoder.register(WhenAsFields())
 
 
 class Played(msgspec.Struct):
