@@ -7,10 +7,14 @@ from typing import Any
 from campaign.rules.play import Namer, Play
 from campaign.rules.prose import counted, listed
 from campaign.rules.recaps import Evening, Figure, Plays, Recapping, Section, plays_of, times
-from campaign.rules.sewers.actions import Climb, Drop, Enemy, Flush, Forced, Setup, Stench, Take, Turn, Wash, Win
-from campaign.rules.sewers.narration import marked, things
+from campaign.rules.sewers.enemies import Enemy
+from campaign.rules.sewers.fields import things
+from campaign.rules.sewers.moves import Climb, Forced
+from campaign.rules.sewers.pile import Drop, Flush, Take
+from campaign.rules.sewers.setup import Setup
 from campaign.rules.sewers.state import Sewers
-from campaign.rules.sewers.tales import tell_tale
+from campaign.rules.sewers.stench import Stench, Wash, marked
+from campaign.rules.sewers.turns import Turn, Win, tell_tale
 from campaign.rules.shared import Retire
 
 FOUGHT = {"won": "beat", "lost": "lost to", "standoff": "held off"}

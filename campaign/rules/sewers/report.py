@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import structs
 
 from campaign.rules.prose import counted
-from campaign.rules.sewers.narration import things
+from campaign.rules.sewers.fields import things
 from campaign.rules.sewers.state import Adventurer, Objects, Sewers, spread
 from campaign.rules.sewers.stench import standing
 from campaign.rules.sewers.tables import Board, Space

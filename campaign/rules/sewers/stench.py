@@ -1,23 +1,24 @@
-"""Stench, and what it does to followers and enemies."""
+"""Stench markers, their penalties, and washing them off."""
 
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any
 
 from msgspec import structs
 
+from campaign.rules.actions import Action
 from campaign.rules.events import Event
+from campaign.rules.fields import CharacterRef, Name, about
+from campaign.rules.game import Result, Rule
 from campaign.rules.names import fold_name
-from campaign.rules.play import Decision
-from campaign.rules.prose import counted
+from campaign.rules.play import Decision, Namer, Play
+from campaign.rules.prose import counted, listed, sentences
 from campaign.rules.refusals import Invalid
 from campaign.rules.scene import Scene
-from campaign.rules.sewers import events, tables
-from campaign.rules.sewers.actions import Enemy, Followers, Stench, Wash
-from campaign.rules.sewers.board import footing
-from campaign.rules.sewers.followers import leaving
-from campaign.rules.sewers.naming import cards_called
+from campaign.rules.sewers import followers, tables
+from campaign.rules.sewers.fields import Change, cards_called
+from campaign.rules.sewers.followers import leaving, some_followers
 from campaign.rules.sewers.state import Sewers
 
-MOST_NAMED = 100
 _FOUL_WATERS = {fold_name(name): name for name in (tables.EXHAUST, tables.WHARF)}
 
 
@@ -25,6 +26,45 @@ def standing(state: Sewers, markers: int) -> dict[str, Any]:
     """That many markers and their penalties, as results and the report give them."""
     penalty = state.penalty(markers)
     return {"stench": markers, **penalty._asdict(), "evaded_by": list(penalty.evaded_by)}
+
+
+def evaders(kinds: Iterable[str]) -> str:
+    return listed(f"{kind.title()}s" for kind in kinds)
+
+
+def effects(was: Result, now: Result, named: Sequence[str] = ()) -> str:
+    """What the table must do, or remember, when a character's stench goes from one standing to another."""
+    followers = combat = evasion = None
+    if now["discarded"]:
+        followers = f"Discard {some_followers(now['discarded'], named)}."
+    elif (limit := now["max_followers"]) != was["max_followers"]:
+        followers = "Any number of followers." if limit is None else f"At most {counted(limit, 'follower')}."
+        followers = "No followers." if limit == 0 else followers
+    if now["combat"] != was["combat"]:
+        combat = f"Combat {now['combat']}, not psychic." if now["combat"] else "No combat penalty."
+    if now["evaded_by"] != was["evaded_by"]:
+        evasion = f"{evaders(now['evaded_by'])} evade." if now["evaded_by"] else "Nothing evades."
+    return sentences(followers, combat, evasion)
+
+
+class Stench(Action, frozen=True, tag="stench"):
+    """Add or remove stench markers. Followers over the new limit are discarded."""
+
+    who: CharacterRef
+    change: Change = 1
+    discard: Annotated[
+        tuple[Name, ...], about("Followers who go", "Otherwise the unnamed go first, then the latest gained.")
+    ] = ()
+
+
+class StenchChanged(Event, frozen=True, tag="stench_changed.1"):
+    who: str
+    change: int
+
+    def apply(self, state: Sewers) -> None:
+        if character := state.character(self.who):
+            character.stench = max(0, character.stench + self.change)
+            character.most_stench = max(character.most_stench, character.stench)
 
 
 def after_change(state: Sewers, who: str, change: int) -> dict[str, Any]:
@@ -40,16 +80,51 @@ def change_stench(scene: Scene[Sewers], action: Stench) -> Decision:
         raise Invalid("A change of 0 adds no marker and takes none away.", "change")
     result = after_change(scene.state, action.who, action.change)
     detail = standing(scene.state, scene.state.characters[action.who].stench)
-    decided: list[Event] = [events.StenchChanged(action.who, action.change)]
+    decided: list[Event] = [StenchChanged(action.who, action.change)]
     picked, discarded = cards_called(scene.state, action.discard, "discard"), result["discarded"]
     if len(picked) > discarded:
         cost = counted(discarded, "follower") if discarded else "no follower"
         raise Invalid(f"It costs {scene.name(action.who)} {cost}, and this names {len(picked)}.", "discard")
     if discarded:
         named = leaving(scene, action.who, discarded, picked, "discard")
-        decided.append(events.FollowersChanged(action.who, -discarded, named))
+        decided.append(followers.FollowersChanged(action.who, -discarded, named))
         detail |= {"named": list(named)} if named else {}
     return Decision(structs.replace(action, discard=picked), decided, result, detail)
+
+
+def marked(play: Play[Stench]) -> int:
+    """The markers gained or shed, which are never more than there were."""
+    return int(play.result["stench"] - play.detail["stench"])
+
+
+def tell_stench(play: Play[Stench], namer: Namer) -> str:
+    change, markers = marked(play), play.result["stench"]
+    if play.action.change and not change:
+        return f"{namer.name(play.action.who)} had no stench to shed."
+    did = f"{'gained' if change >= 0 else 'shed'} {counted(abs(change), 'stench marker')}"
+    return sentences(
+        f"{namer.name(play.action.who)} {did}, and has {markers or 'none'}.",
+        effects(play.detail, play.result, play.detail.get("named", ())),
+    )
+
+
+def discard_dispute(was: Result, now: Result) -> str:
+    return f"It cost {counted(was['discarded'], 'follower')}; it would now cost {now['discarded']}."
+
+
+class Wash(Action, frozen=True, tag="wash"):
+    """Crossing water takes every marker away."""
+
+    who: CharacterRef
+    water: Annotated[Name | None, about("The water", "A river, an ocean or the like.")] = None
+
+
+class Washed(Event, frozen=True, tag="washed.1"):
+    who: str
+
+    def apply(self, state: Sewers) -> None:
+        if character := state.character(self.who):
+            character.stench = 0
 
 
 def rule_against_washing(water: str) -> str | None:
@@ -61,44 +136,27 @@ def wash(scene: Scene[Sewers], action: Wash) -> Decision:
     if rule := rule_against_washing(action.water or ""):
         scene.object(rule)
     result = standing(scene.state, 0) | {"discarded": 0}
-    return Decision(action, [events.Washed(action.who)], result, {"stench": scene.state.characters[action.who].stench})
+    return Decision(action, [Washed(action.who)], result, {"stench": scene.state.characters[action.who].stench})
 
 
-def change_followers(scene: Scene[Sewers], action: Followers) -> Decision:
-    character = scene.state.characters[action.who]
-    names = cards_called(scene.state, action.names, "names")
-    change = (len(names) if action.change >= 0 else -len(names)) or action.change
-    followers = max(0, character.followers + change)
-    limit = scene.state.penalty(character.stench).max_followers
-    if change > 0 and len(character.follower_names) + len(names) > MOST_NAMED:
-        raise Invalid(f"A character has at most {MOST_NAMED} named followers.", "names")
-    if change > 0 and limit is not None and followers > limit:
-        most = f"at most {counted(limit, 'follower')}" if limit else "no followers"
-        scene.object(f"With {counted(character.stench, 'stench marker')}, {scene.name(action.who)} can have {most}.")
-    named = names if change >= 0 else leaving(scene, action.who, -change, names, "names")
-    detail = {"followers": character.followers} | ({"named": list(named)} if named else {})
-    changed = events.FollowersChanged(action.who, change, named)
-    return Decision(Followers(action.who, change, names), [changed], {"followers": followers}, detail)
+def tell_wash(play: Play[Wash], namer: Namer) -> str:
+    water, markers = play.action.water, play.detail["stench"]
+    washed = f"{namer.name(play.action.who)} washed{f' in {water}' if water else ''}"
+    if not markers:
+        return f"{washed}, though already clean."
+    return f"{washed} and shed {counted(markers, 'stench marker')}. No penalties remain."
 
 
-def strength_in_combat(state: Sewers, who: str) -> int | None:
-    """With the stench's penalty, if the table keeps that character's strength."""
-    character = state.characters[who]
-    strength = character.counters.get("strength")
-    return None if strength is None else strength + state.penalty(character.stench).combat
-
-
-def meet_enemy(scene: Scene[Sewers], action: Enemy) -> Decision:
-    start = footing(scene, action)
-    here, (name,) = start.space(scene), cards_called(scene.state, [action.name], "name")
-    penalty = scene.state.penalty(scene.state.characters[action.who].stench)
-    evaded = action.kind in penalty.evaded_by
-    if evaded and action.outcome:
-        scene.object(f"{action.kind.title()}s evade {scene.name(action.who)}’s stench, so there is no fight.")
-        evaded = False
-    detail = start.detail | {"again": any((card.name, card.at) == (name, here.name) for card in scene.state.enemies)}
-    if not evaded and (strength := strength_in_combat(scene.state, action.who)) is not None:
-        detail["strength"] = strength
-    met = events.EnemyMet(name, action.kind, here, evaded, unbeaten=action.outcome in ("lost", "standoff"))
-    result = {"evaded": evaded, "combat": penalty.combat}
-    return Decision(structs.replace(start.action, name=name), [*start.moves, met], result, detail)
+RULES = (
+    Rule(
+        Stench,
+        "Stench",
+        change_stench,
+        tell_stench,
+        open_to="own",
+        decisive=("discarded",),
+        dispute=discard_dispute,
+    ),
+    Rule(Wash, "Wash", wash, tell_wash, open_to="own"),
+)
+EVENTS = (StenchChanged, Washed)

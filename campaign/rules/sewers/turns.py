@@ -1,11 +1,65 @@
 """Turns, the figures on a character's card, and winning. A table need use none of them."""
 
-from campaign.rules.play import Decision
+from collections.abc import Iterator
+from typing import Annotated
+
+from campaign.rules.actions import Action
+from campaign.rules.events import Event
+from campaign.rules.fields import CharacterRef, about
+from campaign.rules.game import Rule
+from campaign.rules.play import Decision, Namer, Play
+from campaign.rules.prose import counted, sentences
 from campaign.rules.refusals import Forbidden, Invalid
 from campaign.rules.scene import Scene
-from campaign.rules.sewers import events
-from campaign.rules.sewers.actions import Count, Turn, Win
-from campaign.rules.sewers.state import Sewers
+from campaign.rules.sewers.fields import Change, things
+from campaign.rules.sewers.state import Sewers, Tale
+from campaign.rules.sewers.tables import CounterName
+
+
+class Count(Action, frozen=True, tag="counter"):
+    """Change a figure on a character's card. It never goes below 0."""
+
+    who: CharacterRef
+    name: Annotated[CounterName, about("Counter")]
+    change: Change = 1
+
+
+class CounterChanged(Event, frozen=True, tag="counter_changed.1"):
+    who: str
+    name: CounterName
+    change: int
+
+    def apply(self, state: Sewers) -> None:
+        if character := state.character(self.who):
+            character.counters[self.name] = max(0, character.counters.get(self.name, 0) + self.change)
+
+
+def count(scene: Scene[Sewers], action: Count) -> Decision:
+    had = scene.state.characters[action.who].counters.get(action.name, 0)
+    changed = CounterChanged(action.who, action.name, action.change)
+    return Decision(action, [changed], {"value": max(0, had + action.change)}, {"value": had})
+
+
+def tell_count(play: Play[Count], namer: Namer) -> str:
+    who, counter, value = namer.name(play.action.who), play.action.name, play.result["value"]
+    change = value - play.detail["value"]
+    if play.action.change and not change:
+        return f"{who} had no {counter} to lose."
+    return f"{who} {'gained' if change >= 0 else 'lost'} {abs(change)} {counter}, and has {value or 'none'}."
+
+
+class Turn(Action, frozen=True, tag="turn"):
+    """End this turn and begin the next."""
+
+    who: Annotated[CharacterRef | None, about("Whose turn begins", "Otherwise the next to play.")] = None
+
+
+class TurnBegan(Event, frozen=True, tag="turn_began.1"):
+    who: str
+
+    def apply(self, state: Sewers) -> None:
+        if state.character(self.who):
+            state.begin_turn(self.who)
 
 
 def begin_turn(scene: Scene[Sewers], action: Turn) -> Decision:
@@ -21,22 +75,62 @@ def begin_turn(scene: Scene[Sewers], action: Turn) -> Decision:
     at = state.characters[who].at
     ladder = at and state.through_manhole(at)
     detail = {"climbs_to": ladder.name} if ladder else {}
-    return Decision(Turn(scene.use(who)), [events.TurnBegan(who)], detail=detail)
+    return Decision(Turn(scene.use(who)), [TurnBegan(who)], detail=detail)
 
 
-def count(scene: Scene[Sewers], action: Count) -> Decision:
-    had = scene.state.characters[action.who].counters.get(action.name, 0)
-    changed = events.CounterChanged(action.who, action.name, action.change)
-    return Decision(action, [changed], {"value": max(0, had + action.change)}, {"value": had})
+def _check_unfinished(scene: Scene[Sewers]) -> None:
+    if winner := scene.state.winner:
+        scene.object(f"{scene.name(winner)} has won, so this game is over. Set up the board to begin another.")
+
+
+def tell_turn(play: Play[Turn], namer: Namer) -> str:
+    climbs_to = play.detail.get("climbs_to")
+    whose = namer.name(play.action.who or "")
+    return sentences(f"{whose}’s turn began.", climbs_to and f"They may climb to {climbs_to} in place of moving.")
+
+
+class Win(Action, frozen=True, tag="win"):
+    """End the game, and have its tale told."""
+
+    who: Annotated[CharacterRef, about("The winner")]
+
+
+class GameWon(Event, frozen=True, tag="game_won.1"):
+    who: str
+
+    def apply(self, state: Sewers) -> None:
+        if state.games and state.character(self.who):
+            state.end_game(self.who)
 
 
 def win(scene: Scene[Sewers], action: Win) -> Decision:
     if not scene.state.games:
         raise Invalid("There is no game to win until the board has been set up.")
     _check_unfinished(scene)
-    return Decision(action, [events.GameWon(action.who)])
+    return Decision(action, [GameWon(action.who)])
 
 
-def _check_unfinished(scene: Scene[Sewers]) -> None:
-    if winner := scene.state.winner:
-        scene.object(f"{scene.name(winner)} has won, so this game is over. Set up the board to begin another.")
+def tell_win(play: Play[Win], namer: Namer) -> str:
+    return f"{namer.name(play.action.who)} won the game."
+
+
+def tell_tale(tale: Tale, namer: Namer) -> Iterator[str]:
+    turns = f" after {counted(tale.turns, 'turn')}" if tale.turns else ""
+    if tale.winner:
+        yield f"{namer.name(tale.winner)} won game {tale.number}{turns}."
+    else:
+        yield f"Game {tale.number} ended with no winner{turns}."
+    if tale.foulest:
+        yield f"{namer.names(tale.foulest)} stank worst, at {counted(tale.most_stench, 'marker')}."
+    if tale.flushed:
+        yield f"The drains carried off {things(dict(tale.flushed))}."
+    for who, objects in tale.fished:
+        yield f"{namer.name(who)} fished out {things(dict(objects))}."
+
+
+RULES = (
+    Rule(Count, "Life, gold or another counter", count, tell_count, open_to="own"),
+    Rule(Turn, "Next turn", begin_turn, tell_turn, open_to="anyone", may_be_secret=False),
+    Rule(Win, "Win the game", win, tell_win, open_to="own", may_be_secret=False),
+)
+EVENTS = (CounterChanged, TurnBegan, GameWon)

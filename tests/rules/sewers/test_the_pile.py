@@ -100,7 +100,7 @@ def test_objects_are_shown_as_first_written(table):
 
 
 def test_there_is_a_limit_to_names(table, monkeypatch):
-    monkeypatch.setattr("campaign.rules.sewers.naming.MOST_CARDS", 2)
+    monkeypatch.setattr("campaign.rules.sewers.fields.MOST_CARDS", 2)
     monkeypatch.setattr("campaign.rules.limits.PLACES", 1)
     table.do("flush", objects="Raft")
     assert "at most 2" in table.invalid("flush", objects="Axe")

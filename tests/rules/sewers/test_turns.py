@@ -1,7 +1,7 @@
 import pytest
 
 from campaign.rules.play import Namer
-from campaign.rules.sewers.tales import tell_tale
+from campaign.rules.sewers.turns import tell_tale
 
 
 def whose_turns(table, number):

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from campaign.exchange.recaps import Recap, session_name
 from campaign.rules.prose import counted
-from campaign.rules.sewers.narration import evaders
 from campaign.rules.sewers.recap import pile_size
+from campaign.rules.sewers.stench import evaders
 from campaign.rules.sewers.tables import STENCH
 from campaign.viewer import Viewer
 from tracker.games.seam import Query

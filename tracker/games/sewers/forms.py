@@ -10,10 +10,10 @@ from django.http import QueryDict
 from campaign.rules.names import fold_name
 from campaign.rules.prose import listed
 from campaign.rules.sewers import tables
-from campaign.rules.sewers.narration import evaders, fighting_at
+from campaign.rules.sewers.enemies import fighting_at, strength_in_combat
 from campaign.rules.sewers.report import whereabouts
 from campaign.rules.sewers.state import Adventurer, Sewers, spread
-from campaign.rules.sewers.stench import strength_in_combat
+from campaign.rules.sewers.stench import evaders
 from campaign.rules.sewers.tables import Space
 from tracker.play.action_form import MOST_OWN_TAPS, ActionForm, Request
 from tracker.play.inputs import Choices, Flag, OneOf, Search, TickOrType

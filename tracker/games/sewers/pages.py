@@ -6,9 +6,9 @@ from typing import Any
 from campaign.rules.prose import counted, listed
 from campaign.rules.sewers import tables
 from campaign.rules.sewers.game import GAME
-from campaign.rules.sewers.narration import evaders
 from campaign.rules.sewers.report import whereabouts
 from campaign.rules.sewers.state import Sewers
+from campaign.rules.sewers.stench import evaders
 from campaign.rules.shared import SHARED_RULES
 from campaign.viewer import Viewer
 from tracker.games.seam import Demo, GamePages, Menu, Panel, Row

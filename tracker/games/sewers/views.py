@@ -12,7 +12,7 @@ from campaign.rules.names import fold
 from campaign.rules.play import Namer
 from campaign.rules.sewers import tables
 from campaign.rules.sewers.state import Sewers, Tale
-from campaign.rules.sewers.tales import tell_tale
+from campaign.rules.sewers.turns import tell_tale
 from campaign.search import Filters
 from tracker.games.seam import only_in
 from tracker.games.sewers.board import cells, in_play, pile_of
