@@ -11,7 +11,7 @@ from eventsourcing.domain import Aggregate
 from eventsourcing.persistence import Mapper, StoredEvent, Transcoding
 
 from campaign.projections.snapshots import SNAPSHOT_EVERY, States, pack, unpack
-from campaign.rules.catacombs.clock.dates import When
+from campaign.rules.catacombs.calendars import When
 from campaign.rules.catacombs.game import GAME
 from campaign.rules.events import Event
 

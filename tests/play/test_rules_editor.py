@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 
 from campaign.exchange import rules_file
-from campaign.rules.catacombs.house.presets import ISARN
+from campaign.rules.catacombs.tables import ISARN
 from tests.play.isarn import Isarn
 from tests.play.visitor import Visitor
 from tracker.games.catacombs.house import PARTS

@@ -1,19 +1,20 @@
-"""The ways into a place: its own entrance, the named ones, any kind near it, and which of them are blocked."""
+"""The ways into a place (its own entrance, the named ones, any kind near it), and blocking them or a path."""
 
-from collections.abc import Collection
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Hashable
+from typing import Annotated, NamedTuple
 
-from msgspec import structs
+from msgspec import field, structs
 
 from campaign.rules import limits
-from campaign.rules.catacombs import events
-from campaign.rules.catacombs.actions import Block, Blocking, NewEntrance
-from campaign.rules.catacombs.house.rows import SECRET, label
-from campaign.rules.catacombs.house.tables import find, one_of
+from campaign.rules.actions import Action
 from campaign.rules.catacombs.paths import path_joining
-from campaign.rules.catacombs.state import OWN, Catacombs
-from campaign.rules.names import fold_name, mint
-from campaign.rules.play import Decision
+from campaign.rules.catacombs.state import OWN, Catacombs, NamedEntrance
+from campaign.rules.catacombs.tables import SECRET, EndName, EntranceKind, find, label, one_of, with_article
+from campaign.rules.events import Event
+from campaign.rules.fields import Name, PlaceRef, about
+from campaign.rules.game import Rule
+from campaign.rules.names import fold_name, is_id, mint
+from campaign.rules.play import Decision, Namer, Play
 from campaign.rules.refusals import Hidden, Invalid
 from campaign.rules.scene import Scene
 
@@ -78,7 +79,7 @@ def ends_at(state: Catacombs, place: str, who: Collection[str]) -> list[End]:
     return [own, *(end for end in named if any(end.is_known_to(state, each) for each in who)), *near]
 
 
-def named_for(scene: Scene[Catacombs], place: str, asked: str | None, field: str) -> None:
+def use_entrance(scene: Scene[Catacombs], place: str, asked: str | None, field: str) -> None:
     """Note that the entry uses the named entrance that it asks for, and refuse one that the table may not hear of."""
     if asked is None or place not in scene.state.places or asked in scene.state.house.entrance_table:
         return
@@ -90,8 +91,8 @@ def named_for(scene: Scene[Catacombs], place: str, asked: str | None, field: str
         raise Hidden(scene.secrets.name(secret), secret, field)
 
 
-def chosen(scene: Scene[Catacombs], place: str, asked: str | None) -> End:
-    named_for(scene, place, asked, "entrance")
+def chosen_end(scene: Scene[Catacombs], place: str, asked: str | None) -> End:
+    use_entrance(scene, place, asked, "entrance")
     return end_at(scene.state, place, asked)
 
 
@@ -100,13 +101,39 @@ def _named(state: Catacombs, place: str, asked: str) -> str | None:
     return next((each for each in state.entrances_of(place) if wanted in (each, fold_name(state.name(each)))), None)
 
 
-def add(scene: Scene[Catacombs], action: NewEntrance) -> Decision:
+def way_into(place: str, way: str | None, name: Callable[[str], str], the: str = "the") -> str:
+    """`way` is a named entrance or a kind, and otherwise it is the place's own."""
+    if way and is_id(way, "entrance"):
+        return f"{the} way into {name(place)} by {name(way)}"
+    return f"{the} {label(way)} entrance near {name(place)}" if way else f"{the} way into {name(place)}"
+
+
+class NewEntrance(Action, frozen=True, tag="entrance"):
+    """One more way into a place. A Secret one is hidden from the players, but does not hide its place."""
+
+    place: PlaceRef
+    name: Name
+    kind: EntranceKind | None = None
+
+
+class EntranceNamed(Event, frozen=True, tag="entrance_named.1"):
+    entrance: str
+    place: str
+    name: str
+    kind: EntranceKind
+
+    def apply(self, state: Catacombs) -> None:
+        state.entrances[self.entrance] = NamedEntrance(state.canonical(self.place), state.kind_or_usual(self.kind))
+        state.names.setdefault(self.entrance, self.name)
+
+
+def add_entrance(scene: Scene[Catacombs], action: NewEntrance) -> Decision:
     state = scene.state
     kind = action.kind and state.house.kind_called(action.kind, "kind")
-    named_for(scene, action.place, None if scene.replaces else action.name, "name")
+    use_entrance(scene, action.place, None if scene.replaces else action.name, "name")
     if known := _named(state, action.place, action.name):
         kind = kind or state.entrances[known].kind
-        described = events.EntranceNamed(scene.use(known), action.place, state.name(known), kind)
+        described = EntranceNamed(scene.use(known), action.place, state.name(known), kind)
         return Decision(structs.replace(action, name=known, kind=kind), [described])
     if find(state.house.entrance_table, action.name):
         raise Invalid(f"“{action.name}” is a kind of entrance. Give this one a name of its own.", "name")
@@ -117,20 +144,78 @@ def add(scene: Scene[Catacombs], action: NewEntrance) -> Decision:
     scene.used[scene.introduced] = action.name
     kind = kind or state.house.usual_entrance
     return Decision(
-        structs.replace(action, kind=kind), [events.EntranceNamed(scene.introduced, action.place, action.name, kind)]
+        structs.replace(action, kind=kind), [EntranceNamed(scene.introduced, action.place, action.name, kind)]
     )
+
+
+def tell_entrance(play: Play[NewEntrance], namer: Namer) -> str:
+    action, subject = play.action, play.introduced or play.action.name
+    if namer.withholds(subject):
+        return "A secret entrance was noted."
+    name, place, kind = namer.name(subject), namer.name(action.place), with_article(action.kind or "")
+    return (
+        f"{place} has another way in: {name}, {kind} entrance."
+        if play.introduced
+        else f"{name}, at {place}, is now {kind} entrance."
+    )
+
+
+class Blocking(Action, frozen=True):
+    origin: Annotated[PlaceRef | None, about("The path from")] = field(default=None, name="from")
+    to: PlaceRef | None = None
+    place: Annotated[PlaceRef | None, about("Or a way into")] = None
+    entrance: Annotated[EndName | None, about("Entrance", "The place's own, unless you choose another.")] = None
+
+
+class Block(Blocking, frozen=True, tag="block"):
+    """A path or an entrance cannot be used for now. Nobody's count changes."""
+
+
+class Unblock(Blocking, frozen=True, tag="unblock"):
+    """A path or an entrance can be used again."""
+
+
+class PathBlocked(Event, frozen=True, tag="path_blocked.1"):
+    between: tuple[str, str]
+    blocked: bool
+
+    def apply(self, state: Catacombs) -> None:
+        if path := state.path(*self.between):
+            (state.blocked.add if self.blocked else state.blocked.discard)(path)
+
+    def opens(self) -> Hashable | None:
+        return ("path", frozenset(self.between)) if self.blocked else None
+
+    def ends(self) -> Hashable | None:
+        return None if self.blocked else ("path", frozenset(self.between))
+
+
+class EntranceBlocked(Event, frozen=True, tag="entrance_blocked.1"):
+    place: str
+    way: str
+    blocked: bool
+
+    def apply(self, state: Catacombs) -> None:
+        entrances = state.blocked_entrances
+        (entrances.add if self.blocked else entrances.discard)((state.canonical(self.place), self.way))
+
+    def opens(self) -> Hashable | None:
+        return ("entrance", self.place, self.way) if self.blocked else None
+
+    def ends(self) -> Hashable | None:
+        return None if self.blocked else ("entrance", self.place, self.way)
 
 
 def block(scene: Scene[Catacombs], action: Blocking) -> Decision:
     blocked, state = isinstance(action, Block), scene.state
-    event: events.PathBlocked | events.EntranceBlocked
+    event: PathBlocked | EntranceBlocked
     if action.origin and action.to and not (action.place or action.entrance):
         path = path_joining(action.origin, action.to)
-        event, was_blocked = events.PathBlocked(path, blocked), path in state.blocked
+        event, was_blocked = PathBlocked(path, blocked), path in state.blocked
     elif action.place and not (action.origin or action.to):
-        end = chosen(scene, action.place, action.entrance)
+        end = chosen_end(scene, action.place, action.entrance)
         action = structs.replace(action, entrance=None if end.own else end.value)
-        event, was_blocked = events.EntranceBlocked(end.place, end.way, blocked), end.is_blocked(state)
+        event, was_blocked = EntranceBlocked(end.place, end.way, blocked), end.is_blocked(state)
     else:
         raise Invalid("Name either a path, by both its ends, or a place and one of its entrances.")
     if not (blocked or was_blocked):
@@ -152,3 +237,20 @@ def is_blocked(state: Catacombs, action: Blocking) -> bool:
 def _place(state: Catacombs, name: str | None) -> str:
     meant = (state.canonical(name), *state.named(name)) if name else ()
     return next((each for each in meant if each in state.places), "")
+
+
+def tell_block(play: Play[Blocking], namer: Namer) -> str:
+    action, now = play.action, "is blocked" if isinstance(play.action, Block) else "is open again"
+    if action.entrance in play.names and namer.withholds(action.entrance):
+        return f"A secret entrance {now}."
+    if action.place:
+        return f"{way_into(action.place, action.entrance, namer.name, 'The')} {now}."
+    return f"The path between {namer.names((str(action.origin), str(action.to)))} {now}."
+
+
+RULES = (
+    Rule(NewEntrance, "Add an entrance", add_entrance, tell_entrance),
+    Rule(Block, "Block a way", block, tell_block),
+    Rule(Unblock, "Unblock a way", block, tell_block, concerns=is_blocked),
+)
+EVENTS = (EntranceNamed, PathBlocked, EntranceBlocked)

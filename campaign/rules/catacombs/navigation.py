@@ -1,27 +1,68 @@
-"""The arithmetic of a trip. The rule that decides one, its form and the planner all use this one copy."""
+"""A trip before the roll: what is asked for, its DC and time, and the rules it breaks."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
+from typing import Annotated, Literal
 
-from msgspec import structs
+from msgspec import Meta, field, structs
 
-from campaign.rules.catacombs import tables
-from campaign.rules.catacombs.actions import Trip
-from campaign.rules.catacombs.entrances import End, end_at
-from campaign.rules.catacombs.house import units
-from campaign.rules.catacombs.house.presets import ISARN
-from campaign.rules.catacombs.house.rows import SECRET, label
-from campaign.rules.catacombs.house.tables import find
-from campaign.rules.catacombs.house.units import Distance
-from campaign.rules.catacombs.map import crosses_river, measure, miles_given
-from campaign.rules.catacombs.rolls import Part
+from campaign.rules.catacombs import tables, units
+from campaign.rules.catacombs.entrances import End, end_at, way_into
+from campaign.rules.catacombs.places import crosses_river, measure
+from campaign.rules.catacombs.rolls import Part, Rolled
 from campaign.rules.catacombs.state import Catacombs, Path, path_between
-from campaign.rules.catacombs.tables import AN_EXIT, LOST, Closeness, EntranceKind
-from campaign.rules.fields import Unsaid
-from campaign.rules.prose import in_words
+from campaign.rules.catacombs.tables import (
+    AN_EXIT,
+    ISARN,
+    LOST,
+    ROWS,
+    SECRET,
+    Closeness,
+    EndName,
+    EntranceKind,
+    Minutes,
+    Modifier,
+    Pace,
+    Party,
+    RouteName,
+    find,
+    label,
+)
+from campaign.rules.catacombs.units import Distance, Kilometres, Miles, miles_given
+from campaign.rules.fields import CharacterRef, Name, PlaceRef, Unsaid, about
+from campaign.rules.prose import in_words, listed, said_of
 from campaign.rules.refusals import Invalid
+
+Outcome = Literal["arrived", "lost", "turned_back"]
+
+
+class Trip(Rolled, frozen=True, tag="trip"):
+    """Navigate from one place to another underground."""
+
+    who: Annotated[Party, about("Travellers")]
+    to: Annotated[PlaceRef, about("To", word=AN_EXIT)]
+    origin: Annotated[PlaceRef | None, about("From", word=LOST)] = field(default=None, name="from")
+    navigator: CharacterRef | None = None
+    route: RouteName = "public"
+    entrance: EndName | None = None
+    exit: EndName | None = None
+    close: Annotated[Closeness | None, about("Closer exit")] = None
+    close_entrance: Annotated[Closeness | None, about("Closer entrance")] = None
+    miles: Annotated[Miles | None, about("Miles", "As measured on the surface.", table="miles")] = None
+    river: Annotated[bool | None, about("Under the river", table="river")] = None
+    pace: Pace = "walk"
+    outcome: Annotated[Outcome | None, about("Outcome", "Enough if the dice are forgotten.")] = None
+    minutes: Minutes | None = None
+    feet: Annotated[Annotated[int, Meta(ge=0, le=100_000)] | None, about("Feet from the exit", table="miles")] = None
+    exit_name: Annotated[Name | None, about("Name of the exit", "It becomes a place if they reach it.")] = None
+    km: Annotated[Kilometres | None, about("Kilometres", "As measured on the surface.", table="km")] = None
+    metres: Annotated[Annotated[float, Meta(ge=0, le=30_480)] | None, about("Metres from the exit", table="km")] = None
+    modifiers: Annotated[tuple[Name | Modifier, ...], ROWS] = ()
+    encounter_minutes: Annotated[
+        Minutes | None, about("Minutes of an encounter", "Added to the trip's own. The note says what happened.")
+    ] = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,7 +81,7 @@ class Course:
     measured: bool
     river: bool
     well_worn: bool
-    ends: dict[str, End] = field(default_factory=dict)
+    ends: dict[str, End]
     """The "entrance" and the "exit", where each is at a place."""
 
     @property
@@ -184,7 +225,7 @@ def _as_stored(state: Catacombs, trip: Trip, ends: dict[str, End]) -> Trip:
         skill=trip.skill and house.skill_called(trip.skill),
         entrance=entrance,
         exit=exit,
-        miles=miles_given(trip),
+        miles=miles_given(trip.miles, trip.km),
         feet=trip.feet if trip.metres is None else units.feet_from(trip.metres),
         km=None,
         metres=None,
@@ -203,3 +244,39 @@ def _origin(state: Catacombs, trip: Trip, navigator: str) -> str | None:
     if origin not in state.places:
         raise Invalid(f"Say where the trip starts: it is not known where {state.name(navigator)} is.", "from")
     return origin
+
+
+def broken_rules(course: Course, skill: tables.Skill | None) -> list[str]:
+    """The objections to a course that do not wait on the dice."""
+    state, trip = course.state, course.trip
+    navigator, name = state.characters[course.navigator], state.name(course.navigator)
+    lost = {who: each for who in trip.who if (each := state.characters[who].lost)}
+    if course.origin:
+        astray, rule = list(lost), "is Lost, and can only set out from Lost."
+    else:
+        astray, rule = [who for who in trip.who if who not in lost], "is not Lost, so cannot set out from Lost."
+    broken = [said_of([*map(state.name, astray)], rule)] if astray else []
+    if not course.origin and all(each.exits is None for each in lost.values()):
+        broken.append("Those who are Lost must take bearings before they set out again.")
+    for end in course.ends.values():
+        if end.kind == SECRET and not end.is_known_to(state, course.navigator):
+            which = state.name(end.named) if end.named else "the one"
+            which += f" at {state.name(end.place)}"
+            broken.append(f"A Secret entrance must be discovered first, and {name} has not found {which}.")
+    broken += blocks_on(course, state) if trip.outcome != "turned_back" else []
+    if state.house.in_unit(course.miles or 0) > state.house.widest:
+        broken.append(f"The catacombs are only {state.house.width} across.")
+    untrained = skill == "engineering" and skill not in navigator.trained
+    if untrained and (course.dc or 0) > tables.UNTRAINED_ENGINEERING_DC:
+        broken.append(f"Above DC {tables.UNTRAINED_ENGINEERING_DC}, engineering needs training, and {name} has none.")
+    return broken
+
+
+def blocks_on(course: Course, state: Catacombs) -> list[str]:
+    """What is in its way in that state, which may know more than the course's own."""
+    path = course.path if course.path in state.blocked else None
+    found = [f"The path between {listed(sorted(map(state.name, path)))} is blocked."] if path else []
+    for end in course.ends.values():
+        if end.is_blocked(state):
+            found.append(f"{way_into(end.place, end.way, state.name, 'The')} is blocked.")
+    return found

@@ -4,11 +4,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from campaign.rules.catacombs.actions import Collapse, Tally, Trip
-from campaign.rules.catacombs.clock import telling as clock
-from campaign.rules.catacombs.narration import destination
+from campaign.rules.catacombs.clock import Clock, Deadline, Encounter, encounter_in_words, tell_encounter
+from campaign.rules.catacombs.navigation import Trip
+from campaign.rules.catacombs.paths import Collapse, Tally
+from campaign.rules.catacombs.report import TAKE_TIME
 from campaign.rules.catacombs.state import Catacombs, Path
 from campaign.rules.catacombs.tables import AN_EXIT, LOST
+from campaign.rules.catacombs.trips import destination
 from campaign.rules.play import Namer, Play
 from campaign.rules.prose import duration, listed
 from campaign.rules.recaps import Evening, Figure, Plays, Recapping, Section, plays_of, times
@@ -28,9 +30,9 @@ def minutes_underground(plays: Plays) -> int:
 
 
 def sections(evening: Evening[Catacombs]) -> Iterator[Section]:
-    yield Section("In the game", list(clock.days(evening)))
+    yield Section("In the game", list(_days(evening)))
     yield Section("Journeys", [*_journeys(evening), *_turned_back(evening)])
-    yield Section("On the way", list(clock.encounters(evening)))
+    yield Section("On the way", list(_encounters(evening)))
     yield Section("Lost", list(_lost(evening)))
     yield Section("Paths", [*_worn_in(evening), *_changed(evening), *_relearnt(evening)])
     yield Section("Time underground", list(_time(evening)))
@@ -158,3 +160,34 @@ def _time(evening: Evening[Catacombs]) -> Iterator[str]:
 
 
 RECAP = Recapping(figures, sections, is_milestone)
+
+
+def _days(evening: Evening[Catacombs]) -> Iterator[str]:
+    if not (end := evening.after.moment(evening.after.now)):
+        return
+    start = str(evening.before.moment(evening.before.now) or "")
+    # A clock that is set before anything takes time skips what lay between the sessions.
+    for play in evening.plays:
+        if isinstance(play.action, Clock):
+            start = play.action.at
+        elif start and isinstance(play.action, TAKE_TIME):
+            break
+    yield f"It was {end}." if start in ("", str(end)) else f"From {start} to {str(end).removeprefix(_date_in(start))}."
+    for name, at in evening.after.open_deadlines():
+        if (evening.before.now or 0) <= at < (evening.after.now or 0):
+            yield f"“{name}” passed."
+    for play in plays_of(evening.plays, Deadline):
+        if play.action.done and (met := evening.after.met.get(play.action.name)) is not None:
+            yield f"“{play.action.name}” was {'met' if met else 'missed'}."
+
+
+def _date_in(written: str) -> str:
+    return written.removesuffix(written.rpartition(" ")[2])
+
+
+def _encounters(evening: Evening[Catacombs]) -> Iterator[str]:
+    for play in evening.plays:
+        if isinstance(play.action, Encounter):
+            yield tell_encounter(play, evening.namer)
+        elif isinstance(play.action, Trip) and play.action.encounter_minutes is not None:
+            yield encounter_in_words(evening.namer.names(play.action.who), play.action.encounter_minutes, play.note)

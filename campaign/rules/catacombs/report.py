@@ -1,17 +1,22 @@
-"""The state by names, and how two states differ."""
+"""The state by names, how two states differ, and when each line happened."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
-from campaign.rules.catacombs.clock import telling as clock
-from campaign.rules.catacombs.house.presets import ISARN
-from campaign.rules.catacombs.house.rows import label, skill_label
-from campaign.rules.catacombs.house.rules import differences
-from campaign.rules.catacombs.narration import way_into
+from campaign.rules.catacombs.calendars import key_of
+from campaign.rules.catacombs.characters import Move
+from campaign.rules.catacombs.clock import Clock, Encounter, Wait
+from campaign.rules.catacombs.entrances import way_into
+from campaign.rules.catacombs.house import differences
+from campaign.rules.catacombs.navigation import Trip
 from campaign.rules.catacombs.state import OWN, Catacombs, Path, Traveller
+from campaign.rules.catacombs.tables import ISARN, label, skill_label
+from campaign.rules.game import Listing
 from campaign.rules.names import fold_name
+from campaign.rules.play import Play
 from campaign.rules.prose import a_or_an, counted, duration, listed, said_of
+from campaign.rules.timing import Timing
 
 
 def report(state: Catacombs) -> dict[str, Any]:
@@ -21,7 +26,7 @@ def report(state: Catacombs) -> dict[str, Any]:
         "blocked": sorted(
             ({"between": _names(state, path)} for path in state.blocked), key=lambda path: path["between"]
         ),
-        **clock.report(state),
+        **_clock_report(state),
         "house_rules": None if state.house == ISARN else state.house.as_fields(),
     }
 
@@ -46,7 +51,7 @@ def _character(state: Catacombs, who: str, traveller: Traveller) -> dict[str, An
         "lost": traveller.lost is not None,
         "heading": traveller.lost and state.name(traveller.lost.heading),
         "minutes": traveller.minutes,
-        "time": clock.reported(state, traveller.time),
+        "time": _reported_time(state, traveller.time),
         "retired": traveller.retired,
         "died": traveller.died,
         "npc": traveller.npc,
@@ -84,7 +89,7 @@ def whereabouts(state: Catacombs, who: str) -> str:
 
 
 def changes(before: Catacombs, after: Catacombs) -> Iterator[str]:
-    yield from clock.changes(before, after)
+    yield from _clock_changes(before, after)
     yield from differences(before.house, after.house)
     yield from _way_changes(before, after)
     for each, place in after.places.items():
@@ -131,7 +136,7 @@ def _character_changes(before: Catacombs, after: Catacombs, who: str) -> Iterato
         yield f"is {whereabouts(after, who)}, not {whereabouts(before, who)}."
     elif old.lost and new.lost and old.lost.exits != new.lost.exits:
         yield f"has {'taken no' if new.lost.exits is None else 'other'} bearings."
-    yield from clock.time_changes(before, after, who)
+    yield from _time_changes(before, after, who)
     if old.minutes != new.minutes:
         yield f"has spent {duration(new.minutes)} underground, not {duration(old.minutes)}."
     for detail, name in (("speed", "speed"), ("survival", "Survival"), ("engineering", "engineering")):
@@ -151,3 +156,82 @@ def _character_changes(before: Catacombs, after: Catacombs, who: str) -> Iterato
     yield from (f"no longer knows the way into {place}." for place in _names(before, old.knows - new.knows))
     for place in _names(after, (old.associate_of ^ new.associate_of) & new.knows & old.knows):
         yield f"has another standing at {place}."
+
+
+def _reported_time(state: Catacombs, time: int | None) -> dict[str, Any] | None:
+    return moment.report() if (moment := state.moment(time)) else None
+
+
+def _clock_report(state: Catacombs) -> dict[str, Any]:
+    deadlines = [
+        {"name": name, "at": _reported_time(state, at), "minutes_left": at - (state.now or 0)}
+        for name, at in state.open_deadlines()
+    ]
+    calendar = state.calendar and (key_of(state.calendar) or state.calendar.name)
+    return {"calendar": calendar, "now": _reported_time(state, state.now), "deadlines": deadlines}
+
+
+def _clock_changes(before: Catacombs, after: Catacombs) -> Iterator[str]:
+    old, new = before.moment(before.now), after.moment(after.now)
+    if not (old and new):
+        if old or new:
+            yield f"The clock reads {new}." if new else "There is no clock."
+        return
+    if before.calendar != after.calendar:
+        yield f"The calendar is another, and the clock reads {new}, not {old}."
+    elif moved := (after.now or 0) - (before.now or 0):
+        way = "later" if moved > 0 else "earlier"
+        yield f"The clock reads {new}, not {old.seen_from(new)}: {duration(abs(moved))} {way}."
+    elif old.weekday != new.weekday:
+        yield f"It is {new.weekday}, not {old.weekday}."
+    yield from _deadline_changes(before, after)
+
+
+def _deadline_changes(before: Catacombs, after: Catacombs) -> Iterator[str]:
+    for key, (name, _) in (before.deadlines | after.deadlines).items():
+        old, new = before.deadlines.get(key), after.deadlines.get(key)
+        if new is None:
+            yield f"“{name}” is no longer a deadline."
+        elif old is None or (old.name, before.moment(old.at)) != (name, after.moment(new.at)):
+            yield f"“{name}” falls at {after.moment(new.at)}."
+        if old and new and (passed := new.at < (after.now or 0)) != (old.at < (before.now or 0)):
+            yield f"“{name}” is now missed." if passed else f"“{name}” can still be met."
+    for name, met in after.met.items():
+        if before.met.get(name, met) != met:
+            yield f"“{name}” is now {'met' if met else 'missed'}."
+
+
+def _time_changes(before: Catacombs, after: Catacombs, who: str) -> Iterator[str]:
+    """Only for someone who has not simply moved with the clock."""
+    old, new = before.behind([who]), after.behind([who])
+    if old != new and not after.characters[who].retired:
+        yield f"is {duration(new)} behind the clock." if new else "is no longer behind the clock."
+
+
+TAKE_TIME = (Trip, Move, Wait, Encounter)
+_MOVE_THE_CLOCK = frozenset([*TAKE_TIME, Clock])
+
+
+def timing(state: Catacombs, play: Play[Any]) -> Timing | None:
+    if state.calendar is None or state.now is None:
+        return None
+    given = getattr(play.action, "who", None) or ()
+    who = (given,) if isinstance(given, str) else given
+    if state.merged:
+        who = state.party(who)
+    if not who and isinstance(play.action, Wait):
+        who = tuple(each for each, traveller in state.characters.items() if not traveller.retired)
+    ended = state.time_of(who) or 0
+    moment = state.calendar.moment(ended, state.week_shift)
+    if type(play.action) in _MOVE_THE_CLOCK:
+        return Timing(moment, state.began, ended, who, state.crossed)
+    return Timing(moment, ended, ended)
+
+
+def path_counts(state: Catacombs) -> Listing:
+    rows = [
+        (character["name"], *path["between"], path["trips"], path["status"], path["to_go"])
+        for character in report(state)["characters"]
+        for path in character["paths"]
+    ]
+    return Listing("Path counts", {"Who": 24, "From": 32, "To": 32, "Trips": 8, "Status": 14, "To go": 8}, rows)

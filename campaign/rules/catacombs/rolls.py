@@ -1,16 +1,31 @@
 """From what the table gives (a total, a face, a 10, or "roll") to a total."""
 
-from typing import NamedTuple, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 
-from msgspec import structs
+from msgspec import Meta, structs
 
-from campaign.rules.catacombs.actions import Rolled
-from campaign.rules.catacombs.house import rows
-from campaign.rules.catacombs.house.tables import House
+from campaign.rules.actions import Action
+from campaign.rules.catacombs import tables
 from campaign.rules.catacombs.state import Catacombs, Traveller
-from campaign.rules.catacombs.tables import AID_BONUS, Skill
+from campaign.rules.catacombs.tables import AID_BONUS, Bonus, House, Skill
+from campaign.rules.fields import about
+from campaign.rules.game import Result
+from campaign.rules.play import Namer, Play
+from campaign.rules.prose import listed
 from campaign.rules.refusals import Invalid
 from campaign.rules.scene import Dice, Scene
+
+
+class Rolled(Action, frozen=True, kw_only=True):
+    total: Annotated[Annotated[int, Meta(ge=-200, le=1000)] | None, about("Total", "With every bonus added.")] = None
+    d20: Annotated[Annotated[int, Meta(ge=1, le=20)] | Literal["roll"] | None, about("d20")] = None
+    take10: Annotated[bool, about("Take 10", table="take10")] = False
+    skill: Skill | None = None
+    aid: Annotated[int, Meta(ge=0, le=100), about("Helpers", "Each who made DC 10 adds 2.", table="aid")] = 0
+    bonus: Annotated[Bonus, about("Other bonus")] = 0
+    advantage: Annotated[bool, about("Advantage", table="advantage")] = False
+    disadvantage: Annotated[bool, about("Disadvantage", table="advantage")] = False
+
 
 R = TypeVar("R", bound=Rolled)
 
@@ -29,7 +44,7 @@ def usual_skill(traveller: Traveller, house: House) -> Skill:
     return max([first, *usable], key=traveller.bonus)
 
 
-def edge(action: Rolled, house: House) -> int:
+def advantage_of(action: Rolled, house: House) -> int:
     """1 with advantage and -1 with disadvantage, which cancel out."""
     helped = house.edition == "5e" and action.aid > 0
     return (action.advantage or helped) - action.disadvantage
@@ -48,12 +63,12 @@ def rolled(action: R, traveller: Traveller, roll: Dice, house: House) -> R:
         raise Invalid("A roll is needed: give a total or a d20, or take 10.", "total")
     face = action.d20
     if face == "roll":
-        lean = edge(action, house)
+        lean = advantage_of(action, house)
         face = (max if lean > 0 else min)(roll(20), roll(20)) if lean else roll(20)
     return structs.replace(action, d20=face, skill=house.skill_called(action.skill or usual_skill(traveller, house)))
 
 
-def cast(scene: Scene[Catacombs], action: R, who: str) -> R:
+def make_roll(scene: Scene[Catacombs], action: R, who: str) -> R:
     """`rolled`, under the house rules and with their objections."""
     house = scene.state.house
     action = rolled(action, scene.state.characters[who], scene.roll, house)
@@ -72,14 +87,34 @@ def bonuses(action: Rolled, traveller: Traveller, house: House, *, as_dweller: b
         Part("Catacomb Dweller", (traveller.dweller or 0) if as_dweller else 0),
         Part("Other bonus", action.bonus),
     ]
-    return [Part(rows.skill_label(skill), traveller.bonus(skill)), *(part for part in extras if part.value)]
+    return [Part(tables.skill_label(skill), traveller.bonus(skill)), *(part for part in extras if part.value)]
 
 
 def summed(action: Rolled, traveller: Traveller, house: House, *, as_dweller: bool = False) -> tuple[int, list[Part]]:
     """The total of a roll that has been cast, and how it was reached."""
     if action.total is not None:
         return action.total, []
-    name = {1: "d20, with advantage", 0: "d20", -1: "d20, with disadvantage"}[edge(action, house)]
+    name = {1: "d20, with advantage", 0: "d20", -1: "d20, with disadvantage"}[advantage_of(action, house)]
     die = Part(name, action.d20) if isinstance(action.d20, int) else Part("Took 10", 10)
     parts = [die, *bonuses(action, traveller, house, as_dweller=as_dweller)]
     return sum(part.value for part in parts), parts
+
+
+def roll_arithmetic(play: Play[Any], namer: Namer) -> list[tuple[str, str]]:
+    if play.result["total"] is None:
+        return []
+    return [*sum_rows(play.detail.get("roll", [])), ("Rolled", str(play.result["total"]))]
+
+
+def sum_rows(parts: list[Any]) -> list[tuple[str, str]]:
+    return [(name, f"{value:+}" if row else str(value)) for row, (name, value) in enumerate(parts)]
+
+
+def roll_dispute(was: Result, now: Result) -> str:
+    played = f"{was['total']} {'met' if was['total'] >= (was['dc'] or 0) else 'missed'} DC {was['dc']}"
+    changes = [
+        f"the {name} would now be {now[key]}"
+        for key, name in (("dc", "DC"), ("total", "total"))
+        if now[key] != was[key]
+    ]
+    return f"{played}; {listed(changes)}." if changes else f"{played}."

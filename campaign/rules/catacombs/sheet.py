@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from campaign.rules.catacombs.clock.presets import CALENDARS
+from campaign.rules.catacombs.calendars import CALENDARS
 from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.names import fold_name
 from campaign.rules.refusals import Invalid

@@ -1,17 +1,28 @@
-"""Where everyone is, what they know, and how far each path is worn in."""
+"""Where everyone is, what they know, and how far each path is worn in, with its merging and redacting."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import lru_cache
-from typing import ClassVar, Literal, NamedTuple, Self
+from itertools import chain
+from operator import add
+from typing import ClassVar, Literal, NamedTuple, Self, TypeVar
 
 from msgspec import Struct, structs
 
-from campaign.rules.catacombs import merging, redacting
-from campaign.rules.catacombs.clock.calendars import Calendar
-from campaign.rules.catacombs.house.presets import ISARN
-from campaign.rules.catacombs.house.rows import SECRET, SKILL_NAMES
-from campaign.rules.catacombs.house.tables import House
-from campaign.rules.catacombs.tables import LOST, Bank, Closeness, EntranceKind, Pace, RouteName, Rulings, Skill
+from campaign.rules.catacombs.calendars import Calendar
+from campaign.rules.catacombs.tables import (
+    ISARN,
+    LOST,
+    SECRET,
+    SKILL_NAMES,
+    Bank,
+    Closeness,
+    EntranceKind,
+    House,
+    Pace,
+    RouteName,
+    Rulings,
+    Skill,
+)
 from campaign.rules.state import Character, State
 from campaign.rules.timing import Moment
 
@@ -39,7 +50,7 @@ class Wear(NamedTuple):
     to_go: int
 
 
-class Deadline(NamedTuple):
+class OpenDeadline(NamedTuple):
     name: str
     at: int
 
@@ -134,7 +145,7 @@ def _latest(travellers: list[Traveller]) -> int:
     return latest
 
 
-class Place(Struct, frozen=True):
+class PlaceState(Struct, frozen=True):
     entrance: EntranceKind = "public"
     pin: tuple[float, float] | None = None
     bank: Bank | None = None
@@ -173,7 +184,7 @@ class Catacombs(State, kw_only=True, omit_defaults=True):
 
     rulings: Rulings = Rulings()
     characters: dict[str, Traveller] = {}
-    places: dict[str, Place] = {}
+    places: dict[str, PlaceState] = {}
     habits: dict[Path, Habit] = {}
     """The most recently travelled path comes last."""
     miles: dict[Path, float] = {}
@@ -194,7 +205,7 @@ class Catacombs(State, kw_only=True, omit_defaults=True):
     began: int = 0
     crossed: tuple[str, ...] = ()
     """When the latest thing to take time began, and the deadlines that passed during it."""
-    deadlines: dict[str, Deadline] = {}
+    deadlines: dict[str, OpenDeadline] = {}
     """Those still open, by folded name."""
     met: dict[str, bool] = {}
     """Whether each of the latest to be done was done in time."""
@@ -248,7 +259,7 @@ class Catacombs(State, kw_only=True, omit_defaults=True):
         self.now = end if end > now else now
         self.crossed = self.deadlines_between(start, end) if self.deadlines else ()
 
-    def open_deadlines(self) -> list[Deadline]:
+    def open_deadlines(self) -> list[OpenDeadline]:
         return sorted(self.deadlines.values(), key=lambda deadline: deadline.at)
 
     def deadlines_between(self, start: int, end: int) -> tuple[str, ...]:
@@ -270,9 +281,9 @@ class Catacombs(State, kw_only=True, omit_defaults=True):
     def merge(self, duplicate: str, into: str) -> None:
         super().merge(duplicate, into)
         if into in self.characters:
-            merging.regroup(self)
+            _merge_characters(self)
         else:
-            merging.join_places(self, duplicate, into)
+            _merge_places(self, duplicate, into)
 
     def hidden_from(self, characters: Collection[str]) -> set[str]:
         return self.hidden_from_any([characters])
@@ -290,5 +301,109 @@ class Catacombs(State, kw_only=True, omit_defaults=True):
 
     def without(self, hidden: Collection[str]) -> Self:
         redacted = super().without(hidden)
-        redacting.redact(redacted, hidden)
+        _redact(redacted, hidden)
         return redacted
+
+
+V = TypeVar("V")
+
+
+def _merge_characters(state: Catacombs) -> None:
+    """Every party that is remembered names each of its characters once."""
+    for path, habit in state.habits.items():
+        who, navigator = state.party(habit.who), state.canonical(habit.navigator)
+        state.habits[path] = structs.replace(habit, who=who, navigator=navigator)
+    for each in state.characters.values():
+        each.lost = each.lost and structs.replace(each.lost, party=state.party(each.lost.party))
+
+
+def _merge_places(state: Catacombs, duplicate: str, into: str) -> None:
+    gone, kept = state.places.pop(duplicate), state.places[into]
+    state.places[into] = structs.replace(kept, pin=kept.pin or gone.pin, bank=kept.bank or gone.bank)
+    for named in state.entrances_of(duplicate):
+        state.entrances[named] = structs.replace(state.entrances[named], place=into)
+    state.blocked_entrances = {(state.canonical(place), way) for place, way in state.blocked_entrances}
+    _merge_paths(state)
+    for traveller in state.characters.values():
+        _redirect(state, traveller, duplicate, into)
+
+
+def _merge_paths(state: Catacombs) -> None:
+    """Where two paths become one, it is as the one that was travelled last."""
+    habits = {path: structs.replace(habit, to=state.canonical(habit.to)) for path, habit in state.habits.items()}
+    state.miles = _rejoined(state, _by_recency(state, state.miles), _later)
+    state.rivers = _rejoined(state, _by_recency(state, state.rivers), _later)
+    state.habits = _rejoined(state, habits, _later)
+    state.blocked = {path for ends in state.blocked if (path := state.path(*ends))}
+    state.encounters = _rejoined(state, state.encounters, add)
+
+
+def _redirect(state: Catacombs, traveller: Traveller, duplicate: str, into: str) -> None:
+    traveller.last_path = traveller.last_path and state.path(*traveller.last_path)
+    traveller.trips = _rejoined(state, traveller.trips, add)
+    traveller.owed = _rejoined(state, traveller.owed, max)
+    traveller.at = traveller.at and state.canonical(traveller.at)
+    for places in (traveller.knows, traveller.associate_of, traveller.visited):
+        if duplicate in places:
+            places.remove(duplicate)
+            places.add(into)
+    if lost := traveller.lost:
+        origin, first = (place and state.canonical(place) for place in (lost.origin, lost.first_heading))
+        heading = state.canonical(lost.heading)
+        traveller.lost = structs.replace(lost, heading=heading, origin=origin, first_heading=first)
+
+
+def _by_recency(state: Catacombs, by_path: dict[Path, V]) -> dict[Path, V]:
+    return {path: by_path[path] for path in state.habits if path in by_path}
+
+
+def _rejoined(state: Catacombs, by_path: dict[Path, V], combine: Callable[[V, V], V]) -> dict[Path, V]:
+    joined: dict[Path, V] = {}
+    for ends, value in by_path.items():
+        if path := state.path(*ends):
+            joined[path] = combine(joined.pop(path), value) if path in joined else value
+    return joined
+
+
+def _later(earlier: V, later: V) -> V:
+    return later
+
+
+def _redact(state: Catacombs, hidden: Collection[str]) -> None:
+    """In place, so give it a copy."""
+    hidden = frozenset(hidden)
+    state.places = {each: place for each, place in state.places.items() if each not in hidden}
+    state.habits, state.encounters = _shown(state.habits, hidden), _shown(state.encounters, hidden)
+    state.miles, state.rivers = _shown(state.miles, hidden), _shown(state.rivers, hidden)
+    state.blocked = {path for path in state.blocked if hidden.isdisjoint(path)}
+    state.blocked_entrances = {entrance for entrance in state.blocked_entrances if hidden.isdisjoint(entrance)}
+    if state.entrances:
+        _forget_entrances(state, hidden)
+    if state.house.encounters:
+        state.house = structs.replace(state.house, encounters=())
+    for each in state.characters.values():
+        if each.last_path not in state.habits:
+            each.last_path = None
+        each.trips, each.owed = _shown(each.trips, hidden), _shown(each.owed, hidden)
+        each.knows, each.associate_of, each.visited = (
+            each.knows - hidden,
+            each.associate_of - hidden,
+            each.visited - hidden,
+        )
+        each.entrances = {entrance: owns for entrance, owns in each.entrances.items() if entrance in state.entrances}
+
+
+def _shown(by_path: dict[Path, V], hidden: frozenset[str]) -> dict[Path, V]:
+    if hidden.isdisjoint(chain.from_iterable(by_path)):
+        return by_path
+    return {path: value for path, value in by_path.items() if path[0] not in hidden and path[1] not in hidden}
+
+
+def _forget_entrances(state: Catacombs, hidden: Collection[str]) -> None:
+    for each, named in [*state.entrances.items()]:
+        if each in hidden or named.place in hidden:
+            del state.entrances[each]
+            state.forget(each)
+    for path, habit in state.habits.items():
+        if ends := {end: None for end in ("entrance", "exit") if getattr(habit, end) in hidden}:
+            state.habits[path] = structs.replace(habit, **ends)

@@ -1,30 +1,167 @@
-"""Deciding a trip."""
+"""Making a trip: its event, its rule and its sentence. What comes before the roll is in `navigation`."""
 
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 from msgspec import structs
 
-from campaign.rules.catacombs import entrances, rolls, tables
-from campaign.rules.catacombs.actions import Trip
-from campaign.rules.catacombs.clock.rules import passing
-from campaign.rules.catacombs.events import EntranceSet, PathChanged, PlaceNamed
-from campaign.rules.catacombs.house.rows import SECRET, value_of
-from campaign.rules.catacombs.house.tables import House
-from campaign.rules.catacombs.narration import way_into
-from campaign.rules.catacombs.navigation import Course, plot
-from campaign.rules.catacombs.state import Catacombs
-from campaign.rules.catacombs.travelled import Travelled
+from campaign.rules.catacombs import entrances, navigation, rolls, tables, units
+from campaign.rules.catacombs.clock import deadlines_passed, list_encounter
+from campaign.rules.catacombs.navigation import Course, Trip, broken_rules, plot
+from campaign.rules.catacombs.paths import PathChanged, tell_milestones
+from campaign.rules.catacombs.places import EntranceSet, PlaceNamed
+from campaign.rules.catacombs.rolls import roll_arithmetic, roll_dispute, sum_rows
+from campaign.rules.catacombs.state import Catacombs, Habit, Lost, Path, Traveller
+from campaign.rules.catacombs.tables import (
+    AN_EXIT,
+    LOST,
+    Closeness,
+    EntranceKind,
+    House,
+    Pace,
+    RouteName,
+    label,
+    value_of,
+    with_article,
+)
+from campaign.rules.catacombs.units import unit_of
 from campaign.rules.events import Event
-from campaign.rules.play import Decision
-from campaign.rules.prose import counted, listed, said_of
+from campaign.rules.game import Result, Rule
+from campaign.rules.names import is_id
+from campaign.rules.play import Decision, Namer, Play
+from campaign.rules.prose import counted, duration, sentences
 from campaign.rules.refusals import Invalid
 from campaign.rules.scene import Scene
+from campaign.rules.state import SECRET_ENTRANCE
+
+
+class Travelled(Event, frozen=True, tag="travelled.1"):
+    who: tuple[str, ...]
+    navigator: str
+    origin: str | None
+    """None from Lost."""
+    to: str | None
+    """None for an exit that is no place."""
+    minutes: int
+    miles: float | None = None
+    river: bool | None = None
+    route: RouteName = "public"
+    pace: Pace = "walk"
+    arrived: bool = True
+    own_entrance: bool = True
+    own_exit: bool = True
+    measured: bool = False
+    """The miles came from the map, which goes on answering for this path."""
+    entrance: EntranceKind | None = None
+    """A kind or a named entrance's id, where it is not the place's own. So is `exit`."""
+    exit: EntranceKind | None = None
+    close_entrance: Closeness | None = None
+    close: Closeness | None = None
+    turned_back: bool = False
+    encounter: str | None = None
+    """The id of its own entry, where that tells of something that happened on the way."""
+
+    def apply(self, state: Catacombs) -> None:
+        trip = self._as_merged(state) if state.merged else self
+        origin, to, path = trip.origin, trip.to, None
+        if origin and to and origin != to:
+            path = (origin, to) if origin < to else (to, origin)
+            trip._remember(state, path, to)
+            if trip.encounter:
+                list_encounter(state, path, trip.encounter)
+        if state.now is not None:
+            state.spend(trip.who, trip.minutes)
+        if to and trip.arrived:
+            trip._arrive(state, to, path)
+        else:
+            trip._end_at_no_place(state, path)
+        if state.entrances and not trip.turned_back:
+            trip._teach(state)
+
+    def _arrive(self, state: Catacombs, to: str, path: Path | None) -> None:
+        origin, characters, for_all = self.origin, state.characters, state.rulings.credit == "travellers"
+        for who in self.who:
+            if (traveller := characters.get(who)) is None:
+                continue
+            traveller.minutes += self.minutes
+            traveller.at, traveller.last_path = to, path
+            if traveller.lost or traveller.came_up_by:
+                traveller.lost = traveller.came_up_by = None
+            if origin:
+                (traveller.knows if self.own_entrance else traveller.visited).add(origin)
+            (traveller.knows if self.own_exit else traveller.visited).add(to)
+            if path and (for_all or who == self.navigator):
+                if traveller.owed:
+                    traveller.add_arrivals(path, 1)
+                else:
+                    trips = traveller.trips
+                    trips[path] = trips.get(path, 0) + 1
+
+    def _as_merged(self, state: Catacombs) -> "Travelled":
+        origin, to = self.origin and state.canonical(self.origin), self.to and state.canonical(self.to)
+        navigator = state.canonical(self.navigator)
+        return structs.replace(self, who=state.party(self.who), navigator=navigator, origin=origin, to=to)
+
+    def _end_at_no_place(self, state: Catacombs, path: Path | None) -> None:
+        came_up_by = state.kind_or_usual(self.exit or "") if self.arrived else None
+        previous_start: object = None
+        for who in self.who:
+            if (traveller := state.characters.get(who)) is None:
+                continue
+            traveller.minutes += self.minutes
+            traveller.last_path = path
+            if self.turned_back:
+                continue
+            if self.origin:
+                (traveller.knows if self.own_entrance else traveller.visited).add(self.origin)
+            # Those who set out together are Lost alike.
+            if (start := (traveller.at, traveller.lost)) != previous_start:
+                lost = None if self.arrived else self._astray(state, traveller)
+                previous_start = start
+            if lost or self.arrived:
+                traveller.at, traveller.lost, traveller.came_up_by = None, lost, came_up_by
+
+    def _astray(self, state: Catacombs, traveller: Traveller) -> Lost | None:
+        if not self.origin and (was := traveller.lost):
+            heading = self.to or was.heading
+            first = was.goal if was.goal != heading else None
+            return structs.replace(was, heading=heading, first_heading=first, party=self.who, exits=None)
+        bound_for, left = self.to or traveller.at, self.origin or traveller.at
+        route = self.route if self.route in state.house.route_table else state.house.usual_route
+        return Lost(bound_for, left, self.miles, route, self.who) if bound_for else None
+
+    def _teach(self, state: Catacombs) -> None:
+        for end in (self.entrance, self.exit) if self.arrived else (self.entrance,):
+            for traveller in state.present(self.who) if end in state.entrances else ():
+                traveller.learn(str(end))
+
+    def _remember(self, state: Catacombs, path: Path, to: str) -> None:
+        route = self.route if self.route in state.house.route_table else state.house.usual_route
+        entrance, exit = self.entrance and _way(state, self.entrance), self.exit and _way(state, self.exit)
+        state.habits.pop(path, None)
+        state.habits[path] = Habit(
+            to, self.who, self.navigator, route, self.pace, entrance, exit, self.close_entrance, self.close
+        )
+        if self.miles is not None and not self.measured:
+            state.miles[path] = self.miles
+        if self.river is not None:
+            state.rivers[path] = self.river
+
+    def credited(self, state: Catacombs) -> Iterable[str]:
+        if not (self.arrived and self.origin):
+            return ()
+        return self.who if state.rulings.credit == "travellers" else (self.navigator,)
+
+
+def _way(state: Catacombs, end: str) -> str | None:
+    """None where a correction has taken that entrance or kind away."""
+    return end if end in state.entrances or end in state.house.entrance_table else None
 
 
 def travel(scene: Scene[Catacombs], trip: Trip) -> Decision:
     leader = scene.state.characters[trip.navigator or trip.who[0]]
-    entrances.named_for(scene, trip.origin or leader.at or "", trip.entrance, "entrance")
-    entrances.named_for(scene, trip.to, trip.exit, "exit")
+    entrances.use_entrance(scene, trip.origin or leader.at or "", trip.entrance, "entrance")
+    entrances.use_entrance(scene, trip.to, trip.exit, "exit")
     course, house = plot(scene.state, trip), scene.state.house
     trip = course.trip
     if course.origin:
@@ -35,7 +172,7 @@ def travel(scene: Scene[Catacombs], trip: Trip) -> Decision:
         if course.miles is None or dc is None:
             why = "none is known for this path yet" if course.origin else "from Lost there is no usual figure"
             raise Invalid(f"The {'kilometres' if house.unit == 'km' else 'miles'} are needed: {why}.", house.unit)
-        trip = rolls.cast(scene, trip, course.navigator)
+        trip = rolls.make_roll(scene, trip, course.navigator)
         total, roll = rolls.summed(trip, navigator, house)
         margin = total - dc
     elif trip.outcome is None:
@@ -81,44 +218,8 @@ def travel(scene: Scene[Catacombs], trip: Trip) -> Decision:
         feet=trip.feet if feet is None else feet,
     )
     met = _encounter(scene, trip.route)
-    aside = passing(scene, trip.who, minutes) | (met if scene.actor.is_gm else {})
+    aside = deadlines_passed(scene, trip.who, minutes) | (met if scene.actor.is_gm else {})
     return Decision(filled, events, result, _detail(course, travelled, roll) | met, aside)
-
-
-def broken_rules(course: Course, skill: tables.Skill | None) -> list[str]:
-    """The objections to a course that do not wait on the dice."""
-    state, trip = course.state, course.trip
-    navigator, name = state.characters[course.navigator], state.name(course.navigator)
-    lost = {who: each for who in trip.who if (each := state.characters[who].lost)}
-    if course.origin:
-        astray, rule = list(lost), "is Lost, and can only set out from Lost."
-    else:
-        astray, rule = [who for who in trip.who if who not in lost], "is not Lost, so cannot set out from Lost."
-    broken = [said_of([*map(state.name, astray)], rule)] if astray else []
-    if not course.origin and all(each.exits is None for each in lost.values()):
-        broken.append("Those who are Lost must take bearings before they set out again.")
-    for end in course.ends.values():
-        if end.kind == SECRET and not end.is_known_to(state, course.navigator):
-            which = state.name(end.named) if end.named else "the one"
-            which += f" at {state.name(end.place)}"
-            broken.append(f"A Secret entrance must be discovered first, and {name} has not found {which}.")
-    broken += blocks_on(course, state) if trip.outcome != "turned_back" else []
-    if state.house.in_unit(course.miles or 0) > state.house.widest:
-        broken.append(f"The catacombs are only {state.house.width} across.")
-    untrained = skill == "engineering" and skill not in navigator.trained
-    if untrained and (course.dc or 0) > tables.UNTRAINED_ENGINEERING_DC:
-        broken.append(f"Above DC {tables.UNTRAINED_ENGINEERING_DC}, engineering needs training, and {name} has none.")
-    return broken
-
-
-def blocks_on(course: Course, state: Catacombs) -> list[str]:
-    """What is in its way in that state, which may know more than the course's own."""
-    path = course.path if course.path in state.blocked else None
-    found = [f"The path between {listed(sorted(map(state.name, path)))} is blocked."] if path else []
-    for end in course.ends.values():
-        if end.is_blocked(state):
-            found.append(f"{way_into(end.place, end.way, state.name, 'The')} is blocked.")
-    return found
 
 
 def _encounter(scene: Scene[Catacombs], route: str) -> dict[str, str]:
@@ -201,3 +302,129 @@ def _detail(course: Course, travelled: Travelled, roll: list[rolls.Part]) -> dic
         "relearnt": [who for who, status in finishing.items() if status == "relearning"],
     }
     return {key: value for key, value in detail.items() if value}
+
+
+SPEED_NAMES = {"1/8": "one-eighth speed", "1/4": "quarter speed", "1/2": "half speed", "3/4": "three-quarter speed"}
+
+
+def tell_trip(play: Play[navigation.Trip], namer: Namer) -> str:
+    result = play.result
+    return sentences(
+        _journey(play, namer),
+        _roll_and_time(play, namer) if result["outcome"] != "turned_back" else None,
+        f"They came up {units.short_length(result['feet'], unit_of(play))} away." if result["feet"] else None,
+        "The tunnels have changed: the path must be relearnt." if result["path_changed"] else None,
+        *tell_milestones(play, namer),
+    )
+
+
+def destination(trip: navigation.Trip, name: Callable[[str], str], named_exit: str | None = None) -> str:
+    """`named_exit` is the place that the trip brought into the story, if it did."""
+    if trip.to == AN_EXIT and not named_exit:
+        return f"{with_article(trip.exit or 'public')} exit"
+    return name(named_exit or trip.to)
+
+
+def variations(
+    trip: navigation.Trip, own_ends: Collection[str], name: Callable[[str], str] = lambda named: SECRET_ENTRANCE
+) -> list[str]:
+    """Whatever differs from a walk between two places' own entrances."""
+    ends = [("in", "entrance", trip.entrance, trip.close_entrance)] if trip.origin != LOST else []
+    ends += [("out", "exit", trip.exit, trip.close)] if trip.to != AN_EXIT else []
+    found = []
+    for way, end, kind, close in ends:
+        other = kind if end not in own_ends else None
+        if other and is_id(other, "entrance"):
+            found.append(f"{way} by {name(other)}" + (f" ({close.replace('_', ' ')})" if close else ""))
+        elif close:
+            found.append(sentences(f"{way} by a {close.replace('_', ' ')}", other and label(other), end))
+        elif other:
+            found.append(f"{way} by {with_article(other)} {end}")
+    found += ["at a hustle"] * (trip.pace == "hustle")
+    found += {1: ["with advantage"], 0: [], -1: ["with disadvantage"]}[trip.advantage - trip.disadvantage]
+    return found + [each if isinstance(each, str) else f"{each.name} {each.dc:+}" for each in trip.modifiers]
+
+
+def _journey(play: Play[navigation.Trip], namer: Namer) -> str:
+    action = play.action
+    leader, to = namer.name(action.navigator or action.who[0]), destination(action, namer.name, play.introduced)
+    others = namer.names(who for who in action.who if who != action.navigator)
+    origin = None if action.origin in (None, LOST) else namer.name(str(action.origin))
+    unsaid = [*play.detail.get("own_ends", ()), *_secret_ends(play, namer)]
+    unusual = "".join(f", {each}" for each in variations(action, unsaid, namer.name))
+    route = f"{with_article(action.route)} route{unusual}"
+    if play.result["outcome"] == "turned_back":
+        after = f" after {duration(play.result['minutes'])}" if play.result["minutes"] else ""
+        way = f"from {origin} for {to}" if origin else f"for {to}"
+        return f"{namer.names(action.who)} set out {way} by {route}, and turned back{after}."
+    if play.result["outcome"] == "lost":
+        party = namer.names(action.who)
+        if origin:
+            return f"{party} got Lost between {origin} and {to}, on {route}."
+        return f"{party} tried for {to}{unusual}{',' * bool(unusual)} and got Lost again."
+    if origin:
+        return f"{leader} {f'led {others}' if others else 'went'} from {origin} to {to} by {route}."
+    return f"{leader} {f'led {others}' if others else 'found the way'} out to {to} by {route}."
+
+
+def _secret_ends(play: Play[navigation.Trip], namer: Namer) -> list[str]:
+    """Those at an entrance that the reader has not found. To mention one would say which place has it."""
+    ends = {"entrance": play.action.entrance, "exit": play.action.exit}
+    return [end for end, way in ends.items() if way in play.names and namer.withholds(way)]
+
+
+def _roll_and_time(play: Play[navigation.Trip], namer: Namer) -> str:
+    result, slowest = play.result, play.detail.get("slowest")
+    margin, time = result["margin"], ""
+    if result["minutes"] and result["outcome"] == "lost":
+        time = f"{duration(result['minutes'])} in the dark"
+    elif result["minutes"]:
+        pace = f" at {namer.name(slowest)}'s pace" if slowest else ""
+        time = f"{SPEED_NAMES[result['speed']]}, {duration(result['minutes'])}{pace}"
+    if margin is None:
+        return time and f"{time[0].upper()}{time[1:]}."
+    dc = f"DC {result['dc']}"
+    roll = f"Beat {dc} by {margin}" if margin > 0 else f"Missed {dc} by {-margin}" if margin else f"Just met {dc}"
+    return f"{roll}: {time}." if time else f"{roll}."
+
+
+def trip_result(play: Play[navigation.Trip], namer: Namer) -> Result:
+    return play.result | {"parts": []} if _secret_ends(play, namer) else play.result
+
+
+def trip_arithmetic(play: Play[navigation.Trip], namer: Namer) -> list[tuple[str, str]]:
+    result = trip_result(play, namer)
+    rows = sum_rows([(part["label"], part["value"]) for part in result["parts"]])
+    rows += [("DC", str(result["dc"]))] if rows else []
+    rows += roll_arithmetic(play, namer)
+    if play.action.miles is not None:
+        how = f"{units.length(play.action.miles, unit_of(play))} at {SPEED_NAMES[result['speed']]}"
+        how += ", hustling" * (play.action.pace == "hustle") + ", Lost on the way" * (result["outcome"] == "lost")
+        rows.append((how, duration(result["minutes"] - (play.action.encounter_minutes or 0))))
+    if play.action.encounter_minutes:
+        rows.append(("An encounter", duration(play.action.encounter_minutes)))
+    if result["feet"]:
+        dice, unit = units.read_distance(result["exit_dice"] or ""), unit_of(play)
+        rows.append((f"Exit ({dice.in_words(unit)})" if dice else "Exit", units.short_length(result["feet"], unit)))
+    return rows
+
+
+def trip_dispute(was: Result, now: Result) -> str:
+    tunnels = f"The tunnels would {'now' if now['path_changed'] else 'no longer'} have changed."
+    return sentences(tunnels if was["outcome"] == now["outcome"] else None, roll_dispute(was, now))
+
+
+RULES = (
+    Rule(
+        Trip,
+        "Trip",
+        travel,
+        tell_trip,
+        open_to="party",
+        arithmetic=trip_arithmetic,
+        result_as_told=trip_result,
+        decisive=("outcome", "path_changed"),
+        dispute=trip_dispute,
+    ),
+)
+EVENTS = (Travelled,)

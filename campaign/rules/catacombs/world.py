@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from campaign.rules.catacombs.clock.presets import key_of
-from campaign.rules.catacombs.state import Catacombs, Place
+from campaign.rules.catacombs.calendars import key_of
+from campaign.rules.catacombs.state import Catacombs, PlaceState
 from campaign.rules.game import rulings_of
 from campaign.rules.names import fold_name
 from campaign.rules.values import as_plain
@@ -37,7 +37,7 @@ def _added(
             yield subject, {"action": "place", "name": name, "entrance": place.entrance}
         elif old.entrance != place.entrance:
             yield None, {"action": "place", "name": ids[subject], "entrance": place.entrance}
-        yield from ((None, {"action": "pin", "place": ids[subject]} | pin) for pin in _pins(old or Place(), place))
+        yield from ((None, {"action": "pin", "place": ids[subject]} | pin) for pin in _pins(old or PlaceState(), place))
     for subject, named in now.entrances.items():
         if named != was.entrances.get(subject):
             name = names.get(subject, now.name(subject))
@@ -45,7 +45,7 @@ def _added(
             yield None if subject in was.entrances else subject, request
 
 
-def _pins(old: Place, place: Place) -> Iterator[Request]:
+def _pins(old: PlaceState, place: PlaceState) -> Iterator[Request]:
     if (old.pin, old.bank) == (place.pin, place.bank):
         return
     if old.pin or old.bank:

@@ -4,16 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from campaign.rules.catacombs.clock.calendars import DAY, Calendar, Festival, Leap, Month
-from campaign.rules.catacombs.clock.dates import read
-from campaign.rules.catacombs.clock.presets import CALENDARS
+from campaign.rules.catacombs.calendars import CALENDARS, DAY, Calendar, Festival, Leap, Month, read_date
 from campaign.rules.refusals import Invalid
 
 GOLARION, SECOND, HARPTOS, GREGORIAN, DAYS = CALENDARS.values()
 
 
 def moment(text, calendar):
-    return calendar.moment(read(text, calendar).time(calendar, 0))
+    return calendar.moment(read_date(text, calendar).time(calendar, 0))
 
 
 @pytest.mark.parametrize(("key", "days"), [("golarion", 146_050), ("golarion-2e", 146_097), ("harptos", 146_100)])
@@ -63,7 +61,7 @@ def calendars(draw):
 def test_in_any_calendar_a_moment_is_read_as_it_is_written(calendar, time):
     calendar.check()
     found = calendar.moment(time)
-    assert read(f"{found.weekday or ''} {found}", calendar).time(calendar, 0) == time
+    assert read_date(f"{found.weekday or ''} {found}", calendar).time(calendar, 0) == time
 
 
 @pytest.mark.parametrize(
@@ -124,14 +122,14 @@ def test_festivals_leap_days_and_counted_days(text, calendar, written):
 )
 def test_a_bad_date_is_refused_with_an_example_that_can_be_read(text, calendar, cause):
     with pytest.raises(Invalid) as refused:
-        read(text, calendar)
+        read_date(text, calendar)
     assert cause in refused.value.message
-    assert read(refused.value.message.rpartition("“")[2].removesuffix("”."), calendar).has_date
+    assert read_date(refused.value.message.rpartition("“")[2].removesuffix("”."), calendar).has_date
 
 
 @given(st.text(max_size=100), st.sampled_from(list(CALENDARS.values())))
 def test_any_text_is_a_time_or_is_refused(text, calendar):
     try:
-        assert read(text, calendar).time(calendar, 0) >= 0
+        assert read_date(text, calendar).time(calendar, 0) >= 0
     except Invalid as refusal:
         assert refusal.field == "at"  # noqa: PT017

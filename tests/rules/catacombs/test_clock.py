@@ -2,10 +2,9 @@ from fractions import Fraction
 
 import pytest
 
-from campaign.rules.catacombs.actions import Trip
-from campaign.rules.catacombs.clock.telling import days
-from campaign.rules.catacombs.planner.chains import Chain
-from campaign.rules.catacombs.planner.odds import best_odds
+from campaign.rules.catacombs.navigation import Trip
+from campaign.rules.catacombs.planner import Chain, best_odds
+from campaign.rules.catacombs.recap import _days
 from campaign.rules.play import Namer
 from campaign.rules.recaps import Evening
 
@@ -181,7 +180,7 @@ def test_a_recap_says_which_days_it_spanned(evening):
     ]:
         evening.do(action, **fields)
         plays.append(evening.last)
-    told = days(Evening(plays, before, evening.state, Namer(evening.state.name)))
+    told = _days(Evening(plays, before, evening.state, Namer(evening.state.name)))
     assert [*told] == ["From 1 Rova 4723, 18:00 to 2 Rova 4723, 12:00.", "“Dawn” passed."]
 
 

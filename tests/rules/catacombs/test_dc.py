@@ -1,6 +1,6 @@
 import pytest
 
-from campaign.rules.catacombs.house.presets import ISARN
+from campaign.rules.catacombs.tables import ISARN
 
 
 @pytest.mark.parametrize(

@@ -1,10 +1,8 @@
 import pytest
 
-from campaign.rules.catacombs.actions import Trip
-from campaign.rules.catacombs.bearings import ways_out
-from campaign.rules.catacombs.navigation import plot
-from campaign.rules.catacombs.planner.chains import safest_chain
-from campaign.rules.catacombs.planner.ways import every_way
+from campaign.rules.catacombs.discovery import ways_out
+from campaign.rules.catacombs.navigation import Trip, plot
+from campaign.rules.catacombs.planner import every_way, safest_chain
 
 
 @pytest.fixture

@@ -3,9 +3,9 @@ from itertools import product
 
 import pytest
 
-from campaign.rules.catacombs.actions import Trip
-from campaign.rules.catacombs.house.presets import ISARN
-from campaign.rules.catacombs.planner.odds import best_odds
+from campaign.rules.catacombs.navigation import Trip
+from campaign.rules.catacombs.planner import best_odds
+from campaign.rules.catacombs.tables import ISARN
 
 KINDS = [{"name": name} for name in ("Public", "Logical", "Unusual", "Obscure")]
 DRAINS = [{"name": "Storm drain", "dc": 8}, {"name": "Public", "dc": 14, "speed": "1/4"}]

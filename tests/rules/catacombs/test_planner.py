@@ -6,13 +6,10 @@ from itertools import combinations, pairwise, permutations
 import pytest
 from msgspec import structs, to_builtins
 
-from campaign.rules.catacombs.actions import Trip
-from campaign.rules.catacombs.house.presets import ISARN
-from campaign.rules.catacombs.planner.chains import safest_chain
-from campaign.rules.catacombs.planner.odds import best_odds
-from campaign.rules.catacombs.planner.ways import every_way
-from campaign.rules.catacombs.planner.wearing import prospect_of
+from campaign.rules.catacombs.navigation import Trip
+from campaign.rules.catacombs.planner import best_odds, estimate_wear, every_way, safest_chain
 from campaign.rules.catacombs.state import path_between
+from campaign.rules.catacombs.tables import ISARN
 from tests.rules.table import Table
 
 PARTY = ["Ada", "Bo", "Cy"]
@@ -162,7 +159,7 @@ def test_the_safest_chain_is_as_safe_as_the_best_of_every_possible_one(seed):
 
 
 def prospect(table, who="Ada", route="public"):
-    return prospect_of(table.state, table.id(who), path_between(table.id("Gate"), table.id("Public")), route)
+    return estimate_wear(table.state, table.id(who), path_between(table.id("Gate"), table.id("Public")), route)
 
 
 def test_the_expected_attempts_are_the_arrivals_to_go_over_the_chance_of_each(table, trip):

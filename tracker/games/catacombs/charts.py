@@ -6,10 +6,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from campaign.exchange.recaps import Recap, session_name
-from campaign.rules.catacombs.narration import destination
 from campaign.rules.catacombs.state import Catacombs, Path, Traveller
 from campaign.rules.catacombs.tables import Rulings
-from campaign.rules.catacombs.travelled import Travelled
+from campaign.rules.catacombs.trips import Travelled, destination
 from campaign.rules.prose import counted, duration
 from campaign.viewer import Viewer
 from tracker.games.catacombs.wear import count_of, nearest_to_done

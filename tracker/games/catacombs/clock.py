@@ -10,9 +10,8 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from campaign.models import Campaign
-from campaign.rules.catacombs.clock import dates
-from campaign.rules.catacombs.clock.calendars import DAY
-from campaign.rules.catacombs.clock.presets import CALENDARS
+from campaign.rules.catacombs import calendars
+from campaign.rules.catacombs.calendars import CALENDARS, DAY
 from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.names import fold_name
 from campaign.rules.prose import counted, duration, sentences
@@ -152,7 +151,7 @@ def suggestion_for(viewer: Viewer) -> Suggestion:
     if written := next(filter(None, (each.play.action.game_date for each in sessions if not each.retracted)), None):
         for key, calendar in CALENDARS.items():
             with suppress(Invalid):
-                if (when := dates.read(written, calendar)).has_date:
+                if (when := calendars.read_date(written, calendar)).has_date:
                     return Suggestion(str(when), key)
     return Suggestion()
 

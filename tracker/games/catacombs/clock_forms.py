@@ -11,11 +11,9 @@ from django import forms
 
 from campaign.rules import limits
 from campaign.rules.actor import COMMAND_LINE
-from campaign.rules.catacombs.actions import Clock
-from campaign.rules.catacombs.clock import dates
-from campaign.rules.catacombs.clock.calendars import Calendar, Leap
-from campaign.rules.catacombs.clock.presets import CALENDARS, GOLARION, calendar_of, key_of
-from campaign.rules.catacombs.clock.rules import set_clock
+from campaign.rules.catacombs import calendars
+from campaign.rules.catacombs.calendars import CALENDARS, GOLARION, Calendar, Leap, calendar_of, key_of
+from campaign.rules.catacombs.clock import Clock, set_clock
 from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.decider import evolve
 from campaign.rules.fields import fields_of
@@ -200,7 +198,7 @@ class ClockForm(ActionForm):
         try:
             state = self._set(request)
         except Invalid as invalid:
-            problem = invalid.message if "at" in request else f"Write the date like {dates.example(calendar)}."
+            problem = invalid.message if "at" in request else f"Write the date like {calendars.example_date(calendar)}."
             return Preview(None, year_of(calendar, 1) if calendar.months else None, problem)
         moment = state.moment(state.now)
         year = year_of(calendar, moment.year, state.week_shift) if moment and moment.year else None
@@ -249,7 +247,9 @@ class DeadlineForm(TimedForm):
         known = self.state.deadlines.get(fold_name(str(self.value("name") or "")))
         self.fields["at" if known else "name"].widget.attrs["autofocus"] = True
         if self.state.calendar:
-            self.fields["at"].help_text = f"An hour such as 06:00, or a date like {dates.example(self.state.calendar)}."
+            self.fields[
+                "at"
+            ].help_text = f"An hour such as 06:00, or a date like {calendars.example_date(self.state.calendar)}."
         if self.additions:
             self.fields["done"].widget = forms.HiddenInput()
         if known and self.additions and not self.initial.get("done"):

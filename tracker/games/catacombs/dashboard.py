@@ -4,8 +4,8 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from campaign.rules.catacombs.house.rows import label
 from campaign.rules.catacombs.state import Catacombs, Path
+from campaign.rules.catacombs.tables import label
 from campaign.rules.prose import listed
 from campaign.viewer import Viewer
 from tracker.games.catacombs import clock, usual_trips, whereabouts

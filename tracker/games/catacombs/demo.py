@@ -4,7 +4,7 @@ import datetime
 from typing import Any
 
 from campaign.ledger import Draft
-from campaign.rules.catacombs.planner.odds import Odds
+from campaign.rules.catacombs.planner import Odds
 from campaign.rules.catacombs.tables import AID_BONUS
 from tracker.games.catacombs.forecast import course_of
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from campaign.rules.catacombs.house.rows import SECRET
-from campaign.rules.catacombs.narration import way_into
+from campaign.rules.catacombs.entrances import way_into
 from campaign.rules.catacombs.state import Catacombs, Path
+from campaign.rules.catacombs.tables import SECRET
 from tracker.games.catacombs.wear import most_trips, path_name, shared_status
 from tracker.games.catacombs.whereabouts import Group, LostGroup, Token
 

@@ -6,10 +6,9 @@ from typing import NamedTuple, cast
 from django import forms
 
 from campaign.rules.catacombs.entrances import End, end_at, ends_at
-from campaign.rules.catacombs.house.rows import label
-from campaign.rules.catacombs.house.tables import Entrance
 from campaign.rules.catacombs.navigation import Course
 from campaign.rules.catacombs.state import Catacombs
+from campaign.rules.catacombs.tables import Entrance, label
 from campaign.rules.refusals import Invalid
 from campaign.viewer import Viewer
 from tracker.games.catacombs.forms import RollForm

@@ -9,15 +9,13 @@ from msgspec import structs
 
 from campaign.rules.actor import COMMAND_LINE
 from campaign.rules.catacombs import tables
-from campaign.rules.catacombs.actions import Trip
-from campaign.rules.catacombs.clock.calendars import DAY
-from campaign.rules.catacombs.house.rows import skill_label
-from campaign.rules.catacombs.narration import destination, variations
-from campaign.rules.catacombs.navigation import Course, plot
-from campaign.rules.catacombs.planner.odds import Odds, best_odds
+from campaign.rules.catacombs.calendars import DAY
+from campaign.rules.catacombs.navigation import Course, Trip, blocks_on, plot
+from campaign.rules.catacombs.planner import Odds, best_odds
 from campaign.rules.catacombs.rolls import usual_skill
-from campaign.rules.catacombs.state import Catacombs, Deadline
-from campaign.rules.catacombs.trips import blocks_on
+from campaign.rules.catacombs.state import Catacombs, OpenDeadline
+from campaign.rules.catacombs.tables import skill_label
+from campaign.rules.catacombs.trips import destination, variations
 from campaign.rules.decider import resolve
 from campaign.rules.parsing import parse
 from campaign.rules.prose import duration, listed
@@ -135,7 +133,7 @@ class Forecast:
         days = (start + minutes) // DAY - start // DAY
         return f"{moment.time} next day" if days == 1 else str(moment) if days else moment.time
 
-    def in_time(self, deadlines: Iterable[Deadline]) -> list[InTime]:
+    def in_time(self, deadlines: Iterable[OpenDeadline]) -> list[InTime]:
         """For the first few that are still ahead of these travellers."""
         start = self.odds.sets_out
         ahead = [each for each in deadlines if each.at >= start] if self.arrives else []

@@ -10,12 +10,11 @@ from urllib.parse import parse_qsl, urlencode
 from django import forms
 
 from campaign.journal import JournalItem
-from campaign.rules.catacombs.house import units
-from campaign.rules.catacombs.house.rows import SKILL_NAMES, Modifier, label
-from campaign.rules.catacombs.house.tables import House
+from campaign.rules.catacombs import units
 from campaign.rules.catacombs.report import whereabouts
 from campaign.rules.catacombs.rolls import usual_skill
 from campaign.rules.catacombs.state import Catacombs, Traveller
+from campaign.rules.catacombs.tables import SKILL_NAMES, House, Modifier, label
 from campaign.rules.fields import Field
 from campaign.rules.names import Kind, kind_of, mint
 from campaign.rules.refusals import Invalid, Refusal

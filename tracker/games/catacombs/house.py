@@ -15,13 +15,11 @@ from campaign.exchange import rules_file
 from campaign.ledger import record_together
 from campaign.rules.actor import COMMAND_LINE
 from campaign.rules.catacombs import tables
-from campaign.rules.catacombs.actions import EDITIONS
 from campaign.rules.catacombs.game import GAME
-from campaign.rules.catacombs.house.presets import ISARN
-from campaign.rules.catacombs.house.rows import NEVER, EntranceRow, label, value_of
-from campaign.rules.catacombs.house.tables import House
-from campaign.rules.catacombs.house.units import read_distance
+from campaign.rules.catacombs.house import EDITIONS
 from campaign.rules.catacombs.state import Catacombs, Path
+from campaign.rules.catacombs.tables import ISARN, NEVER, EntranceRow, House, label, value_of
+from campaign.rules.catacombs.units import read_distance
 from campaign.rules.decider import decide, evolve
 from campaign.rules.parsing import parse
 from campaign.rules.play import Namer

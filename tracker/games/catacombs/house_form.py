@@ -9,21 +9,21 @@ from django import forms
 from msgspec import Struct
 
 from campaign.rules import limits
-from campaign.rules.catacombs.actions import EDITIONS, PRESET_NAMES
-from campaign.rules.catacombs.house.rows import (
+from campaign.rules.catacombs.house import EDITIONS, PRESET_NAMES
+from campaign.rules.catacombs.state import Catacombs
+from campaign.rules.catacombs.tables import (
     NEVER,
     NONE,
     SECRET,
     EncounterRow,
     EntranceRow,
+    House,
     Modifier,
     RouteRow,
     SkillRow,
     label,
     value_of,
 )
-from campaign.rules.catacombs.house.tables import House
-from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.fields import fields_of
 from tracker.games.catacombs.house import PARTS, Effects, distance_in_words, effects_of
 from tracker.games.seam import Opening

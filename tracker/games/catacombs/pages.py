@@ -5,8 +5,8 @@ from functools import cache, partial
 
 from campaign.rules.catacombs import report
 from campaign.rules.catacombs.entrances import End
-from campaign.rules.catacombs.house.rows import SECRET, label
 from campaign.rules.catacombs.state import Catacombs
+from campaign.rules.catacombs.tables import SECRET, label
 from campaign.rules.names import fold_name
 from campaign.rules.prose import duration, listed
 from campaign.viewer import Viewer

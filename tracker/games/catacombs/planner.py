@@ -14,17 +14,12 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 from msgspec.structs import replace
 
-from campaign.rules.catacombs.actions import Trip
 from campaign.rules.catacombs.entrances import End, end_at
-from campaign.rules.catacombs.house.rows import label
-from campaign.rules.catacombs.narration import variations
-from campaign.rules.catacombs.navigation import Course
-from campaign.rules.catacombs.planner.chains import Chain, safest_chain
-from campaign.rules.catacombs.planner.odds import Odds
-from campaign.rules.catacombs.planner.ways import best_way, every_way
-from campaign.rules.catacombs.planner.wearing import Prospect, prospect_of
-from campaign.rules.catacombs.state import Catacombs, Deadline, Path
-from campaign.rules.catacombs.tables import AN_EXIT, LOST, ROWS_NEARER, RouteName
+from campaign.rules.catacombs.navigation import Course, Trip
+from campaign.rules.catacombs.planner import Chain, Odds, WearEstimate, best_way, estimate_wear, every_way, safest_chain
+from campaign.rules.catacombs.state import Catacombs, OpenDeadline, Path
+from campaign.rules.catacombs.tables import AN_EXIT, LOST, ROWS_NEARER, RouteName, label
+from campaign.rules.catacombs.trips import variations
 from campaign.rules.fields import fields_of
 from campaign.rules.prose import counted, duration, in_words
 from campaign.rules.refusals import Invalid
@@ -177,7 +172,7 @@ class Way(NamedTuple):
 
     odds: Odds
     address: str
-    deadline: Deadline | None = None
+    deadline: OpenDeadline | None = None
 
     @property
     def in_time(self) -> Fraction:
@@ -250,13 +245,13 @@ class Plan:
     ranked: bool = False
 
     @cached_property
-    def deadlines(self) -> list[Deadline]:
+    def deadlines(self) -> list[OpenDeadline]:
         state = self.viewer.state_as(Catacombs)
         start = self.course.state.time_of(self.course.trip.who) or 0
         return [each for each in state.open_deadlines() if each.at >= start and self.course.miles is not None]
 
     @cached_property
-    def deadline(self) -> Deadline | None:
+    def deadline(self) -> OpenDeadline | None:
         return min(self.deadlines, key=lambda each: each.name != self.before, default=None)
 
     @property
@@ -382,7 +377,7 @@ class Plan:
 class Unworn(NamedTuple):
     path: Path
     progress: Count
-    prospect: Prospect
+    prospect: WearEstimate
 
     @property
     def chance(self) -> str:
@@ -426,7 +421,7 @@ def _wearing_in(request: CampaignRequest, form: PlanForm, plan: Plan | None) -> 
         "page": page,
         "unworn": [
             Unworn(
-                path, count_of(state, who, path), prospect_of(state, who, path, form.chosen_route, planned.get(path))
+                path, count_of(state, who, path), estimate_wear(state, who, path, form.chosen_route, planned.get(path))
             )
             for path in page
         ],

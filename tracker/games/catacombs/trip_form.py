@@ -8,13 +8,13 @@ from typing import Any, cast
 from django import forms
 
 from campaign.rules import limits
-from campaign.rules.catacombs import bearings
+from campaign.rules.catacombs import discovery
+from campaign.rules.catacombs.discovery import Discovered, EntranceDiscovered
 from campaign.rules.catacombs.entrances import End
-from campaign.rules.catacombs.events import Discovered, EntranceDiscovered, EntranceSet, PlaceNamed
-from campaign.rules.catacombs.house.rows import SECRET, label
 from campaign.rules.catacombs.navigation import Course
+from campaign.rules.catacombs.places import EntranceSet, PlaceNamed
 from campaign.rules.catacombs.state import Catacombs, Traveller
-from campaign.rules.catacombs.tables import AN_EXIT, LOST, EntranceKind
+from campaign.rules.catacombs.tables import AN_EXIT, LOST, SECRET, EntranceKind, label
 from campaign.rules.decider import evolve
 from campaign.rules.events import Event
 from campaign.rules.names import fold_name, mint, near_matches
@@ -111,7 +111,7 @@ def _miles_from_lost(course: Course) -> float | None:
     lost = state.characters[course.navigator].lost
     if lost and lost.miles is not None and trip.to in (lost.goal, lost.origin):
         return lost.miles / 2
-    near = (way.miles for who in trip.who for way in bearings.ways_out(state, who) if way.end.place == trip.to)
+    near = (way.miles for who in trip.who for way in discovery.ways_out(state, who) if way.end.place == trip.to)
     return 0 if trip.to == AN_EXIT else next(near, None)
 
 

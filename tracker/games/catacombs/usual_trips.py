@@ -5,14 +5,13 @@ from typing import Any, NamedTuple
 
 from msgspec import structs
 
-from campaign.rules.catacombs import bearings
-from campaign.rules.catacombs.bearings import WayOut
+from campaign.rules.catacombs import discovery
+from campaign.rules.catacombs.discovery import WayOut
 from campaign.rules.catacombs.entrances import End
-from campaign.rules.catacombs.house.rows import label
 from campaign.rules.catacombs.navigation import Course, plot
-from campaign.rules.catacombs.planner.odds import Odds
+from campaign.rules.catacombs.planner import Odds
 from campaign.rules.catacombs.state import Catacombs, Path, path_between
-from campaign.rules.catacombs.tables import AN_EXIT, LOST
+from campaign.rules.catacombs.tables import AN_EXIT, LOST, label
 from campaign.rules.prose import a_or_an, listed
 from campaign.viewer import Viewer
 from tracker.games.catacombs.whereabouts import Group, LostGroup, best_at_rolling, deciding_state
@@ -137,11 +136,11 @@ def unnamed_ways_out(viewer: Viewer, group: LostGroup, **more: Any) -> list[Offe
 
 def _found_nearby(state: Catacombs, group: LostGroup) -> list[WayOut]:
     """By all the bearings that the group has taken, the very nearest first."""
-    found = [way for who in group.who if who in state.characters for way in bearings.ways_out(state, who)]
+    found = [way for who in group.who if who in state.characters for way in discovery.ways_out(state, who)]
     best: dict[End, WayOut] = {}
     for way in sorted(found, key=lambda way: (not way.very_nearest, way.miles or 0)):
         best.setdefault(way.end, way)
-    return list(best.values())[: bearings.OFFERED]
+    return list(best.values())[: discovery.OFFERED]
 
 
 def _in_words(state: Catacombs, way: WayOut) -> str:

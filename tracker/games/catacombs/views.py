@@ -9,9 +9,9 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from campaign.rules import limits
-from campaign.rules.catacombs.house.rows import label
-from campaign.rules.catacombs.map import measure
+from campaign.rules.catacombs.places import measure
 from campaign.rules.catacombs.state import Catacombs, Path
+from campaign.rules.catacombs.tables import label
 from campaign.rules.names import fold_name, near_matches
 from campaign.search import Filters
 from campaign.viewer import Viewer

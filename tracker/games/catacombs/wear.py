@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from django.utils.safestring import SafeString, mark_safe
 
-from campaign.rules.catacombs.house.rows import label
-from campaign.rules.catacombs.house.tables import House
 from campaign.rules.catacombs.state import Catacombs, Path, Status, Wear
+from campaign.rules.catacombs.tables import House, label
 from campaign.rules.names import fold_name
 
 MOST_PIPS = 10

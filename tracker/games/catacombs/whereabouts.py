@@ -4,11 +4,9 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from campaign.rules.catacombs.actions import Rolled
-from campaign.rules.catacombs.house.rows import label
-from campaign.rules.catacombs.rolls import bonuses
+from campaign.rules.catacombs.rolls import Rolled, bonuses
 from campaign.rules.catacombs.state import Catacombs, Lost, Traveller
-from campaign.rules.catacombs.tables import EntranceKind
+from campaign.rules.catacombs.tables import EntranceKind, label
 from campaign.rules.prose import listed
 from campaign.rules.state import SECRET_PLACE
 from campaign.viewer import Viewer

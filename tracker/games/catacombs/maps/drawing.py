@@ -6,9 +6,9 @@ from typing import NamedTuple
 from django.urls import reverse
 from msgspec import Struct, structs
 
-from campaign.rules.catacombs.house.units import Unit, length
 from campaign.rules.catacombs.state import Catacombs, Path, Status
 from campaign.rules.catacombs.tables import Bank
+from campaign.rules.catacombs.units import Unit, length
 from campaign.rules.prose import listed
 from campaign.viewer import Viewer
 from tracker.games.catacombs.maps.imaging import SIZES

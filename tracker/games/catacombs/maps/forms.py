@@ -5,7 +5,7 @@ from typing import Any
 
 from django import forms
 
-from campaign.rules.catacombs.state import Catacombs, Place
+from campaign.rules.catacombs.state import Catacombs, PlaceState
 from campaign.rules.refusals import Invalid
 from tracker.games.catacombs.forms import MeasuringForm
 from tracker.games.catacombs.maps import pictures
@@ -79,7 +79,7 @@ class PinForm(ActionForm):
         return field.find(self.cleaned_data["place"]) if isinstance(field, Subject) else None
 
     @property
-    def _public(self) -> Place | None:
+    def _public(self) -> PlaceState | None:
         return deciding_state(self.viewer, gm_only=False).places.get(self._place or "")
 
     @property

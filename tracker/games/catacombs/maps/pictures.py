@@ -17,7 +17,7 @@ from filelock import FileLock
 
 from campaign.ledger import tell_the_table, unit_of_work
 from campaign.models import Campaign
-from campaign.rules.catacombs.actions import Coordinate
+from campaign.rules.catacombs.places import Coordinate
 from campaign.rules.refusals import Invalid
 from campaign.viewer import Viewer
 from tracker.games.catacombs.maps import imaging

@@ -1,9 +1,13 @@
 """The record is kept in miles and feet. Kilometres and metres are converted as they come in and go out."""
 
 import re
-from typing import Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
+from msgspec import Meta
+
+from campaign.rules.play import Play
 from campaign.rules.prose import counted
+from campaign.rules.refusals import Invalid
 
 Unit = Literal["miles", "km"]
 
@@ -56,3 +60,17 @@ def read_distance(text: str) -> Distance | None:
         return None
     each = int(match[3] or 1)
     return Distance(int(match[1]), feet_from(each) if (match[4] or "").startswith("m") else each, int(match[2]))
+
+
+Miles = Annotated[float, Meta(ge=0, le=100)]
+Kilometres = Annotated[float, Meta(ge=0, le=160.9344)]
+
+
+def miles_given(miles: float | None, km: float | None) -> float | None:
+    if km is not None and miles is not None:
+        raise Invalid("Give the distance one way only, not both miles and km.", "km")
+    return miles if km is None else miles_from(km)
+
+
+def unit_of(play: Play[Any]) -> Unit:
+    return "km" if play.detail.get("unit") == "km" else "miles"

@@ -1,0 +1,300 @@
+"""Which way should we go? The odds of a trip, its best route and exit, and the safest chain of trips."""
+
+import heapq
+import math
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import pairwise, product
+from typing import NamedTuple
+
+from msgspec import structs
+
+from campaign.rules.catacombs.entrances import End, end_at, ends_at
+from campaign.rules.catacombs.navigation import Course, Trip, broken_rules, plot
+from campaign.rules.catacombs.places import measure
+from campaign.rules.catacombs.rolls import advantage_of, bonuses, usual_skill
+from campaign.rules.catacombs.state import Catacombs, Path, path_between
+from campaign.rules.catacombs.tables import ROWS_NEARER, SECRET, Closeness, House, RouteName
+
+FACES = range(1, 21)
+
+
+class Arrival(NamedTuple):
+    total: int
+    """The least that takes this long."""
+    minutes: int
+    chance: Fraction
+
+
+@dataclass(frozen=True)
+class Odds:
+    course: Course
+    dc: int
+
+    @cached_property
+    def bonus(self) -> int:
+        navigator = self.course.state.characters[self.course.navigator]
+        return sum(part.value for part in bonuses(self.course.trip, navigator, self.course.state.house))
+
+    @cached_property
+    def arriving(self) -> Fraction:
+        return self._share(lambda margin: margin >= 0)
+
+    @cached_property
+    def arrivals(self) -> list[Arrival]:
+        """Each time that the trip can take, slowest first."""
+        found: dict[int, Arrival] = {}
+        for margin, share in self._margins:
+            if margin < 0:
+                continue
+            minutes = self.course.minutes(margin)
+            total, _, chance = found.get(minutes) or (self.dc + margin, minutes, 0)
+            found[minutes] = Arrival(total, minutes, chance + Fraction(share, len(FACES) ** 2))
+        return list(found.values())
+
+    @property
+    def sets_out(self) -> int:
+        return self.course.state.time_of(self.course.trip.who) or 0
+
+    def arriving_by(self, time: int) -> Fraction:
+        """The chance of being there at that time or before, on this one try."""
+        return sum((each.chance for each in self.arrivals if self.sets_out + each.minutes <= time), Fraction(0))
+
+    @property
+    def gaining_speed(self) -> Fraction:
+        return self._share(lambda margin: self.course.speed(margin) > self.course.speed(0))
+
+    @property
+    def changing_path(self) -> Fraction:
+        return self._share(self.course.changes_path)
+
+    @property
+    def ten_is_enough(self) -> bool:
+        return self.course.state.house.take10 and self._margin(10) >= 0
+
+    @cached_property
+    def objections(self) -> list[str]:
+        return broken_rules(self.course, self.course.trip.skill)
+
+    def _margin(self, face: int) -> int:
+        return face + self.bonus - self.dc
+
+    @cached_property
+    def _margins(self) -> list[tuple[int, int]]:
+        """What each face comes to, and on how many of the throws of two dice it is the one that counts."""
+        sides, lean = len(FACES), advantage_of(self.course.trip, self.course.state.house)
+        return [(self._margin(face), sides + lean * (2 * face - 1 - sides)) for face in FACES]
+
+    def _share(self, happens: Callable[[int], bool]) -> Fraction:
+        return Fraction(sum(share for margin, share in self._margins if happens(margin)), len(FACES) ** 2)
+
+
+def best_odds(state: Catacombs, trip: Trip) -> Odds | None:
+    """With whoever navigates it best within the rules. None while the DC waits on the miles."""
+    courses = (plot(state, each) for each in _ways_to_lead(state, trip))
+    ranked = sorted((Odds(course, dc) for course in courses if (dc := course.dc) is not None), key=_handicap)
+    lawful = next((odds for odds in ranked if not odds.objections), None)
+    return lawful or min(ranked, key=lambda odds: len(odds.objections), default=None)
+
+
+def _ways_to_lead(state: Catacombs, trip: Trip) -> Iterator[Trip]:
+    house = state.house
+    for who in trip.who:
+        traveller = state.characters[who]
+        usual = traveller.bonus(usual_skill(traveller, house))
+        # An untrained skill is seldom the usual one, but the rules may allow it.
+        better = (skill for skill in house.skill_values if traveller.bonus(skill) > usual)
+        for skill in (trip.skill, *better):
+            yield structs.replace(trip, navigator=who, skill=skill)
+
+
+def _handicap(odds: Odds) -> tuple[int, bool]:
+    """The face needed. Between equals it is better not to stake a well-worn path."""
+    return odds.dc - odds.bonus, odds.course.well_worn
+
+
+def every_way(state: Catacombs, trip: Trip, routes: Iterable[str] | None = None) -> list[Odds]:
+    """Route by route, in the order of the table of entrances. Empty while the DC waits on the miles."""
+    house, kinds = state.house, list(state.house.entrance_table)
+    exits = sorted(ends_at(state, trip.to, trip.who), key=lambda end: kinds.index(end.kind))
+    trips = (
+        structs.replace(_by_exit(house, trip, end), route=route)
+        for route in routes or house.route_table
+        for end in exits
+    )
+    return [odds for each in trips if (odds := best_odds(state, each))]
+
+
+def best_way(state: Catacombs, trip: Trip) -> Odds | None:
+    """The likeliest of those on the trip's own route, within the rules if any is. The place's own exit wins a tie."""
+    house, (own, *others) = state.house, ends_at(state, trip.to, trip.who)
+    # Of the open exits that pay alike for closeness, only the easiest can be best. A Secret one depends on who leads.
+    easiest: dict[object, End] = {}
+    for end in sorted(others, key=lambda end: house.entrance_table[end.kind].dc):
+        if not end.is_blocked(state):
+            easiest.setdefault(end if end.kind == SECRET else _worth_paying_for(house, end.kind, trip.close), end)
+    ways = (best_odds(state, _by_exit(house, trip, end)) for end in (own, *easiest.values()))
+    return min(filter(None, ways), key=lambda odds: (bool(odds.objections), -odds.arriving), default=None)
+
+
+def _by_exit(house: House, trip: Trip, end: End) -> Trip:
+    return structs.replace(trip, exit=end.value, close=_worth_paying_for(house, end.kind, trip.close))
+
+
+def _worth_paying_for(house: House, kind: str, wanted: Closeness | None) -> Closeness | None:
+    """A step that is stated is charged, even where it brings the exit no nearer."""
+    steps = [step for step in house.useful_closeness(kind) if wanted and ROWS_NEARER[step] <= ROWS_NEARER[wanted]]
+    return steps[-1] if steps else None
+
+
+class WearEstimate(NamedTuple):
+    arrivals: int
+    odds: Odds | None
+    """None where the miles are unknown."""
+
+    @property
+    def attempts(self) -> Fraction | None:
+        """The mean. Until the path is well-worn the DC stays as it is and a failure changes no count."""
+        return self.arrivals / self.odds.arriving if self.odds and self.odds.arriving else None
+
+
+def estimate_wear(
+    state: Catacombs, who: str, path: Path, route: RouteName, planned: Trip | None = None
+) -> WearEstimate:
+    """With that character navigating: by the best way of making the `planned` trip, or else between own entrances."""
+    # Someone can owe more than they lack, if the ruling was raised after the tunnels changed.
+    arrivals = max(state.wear(who, path).to_go, state.characters[who].owed.get(path, 0))
+    if planned:
+        return WearEstimate(
+            arrivals, best_way(state, structs.replace(planned, who=(who,), navigator=None, route=route))
+        )
+    return WearEstimate(arrivals, best_odds(state, Trip(who=(who,), origin=path[0], to=path[1], route=route)))
+
+
+# Too slight to outweigh any real difference in the odds. They settle ties: fewer trips, then fewer miles.
+COST_OF_A_LEG, COST_OF_A_MILE = 1e-8, 1e-11
+
+
+class Chain(NamedTuple):
+    legs: list[Odds]
+
+    @property
+    def arriving(self) -> Fraction:
+        return math.prod((leg.arriving for leg in self.legs), start=Fraction(1))
+
+    def arriving_by(self, time: int) -> Fraction:
+        """With each leg begun as the last ends."""
+        chances = {self.legs[0].sets_out: Fraction(1)}
+        for leg in self.legs:
+            reached: dict[int, Fraction] = defaultdict(Fraction)
+            for (start, so_far), arrival in product(chances.items(), leg.arrivals):
+                if start + arrival.minutes <= time:
+                    reached[start + arrival.minutes] += so_far * arrival.chance
+            chances = reached
+        return sum(chances.values(), Fraction(0))
+
+
+def safest_chain(state: Catacombs, origin: str, trip: Trip) -> Chain | None:
+    """Through places that a traveller knows or has been to, with no leg against the rules.
+
+    It starts by the trip's entrance and ends by the best exit. At a stop it uses the place's own entrance, or the
+    easiest that is open. It is Dijkstra's search, in which a leg costs minus the logarithm of its chance.
+    """
+    legs = _Legs(state, origin, trip)
+    costs, came_from, frontier, settled = {origin: 0.0}, dict[str, str](), [(0.0, origin)], set[str]()
+    while frontier:
+        so_far, here = heapq.heappop(frontier)
+        if here == trip.to:
+            return Chain([odds for leg in pairwise(_retraced(came_from, here)) if (odds := legs.odds(*leg))])
+        if here in settled:
+            continue
+        settled.add(here)
+        for there in legs.within_reach(here):
+            if there not in settled and (cost := so_far + legs.cost(here, there)) < costs.get(there, math.inf):
+                costs[there], came_from[there] = cost, here
+                heapq.heappush(frontier, (cost, there))
+    return None
+
+
+def _retraced(came_from: dict[str, str], end: str) -> list[str]:
+    stops = [end]
+    while stops[-1] in came_from:
+        stops.append(came_from[stops[-1]])
+    return stops[::-1]
+
+
+def _as_counted(state: Catacombs, miles: float | None) -> Hashable:
+    """All that the odds make of a distance: whether it is too far, and if not, its whole miles."""
+    if miles is None:
+        return None
+    far = state.house.in_unit(miles)
+    return "too far" if far > state.house.widest else (math.floor if state.rulings.miles == "down" else math.ceil)(far)
+
+
+class _Legs:
+    """The trips between a party's stops.
+
+    A map of 500 pins has 125,000 of them but only a few hundred sorts, so the odds are worked out once for each sort.
+    """
+
+    def __init__(self, state: Catacombs, origin: str, trip: Trip) -> None:
+        self.state, self.origin, self.trip, self.direct = state, origin, trip, path_between(origin, trip.to)
+        party = [state.characters[who] for who in trip.who]
+        known = set(self.direct).union(*(each.knows | each.visited for each in party))
+        self.ends = {place: self._way_in(place) for place in state.places if place in known}
+        self.sorts = {place: place if place in self.direct else self._sort_of(end) for place, end in self.ends.items()}
+        self.pinned = [place for place in self.ends if state.miles_per_unit and state.places[place].pin]
+        counted = (path for each in party for path in each.trips)
+        self.walked: dict[str, dict[str, None]] = defaultdict(dict)
+        for one, other in (self.direct, *state.miles, *state.rivers, *state.blocked, *counted):
+            if one in self.ends and other in self.ends:
+                self.walked[one][other] = self.walked[other][one] = None
+        self.costs: dict[Hashable, float] = {}
+
+    def within_reach(self, here: str) -> Iterable[str]:
+        return [*self.walked[here], *(self.pinned if self.state.places[here].pin else ())]
+
+    def odds(self, here: str, there: str) -> Odds | None:
+        leg = self._trip(here, there)
+        return best_way(self.state, leg) if there == self.trip.to else best_odds(self.state, leg)
+
+    def cost(self, here: str, there: str) -> float:
+        miles = measure(self.state, here, there)
+        sort: Hashable = self.sorts[here], self.sorts[there], _as_counted(self.state, miles)
+        if there in self.walked[here]:
+            miles, sort = plot(self.state, self._trip(here, there)).miles, (here, there)
+        if (cost := self.costs.get(sort)) is None:
+            odds = self.odds(here, there)
+            cost = -math.log(odds.arriving) if odds and odds.arriving and not odds.objections else math.inf
+            self.costs[sort] = cost
+        return cost + COST_OF_A_LEG + COST_OF_A_MILE * (miles or 0)
+
+    def _trip(self, here: str, there: str) -> Trip:
+        entrance, exit = (None if end.own else end.value for end in (self.ends[here], self.ends[there]))
+        leg = structs.replace(
+            self.trip,
+            origin=here,
+            to=there,
+            entrance=(self.trip.entrance if here == self.origin else None) or entrance,
+            exit=exit,
+            close=self.trip.close if there == self.trip.to else None,
+        )
+        # Miles and a river that were typed describe the direct path alone.
+        return (
+            leg if path_between(here, there) == self.direct else structs.replace(leg, miles=None, km=None, river=None)
+        )
+
+    def _way_in(self, stop: str) -> End:
+        own = end_at(self.state, stop, None)
+        if not own.is_blocked(self.state):
+            return own
+        others = (end for end in ends_at(self.state, stop, self.trip.who) if not end.is_blocked(self.state))
+        return min(others, key=lambda end: self.state.house.entrance_table[end.kind].dc, default=own)
+
+    def _sort_of(self, end: End) -> Hashable:
+        state, who = self.state, self.trip.who if end.kind == "secret" else ()
+        standing = [(end.is_known_to(state, each), end.is_owned_by(state, each)) for each in who]
+        return end.kind, end.is_blocked(state), state.places[end.place].bank, *standing

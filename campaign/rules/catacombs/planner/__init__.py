@@ -1,1 +1,0 @@
-"""Which way should we go? Every figure here comes from the course that would decide the trip."""
