@@ -80,10 +80,10 @@ class Poller:
         turns = {(job_id, attempts) for job_id, attempts, _ in due}
         self._sent = {turn: sent for turn, sent in self._sent.items() if turn in turns}
         for job_id, attempts, state in due:
-            sent_at, patience = self._sent.get((job_id, attempts), (0.0, 0.0))
-            if time.monotonic() >= sent_at + patience and (state == Job.State.WAITING or _is_abandoned(job_id)):
+            sent_at, delay = self._sent.get((job_id, attempts), (0.0, 0.0))
+            if time.monotonic() >= sent_at + delay and (state == Job.State.WAITING or _is_abandoned(job_id)):
                 self._send(job_id)
-                self._sent[job_id, attempts] = time.monotonic(), min(max(2 * patience, SOONEST_RESEND), LATEST_RESEND)
+                self._sent[job_id, attempts] = time.monotonic(), min(max(2 * delay, SOONEST_RESEND), LATEST_RESEND)
 
 
 def _is_abandoned(job_id: UUID) -> bool:

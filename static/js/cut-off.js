@@ -11,8 +11,8 @@ const STILL_RECORDS = "You can still record from this one.";
 let cleared;
 let table; // On a form's page, a copy of the Table page, so that the form can be left.
 
-// Only a doubt: a laptop with no network calls itself offline, and still reaches its own server.
-const isInDoubt = () => !navigator.onLine || document.querySelector("#behind[data-state=cut-off], #outbox[data-cut-off]");
+// Never certain: a laptop with no network calls itself offline, and still reaches its own server.
+const mayBeOffline = () => !navigator.onLine || document.querySelector("#behind[data-state=cut-off], #outbox[data-cut-off]");
 
 const notOpened = () => (document.querySelector("main [data-records]") ? `${NOT_OPENED} ${STILL_RECORDS}` : NOT_OPENED);
 
@@ -38,7 +38,7 @@ function showTable() {
 }
 
 async function askFirst(event, element, go, otherwise) {
-  if (event.defaultPrevented || element === cleared || !isInDoubt()) return;
+  if (event.defaultPrevented || element === cleared || !mayBeOffline()) return;
   event.preventDefault();
   const reply = await fetch("/health", { cache: "no-store", redirect: "error", signal: timeout(PROBE_MS) }).catch(() => null);
   if (element.dataset.once) element.dataset.once = ""; // Nothing has been sent yet, so the next try is no second tap.

@@ -6,7 +6,7 @@ import { shelf } from "./shelf.js";
 import { showToast } from "./toasts.js";
 import { describe, showInTray, tray, wordsOf } from "./tray.js";
 
-const PATIENCE_MS = 1000; // A quicker send is not worth a word.
+const SLOW_SEND_MS = 1000; // A quicker send is not worth a word.
 const TIMEOUT_MS = 10_000;
 const RETRY_MS = [1000, 2000, 4000, 8000];
 const COME_BACK_LATER = [401, 408, 429, 502, 503, 504];
@@ -58,7 +58,7 @@ function take(form, { path, formData, triggeringEvent, target }) {
   form.dispatchEvent(new CustomEvent("outbox:taken", { bubbles: true, detail: action.id }));
   // Opening the tray to say so would put its Discard under the finger.
   if (actions.all()[0].refusal) showToast("That waits until you mend or discard the one that was not recorded.");
-  setTimeout(show, PATIENCE_MS);
+  setTimeout(show, SLOW_SEND_MS);
   if (trouble) show();
 }
 
@@ -199,7 +199,7 @@ function show() {
   const isHeld = !!all[0]?.refusal;
   const state = isHeld ? "refused" : !trouble ? "sending" : actions.isLasting() ? "kept" : "kept-for-now";
   sayIfLevel();
-  const waiting = all.filter((action) => state !== "sending" || Date.now() - action.order >= PATIENCE_MS);
+  const waiting = all.filter((action) => state !== "sending" || Date.now() - action.order >= SLOW_SEND_MS);
   showInTray(waiting, state);
   // A form that fills the page is mended, and not undone.
   tellOfWaiting(waiting.length === all.length && !document.getElementById("action-form") ? waiting : []);

@@ -84,10 +84,10 @@ def test_the_gm_sees_the_notes_on_a_destination_when_planning_and_on_arrival(sto
     assert "rotten" not in story.page("refresh-form", "trip", by=story.as_player, **asked).text
     story.trip("Sanctum", "Haven", 40, id="home", who=["Amiel"], by=story.player)
     table = story.page("dashboard", did="home")
-    assert "rotten" in part(table, "#outcome .notes-in-brief")
-    assert "rotten" in part(table, "#latest .notes-in-brief")
+    assert "rotten" in part(table, "#outcome .latest-notes")
+    assert "rotten" in part(table, "#latest .latest-notes")
     story.trip("Quarry", "Haven", -50, id="lost", who=["Amiel"])
-    assert part(story.page("dashboard", did="lost"), ".notes-in-brief") == ""
+    assert part(story.page("dashboard", did="lost"), ".latest-notes") == ""
 
 
 @pytest.mark.parametrize("game", ["story", "sewers"])

@@ -1,1 +1,1 @@
-"""People: their accounts, their seats at each table, and the links that let them in."""
+"""People: their accounts, their campaigns, their seats at each table, and the links that let them in."""

@@ -29,6 +29,17 @@ from tracker.web.access import CampaignRequest, UserRequest, gm_view, host_view,
 from tracker.web.forms import ChangesForm
 
 
+@user_view
+def campaigns(request: UserRequest) -> HttpResponse:
+    if request.user.is_owner:
+        adopt_campaigns()
+    seats = request.user.seats.select_related("campaign").annotate(size=Count("campaign__members")).order_by("-pk")
+    context = {"seats": [(seat, get_game(seat.campaign.game)) for seat in seats], **_new_campaign_context(None)}
+    if request.user.is_owner and Campaign.objects.exists():
+        context |= {"offer_backup": True, "last_download": last_download()}
+    return render(request, "accounts/campaigns/list.html", context)
+
+
 class NewCampaignForm(forms.Form):
     name = NameField(label="Name of the campaign", max_length=limits.NAME)
     game = forms.ChoiceField(
@@ -37,41 +48,9 @@ class NewCampaignForm(forms.Form):
     )
 
 
-class SettingsForm(ChangesForm):
-    name = NameField(max_length=limits.NAME, help_text="Its address stays the same, so bookmarks keep working.")
-    players_may_record = forms.BooleanField(
-        required=False,
-        label="Players may record for their own characters",
-        help_text="Untick it, and players can only look on.",
-    )
-
-
-class DeleteForm(forms.Form):
-    confirmation = NameField(label="Type the campaign’s name to confirm", max_length=limits.NAME)
-
-    def __init__(self, data: Any, campaign: Campaign) -> None:
-        super().__init__(data)
-        self.campaign = campaign
-
-    def clean_confirmation(self) -> None:
-        if fold(self.cleaned_data["confirmation"]) != fold(self.campaign.name):
-            raise forms.ValidationError(f"That is not its name. Type “{self.campaign.name}”.")
-
-
-@user_view
-def campaigns(request: UserRequest) -> HttpResponse:
-    if request.user.is_owner:
-        adopt_campaigns()
-    seats = request.user.seats.select_related("campaign").annotate(size=Count("campaign__members")).order_by("-pk")
-    context = {"seats": [(seat, get_game(seat.campaign.game)) for seat in seats], **_starting(None)}
-    if request.user.is_owner and Campaign.objects.exists():
-        context |= {"offer_backup": True, "last_download": last_download()}
-    return render(request, "campaigns/list.html", context)
-
-
 @host_view
 def new_campaign(request: UserRequest) -> HttpResponse:
-    context = _starting(request.POST if request.method == "POST" else None)
+    context = _new_campaign_context(request.POST if request.method == "POST" else None)
     form: NewCampaignForm = context["form"]
     opening = next((asked for game, asked in context["openings"] if asked and asked.is_bound), None)
     if form.is_valid() and (opening is None or opening.is_valid()):
@@ -87,10 +66,10 @@ def new_campaign(request: UserRequest) -> HttpResponse:
                 form.add_error("name", refusal.message)
         else:
             return redirect("dashboard", campaign.slug)
-    return render(request, "campaigns/new.html", context, status=422 if form.is_bound else 200)
+    return render(request, "accounts/campaigns/new.html", context, status=422 if form.is_bound else 200)
 
 
-def _starting(sent: QueryDict | None) -> dict[str, Any]:
+def _new_campaign_context(sent: QueryDict | None) -> dict[str, Any]:
     """The form for a new campaign, and each game's own questions. Only the chosen game's are read."""
     openings = []
     for game in all_games():
@@ -99,12 +78,7 @@ def _starting(sent: QueryDict | None) -> dict[str, Any]:
     return {"form": NewCampaignForm(sent), "games": all_games(), "openings": openings}
 
 
-@member_view
-def more(request: CampaignRequest) -> HttpResponse:
-    return render(request, "campaigns/more.html", {"game": get_game(request.campaign.game)})
-
-
-class SequelForm(forms.Form):
+class CopiedWorldForm(forms.Form):
     source = forms.ModelChoiceField(
         Campaign.objects.none(), label="In the world of", to_field_name="slug", empty_label=None
     )
@@ -119,7 +93,7 @@ class SequelForm(forms.Form):
 
 @host_view
 def new_from(request: UserRequest) -> HttpResponse:
-    form = SequelForm(request.POST or None, request.user, {"source": request.GET.get("source")})
+    form = CopiedWorldForm(request.POST or None, request.user, {"source": request.GET.get("source")})
     if form.is_valid():
         source, author = form.cleaned_data["source"], Actor(new_actor_id(), request.user.name, is_gm=True)
         try:
@@ -129,7 +103,21 @@ def new_from(request: UserRequest) -> HttpResponse:
         else:
             messages.success(request, f"It has the world of {source.name}, and none of its play.")
             return redirect("dashboard", campaign.slug)
-    return render(request, "campaigns/new_from.html", {"form": form}, status=422 if form.errors else 200)
+    return render(request, "accounts/campaigns/new_from.html", {"form": form}, status=422 if form.errors else 200)
+
+
+@member_view
+def more(request: CampaignRequest) -> HttpResponse:
+    return render(request, "accounts/campaigns/more.html", {"game": get_game(request.campaign.game)})
+
+
+class SettingsForm(ChangesForm):
+    name = NameField(max_length=limits.NAME, help_text="Its address stays the same, so bookmarks keep working.")
+    players_may_record = forms.BooleanField(
+        required=False,
+        label="Players may record for their own characters",
+        help_text="Untick it, and players can only look on.",
+    )
 
 
 @gm_view
@@ -141,11 +129,23 @@ def campaign_settings(request: CampaignRequest) -> HttpResponse:
         Campaign.objects.filter(pk=campaign.pk).update(**form.changes)
         messages.success(request, "Saved.")
         return redirect("campaign-settings", campaign.slug)
-    return render(request, "campaigns/settings.html", {"form": form}, status=422 if form.errors else 200)
+    return render(request, "accounts/campaigns/settings.html", {"form": form}, status=422 if form.errors else 200)
+
+
+class DeleteForm(forms.Form):
+    confirmation = NameField(label="Type the campaign’s name to confirm", max_length=limits.NAME)
+
+    def __init__(self, data: Any, campaign: Campaign) -> None:
+        super().__init__(data)
+        self.campaign = campaign
+
+    def clean_confirmation(self) -> None:
+        if fold(self.cleaned_data["confirmation"]) != fold(self.campaign.name):
+            raise forms.ValidationError(f"That is not its name. Type “{self.campaign.name}”.")
 
 
 @gm_view
-def delete(request: CampaignRequest) -> HttpResponse:
+def delete_page(request: CampaignRequest) -> HttpResponse:
     form = DeleteForm(request.POST if request.method == "POST" else None, request.campaign)
     if form.is_valid():
         try:
@@ -155,7 +155,7 @@ def delete(request: CampaignRequest) -> HttpResponse:
         else:
             messages.success(request, f"Deleted. Its archive is archives/{archive.name}, in the site’s data folder.")
             return redirect("campaigns")
-    return render(request, "campaigns/delete.html", {"form": form}, status=422 if form.errors else 200)
+    return render(request, "accounts/campaigns/delete.html", {"form": form}, status=422 if form.errors else 200)
 
 
 def _archive_and_delete(campaign: Campaign) -> Path:

@@ -27,6 +27,8 @@ from tracker.play.action_form import ActionForm
 from tracker.play.forms import form_for
 from tracker.web.access import CampaignRequest, gm_view, member_view
 
+FATES = {"died": "Died", "left": "Left the story", "stays": "Stays in play"}
+
 
 @member_view
 def choose_character(request: CampaignRequest) -> HttpResponse:
@@ -54,7 +56,9 @@ def choose_character(request: CampaignRequest) -> HttpResponse:
             return redirect("dashboard", request.campaign.slug)
     context: dict[str, object] = {"free": free, "own": own, "form": form, "errors": errors}
     context["kept_back"] = request.campaign.vacated_characters.filter(character__in=active).exists()
-    return render(request, "members/choose_character.html", context, status=422 if errors or form.errors else 200)
+    return render(
+        request, "accounts/members/choose_character.html", context, status=422 if errors or form.errors else 200
+    )
 
 
 def _make_character(request: CampaignRequest, name: str) -> None:
@@ -62,9 +66,6 @@ def _make_character(request: CampaignRequest, name: str) -> None:
     with unit_of_work(request.campaign):
         record(request.campaign, replace(request.actor, joining=True), {"action": "character", "name": name})
         give_character(request.member, find_character(request.campaign, name))
-
-
-FATES = {"died": "Died", "left": "Left the story", "stays": "Stays in play"}
 
 
 class SuccessionForm(forms.Form):
@@ -97,7 +98,7 @@ def take_over(request: CampaignRequest, who: str) -> HttpResponse:
     if newcomer.is_valid() and form.is_valid():
         try:
             with unit_of_work(request.campaign):
-                _record(request, who, newcomer, form, legacy)
+                _record_succession(request, who, newcomer, form, legacy)
                 seats = _seats_of(request, who)
                 for seat in seats:
                     amend_seat(seat, None, None, gained={heir}, lost=_ids_of(viewer, seat, who))
@@ -115,10 +116,12 @@ def take_over(request: CampaignRequest, who: str) -> HttpResponse:
         "form": newcomer,
         "succession": form,
     }
-    return render(request, "members/take_over.html", context, status=422 if sent else 200)
+    return render(request, "accounts/members/take_over.html", context, status=422 if sent else 200)
 
 
-def _record(request: CampaignRequest, who: str, newcomer: ActionForm, form: SuccessionForm, legacy: Legacy) -> None:
+def _record_succession(
+    request: CampaignRequest, who: str, newcomer: ActionForm, form: SuccessionForm, legacy: Legacy
+) -> None:
     joining, chosen = newcomer.as_request() | {"id": newcomer.entry_id}, form.cleaned_data
     state = Viewer.of(request.campaign, request.actor).state
     if state.named(joining["name"]) or state.has(joining["name"]):

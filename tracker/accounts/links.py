@@ -16,11 +16,12 @@ from campaign.rules.names import fold
 from campaign.rules.refusals import Invalid
 from tracker.accounts import seats
 from tracker.accounts.models import NAME_LENGTH, Grant, Link, Member, Role, User
-from tracker.accounts.seats import as_merged
 
 INVITATION_LIFE = timedelta(days=7)
 # These stand in for a password, and are made for someone who is waiting for them.
 RECOVERY_LIFE = timedelta(days=1)
+
+TV_NAME = "TV"
 
 
 def make_link(grant: Grant, **about: object) -> str:
@@ -48,9 +49,6 @@ def gm_link(campaign: Campaign) -> str:
 
 def _digest(token: str) -> str:
     return hashlib.sha256(token.encode()).hexdigest()
-
-
-TV_NAME = "TV"
 
 
 def accept(link: Link, user: User | None, name: str = "", password: str = "", share: bool | None = None) -> User:
@@ -89,9 +87,9 @@ def rivals_for(link: Link, user: User | None) -> list[Member]:
     """Whoever else already plays the character that the link is for."""
     if not (link.campaign and link.character):
         return []
-    wanted = as_merged(link.campaign, [link.character])
+    wanted = seats.as_merged(link.campaign, [link.character])
     others = [seat for seat in link.campaign.members.order_by("name") if not (user and seat.user_id == user.pk)]
-    return [seat for seat in others if wanted & as_merged(link.campaign, seat.characters)]
+    return [seat for seat in others if wanted & seats.as_merged(link.campaign, seat.characters)]
 
 
 def _use(link: Link) -> None:

@@ -1,4 +1,4 @@
-"""A campaign's Members page, what a GM can do to a seat, and looking through one player's eyes."""
+"""A campaign's Members page, what a GM can do to a seat, and viewing as a player."""
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -34,65 +34,7 @@ def members(request: CampaignRequest) -> HttpResponse:
         "seats": [(seat, _plays(seat, names)) for seat in seats],
         "links": [(link, _guest(link, names)) for link in links],
     }
-    return render_showing(request, "members/members.html", context, 422 if form.errors else 200)
-
-
-@gm_view
-@require_safe
-def set_up_tv(request: CampaignRequest) -> HttpResponse:
-    return render(request, "members/tv.html")
-
-
-@gm_view
-@require_POST
-def revoke(request: CampaignRequest, link_id: int) -> HttpResponse:
-    request.campaign.links.filter(pk=link_id).delete()
-    messages.success(request, "That link no longer works.")
-    return redirect("members", request.campaign.slug)
-
-
-@gm_view
-def edit(request: CampaignRequest, seat_id: int) -> HttpResponse:
-    seat = _seat(request, seat_id)
-    form = SeatForm(request.POST if request.method == "POST" else None, seat, table_characters(request.campaign))
-    if form.is_valid():
-        try:
-            amend_seat(seat, form.changes.get("name"), form.changes.get("role"), *form.characters_gained_and_lost())
-        except Invalid as refusal:
-            form.add_error("role", refusal.message)
-        else:
-            messages.success(request, f"{form.cleaned_data['name']}’s seat is saved.")
-            stepped_down = seat == request.member and form.changes.get("role") == Role.PLAYER
-            return redirect("dashboard" if stepped_down else "members", request.campaign.slug)
-    return render_showing(request, "members/seat.html", {"seat": seat, "form": form}, 422 if form.errors else 200)
-
-
-@gm_view
-@require_POST
-def hand_over(request: CampaignRequest, seat_id: int) -> HttpResponse:
-    seat = _seat(request, seat_id)
-    seat.handovers.all().delete()
-    path = make_link(Grant.SEAT, campaign=request.campaign, seat=seat, made_by=request.member)
-    return redirect_to_show(request, reverse("member", args=[request.campaign.slug, seat_id]), path=path)
-
-
-@gm_view
-@require_POST
-def remove(request: CampaignRequest, seat_id: int) -> HttpResponse:
-    seat = get_object_or_404(request.campaign.members.all(), pk=seat_id)
-    leaving = seat == request.member
-    try:
-        remove_seat(seat)
-    except Invalid as refusal:
-        messages.error(request, refusal.message)
-        return redirect("member", request.campaign.slug, seat_id)
-    gone = f"{seat.name} has left the table, and any link for many players has ended. What they recorded stays."
-    messages.success(request, "That TV no longer shows the display." if seat.is_tv else gone)
-    return redirect("campaigns") if leaving else redirect("members", request.campaign.slug)
-
-
-def _seat(request: CampaignRequest, seat_id: int) -> Member:
-    return get_object_or_404(request.campaign.members.exclude(role=Role.TV), pk=seat_id)
+    return render_showing(request, "accounts/members/members.html", context, 422 if form.errors else 200)
 
 
 def _plays(seat: Member, names: dict[str, str]) -> list[str]:
@@ -109,15 +51,75 @@ def _guest(link: Link, names: dict[str, str]) -> str:
 
 
 @gm_view
+@require_safe
+def set_up_tv(request: CampaignRequest) -> HttpResponse:
+    return render(request, "accounts/members/tv.html")
+
+
+@gm_view
 @require_POST
-def start(request: CampaignRequest, seat_id: int) -> HttpResponse:
+def revoke_link(request: CampaignRequest, link_id: int) -> HttpResponse:
+    request.campaign.links.filter(pk=link_id).delete()
+    messages.success(request, "That link no longer works.")
+    return redirect("members", request.campaign.slug)
+
+
+@gm_view
+def edit_seat(request: CampaignRequest, seat_id: int) -> HttpResponse:
+    seat = _seat(request, seat_id)
+    form = SeatForm(request.POST if request.method == "POST" else None, seat, table_characters(request.campaign))
+    if form.is_valid():
+        try:
+            amend_seat(seat, form.changes.get("name"), form.changes.get("role"), *form.characters_gained_and_lost())
+        except Invalid as refusal:
+            form.add_error("role", refusal.message)
+        else:
+            messages.success(request, f"{form.cleaned_data['name']}’s seat is saved.")
+            stepped_down = seat == request.member and form.changes.get("role") == Role.PLAYER
+            return redirect("dashboard" if stepped_down else "members", request.campaign.slug)
+    return render_showing(
+        request, "accounts/members/seat.html", {"seat": seat, "form": form}, 422 if form.errors else 200
+    )
+
+
+@gm_view
+@require_POST
+def hand_over_seat(request: CampaignRequest, seat_id: int) -> HttpResponse:
+    seat = _seat(request, seat_id)
+    seat.handovers.all().delete()
+    path = make_link(Grant.SEAT, campaign=request.campaign, seat=seat, made_by=request.member)
+    return redirect_to_show(request, reverse("member", args=[request.campaign.slug, seat_id]), path=path)
+
+
+@gm_view
+@require_POST
+def remove_member(request: CampaignRequest, seat_id: int) -> HttpResponse:
+    seat = get_object_or_404(request.campaign.members.all(), pk=seat_id)
+    leaving = seat == request.member
+    try:
+        remove_seat(seat)
+    except Invalid as refusal:
+        messages.error(request, refusal.message)
+        return redirect("member", request.campaign.slug, seat_id)
+    gone = f"{seat.name} has left the table, and any link for many players has ended. What they recorded stays."
+    messages.success(request, "That TV no longer shows the display." if seat.is_tv else gone)
+    return redirect("campaigns") if leaving else redirect("members", request.campaign.slug)
+
+
+def _seat(request: CampaignRequest, seat_id: int) -> Member:
+    return get_object_or_404(request.campaign.members.exclude(role=Role.TV), pk=seat_id)
+
+
+@gm_view
+@require_POST
+def view_as(request: CampaignRequest, seat_id: int) -> HttpResponse:
     player = get_object_or_404(request.campaign.members.all(), pk=seat_id, role=Role.PLAYER)
     request.session[view_as_key(request.campaign)] = player.pk
     return redirect("dashboard", request.campaign.slug)
 
 
 @user_view
-def stop(request: UserRequest, slug: str) -> HttpResponse:
+def stop_view_as(request: UserRequest, slug: str) -> HttpResponse:
     """Not a `member_view`, which refuses every POST from someone who is viewing as a player."""
     seat = find_seat(request.user, slug)
     if request.method == "POST":

@@ -1,4 +1,4 @@
-"""A person's own pages: joining by a link, signing in, their account, and the owner's list of GMs."""
+"""A person's own pages: joining by a link, signing in, their account, and the owner's GMs and backup."""
 
 from datetime import UTC, datetime
 from pathlib import Path
@@ -117,7 +117,7 @@ def _save_profile(user: User, form: ProfileForm) -> bool:
 
 @user_view
 def hosts(request: UserRequest) -> HttpResponse:
-    _require_owner(request)
+    _require_owner(request, "invite GMs to it")
     if request.method == "POST":
         return redirect_to_show(request, request.path, path=make_link(Grant.HOST))
     context = {
@@ -130,7 +130,7 @@ def hosts(request: UserRequest) -> HttpResponse:
 @user_view
 @require_POST
 def revoke_invitation(request: UserRequest, link_id: int) -> HttpResponse:
-    _require_owner(request)
+    _require_owner(request, "invite GMs to it")
     Link.objects.filter(grant=Grant.HOST, pk=link_id).delete()
     messages.success(request, "That link no longer works.")
     return redirect("hosts")
@@ -138,8 +138,8 @@ def revoke_invitation(request: UserRequest, link_id: int) -> HttpResponse:
 
 @user_view
 @require_POST
-def dismiss(request: UserRequest, user_id: int) -> HttpResponse:
-    _require_owner(request)
+def dismiss_host(request: UserRequest, user_id: int) -> HttpResponse:
+    _require_owner(request, "invite GMs to it")
     host = get_object_or_404(User, pk=user_id, is_owner=False)
     host.may_host = False
     host.save(update_fields=["may_host"])
@@ -147,24 +147,25 @@ def dismiss(request: UserRequest, user_id: int) -> HttpResponse:
     return redirect("hosts")
 
 
-def _require_owner(request: UserRequest) -> None:
+def _require_owner(request: UserRequest, to: str) -> None:
     if not request.user.is_owner:
-        raise PermissionDenied("Only the site’s owner can invite GMs to it.")
+        raise PermissionDenied(f"Only the site’s owner can {to}.")
 
 
 @user_view
 @require_POST
-def download(request: UserRequest) -> FileResponse:
-    if not request.user.is_owner:
-        raise PermissionDenied("Only the site’s owner can download a backup of it.")
+def download_backup(request: UserRequest) -> FileResponse:
+    _require_owner(request, "download a backup of it")
     backup = take_backup("download")
-    _marker().touch()
+    _last_download_file().touch()
     return FileResponse(backup.open("rb"), as_attachment=True, filename=f"wellworn-{backup.name}")
 
 
 def last_download() -> datetime | None:
-    return datetime.fromtimestamp(_marker().stat().st_mtime, UTC) if _marker().exists() else None
+    return (
+        datetime.fromtimestamp(_last_download_file().stat().st_mtime, UTC) if _last_download_file().exists() else None
+    )
 
 
-def _marker() -> Path:
+def _last_download_file() -> Path:
     return Path(settings.DATA_DIR, "last-download")

@@ -1,1 +1,1 @@
-"""The HTTP API, its tokens, and a page to try it."""
+"""The HTTP API, its tokens, a page to try it, and the Connections page."""

@@ -156,7 +156,7 @@ def _page(request: CampaignRequest, status: int = 200, **shown: object) -> HttpR
             "webhook_form": WebhookForm(),
             "posts_form": webhook and PostsForm(initial={"posts": webhook.posts, "standing": webhook.standing}),
         }
-    return render_showing(request, "connections/connections.html", context | shown, status)
+    return render_showing(request, "api/connections.html", context | shown, status)
 
 
 def _back(request: CampaignRequest, message: str) -> HttpResponse:

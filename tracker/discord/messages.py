@@ -1,4 +1,4 @@
-"""From the entries that a channel has not heard of to the words of its next message."""
+"""The words of a channel's messages: the next one, the standing one, and edits to those already posted."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from itertools import groupby
@@ -14,7 +14,7 @@ from campaign.rules.prose import sentences
 from campaign.rules.refusals import Invalid
 from campaign.viewer import Viewer
 from tracker.discord.models import Extra, Post, Posts, Webhook
-from tracker.exports.summary import Digest, Room, fullest
+from tracker.exports.summary import Room, Summary, fullest
 
 LONGEST_MESSAGE = 2000
 LONGEST_BACKLOG = 200
@@ -86,12 +86,12 @@ def recap_part(session: int) -> Part:
 
 
 def standing_message(viewer: Viewer) -> str:
-    """It leaves room for `stamped`."""
-    room = LONGEST_MESSAGE - _length(stamped(""))
-    return _fitted(chat_message(viewer, lambda text: _length(text) <= room), room)
+    """It leaves room for `with_age`."""
+    room = LONGEST_MESSAGE - _length(with_age(""))
+    return _fitted(_summary_in_chat(viewer, lambda text: _length(text) <= room), room)
 
 
-def stamped(text: str) -> str:
+def with_age(text: str) -> str:
     """Discord shows this as an age, such as "3 days ago", and keeps it true."""
     return f"{text}\n-# Updated <t:{timezone.now().timestamp():.0f}:R>"
 
@@ -157,17 +157,17 @@ def _fitted(text: str, room: int = LONGEST_MESSAGE) -> str:
     return kept.rstrip("\\") + CUT_SHORT
 
 
-def chat_message(viewer: Viewer, fits: Callable[[str], bool]) -> str:
-    digest = Digest(viewer)
-    return fullest(lambda room: "\n".join(_lines(digest, room)), fits)
+def _summary_in_chat(viewer: Viewer, fits: Callable[[str], bool]) -> str:
+    summary = Summary(viewer)
+    return fullest(lambda room: "\n".join(_summary_lines(summary, room)), fits)
 
 
-def _lines(digest: Digest, room: Room) -> Iterator[str]:
-    yield f"## {plain(digest.viewer.campaign.name)}"
-    session = digest.viewer.state.session
-    if facts := " · ".join(filter(None, (f"Session {session}" if session else "", digest.time))):
+def _summary_lines(summary: Summary, room: Room) -> Iterator[str]:
+    yield f"## {plain(summary.viewer.campaign.name)}"
+    session = summary.viewer.state.session
+    if facts := " · ".join(filter(None, (f"Session {session}" if session else "", summary.time))):
         yield plain(facts)
-    for panel in room.cut([panel for panel in digest.panels if panel.in_chat]):
+    for panel in room.cut([panel for panel in summary.panels if panel.in_chat]):
         yield f"**{plain(panel.heading)}**" + (f" · {plain(panel.aside)}" if panel.aside else "")
         for row in panel.rows:
             yield f"- {plain(row.label)}" + (f": {plain(row.words)}" if row.words else "")

@@ -17,7 +17,7 @@ from campaign.jobs.queue import Retry, at_shutdown, bring_forward, task, watcher
 from campaign.rules.actor import ONLOOKER
 from campaign.viewer import Viewer
 from tracker.discord import client, messages
-from tracker.discord.messages import NOT_KEPT, Message, extra_message, next_message, stamped, standing_message
+from tracker.discord.messages import NOT_KEPT, Message, extra_message, next_message, standing_message, with_age
 from tracker.discord.models import Post, Webhook
 from tracker.discord.webhooks import deliver_soon, revise_soon, update_standing_soon
 
@@ -101,7 +101,7 @@ def update_standing(job: Job) -> None:
         text = standing_message(Viewer.of(webhook.campaign, ONLOOKER)) if webhook.standing else NOT_KEPT
         if text != webhook.standing_text:
             with _calling(webhook):
-                message = _edit_or_post(webhook, stamped(text))
+                message = _edit_or_post(webhook, with_age(text))
                 webhook.change(standing_id=message, standing_text=text, standing_at=timezone.now())
         webhook.change(standing_version=webhook.campaign.table_version)
 

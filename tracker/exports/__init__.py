@@ -1,1 +1,1 @@
-"""The pages for taking a campaign out as a file, and for bringing an archive back."""
+"""Taking a campaign out, as a file or a pocket page, and bringing an archive back."""

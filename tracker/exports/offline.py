@@ -23,7 +23,7 @@ from campaign.search import Filters
 from campaign.viewer import Viewer
 from tracker.accounts.models import Member, Role, User
 from tracker.accounts.sessions import POCKETS_TO_EMPTY, go_on_signing_out
-from tracker.exports.summary import ROOMS, Digest, Room, fullest
+from tracker.exports.summary import ROOMS, Room, Summary, fullest
 from tracker.hosting.middleware import KeptPage
 from tracker.web.access import CampaignRequest, audience_for, member_view, viewed_player
 
@@ -32,6 +32,15 @@ _COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
 _FONT_FACE = re.compile(r"@font-face \{.*?\}")
 # Users' text is escaped, so it can never look like this.
 _LINK_INTO_THE_SITE = re.compile(r'(<a\b[^<>]*?) href="/[^"]*"')
+
+POCKET_BYTES = 100_000
+POCKET_ROWS = 500
+"""More seldom fit, and it takes as long to find that out as to draw the page."""
+RECAPS, SESSIONS_LOOKED_AT = 3, 12
+LEAST_ROOM_FOR_A_PICTURE = 6
+
+CHRONICLE_ROOM = Room(rows=1000)
+SESSIONS_GO_HERE = "<!-- sessions -->"
 
 
 class Assets(NamedTuple):
@@ -50,12 +59,12 @@ class Assets(NamedTuple):
 
 @cache
 def assets_for(game: str, script: str, *, with_font: bool) -> Assets:
-    sheets = ("tokens", "base", "layout", "components", f"themes/{game}", game, "digest")
+    sheets = ("tokens", "base", "layout", "components", f"themes/{game}", game, "offline")
     style = " ".join(_COMMENT.sub("", "".join(read_static(f"css/{sheet}.css").decode() for sheet in sheets)).split())
-    style = style.replace(f"../{FONT}", _data(FONT, "font/woff2")) if with_font else _FONT_FACE.sub("", style)
+    style = style.replace(f"../{FONT}", _data_url(FONT, "font/woff2")) if with_font else _FONT_FACE.sub("", style)
     # A browser hashes a script as it reads it, with Windows' line ends made plain.
-    code = "\n".join(read_static(f"js/digest/{script}.js").decode().splitlines())
-    return Assets(mark_safe(style), mark_safe(code), _data("mark.svg", "image/svg+xml"))
+    code = "\n".join(read_static(f"js/offline/{script}.js").decode().splitlines())
+    return Assets(mark_safe(style), mark_safe(code), _data_url("mark.svg", "image/svg+xml"))
 
 
 def unlinked(html: str) -> SafeString:
@@ -69,7 +78,7 @@ def read_static(name: str) -> bytes:
     return Path(path).read_bytes() if path else b""
 
 
-def _data(name: str, content_type: str) -> str:
+def _data_url(name: str, content_type: str) -> str:
     return f"data:{content_type};base64,{b64encode(read_static(name)).decode()}"
 
 
@@ -77,17 +86,10 @@ def _hash(text: str) -> str:
     return f"sha256-{b64encode(sha256(text.encode()).digest()).decode()}"
 
 
-MOST_BYTES = 100_000
-MOST_ROWS = 500
-"""More seldom fit, and it takes as long to find that out as to draw the page."""
-RECAPS, SESSIONS_LOOKED_AT = 3, 12
-LEAST_ROOM_FOR_A_PICTURE = 6
-
-
 def edition_for(member: Member) -> dict[str, str]:
     """What tells one copy from another. No secret changes either part, even for a GM."""
-    seat = _tag(member.pk, member.role, sorted(member.characters))
-    return {"seat": seat, "version": _tag(seat, member.campaign.table_version, member.campaign.name)}
+    seat = _edition_tag(member.pk, member.role, sorted(member.characters))
+    return {"seat": seat, "version": _edition_tag(seat, member.campaign.table_version, member.campaign.name)}
 
 
 def pocket_assets(member: Member) -> Assets:
@@ -97,13 +99,13 @@ def pocket_assets(member: Member) -> Assets:
 def pocket_page(member: Member) -> str:
     # A kept copy opens with no sign-in, so a GM's is the players'.
     viewer = audience_for(member, secrets=False).viewer
-    digest = Digest(viewer)
+    summary = Summary(viewer)
     recaps = list(islice(_latest_recaps(viewer), RECAPS))
     context = {
         "campaign": member.campaign,
         "member": member,
         "viewer": viewer,
-        "digest": digest,
+        "summary": summary,
         "recaps": recaps,
         "assets": pocket_assets(member),
         "edition": edition_for(member),
@@ -111,13 +113,13 @@ def pocket_page(member: Member) -> str:
     }
 
     def render(room: Room) -> str:
-        picture = unlinked(digest.picture) if room.rows >= LEAST_ROOM_FOR_A_PICTURE else ""
-        story = unlinked(render_to_string("digest/recaps.html", context | {"room": room}))
-        shown = {"panels": room.cut(digest.panels), "picture": picture, "story": story}
-        return render_to_string("digest/pocket.html", context | shown)
+        picture = unlinked(summary.picture) if room.rows >= LEAST_ROOM_FOR_A_PICTURE else ""
+        story = unlinked(render_to_string("exports/offline/recaps.html", context | {"room": room}))
+        shown = {"panels": room.cut(summary.panels), "picture": picture, "story": story}
+        return render_to_string("exports/offline/pocket.html", context | shown)
 
-    rooms = [rows for rows in ROOMS if Room(rows).rows_of(digest.panels) <= MOST_ROWS]
-    return fullest(render, lambda page: len(page.encode()) < MOST_BYTES, rooms)
+    rooms = [rows for rows in ROOMS if Room(rows).rows_of(summary.panels) <= POCKET_ROWS]
+    return fullest(render, lambda page: len(page.encode()) < POCKET_BYTES, rooms)
 
 
 def _latest_recaps(viewer: Viewer) -> Iterator[Recap]:
@@ -129,7 +131,7 @@ def _latest_recaps(viewer: Viewer) -> Iterator[Recap]:
             yield recap
 
 
-def _tag(*facts: object) -> str:
+def _edition_tag(*facts: object) -> str:
     return salted_hmac("pocket", repr(facts)).hexdigest()[:12]
 
 
@@ -156,7 +158,7 @@ def _pocket(request: CampaignRequest) -> HttpResponse:
 
 
 @require_safe
-def editions(request: HttpRequest) -> HttpResponse:
+def pocket_editions(request: HttpRequest) -> HttpResponse:
     """The pocket pages that this device may keep, as they now stand. For a stranger there are none."""
     seats = (
         request.user.seats.exclude(role=Role.TV).select_related("campaign") if isinstance(request.user, User) else ()
@@ -169,32 +171,32 @@ def editions(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-def worker(request: HttpRequest) -> HttpResponse:
+def service_worker(request: HttpRequest) -> HttpResponse:
     """Not under /static/, since a service worker sees only the addresses below its own."""
-    return HttpResponse(read_static("js/digest/worker.js"), content_type="text/javascript")
-
-
-ROOM = Room(rows=1000)
-SESSIONS_GO_HERE = "<!-- sessions -->"
+    return HttpResponse(read_static("js/offline/worker.js"), content_type="text/javascript")
 
 
 def write_chronicle(viewer: Viewer, session: int | None, out: IO[bytes], copy: str = "") -> None:
     """`copy` says whose view it is."""
-    digest = Digest(viewer if session is None else viewer.at_session(session).in_todays_names())
+    summary = Summary(viewer if session is None else viewer.at_session(session).in_todays_names())
     whose = "The GM’s copy, with secrets" if viewer.is_gm else f"The copy of {viewer.actor.name}’s player"
     context = {
         "campaign": viewer.campaign,
         "viewer": viewer,
         "copy": copy or whose,
-        "digest": digest,
-        "panels": ROOM.cut(digest.panels),
-        "picture": digest.picture,
+        "summary": summary,
+        "panels": CHRONICLE_ROOM.cut(summary.panels),
+        "picture": summary.picture,
         "assets": assets_for(viewer.game.key, "search", with_font=True),
         "openings": {item.session: item for item in viewer.journal.sessions()}.values() if session is None else (),
         "now": timezone.now(),
     }
-    before, after = unlinked(render_to_string("digest/chronicle.html", context)).split(SESSIONS_GO_HERE)
+    before, after = unlinked(render_to_string("exports/offline/chronicle.html", context)).split(SESSIONS_GO_HERE)
     out.write(before.encode())
     for recap in recaps(viewer) if session is None else [recap_of(viewer, session)]:
-        out.write(unlinked(render_to_string("digest/session.html", context | {"recap": recap, "room": ROOM})).encode())
+        out.write(
+            unlinked(
+                render_to_string("exports/offline/session.html", context | {"recap": recap, "room": CHRONICLE_ROOM})
+            ).encode()
+        )
     out.write(after.encode())

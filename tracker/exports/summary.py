@@ -17,7 +17,9 @@ SHORTEST_TEXT, TEXT_FOR_EACH_ROW = 160, 40
 
 
 @dataclass(frozen=True)
-class Digest:
+class Summary:
+    """The game's time, panels and picture, for the pocket page, the chronicle and Discord."""
+
     viewer: Viewer
 
     @cached_property
@@ -34,7 +36,9 @@ class Digest:
         """The game's template `picture`, which is given what its dashboard is."""
         viewer = self.viewer
         context = {"viewer": viewer, "campaign": viewer.campaign, "read_only": True}
-        return render_to_string("digest/picture.html", context | pages_for(viewer.game.key).dashboard(viewer, {}))
+        return render_to_string(
+            "exports/offline/picture.html", context | pages_for(viewer.game.key).dashboard(viewer, {})
+        )
 
     def _threads(self) -> Panel:
         rows = [Row(thread.written(self.viewer.state)) for thread in reversed(self.viewer.threads())]

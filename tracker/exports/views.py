@@ -30,7 +30,7 @@ LONGEST_TO_WAIT_FOR = 2_000
 NOT_KEPT = "That file is not kept any more. Ask for it again under More, then Export."
 
 
-class Wanted(forms.Form):
+class ExportForm(forms.Form):
     format = forms.CharField(required=False, max_length=20)
     sheet = forms.CharField(required=False, max_length=40, empty_value=None)
     session = forms.IntegerField(required=False)
@@ -40,15 +40,17 @@ class Wanted(forms.Form):
 @member_view
 @require_safe
 def export_page(request: CampaignRequest) -> HttpResponse:
-    return _page(request)
+    return _export_page(request)
 
 
 @member_view
 @require_safe
-def download(request: CampaignRequest) -> HttpResponseBase:
-    form = Wanted(request.GET)
+def download_export(request: CampaignRequest) -> HttpResponseBase:
+    form = ExportForm(request.GET)
     if not form.is_valid():
-        return _page(request, 422, f"The link’s {next(iter(form.errors))} makes no sense. Choose from those below.")
+        return _export_page(
+            request, 422, f"The link’s {next(iter(form.errors))} makes no sense. Choose from those below."
+        )
     try:
         export = export_for(request.member, **form.cleaned_data)
         if request.viewer.sees_more_than(LONGEST_TO_WAIT_FOR):
@@ -56,7 +58,7 @@ def download(request: CampaignRequest) -> HttpResponseBase:
         file = TemporaryFile()  # noqa: SIM115 (The response closes it.)
         export.write(file)
     except Refusal as refusal:
-        return _page(request, 403 if isinstance(refusal, Forbidden) else 422, refusal.message)
+        return _export_page(request, 403 if isinstance(refusal, Forbidden) else 422, refusal.message)
     file.seek(0)
     return FileResponse(file, as_attachment=True, filename=export.file_name, content_type=export.content_type)
 
@@ -78,7 +80,7 @@ def export_file(request: CampaignRequest, job_id: UUID) -> FileResponse:
     return FileResponse((job.folder / FILE).open("rb"), as_attachment=True, filename=name, content_type=content_type)
 
 
-def _page(request: CampaignRequest, status: int = 200, error: str = "") -> HttpResponse:
+def _export_page(request: CampaignRequest, status: int = 200, error: str = "") -> HttpResponse:
     viewer = request.viewer
     context = {
         "error": error,

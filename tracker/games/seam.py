@@ -20,6 +20,14 @@ from campaign.viewer import Viewer
 from tracker.web.access import CampaignRequest, CampaignView
 from tracker.web.charts import Gallery
 
+GAMES = "tracker.games"
+"""Searched by name, as Django finds an app's commands, so that no page that all games share imports one."""
+
+Context = dict[str, Any]
+Query = Mapping[str, Any]
+Menu = Mapping[str, Mapping[str, str]]
+"""By group, its actions, each with the other words that people may look for it by."""
+
 
 class Row(NamedTuple):
     label: str
@@ -36,7 +44,7 @@ class Panel(NamedTuple):
     """Those that matter most come first, since the rest may be left out."""
     aside: str = ""
     minor: bool = False
-    """One of many alike, such as another player's character: it comes later, and is cut shorter."""
+    """A minor panel, such as another player's character, comes after the others and is cut shorter."""
     in_chat: bool = True
     left_out: int = 0
 
@@ -57,15 +65,6 @@ def _as_text(value: object) -> str:
     if isinstance(value, bool):
         return yes_or_no(value)
     return ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
-
-
-GAMES = "tracker.games"
-"""Searched by name, as Django finds an app's commands, so that no page that all games share imports one."""
-
-Context = dict[str, Any]
-Query = Mapping[str, Any]
-Menu = Mapping[str, Mapping[str, str]]
-"""By group, its actions, each with the other words that people may look for it by."""
 
 
 class Opening(Form):

@@ -24,50 +24,20 @@ from campaign.rules.fields import fields_of
 from campaign.rules.play import Namer
 from campaign.rules.refusals import Invalid, Refusal
 from campaign.viewer import Viewer
-from tracker.history.addresses import told_or_404
+from tracker.history.addresses import item_or_404
 from tracker.play.action_form import ActionForm, Request, new_entry_id
 from tracker.play.forms import form_for
 from tracker.play.recording import needs_of
 from tracker.web.access import CampaignRequest, gm_view
 
-KEY, MOST_KEPT = "corrections", 5
+DRAFTS, MOST_KEPT = "corrections", 5
 GONE = "That preview has been confirmed, or is too old. This is the entry as it now stands."
 
-
-def form_as_sent(request: CampaignRequest) -> QueryDict:
-    """What is being posted, or else the draft that the address names."""
-    if request.method == "POST":
-        return request.POST
-    kept = request.session.get(KEY, {}).get(address_of(request))
-    if kept is None and "draft" in request.GET:
-        messages.info(request, GONE)
-    return QueryDict(kept)
-
-
-def keep_and_show(request: CampaignRequest) -> HttpResponse:
-    posted = request.POST.copy()
-    for spent in ("csrfmiddlewaretoken", "reveal"):
-        posted.pop(spent, None)
-    address = address_of(request, draft=request.GET.get("draft") or new_entry_id())
-    request.session[KEY] = dict([*_others(request, address), (address, posted.urlencode())][-MOST_KEPT:])
-    return HttpResponseRedirect(address, status=303)
-
-
-def forget(request: CampaignRequest) -> None:
-    request.session[KEY] = dict(_others(request, address_of(request)))
-
-
-def address_of(request: CampaignRequest, **added: object) -> str:
-    """This page's, with nothing in it but what says which form and which draft."""
-    query = {name: request.GET[name] for name in ("action", "draft") if name in request.GET}
-    return f"{request.path}?{urlencode(query | added)}"
-
-
-def _others(request: CampaignRequest, address: str) -> list[tuple[str, str]]:
-    return [(each, draft) for each, draft in request.session.get(KEY, {}).items() if each != address]
-
-
 Correction = dict[str, Any]
+
+Kind = Literal["amend", "insert"]
+
+page_with_a_form = require_http_methods(["GET", "HEAD", "POST"])
 
 
 class ReasonForm(forms.Form):
@@ -116,39 +86,6 @@ class Review:
         return [(item, words[item.id]) for item in self.viewer.journal.among(list(words))]
 
 
-def review_of(
-    request: CampaignRequest, correction: Correction, sent: QueryDict, first: Sequence[Correction] = ()
-) -> Review | Receipt:
-    """Its preview, or its receipt if it has been recorded already. Raises any refusal."""
-    preview = ledger.preview(request.campaign, request.actor, correction, first=first)
-    if preview.receipt.repeated:
-        return preview.receipt
-    outdated = sent.get("confirm", preview.token) != preview.token
-    return Review(Viewer.of(request.campaign, request.actor), preview, outdated)
-
-
-def confirmed(request: CampaignRequest, correction: Correction, first: Sequence[Correction] = ()) -> Receipt | None:
-    """Record it, if what was posted confirms its present preview. If not, a fresh preview will say why."""
-    if token := request.POST.get("confirm"):
-        with suppress(Refusal):
-            return ledger.confirm(request.campaign, request.actor, correction, token, first=first)
-    return None
-
-
-def move_on(request: CampaignRequest, receipt: Receipt, kind: str, entry: str) -> HttpResponse:
-    """To the entries that it left disputed, or else to the one that it corrected. Either page offers an Undo."""
-    forget(request)
-    slug, outcome = request.campaign.slug, {"did": receipt.id, "as": kind, "of": entry}
-    if receipt.result["disputed"]:
-        address = f"{reverse('journal', args=[slug])}?{urlencode({'disputed': 1} | outcome)}"
-    else:
-        address = f"{reverse('entry', args=[slug, entry])}?{urlencode(outcome)}"
-    return HttpResponseRedirect(address, status=303)
-
-
-page_with_a_form = require_http_methods(["GET", "HEAD", "POST"])
-
-
 @gm_view
 @page_with_a_form
 def retract(request: CampaignRequest, entry: str) -> HttpResponse:
@@ -164,7 +101,7 @@ def restore(request: CampaignRequest, entry: str) -> HttpResponse:
 @gm_view
 @page_with_a_form
 def undo(request: CampaignRequest, entry: str, correction: str) -> HttpResponse:
-    for corrected in told_or_404(request.viewer, entry).corrections():
+    for corrected in item_or_404(request.viewer, entry).corrections():
         if corrected.id == correction:
             context = {"heading": "Undo this correction", "corrected": corrected}
             return _ask_reason(request, entry, {"action": "undo", "entry": correction}, context)
@@ -172,32 +109,29 @@ def undo(request: CampaignRequest, entry: str, correction: str) -> HttpResponse:
 
 
 def _ask_reason(request: CampaignRequest, entry: str, correction: Correction, context: dict[str, Any]) -> HttpResponse:
-    item, sent = told_or_404(request.viewer, entry), form_as_sent(request)
+    item, sent = item_or_404(request.viewer, entry), _form_as_sent(request)
     reason, entry_id = ReasonForm(sent or None), sent.get("entry_id") or new_entry_id()
     correction |= reason.as_envelope() | {"id": entry_id}
     if request.method == "POST":
-        receipt = confirmed(request, correction) if reason.is_valid() else None
-        return move_on(request, receipt, correction["action"], entry) if receipt else keep_and_show(request)
+        receipt = _confirmed(request, correction) if reason.is_valid() else None
+        return _move_on(request, receipt, correction["action"], entry) if receipt else _keep_draft_and_show(request)
     context |= {"item": item, "reason": reason, "entry_id": entry_id, "has_sent": bool(sent)}
     if item.retracted and item.batch:
         context["imported_since"] = successor_of(request.campaign, item.batch)
     try:
-        answer = review_of(request, correction, sent)
+        answer = _review_of(request, correction, sent)
     except Refusal as refusal:
         return render(request, "history/strike.html", context | {"refusal": refusal}, status=422 if sent else 200)
     if isinstance(answer, Receipt):
-        return move_on(request, answer, correction["action"], entry)
+        return _move_on(request, answer, correction["action"], entry)
     status = 409 if answer.outdated else 422 if reason.errors else 200
     return render(request, "history/strike.html", context | {"review": answer}, status=status)
-
-
-Kind = Literal["amend", "insert"]
 
 
 @gm_view
 @page_with_a_form
 def amend(request: CampaignRequest, entry: str) -> HttpResponse:
-    item, sent = told_or_404(request.viewer, entry), form_as_sent(request)
+    item, sent = item_or_404(request.viewer, entry), _form_as_sent(request)
     if item.retracted and not sent:
         messages.info(request, "That entry is struck out. Restore it first to change it.")
         return redirect("entry", request.campaign.slug, entry)
@@ -212,46 +146,35 @@ def amend(request: CampaignRequest, entry: str) -> HttpResponse:
 @gm_view
 @page_with_a_form
 def insert(request: CampaignRequest, entry: str) -> HttpResponse:
-    item, sent = told_or_404(request.viewer, entry), form_as_sent(request)
+    item, sent = item_or_404(request.viewer, entry), _form_as_sent(request)
     if not (action := request.GET.get("action")):
         return _choose(request, "insert", item)
     return _ask_action(request, "insert", item, _form(request, item, action, sent, {}), sent)
 
 
-@gm_view
-@require_POST
-def decide_again(request: CampaignRequest, entry: str) -> HttpResponse:
-    onward = _decide_again(request, entry)
-    return HttpResponseClientRedirect(onward["Location"]) if request.htmx else onward
-
-
-def _decide_again(request: CampaignRequest, entry: str) -> HttpResponse:
-    item, entry_id = told_or_404(request.viewer, entry), request.POST.get("entry_id") or new_entry_id()
-
-    if item.revision == entry_id:  # A second tap.
-        return redirect("entry", request.campaign.slug, entry)
-
-    def check(draft: ledger.Draft, receipt: ledger.Receipt) -> None:
-        line = Viewer.of(draft.campaign, request.actor).journal.get(entry)
-        if not line.dispute or line.revision != item.revision:
-            raise Invalid("Someone has settled it meanwhile.")
-
-    again = {"action": "amend", "id": entry_id, "entry": entry, "with": item.play.as_request(), "note": "Decided again"}
-    try:
-        receipt = ledger.record(request.campaign, request.actor, again, check=check)
-    except Refusal as refusal:
-        messages.error(request, f"That entry was not decided again. {refusal.message}")
-        return redirect("amend" if item.dispute else "entry", request.campaign.slug, entry)
-    if Viewer.of(request.campaign, request.actor).journal.get(entry).dispute:
-        messages.info(request, "It stays disputed because of a GM-only entry. Keep it as played, or reveal that one.")
-    return move_on(request, receipt, "amend", entry)
-
-
-def _as_played(item: JournalItem) -> Request:
-    """A stored action leaves its defaults out, and a form would fill those gaps with what is usual instead."""
-    action: type = type(item.play.action)
-    defaults = {field.name: field.default for field in fields_of(action) if field.choices}
-    return defaults | item.play.as_request() | {"gm_only": item.gm_only}
+def _ask_action(
+    request: CampaignRequest, kind: Kind, item: JournalItem, form: ActionForm, sent: QueryDict
+) -> HttpResponse:
+    reason = ReasonForm(sent or None)
+    is_complete = form.is_valid() and reason.is_valid()
+    answer: Review | Receipt | None
+    if request.method == "POST":
+        _reveal_what_was_asked(request)
+        answer = _confirmed(request, _correction(kind, item, form, reason), needs_of(form)) if is_complete else None
+        if answer is None:
+            return _keep_draft_and_show(request)
+    else:
+        answer = _review(request, _correction(kind, item, form, reason), form, sent) if is_complete else None
+    if isinstance(answer, Receipt):
+        return _move_on(request, answer, kind, item.id if kind == "amend" else answer.id)
+    # Read after the preview, so that no edit which the preview would replace can go unmentioned.
+    now, opened_at = item_or_404(Viewer.of(request.campaign, request.actor), item.id), sent.get("revision")
+    context: dict[str, Any] = {"kind": kind, "item": now, "form": form, "reason": reason, "review": answer}
+    context |= {"revision": opened_at or item.revision, "has_sent": bool(sent)}
+    if kind == "amend" and opened_at and opened_at != now.revision:
+        context["rival"] = next((each for each in now.corrections() if each.id == now.revision), None)
+    status = (409 if answer.outdated else 200) if answer else 422 if form.is_bound else 200
+    return render(request, "history/amend.html", context, status=status)
 
 
 def _choose(request: CampaignRequest, kind: Kind, item: JournalItem) -> HttpResponse:
@@ -269,29 +192,11 @@ def _form(request: CampaignRequest, item: JournalItem, action: str, sent: QueryD
     return form_for(then, action, request=sent or start, additions=False)
 
 
-def _ask_action(
-    request: CampaignRequest, kind: Kind, item: JournalItem, form: ActionForm, sent: QueryDict
-) -> HttpResponse:
-    reason = ReasonForm(sent or None)
-    is_complete = form.is_valid() and reason.is_valid()
-    answer: Review | ledger.Receipt | None
-    if request.method == "POST":
-        _reveal_what_was_asked(request)
-        answer = confirmed(request, _correction(kind, item, form, reason), needs_of(form)) if is_complete else None
-        if answer is None:
-            return keep_and_show(request)
-    else:
-        answer = _review(request, _correction(kind, item, form, reason), form, sent) if is_complete else None
-    if isinstance(answer, ledger.Receipt):
-        return move_on(request, answer, kind, item.id if kind == "amend" else answer.id)
-    # Read after the preview, so that no edit which the preview would replace can go unmentioned.
-    now, opened_at = told_or_404(Viewer.of(request.campaign, request.actor), item.id), sent.get("revision")
-    context: dict[str, Any] = {"kind": kind, "item": now, "form": form, "reason": reason, "review": answer}
-    context |= {"revision": opened_at or item.revision, "has_sent": bool(sent)}
-    if kind == "amend" and opened_at and opened_at != now.revision:
-        context["rival"] = next((each for each in now.corrections() if each.id == now.revision), None)
-    status = (409 if answer.outdated else 200) if answer else 422 if form.is_bound else 200
-    return render(request, "history/amend.html", context, status=status)
+def _as_played(item: JournalItem) -> Request:
+    """A stored action leaves its defaults out, and a form would fill those gaps with what is usual instead."""
+    action: type = type(item.play.action)
+    defaults = {field.name: field.default for field in fields_of(action) if field.choices}
+    return defaults | item.play.as_request() | {"gm_only": item.gm_only}
 
 
 def _correction(kind: Kind, item: JournalItem, form: ActionForm, reason: ReasonForm) -> Correction:
@@ -301,9 +206,9 @@ def _correction(kind: Kind, item: JournalItem, form: ActionForm, reason: ReasonF
 
 def _review(
     request: CampaignRequest, correction: Correction, form: ActionForm, sent: QueryDict
-) -> Review | ledger.Receipt | None:
+) -> Review | Receipt | None:
     try:
-        return review_of(request, correction, sent, needs_of(form))
+        return _review_of(request, correction, sent, needs_of(form))
     except Refusal as refusal:
         if refusal.field == "id":
             form.entry_id = new_entry_id()
@@ -320,3 +225,95 @@ def _reveal_what_was_asked(request: CampaignRequest) -> None:
                 ledger.record(request.campaign, request.actor, {"action": "reveal", "entry": hidden.id})
         except Refusal as refusal:
             messages.error(request, f"Nothing was revealed. {refusal.message}")
+
+
+@gm_view
+@require_POST
+def decide_again(request: CampaignRequest, entry: str) -> HttpResponse:
+    onward = _decide_again(request, entry)
+    return HttpResponseClientRedirect(onward["Location"]) if request.htmx else onward
+
+
+def _decide_again(request: CampaignRequest, entry: str) -> HttpResponse:
+    item, entry_id = item_or_404(request.viewer, entry), request.POST.get("entry_id") or new_entry_id()
+
+    if item.revision == entry_id:  # A second tap.
+        return redirect("entry", request.campaign.slug, entry)
+
+    def check(draft: ledger.Draft, receipt: Receipt) -> None:
+        line = Viewer.of(draft.campaign, request.actor).journal.get(entry)
+        if not line.dispute or line.revision != item.revision:
+            raise Invalid("Someone has settled it meanwhile.")
+
+    again = {"action": "amend", "id": entry_id, "entry": entry, "with": item.play.as_request(), "note": "Decided again"}
+    try:
+        receipt = ledger.record(request.campaign, request.actor, again, check=check)
+    except Refusal as refusal:
+        messages.error(request, f"That entry was not decided again. {refusal.message}")
+        return redirect("amend" if item.dispute else "entry", request.campaign.slug, entry)
+    if Viewer.of(request.campaign, request.actor).journal.get(entry).dispute:
+        messages.info(request, "It stays disputed because of a GM-only entry. Keep it as played, or reveal that one.")
+    return _move_on(request, receipt, "amend", entry)
+
+
+def _review_of(
+    request: CampaignRequest, correction: Correction, sent: QueryDict, first: Sequence[Correction] = ()
+) -> Review | Receipt:
+    """Its preview, or its receipt if it has been recorded already. Raises any refusal."""
+    preview = ledger.preview(request.campaign, request.actor, correction, first=first)
+    if preview.receipt.repeated:
+        return preview.receipt
+    outdated = sent.get("confirm", preview.token) != preview.token
+    return Review(Viewer.of(request.campaign, request.actor), preview, outdated)
+
+
+def _confirmed(request: CampaignRequest, correction: Correction, first: Sequence[Correction] = ()) -> Receipt | None:
+    """Record it, if what was posted confirms its present preview. If not, a fresh preview will say why."""
+    if token := request.POST.get("confirm"):
+        with suppress(Refusal):
+            return ledger.confirm(request.campaign, request.actor, correction, token, first=first)
+    return None
+
+
+def _move_on(request: CampaignRequest, receipt: Receipt, kind: str, entry: str) -> HttpResponse:
+    """To the entries that it left disputed, or else to the one that it corrected. Either page offers an Undo."""
+    _forget_draft(request)
+    slug, outcome = request.campaign.slug, {"did": receipt.id, "as": kind, "of": entry}
+    if receipt.result["disputed"]:
+        address = f"{reverse('journal', args=[slug])}?{urlencode({'disputed': 1} | outcome)}"
+    else:
+        address = f"{reverse('entry', args=[slug, entry])}?{urlencode(outcome)}"
+    return HttpResponseRedirect(address, status=303)
+
+
+def _form_as_sent(request: CampaignRequest) -> QueryDict:
+    """What is being posted, or else the draft that the address names. Drafts wait in the session until confirmed."""
+    if request.method == "POST":
+        return request.POST
+    kept = request.session.get(DRAFTS, {}).get(_draft_address(request))
+    if kept is None and "draft" in request.GET:
+        messages.info(request, GONE)
+    return QueryDict(kept)
+
+
+def _keep_draft_and_show(request: CampaignRequest) -> HttpResponse:
+    posted = request.POST.copy()
+    for spent in ("csrfmiddlewaretoken", "reveal"):
+        posted.pop(spent, None)
+    address = _draft_address(request, draft=request.GET.get("draft") or new_entry_id())
+    request.session[DRAFTS] = dict([*_other_drafts(request, address), (address, posted.urlencode())][-MOST_KEPT:])
+    return HttpResponseRedirect(address, status=303)
+
+
+def _forget_draft(request: CampaignRequest) -> None:
+    request.session[DRAFTS] = dict(_other_drafts(request, _draft_address(request)))
+
+
+def _draft_address(request: CampaignRequest, **added: object) -> str:
+    """This page's, with nothing in it but what says which form and which draft."""
+    query = {name: request.GET[name] for name in ("action", "draft") if name in request.GET}
+    return f"{request.path}?{urlencode(query | added)}"
+
+
+def _other_drafts(request: CampaignRequest, address: str) -> list[tuple[str, str]]:
+    return [(each, draft) for each, draft in request.session.get(DRAFTS, {}).items() if each != address]

@@ -17,7 +17,7 @@ from campaign.rules.refusals import Invalid
 from campaign.rules.values import quoted
 from campaign.search import Filters
 from campaign.viewer import Viewer
-from tracker.history.addresses import told_or_404
+from tracker.history.addresses import item_or_404
 from tracker.play.inputs import Flag, Subject
 from tracker.web.access import CampaignRequest, member_view
 
@@ -156,7 +156,7 @@ def journal(request: CampaignRequest) -> HttpResponse:
 @require_safe
 def entry(request: CampaignRequest, entry: str) -> HttpResponse:
     viewer = request.viewer
-    item = told_or_404(viewer, entry)
+    item = item_or_404(viewer, entry)
     corrections = item.corrections()
     context = {
         "item": item,

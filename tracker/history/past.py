@@ -5,7 +5,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from campaign.viewer import Viewer
-from tracker.history.addresses import told_or_404
+from tracker.history.addresses import item_or_404
 from tracker.play.pages import dashboard_context
 from tracker.web.access import CampaignRequest, member_view
 
@@ -31,7 +31,7 @@ def after_session(request: CampaignRequest, number: int) -> HttpResponse:
 @member_view
 @require_safe
 def after_entry(request: CampaignRequest, entry: str) -> HttpResponse:
-    item = told_or_404(request.viewer, entry)
+    item = item_or_404(request.viewer, entry)
     return _show(request, request.viewer.after(entry), item.session)
 
 

@@ -1,5 +1,8 @@
 """Looking back by session: the list, the page of one, both on paper, their charts, and Where were we?"""
 
+from itertools import accumulate, groupby
+from operator import attrgetter
+from typing import NamedTuple
 from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
@@ -7,24 +10,46 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from campaign.exchange.recaps import Recap, recap_of
+from campaign.exchange.recaps import Note, Recap, notes_in, read_together, recap_of
 from campaign.journal import JournalItem
 from campaign.rules.refusals import Invalid
 from campaign.search import Filters
 from campaign.viewer import Viewer
 from tracker.games.seam import pages_for
-from tracker.history.addresses import page_of_sessions, page_or_404, page_to_print
+from tracker.history.addresses import page_or_404
 from tracker.history.timeline import timelines
 from tracker.play.inputs import is_yes
 from tracker.web.access import CampaignRequest, audience_for, member_view
 
-LISTED, LINES = 24, 60
+SESSIONS_LISTED, LINES = 24, 60
+
+PRINTED_ENTRIES, PRINTED_CHARACTERS = 240, 60_000
+"""The most that one page lays out for paper, which is about twenty sheets."""
+
+SESSIONS_LOOKED_BACK = 3
+
+SESSIONS_CHARTED, CHARTS = 40, 12
+
+
+class Sessions(NamedTuple):
+    recaps: list[Recap]
+    next: str | None
+
+
+def page_of_sessions(viewer: Viewer, after: str | None, *, size: int) -> Sessions:
+    """Whatever came before the first session is listed as one, last."""
+    page = page_or_404(viewer, Filters(kind="session"), after, size=size)
+    recaps = [Recap(viewer, opening) for opening in page.lines if not opening.retracted]
+    if not page.next and viewer.journal.page(Filters(session=0), size=1).lines:
+        recaps.append(Recap(viewer, None))
+    read_together(recaps)
+    return Sessions(recaps, page.next)
 
 
 @member_view
 @require_safe
 def sessions(request: CampaignRequest) -> HttpResponse:
-    page = page_of_sessions(request.viewer, request.GET.get("after"), size=LISTED)
+    page = page_of_sessions(request.viewer, request.GET.get("after"), size=SESSIONS_LISTED)
     return render(request, "history/sessions.html", {"page": page})
 
 
@@ -41,6 +66,53 @@ def session(request: CampaignRequest, number: int) -> HttpResponse:
         "later": _beyond(viewer, own, forwards=True),
     }
     return render(request, "history/session.html", context)
+
+
+def _recap_or_404(viewer: Viewer, number: int) -> Recap:
+    try:
+        return recap_of(viewer, number)
+    except Invalid:
+        raise Http404 from None
+
+
+def _beyond(viewer: Viewer, session: Filters, *, forwards: bool) -> JournalItem | None:
+    """The entry just past one end of a session. Numbers can be skipped, so this is how its neighbours are found."""
+    if not (at_the_end := viewer.journal.page(session, size=1, newest_first=forwards).lines):
+        return None
+    return next(iter(viewer.journal.page(after=at_the_end[0].id, size=1, newest_first=not forwards).lines), None)
+
+
+class Printed(NamedTuple):
+    """As much of one session as is on the page."""
+
+    recap: Recap
+    entries: list[JournalItem]
+    notes: list[Note]
+    is_continued: bool
+
+
+class Printout(NamedTuple):
+    parts: list[Printed]
+    next: str | None
+
+
+def page_to_print(viewer: Viewer, after: str | None, session: int | None = None) -> Printout:
+    """Whole sessions, unless one is too long for a page by itself."""
+    page = page_or_404(viewer, Filters(session=session, standing=True), after, size=PRINTED_ENTRIES, newest_first=False)
+    sizes = accumulate((sum(len(note.text) for note in notes_in([item])) for item in page.lines), initial=0)
+    items = [item for item, before in zip(page.lines, sizes, strict=False) if before < PRINTED_CHARACTERS]
+    has_more = bool(page.next) or len(items) < len(page.lines)
+    groups = [list(group) for _, group in groupby(items, attrgetter("session"))]
+    if has_more and len(groups) > 1:
+        groups.pop()
+    openings = {item.session: item for item in viewer.journal.sessions([group[0].session for group in groups])}
+    parts = []
+    for group in groups:
+        opening = openings.get(group[0].session)
+        is_continued = bool(after) and group is groups[0] and group[0].action != "session"
+        entries = [item for item in group if item.action != "session"]
+        parts.append(Printed(Recap(viewer, opening), entries, notes_in(group), is_continued))
+    return Printout(parts, groups[-1][-1].id if has_more else None)
 
 
 @member_view
@@ -66,23 +138,6 @@ def _print(request: CampaignRequest, **part: int) -> HttpResponse:
     return render(request, "history/print.html", context)
 
 
-def _recap_or_404(viewer: Viewer, number: int) -> Recap:
-    try:
-        return recap_of(viewer, number)
-    except Invalid:
-        raise Http404 from None
-
-
-def _beyond(viewer: Viewer, session: Filters, *, forwards: bool) -> JournalItem | None:
-    """The entry just past one end of a session. Numbers can be skipped, so this is how its neighbours are found."""
-    if not (at_the_end := viewer.journal.page(session, size=1, newest_first=forwards).lines):
-        return None
-    return next(iter(viewer.journal.page(after=at_the_end[0].id, size=1, newest_first=not forwards).lines), None)
-
-
-SESSIONS_LOOKED_BACK = 3
-
-
 @member_view
 @require_safe
 def resume(request: CampaignRequest) -> HttpResponse:
@@ -104,14 +159,11 @@ def _was_played(recap: Recap) -> bool:
     return any(not item.thread for item in recap.entries)
 
 
-SESSIONS, CHARTS = 40, 12
-
-
 @member_view
 @require_safe
 def charts(request: CampaignRequest) -> HttpResponse:
     viewer = request.viewer
-    sessions = page_of_sessions(viewer, request.GET.get("after"), size=SESSIONS)
+    sessions = page_of_sessions(viewer, request.GET.get("after"), size=SESSIONS_CHARTED)
     # A correction can leave two entries beginning one session, until the GM settles the dispute.
     recaps = list({recap.number: recap for recap in sessions.recaps[::-1]}.values())
     galleries = pages_for(viewer.game.key).charts(viewer, recaps, request.GET) if recaps else []

@@ -17,6 +17,8 @@ from tracker.history.addresses import segment_of
 from tracker.history.markup import html_of
 from tracker.play.action_form import new_entry_id
 
+MOST_DISPUTES_COUNTED = 9
+
 Parts = list[tuple[str, list[JournalItem]]]
 
 
@@ -33,8 +35,6 @@ def in_parts(viewer: Viewer, lines: Sequence[JournalItem], *, newest_first: bool
         headings[item.id] = part(state, namer)
     return [(heading, list(group)) for heading, group in groupby(lines, lambda item: headings[item.id])]
 
-
-MOST_DISPUTES_COUNTED = 9
 
 register = template.Library()
 register.filter(segment_of)

@@ -24,6 +24,9 @@ Handler = Callable[[HttpRequest], HttpResponseBase]
 # Enough to record a few entries.
 LEAST_ROOM = 2**18
 
+TWO_MONTHS = 60 * 24 * 3600
+COMPRESSIBLE = ("text/html", "text/css", "text/javascript", "image/svg+xml", "application/json")
+
 
 def answer_health(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponseBase:
@@ -101,10 +104,6 @@ def server_error(request: HttpRequest) -> HttpResponse:
     return response
 
 
-TWO_MONTHS = 60 * 24 * 3600
-TEXT = ("text/html", "text/css", "text/javascript", "image/svg+xml", "application/json")
-
-
 class CompressText(GZipMiddleware):
     """Pictures, fonts and archives are compressed already."""
 
@@ -114,7 +113,7 @@ class CompressText(GZipMiddleware):
             request.META["HTTP_IF_NONE_MATCH"] = etag.removeprefix("W/")
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
-        if response.status_code != 206 and response.get("Content-Type", "").startswith(TEXT):
+        if response.status_code != 206 and response.get("Content-Type", "").startswith(COMPRESSIBLE):
             return super().process_response(request, response)
         return response
 

@@ -217,8 +217,8 @@ class Drafting:
             self.faults[marked] = refusal.message
             self.preview.lacks_who |= isinstance(refusal, Unnamed)
             return
-        if (doubted := self.spellings.in_doubt(request)) and self.choices.unknown != "name":
-            request = self.requests[marked] = self._kept_as_a_note(marked.row, doubted)
+        if (uncertain := self.spellings.uncertain_name(request)) and self.choices.unknown != "name":
+            request = self.requests[marked] = self._kept_as_a_note(marked.row, uncertain)
         for field, _, name in self.spellings.mentions(request):
             self.details[fold_name(name)] |= self.vocabulary.hints.first_details(request, field)
         named = {fold_name(name) for _, _, name in self.spellings.mentions(request)}
@@ -226,10 +226,10 @@ class Drafting:
         if not request.get("gm_only"):
             self.public |= named
 
-    def _kept_as_a_note(self, row: Row, doubted: str) -> Request:
+    def _kept_as_a_note(self, row: Row, uncertain: str) -> Request:
         """GM-only, since its plain words may name a secret place."""
         if self.choices.unknown != "note":
-            text = f"Row {row.label} has {quoted(doubted)} for a name. What should become of rows like it?"
+            text = f"Row {row.label} has {quoted(uncertain)} for a name. What should become of rows like it?"
             raise Ask(Question("unknown", text, UNKNOWN))
         said = ", ".join(f"{name}: {value}" for name, value in (row.request or {}).items())
         return {"action": "note", "text": f"From row {row.label} of a sheet. {said}", "gm_only": True}

@@ -20,7 +20,7 @@ MOST_PARTS_IN_A_NAME = 4
 EVERYONE = {"all", "everyone", "everybody", "party", "the party", "whole party", "the whole party", "group"}
 ALL_BUT = re.compile(r"(.{3,20}?),? \(?(?:but|except(?: for)?|bar|minus|without|apart from|-) (.+?)\)?", re.IGNORECASE)
 WIKI_LINK = re.compile(r"\[\[ *([^\[\]|]*[^\[\]| ]) *(?:\|[^\[\]]*)?\]\]")
-DOUBTED = re.compile(r"[?？]\)?$")
+UNCERTAIN = re.compile(r"[?？]\)?$")
 ALIKE = 75  # out of 100: one slip in four letters
 
 
@@ -111,10 +111,10 @@ class Spellings:
             raise Invalid(f"{quoted(value)} leaves nobody.", "who")
         return [name for key, name in party.items() if key not in absent]
 
-    def in_doubt(self, request: Request) -> str:
-        """A name in a request that has been spelt, if the sheet itself doubts it: "?", or "Mill?"."""
+    def uncertain_name(self, request: Request) -> str:
+        """A name in a request that has been spelt, if the sheet marks it as uncertain: "?", or "Mill?"."""
         names = (name for _, _, name in self.mentions(request))
-        return next((name for name in names if DOUBTED.search(name) and fold_name(name) not in self.known), "")
+        return next((name for name in names if UNCERTAIN.search(name) and fold_name(name) not in self.known), "")
 
     def _the_party(self, value: str | None, row: str) -> str:
         if self.party:

@@ -17,6 +17,18 @@ from tracker.games.initials import initials
 COLOURS = 6
 PIPS = len(tables.STENCH) - 1
 
+SKYLINES = {
+    "The Pentagram": "tower",
+    "High Temple Square": "temple",
+    "Imperial Avenue": "palace",
+    "Street of Temples": "temple",
+    "Guilds' Street": "palace",
+    "Town Square": "tower",
+    tables.WHARF: "wharf",
+}
+VACANT_SPACES_OFFERED = 6
+MOST_NAMED_IN_SUMMARY = 12
+
 
 @dataclass(frozen=True)
 class Piece:
@@ -55,7 +67,7 @@ class Piece:
         return [(name, self.character.counters.get(name, 0)) for name in get_args(tables.CounterName)]
 
     @property
-    def brief(self) -> str:
+    def summary(self) -> str:
         """What matters most, for when they have only a line."""
         life = self.character.counters.get("life")
         return f"{self.character.stench} stench" + ("" if life is None else f" · {life} life")
@@ -116,19 +128,6 @@ def in_play(state: Sewers) -> list[Piece]:
     return [piece for piece in pieces(state) if not piece.character.retired]
 
 
-SKYLINES = {
-    "The Pentagram": "tower",
-    "High Temple Square": "temple",
-    "Imperial Avenue": "palace",
-    "Street of Temples": "temple",
-    "Guilds' Street": "palace",
-    "Town Square": "tower",
-    tables.WHARF: "wharf",
-}
-VACANT_SPACES_OFFERED = 6
-MOST_NAMED_IN_BRIEF = 12
-
-
 @dataclass
 class Cell:
     space: Space
@@ -163,9 +162,9 @@ class Pile:
         return sum(number for _, number in self.face_up) + self.face_down
 
     @property
-    def in_brief(self) -> str:
-        named = [name if number == 1 else f"{name} ×{number}" for name, number in self.face_up[:MOST_NAMED_IN_BRIEF]]
-        others = sum(number for _, number in self.face_up[MOST_NAMED_IN_BRIEF:])
+    def summary(self) -> str:
+        named = [name if number == 1 else f"{name} ×{number}" for name, number in self.face_up[:MOST_NAMED_IN_SUMMARY]]
+        others = sum(number for _, number in self.face_up[MOST_NAMED_IN_SUMMARY:])
         rest = [f"{number} {words}" for number, words in ((others, "more"), (self.face_down, "face down")) if number]
         return listed(named + rest) or "empty"
 

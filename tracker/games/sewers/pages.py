@@ -12,7 +12,7 @@ from campaign.rules.sewers.stench import evaders
 from campaign.rules.shared import SHARED_RULES
 from campaign.viewer import Viewer
 from tracker.games.seam import Demo, GamePages, Menu, Panel, Row
-from tracker.games.sewers import board, card_forms, charts, demo
+from tracker.games.sewers import card_forms, charts, demo
 from tracker.games.sewers.board import PIPS, Piece, cells, in_play, outlying, pieces, pile_of, strips
 from tracker.games.sewers.forms import FORMS
 from tracker.games.sewers.views import ending_of
@@ -143,7 +143,7 @@ def standing(viewer: Viewer) -> list[str]:
         *([f"{state.name(state.winner)} has won this game."] if state.winner else []),
         *lines,
         *(f"{card.name} is left on {card.at}." for card in state.enemies),
-        f"The pile holds {counted(board.pile_of(state).size, 'card')}.",
+        f"The pile holds {counted(pile_of(state).size, 'card')}.",
     ]
 
 

@@ -22,6 +22,8 @@ from tracker.web.access import CampaignRequest, member_view
 SPACES_A_PAGE = 50
 LATEST = 10
 
+GAMES_A_PAGE = 20
+
 
 @member_view
 @only_in("sewers")
@@ -38,7 +40,7 @@ def spaces(request: CampaignRequest) -> HttpResponse:
 @member_view
 @only_in("sewers")
 @require_safe
-def detail(request: CampaignRequest) -> HttpResponse:
+def space_page(request: CampaignRequest) -> HttpResponse:
     viewer = request.viewer
     state = viewer.state_as(Sewers)
     if (space := state.space(request.GET.get("name", "")[: limits.NAME])) is None:
@@ -56,9 +58,6 @@ def detail(request: CampaignRequest) -> HttpResponse:
         "latest": viewer.journal.page(Filters(search=space.name), newest_first=True, size=LATEST).lines,
     }
     return render(request, "sewers/space.html", context)
-
-
-GAMES_A_PAGE = 20
 
 
 class Ending(NamedTuple):

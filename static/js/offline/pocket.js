@@ -1,12 +1,12 @@
 // Says how old the pocket page is, and goes on to the live table when the server answers. It is written into the page.
 
-const PATIENCE_MS = 4000;
+const TIMEOUT_MS = 4000;
 const RETRY_MS = 15_000;
 const UNITS = { day: 86_400_000, hour: 3_600_000, minute: 60_000 };
 
 const { pocket, table, version } = document.body.dataset;
-const stamp = document.querySelector("#age time");
-const drawn = new Date(stamp.dateTime);
+const drawnAt = document.querySelector("#age time");
+const drawn = new Date(drawnAt.dateTime);
 // The service worker shows this page at whichever address could not be reached.
 const isStandingIn = location.pathname !== pocket;
 // Someone who came by one of the site's links wants the page itself, to read or to bookmark.
@@ -17,7 +17,7 @@ function sayAge() {
   const [unit, length] = Object.entries(UNITS).find(([, length]) => age >= length) ?? [];
   const ago = unit ? new Intl.RelativeTimeFormat("en").format(-Math.floor(age / length), unit) : "a moment ago";
   const when = { weekday: "long", day: "numeric", month: "long", hour: "2-digit", minute: "2-digit" };
-  stamp.textContent = `${ago}, on ${drawn.toLocaleString("en-GB", when)}`;
+  drawnAt.textContent = `${ago}, on ${drawn.toLocaleString("en-GB", when)}`;
 }
 
 function say(state) {
@@ -28,13 +28,13 @@ async function pocketsOnTheServer() {
   const controller = new AbortController();
   setTimeout(() => controller.abort(), RETRY_MS);
   // A server that is only slow still gets its say.
-  const doubt = setTimeout(() => say("away"), PATIENCE_MS);
+  const timer = setTimeout(() => say("away"), TIMEOUT_MS);
   try {
     return (await (await fetch("/pockets.json", { cache: "no-store", signal: controller.signal })).json()).pockets;
   } catch {
     return undefined;
   } finally {
-    clearTimeout(doubt);
+    clearTimeout(timer);
   }
 }
 

@@ -1,9 +1,9 @@
 // On HTTPS, shows a campaign's pocket page at any of its addresses while the server is away. It keeps nothing itself.
 
-const PATIENCE_MS = 3000;
+const TIMEOUT_MS = 3000;
 const NO_SERVER_BEHIND_THE_PROXY = [502, 504];
 
-const pause = () => new Promise((resolve) => setTimeout(resolve, PATIENCE_MS));
+const pause = () => new Promise((resolve) => setTimeout(resolve, TIMEOUT_MS));
 const isAway = (reply) => !reply || NO_SERVER_BEHIND_THE_PROXY.includes(reply.status);
 
 // A computer that is off does not refuse: it says nothing, for a minute or more. But a page may also just be slow.

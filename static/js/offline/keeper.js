@@ -5,7 +5,7 @@ import { isWebKit, keepByFrame } from "./framed.js";
 
 const QUIET_MS = 20_000;
 const LEAST_GAP_MS = 120_000; // So that a steady evening's play does not draw the page once for every entry.
-const PATIENCE_MS = 15_000;
+const TIMEOUT_MS = 15_000;
 const KEY = "wellworn:pockets";
 
 const here = document.querySelector("meta[name=pocket]")?.content;
@@ -32,7 +32,7 @@ function remember(address, copy) {
 async function keepByFetch(address, edition) {
   // WebKit gives up its copy for a refusal but not for a redirect, and a script's request is refused outright.
   const headers = isWebKit && !edition ? { "HX-Request": "true" } : {};
-  const get = (cache) => fetch(address, { cache, headers, redirect: "manual", signal: timeout(PATIENCE_MS) });
+  const get = (cache) => fetch(address, { cache, headers, redirect: "manual", signal: timeout(TIMEOUT_MS) });
   let reply = edition && (await get("default"));
   // Not "reload": Chromium throws its copy away before it asks, and so has none if the server has just gone.
   if (!edition || reply.headers.get("Wellworn-Version") !== edition.version) reply = await get("no-cache");
@@ -45,7 +45,7 @@ async function keepByFetch(address, edition) {
 }
 
 async function bringUpToDate(address, edition) {
-  if (edition && isWebKit && !isSecure) await keepByFrame(address, edition.version, timeout(PATIENCE_MS));
+  if (edition && isWebKit && !isSecure) await keepByFrame(address, edition.version, timeout(TIMEOUT_MS));
   else await keepByFetch(address, edition);
   remember(address, edition && { seat: edition.seat, at: Date.now() });
 }
@@ -55,7 +55,7 @@ async function keep() {
   if (!behind || !navigator.onLine) return;
   behind = false;
   try {
-    const { pockets } = await (await fetch("/pockets.json", { cache: "no-store", signal: timeout(PATIENCE_MS) })).json();
+    const { pockets } = await (await fetch("/pockets.json", { cache: "no-store", signal: timeout(TIMEOUT_MS) })).json();
     const outlived = Object.entries(remembered()).filter(([address, { seat }]) => seat !== pockets[address]?.seat);
     const addresses = new Set([here, ...outlived.map(([address]) => address)].filter(Boolean));
     await Promise.all([...addresses].map((address) => bringUpToDate(address, pockets[address])));
