@@ -65,7 +65,8 @@ class Recap:
             if line.action != "session" and (timing := line.timing):
                 under_way = under_way or bool(timing.who)
                 first = first if first and under_way else timing
-                last = last if last and last.ended > timing.ended and line.action != "clock" else timing
+                sets_clock = self.viewer.game.rule_named[line.action].sets_clock
+                last = last if last and last.ended > timing.ended and not sets_clock else timing
         return " to ".join(dict.fromkeys(each.moment.date for each in (first, last) if each))
 
     @property

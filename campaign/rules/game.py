@@ -49,6 +49,8 @@ class Rule(Generic[A]):
     """Which players may record it: any, those who play everyone in `who`, or those who play one of them."""
     may_be_secret: bool = True
     for_retired: bool = False
+    sets_clock: bool = False
+    """Whether it puts the game's time at a new moment, which may be an earlier one."""
     arithmetic: Callable[[Play[A], Namer], list[tuple[str, str]]] = _no_arithmetic
     result_as_told: Callable[[Play[A], Namer], Result] = lambda play, namer: play.result
     """Its result, less whatever would give away something that this namer withholds."""

@@ -113,9 +113,9 @@ def test_a_lost_group_does_not_point_to_a_place_that_the_player_may_not_know(cam
 def test_paths_are_worn_as_for_the_chosen_character_and_at_first_a_players_own(campaign, gm, player):
     do(campaign, "tally", who="Amiel", from_="Gate", to="Baths", trips=5)
     do(campaign, "tally", who="Brune", from_="Gate", to="Baths", trips=10)
-    own, brunes = sheet(player).trails[0], sheet(player, wear=id_of(campaign, "Brune")).trails[0]
+    own, brunes = sheet(player).paths[0], sheet(player, wear=id_of(campaign, "Brune")).paths[0]
     assert (own.status, own.words, brunes.status) == ("learning", "Baths – Gate. 5 of 10", "well-worn")
-    assert own.width < brunes.width == sheet(gm).trails[0].width
+    assert own.width < brunes.width == sheet(gm).paths[0].width
 
 
 def test_the_map_follows_time_travel_and_corrections(campaign, gm):
@@ -143,7 +143,7 @@ def test_only_the_map_loads_the_map_library_and_only_the_catacombs_have_one(gm):
 
 
 def test_a_crowded_map_draws_the_most_walked_paths_and_lists_its_places_once(campaign, gm, monkeypatch):
-    monkeypatch.setattr("tracker.games.catacombs.maps.drawing.MOST_TRAILS", 2)
+    monkeypatch.setattr("tracker.games.catacombs.maps.drawing.MOST_PATHS", 2)
     names = [*(f"Cellar {number}" for number in range(LONGEST_DROP_DOWN)), 'The "><b>Vault']
     actions = [{"action": "character", "name": "Porter"}, *({"action": "place", "name": name} for name in names)]
     for number, name in enumerate(names[:5]):
@@ -153,7 +153,7 @@ def test_a_crowded_map_draws_the_most_walked_paths_and_lists_its_places_once(cam
         )
     record_together(campaign, COMMAND_LINE, actions)
     page = gm.get(MAP)
-    assert [trail.words[-2:] for trail in page.context["sheet"].trails] == ["59", "60"]
+    assert [line.words[-2:] for line in page.context["sheet"].paths] == ["59", "60"]
     assert "are left out" in page.text
     assert set(re.findall(r' list="(.*?)"', page.text)) == set(re.findall('<datalist id="(.*?)"', page.text))
     assert page.text.count("<datalist") == 1

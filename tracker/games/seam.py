@@ -14,6 +14,7 @@ from django.template.loader import select_template
 from django.urls import URLResolver, include, path
 
 from campaign.exchange.recaps import Recap
+from campaign.journal import JournalItem
 from campaign.ledger import Draft
 from campaign.rules.prose import in_words, yes_or_no
 from campaign.viewer import Viewer
@@ -80,6 +81,14 @@ class Demo(NamedTuple):
     script: Callable[[Draft], None]
 
 
+class BarStyle(NamedTuple):
+    """How an entry that took time is drawn on a session's timeline."""
+
+    label: str
+    tone: str = ""
+    """`good`, `danger`, or `idle` for time in which nothing is done, which is drawn shorter."""
+
+
 class Heirloom(NamedTuple):
     label: str
     shared: bool
@@ -125,6 +134,9 @@ class GamePages:
     time: Callable[[Viewer], str] = lambda viewer: str(viewer.game_time or "")
     """The game's own time, or whose turn it is, for the head of those."""
     opening: type[Opening] | None = None
+    arrival: Callable[[JournalItem], str | None] = lambda item: None
+    """The id of the place that an entry brought someone to. Its latest notes are shown with the entry."""
+    bar: Callable[[JournalItem], BarStyle] = lambda item: BarStyle(in_words(item.action))
 
 
 @cache

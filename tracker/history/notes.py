@@ -14,6 +14,7 @@ from campaign.rules.names import kind_of
 from campaign.rules.state import State
 from campaign.search import Filters
 from campaign.viewer import Viewer
+from tracker.games.seam import pages_for
 from tracker.history.markup import Mention, html_of
 from tracker.web.design import address_of
 
@@ -87,12 +88,9 @@ def open_threads(context: Context, most: int | None = None) -> list[OpenThread]:
 
 
 @register.filter
-def arrived_at(item: JournalItem | None) -> str | None:
+def arrived_at(item: JournalItem | None, viewer: Viewer) -> str | None:
     """The place that an entry brought someone to."""
-    if item is None or item.retracted or item.action not in ("trip", "move"):
-        return None
-    to, outcome = getattr(item.play.action, "to", None), item.play.result.get("outcome", "arrived")
-    return to if to in item.play.names and outcome == "arrived" else None
+    return None if item is None or item.retracted else pages_for(viewer.game.key).arrival(item)
 
 
 @register.filter

@@ -1,14 +1,14 @@
 """A session along the game's time, with a lane for each character. Those who go together share one bar."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
 from statistics import mean
 from typing import NamedTuple
 
 from campaign.exchange.recaps import Recap
 from campaign.journal import JournalItem
-from campaign.rules.prose import in_words
 from campaign.rules.timing import Moment, Timing
+from tracker.games.seam import BarStyle, pages_for
 
 MOST_SPANS, MOST_TIMELINES = 150, 6
 NARROWEST, BETWEEN_TICKS = 0.8, 24
@@ -30,7 +30,7 @@ class Bar(NamedTuple):
     width: float
     height: float
     label: str
-    kind: str
+    tone: str
     item: JournalItem
 
 
@@ -42,11 +42,12 @@ class Tick(NamedTuple):
 
 
 class Timeline:
-    """One stretch in which nobody set the clock."""
+    """One part of a session, in which nobody set the clock."""
 
     def __init__(self, recap: Recap, spans: Sequence[Span], start: Timing | None) -> None:
         self.spans, self.left_out = spans[-MOST_SPANS:], max(0, len(spans) - MOST_SPANS)
-        self._start, self._scale = start, _scale(self.spans)
+        self._style = pages_for(recap.viewer.game.key).bar
+        self._start, self._scale = start, _scale(self.spans, self._style)
         cast = [each.id for each in recap.cast if not (each.retired or each.npc)]
         # When everyone waits, so does every guide who was ever hired.
         named = (span.timing.who for span in self.spans if span.item.play.names or not cast)
@@ -71,7 +72,7 @@ class Timeline:
                 rows = len(list(lanes))
                 if together:
                     box = (round(each, 2) for each in (x, (top + 0.08) * lane, width, (rows - 0.16) * lane))
-                    yield Bar._make([*box, _label(item), _kind(item), item])
+                    yield Bar._make([*box, *self._style(item), item])
                 top += rows
 
     @property
@@ -88,20 +89,20 @@ class Timeline:
 
 
 def timelines(recap: Recap) -> list[Timeline]:
-    stretches: list[tuple[Timing | None, list[Span]]] = [(recap.opening.timing if recap.opening else None, [])]
+    parts: list[tuple[Timing | None, list[Span]]] = [(recap.opening.timing if recap.opening else None, [])]
     for item in recap.entries:
         if item.timing and item.timing.who:
-            stretches[-1][1].append(Span(item, item.timing))
-        elif item.action == "clock":
-            stretches.append((item.timing, []))
-    lasting = [(start, spans) for start, spans in stretches if any(span.minutes for span in spans[-MOST_SPANS:])]
+            parts[-1][1].append(Span(item, item.timing))
+        elif recap.viewer.game.rule_named[item.action].sets_clock:
+            parts.append((item.timing, []))
+    lasting = [(start, spans) for start, spans in parts if any(span.minutes for span in spans[-MOST_SPANS:])]
     return [Timeline(recap, spans, start) for start, spans in lasting[-MOST_TIMELINES:]]
 
 
-def _scale(spans: Sequence[Span]) -> dict[int, float]:
+def _scale(spans: Sequence[Span], style: Callable[[JournalItem], BarStyle]) -> dict[int, float]:
     """Where each start and end falls. A night in which nobody moves is drawn no longer than the usual journey."""
     times = sorted({time for _, timing in spans for time in (timing.began, timing.ended)})
-    busy = [span for span in spans if span.item.action != "wait" and span.minutes]
+    busy = [span for span in spans if span.minutes and style(span.item).tone != "idle"]
     longest_lull = mean(span.minutes for span in busy) if busy else times[-1] - times[0]
     lengths = (
         end - start if any(each.began <= start < each.ended for _, each in busy) else min(end - start, longest_lull)
@@ -109,17 +110,6 @@ def _scale(spans: Sequence[Span]) -> dict[int, float]:
     )
     reached = list(accumulate(lengths, initial=0.0))
     return {time: at / reached[-1] * 100 for time, at in zip(times, reached, strict=True)}
-
-
-def _label(item: JournalItem) -> str:
-    if item.play.result.get("outcome") in ("lost", "turned_back"):
-        return in_words(item.play.result["outcome"])
-    to = getattr(item.play.action, "to", "")
-    return item.name(to) if to in item.play.names else item.action.capitalize()
-
-
-def _kind(item: JournalItem) -> str:
-    return "astray" if item.play.result.get("outcome") == "lost" else item.action
 
 
 def _day(moment: Moment) -> str:

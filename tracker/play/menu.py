@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import chain
 from typing import NamedTuple
 
@@ -35,7 +35,6 @@ SHARED: Menu = {
         "rename": "spelling",
         "merge": "duplicate",
         "rulings": "rules",
-        "house_rules": "city tables dc routes",
     },
 }
 
@@ -50,8 +49,9 @@ class Choice(NamedTuple):
 def groups_for(viewer: Viewer) -> dict[str, list[Choice]]:
     """The game's own groups come first, after one for any action that nobody has placed."""
     rules, can = viewer.game.rule_named, offers(viewer)
-    places = {OTHERS: {}, **pages_for(viewer.game.key).menu}
-    places |= {group: {**actions, **places.get(group, {})} for group, actions in SHARED.items()}
+    own = pages_for(viewer.game.key).menu
+    places: dict[str, Mapping[str, str]] = {OTHERS: {}, **{group: own[group] for group in own if group not in SHARED}}
+    places |= {group: {**actions, **own.get(group, {})} for group, actions in SHARED.items()}
     placed = {action for actions in places.values() for action in actions}
     places[OTHERS] = {**places[OTHERS], **{action: "" for action in rules if action not in placed}}
     return {

@@ -290,6 +290,6 @@ RULES = (
     Rule(Wait, "Time passes", wait, tell_wait, open_to="own"),
     Rule(Encounter, "Something happens", encounter, tell_encounter),
     Rule(Deadline, "Deadline", set_deadline, tell_deadline, concerns=ends_deadline),
-    Rule(Clock, "Set the clock", set_clock, tell_clock, may_be_secret=False),
+    Rule(Clock, "Set the clock", set_clock, tell_clock, may_be_secret=False, sets_clock=True),
 )
 EVENTS = (ClockSet, Waited, Encountered, DeadlineSet, DeadlineDone)

@@ -4,7 +4,7 @@ import { toLatLng, toPoint } from "./view.js";
 
 const PIN = 28;
 const MOST_TOKENS = 5;
-const MANY_TRAILS = 60;
+const MANY_PATHS = 60;
 
 function element(name, className, ...children) {
   const made = Object.assign(document.createElement(name), { className });
@@ -69,20 +69,20 @@ export function createMarks(map, { onTap, onDrop }) {
     }
   }
 
-  function showLines({ trails, strays }) {
+  function showLines({ paths, strays }) {
     lines.clearLayers();
     const add = (ends, options) => L.polyline(ends.map(toLatLng), options).addTo(lines);
     // Hundreds of paths at full width would paint the picture over.
-    const fineness = Math.min(1, Math.sqrt(MANY_TRAILS / trails.length));
-    for (const { ends, width } of trails) add(ends, { className: "casing", weight: (width + 3) * fineness, interactive: false });
-    for (const { ends, width, status, words, cross } of trails) {
-      const trail = add(ends, { className: `trail ${cross ? "blocked" : status}`, weight: width * fineness });
+    const fineness = Math.min(1, Math.sqrt(MANY_PATHS / paths.length));
+    for (const { ends, width } of paths) add(ends, { className: "casing", weight: (width + 3) * fineness, interactive: false });
+    for (const { ends, width, status, words, cross } of paths) {
+      const line = add(ends, { className: `path-line ${cross ? "blocked" : status}`, weight: width * fineness });
       // A tooltip would make every path a stop on the way to the pins. The list of paths says the same.
-      trail.bindTooltip(element("span", "", words), { sticky: true }).getElement().tabIndex = -1;
+      line.bindTooltip(element("span", "", words), { sticky: true }).getElement().tabIndex = -1;
       if (cross) L.marker(toLatLng(cross), { icon: icon("barrier"), keyboard: false, interactive: false }).addTo(lines);
     }
     for (const { at, ends, tokens, words } of strays) {
-      for (const end of ends) add([at, end], { className: "trail lost", weight: 3, interactive: false });
+      for (const end of ends) add([at, end], { className: "path-line lost", weight: 3, interactive: false });
       const face = icon("stray", element("span", "door", "?"), element("span", "name", "Lost"), pawns(tokens));
       const mark = L.marker(toLatLng(at), { icon: face, keyboard: false, interactive: false, zIndexOffset: 25_000 }).addTo(lines).getElement();
       mark.setAttribute("role", "img");

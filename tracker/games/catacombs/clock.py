@@ -26,7 +26,7 @@ from tracker.web.access import CampaignRequest, gm_view
 MOST_DEADLINES = 4
 
 
-def stretch(minutes: int) -> str:
+def rough_duration(minutes: int) -> str:
     """In days once it is two or more, when the odd minutes no longer matter."""
     if minutes < 2 * DAY:
         return duration(minutes)
@@ -45,8 +45,8 @@ class Countdown(NamedTuple):
     @property
     def left(self) -> str:
         if self.minutes_left < 0:
-            return f"passed {stretch(-self.minutes_left)} ago"
-        return f"in {stretch(self.minutes_left)}" if self.minutes_left else "now"
+            return f"passed {rough_duration(-self.minutes_left)} ago"
+        return f"in {rough_duration(self.minutes_left)}" if self.minutes_left else "now"
 
 
 class Face(NamedTuple):
@@ -103,7 +103,7 @@ def time_of_group(viewer: Viewer, who: Sequence[str]) -> GroupTime | None:
     catching_up = _catching_up(viewer, deciding, waiters) if waiters and deciding.behind(waiters) else None
     return GroupTime(
         seen_now(state, state.time_of(who)),
-        stretch(behind) if behind else "",
+        rough_duration(behind) if behind else "",
         waiters,
         held,
         catching_up,
@@ -115,7 +115,7 @@ def _still_ahead(state: Catacombs, who: Sequence[str]) -> str:
     start = state.time_of(who) or 0
     for name, at in state.open_deadlines():
         if start <= at < (state.now or 0):
-            return f"They still have {stretch(at - start)} before “{name}”."
+            return f"They still have {rough_duration(at - start)} before “{name}”."
     return ""
 
 

@@ -3,12 +3,15 @@
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
+from campaign.journal import JournalItem
 from campaign.rules.catacombs import report
+from campaign.rules.catacombs.characters import Move
 from campaign.rules.catacombs.entrances import End
+from campaign.rules.catacombs.navigation import Trip
 from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.catacombs.tables import SECRET, label
 from campaign.rules.names import fold_name
-from campaign.rules.prose import duration, listed
+from campaign.rules.prose import duration, in_words, listed
 from campaign.viewer import Viewer
 from tracker.games.catacombs import charts, dashboard, demo, whereabouts
 from tracker.games.catacombs.clock import time_of_group
@@ -22,7 +25,7 @@ from tracker.games.catacombs.trip_form import TripForm
 from tracker.games.catacombs.views import page_of, searched_for
 from tracker.games.catacombs.wear import count_of, matching, nearest_to_done, progress
 from tracker.games.catacombs.whereabouts import Token, groups_of, lost_groups_of, tokens_of
-from tracker.games.seam import Context, Demo, GamePages, Heirloom, Legacy, Menu, Panel, Query, Row
+from tracker.games.seam import BarStyle, Context, Demo, GamePages, Heirloom, Legacy, Menu, Panel, Query, Row
 from tracker.web.lazy import MadeOnDemand
 
 MENU: Menu = {
@@ -42,6 +45,7 @@ MENU: Menu = {
         "scale": "map distance",
     },
     "Paths": {"tally": "count", "collapse": "cave relearn", "block": "flood closed", "unblock": "clear open"},
+    "The record": {"house_rules": "city tables dc routes"},
 }
 
 
@@ -202,6 +206,21 @@ def character(viewer: Viewer, who: str, query: Query) -> Context:
     }
 
 
+def arrival(item: JournalItem) -> str | None:
+    action = item.play.action
+    if isinstance(action, Trip | Move) and item.play.result.get("outcome", "arrived") == "arrived":
+        return action.to if action.to in item.play.names else None
+    return None
+
+
+def bar(item: JournalItem) -> BarStyle:
+    if (outcome := item.play.result.get("outcome")) in ("lost", "turned_back"):
+        return BarStyle(in_words(outcome), "danger" if outcome == "lost" else "")
+    if place := arrival(item):
+        return BarStyle(item.name(place))
+    return BarStyle(in_words(item.action), {"wait": "idle", "encounter": "good"}.get(item.action, ""))
+
+
 PAGES = GamePages(
     dashboard=dashboard.dashboard,
     character=character,
@@ -215,6 +234,8 @@ PAGES = GamePages(
     menu=MENU,
     likely=likely,
     unused=unused,
+    arrival=arrival,
+    bar=bar,
     forms={
         "trip": TripForm,
         "house_rules": HouseForm,

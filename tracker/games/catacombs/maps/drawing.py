@@ -28,7 +28,7 @@ from tracker.play.rights import may_record
 
 Point = tuple[float, float]
 THINNEST, THICKEST = 1.5, 7
-MOST_TRAILS = 1000
+MOST_PATHS = 1000
 """More would only paint the picture over."""
 MOST_IN_A_STILL = 300
 ASTRAY = 45
@@ -63,7 +63,7 @@ class Place(Struct, omit_defaults=True):
     """One of its entrances is."""
 
 
-class Trail(Struct, omit_defaults=True):
+class PathLine(Struct, omit_defaults=True):
     ends: tuple[Point, Point]
     width: float
     status: Status
@@ -84,11 +84,11 @@ class Sheet(Struct):
     backdrop: Backdrop | None
     miles_per_unit: float | None
     places: list[Place]
-    trails: list[Trail]
+    paths: list[PathLine]
     strays: list[Stray]
     off_the_map: list[str]
     unit: Unit = "miles"
-    trails_left_out: int = 0
+    paths_left_out: int = 0
 
     @property
     def hundred_units(self) -> str:
@@ -102,7 +102,7 @@ class Sheet(Struct):
     def still(self) -> "Sheet":
         """What there is room for in a drawing that cannot be zoomed: the places where someone stands come first."""
         places = sorted(self.pinned, key=lambda place: not place.tokens)[:MOST_IN_A_STILL]
-        return structs.replace(self, places=places, trails=self.trails[-MOST_IN_A_STILL:])
+        return structs.replace(self, places=places, paths=self.paths[-MOST_IN_A_STILL:])
 
     @property
     def unpinned(self) -> list[Place]:
@@ -125,10 +125,10 @@ def sheet_of(viewer: Viewer, picture: Picture | None, walker: str | None) -> She
         backdrop=backdrop,
         miles_per_unit=state.miles_per_unit,
         places=list(_places(viewer, groups)),
-        trails=[_trail(state, pins, walker, *each) for each in walked[-MOST_TRAILS:]],
+        paths=[_path_line(state, pins, walker, *each) for each in walked[-MOST_PATHS:]],
         strays=[stray for stray in strays if stray],
         off_the_map=off_the_map,
-        trails_left_out=max(len(walked) - MOST_TRAILS, 0),
+        paths_left_out=max(len(walked) - MOST_PATHS, 0),
         unit=state.house.unit,
     )
 
@@ -173,7 +173,7 @@ def _walked(state: Catacombs, pins: Mapping[str, Point], walker: str | None) -> 
     return sorted(pinned, key=lambda each: (each[0] in state.blocked, each[1]))
 
 
-def _trail(state: Catacombs, pins: Mapping[str, Point], walker: str | None, path: Path, trips: int) -> Trail:
+def _path_line(state: Catacombs, pins: Mapping[str, Point], walker: str | None, path: Path, trips: int) -> PathLine:
     if walker:
         status, words = state.wear(walker, path).status, count_of(state, walker, path).words
     else:
@@ -181,7 +181,7 @@ def _trail(state: Catacombs, pins: Mapping[str, Point], walker: str | None, path
     width = round(THINNEST + (THICKEST - THINNEST) * min(trips / state.rulings.trips_to_wear, 1), 1)
     (x1, y1), (x2, y2) = ends = pins[path[0]], pins[path[1]]
     cross = ((x1 + x2) / 2, (y1 + y2) / 2) if path in state.blocked else None
-    return Trail(ends, width, status, f"{path_name(state, path)}{', blocked' * bool(cross)}. {words}", cross)
+    return PathLine(ends, width, status, f"{path_name(state, path)}{', blocked' * bool(cross)}. {words}", cross)
 
 
 def _stray(state: Catacombs, group: LostGroup, pins: Mapping[str, Point]) -> Stray | None:
