@@ -5,7 +5,7 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
-from campaign.jobs import poller, queue, runner, worker
+from campaign.jobs import queue, runner, worker
 from campaign.jobs.models import Job
 from campaign.jobs.queue import Retry, enqueue, task
 from campaign.jobs.runner import GAVE_UP, MOST_MISHAPS, holding, run, run_due, run_shutdown_steps
@@ -148,8 +148,8 @@ def test_a_job_is_sent_once_the_broker_is_back_and_again_if_the_message_is_lost(
     looking.look()
     looking.look()
     assert sent.count(job.id) == 1
-    later = poller.time.monotonic() + worker.SOONEST_RESEND
-    monkeypatch.setattr(poller.time, "monotonic", lambda: later)
+    later = worker.time.monotonic() + worker.SOONEST_RESEND
+    monkeypatch.setattr(worker.time, "monotonic", lambda: later)
     looking.look()
     assert sent.count(job.id) == 2
 
