@@ -59,7 +59,7 @@ class Span(NamedTuple):
 
 
 class Calendar(Struct, frozen=True, omit_defaults=True, dict=True):
-    """With no months it only counts days."""
+    """The months, weeks and leap years of a setting. With no months it only counts days."""
 
     name: Name = "Our own"
     months: Annotated[tuple[Month, ...], Meta(max_length=limits.ROWS)] = ()
@@ -231,6 +231,7 @@ CALENDARS = {
     ),
     "days": Calendar(name="Numbered days"),
 }
+"""Entries store only these keys, so none of the calendars may ever change."""
 
 
 def calendar_of(given: str | Calendar) -> Calendar:

@@ -5,8 +5,8 @@ from typing import Annotated
 from msgspec import Meta, Struct, structs
 
 from campaign.rules.actions import Action
-from campaign.rules.catacombs import discovery
 from campaign.rules.catacombs.clock import deadlines_passed
+from campaign.rules.catacombs.discovery import Discovered
 from campaign.rules.catacombs.state import Catacombs, Traveller
 from campaign.rules.catacombs.tables import ROWS, Bonus, House, Minutes, Party, Skill, skill_label
 from campaign.rules.events import Event
@@ -108,7 +108,7 @@ def describe_character(scene: Scene[Catacombs], action: Character) -> Decision:
             raise Forbidden("Only the GM can say that someone lives at a place.", "lives_there")
         if not action.at:
             raise Invalid("Say where they are, since they live there.", "at")
-        decided.append(discovery.Discovered((who,), action.at, associate=True))
+        decided.append(Discovered((who,), action.at, associate=True))
     return Decision(action if new else structs.replace(action, name=who), decided)
 
 

@@ -72,7 +72,7 @@ class HouseRules(Action, frozen=True, tag="house_rules"):
     edition: Annotated[Edition | None, about("Core rules", wording=EDITIONS)] = None
 
 
-Successor = Callable[[Any], str | None]
+RowAfterChange = Callable[[Any], str | None]
 
 
 class HouseRulesChanged(Event, frozen=True, tag="house_rules_changed.1"):
@@ -80,8 +80,8 @@ class HouseRulesChanged(Event, frozen=True, tag="house_rules_changed.1"):
 
     def apply(self, state: Catacombs) -> None:
         house = state.house = changed(state.house, self.changes)
-        kind = _successor(house.entrance_table, renames(self.changes.entrances or ()))
-        route = _successor(house.route_table, renames(self.changes.routes or ()))
+        kind = _row_after_change(house.entrance_table, renames(self.changes.entrances or ()))
+        route = _row_after_change(house.route_table, renames(self.changes.routes or ()))
 
         def way(end: str | None) -> str | None:
             return end if end in state.entrances else kind(end)
@@ -103,7 +103,7 @@ class HouseRulesChanged(Event, frozen=True, tag="house_rules_changed.1"):
                 traveller.lost = structs.replace(lost, route=route(lost.route) or house.usual_route, exits=exits)
 
 
-def _successor(table: Collection[str], moved: dict[str, str]) -> Successor:
+def _row_after_change(table: Collection[str], moved: dict[str, str]) -> RowAfterChange:
     """What each value of the old table is in the new one, if anything."""
     return lambda value: moved.get(value) or (value if value in table else find(table, value or ""))
 
@@ -119,7 +119,7 @@ def change_house_rules(scene: Scene[Catacombs], action: HouseRules) -> Decision:
     before = scene.state.house
     action = completed(before, action)
     after = changed(before, action)
-    kind = _successor(after.entrance_table, renames(action.entrances or ()))
+    kind = _row_after_change(after.entrance_table, renames(action.entrances or ()))
     _check_kinds_are_kept(scene.state, kind)
     # For a change put into the past the secrets are today's, and so are their kinds.
     if isinstance(scene.secrets, Catacombs) and not scene.present:
@@ -127,9 +127,9 @@ def change_house_rules(scene: Scene[Catacombs], action: HouseRules) -> Decision:
     return Decision(action, [HouseRulesChanged(action)], detail={"changes": [*differences(before, after)]})
 
 
-def _check_kinds_are_kept(state: Catacombs, successor: Successor) -> None:
+def _check_kinds_are_kept(state: Catacombs, kind_after: RowAfterChange) -> None:
     for subject, kind in state.kinds_in_use():
-        if not successor(kind):
+        if not kind_after(kind):
             what = f"{state.name(subject)} {'has' if kind_of(subject) == 'place' else 'is'}"
             way_on = "Keep that row, rename it with “was”, or change the entrance first."
             raise Invalid(f"{what} an entrance of the kind {label(kind)}. {way_on}", "entrances")

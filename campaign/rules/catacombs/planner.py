@@ -31,6 +31,8 @@ class Arrival(NamedTuple):
 
 @dataclass(frozen=True)
 class Odds:
+    """The exact chances of a trip, found by trying each face of the die."""
+
     course: Course
     dc: int
 
@@ -151,6 +153,8 @@ def _worth_paying_for(house: House, kind: str, wanted: Closeness | None) -> Clos
 
 
 class WearEstimate(NamedTuple):
+    """How many arrivals a character still needs to wear a path in, and their odds on each attempt."""
+
     arrivals: int
     odds: Odds | None
     """None where the miles are unknown."""
@@ -176,9 +180,13 @@ def estimate_wear(
 
 # Too slight to outweigh any real difference in the odds. They settle ties: fewer trips, then fewer miles.
 COST_OF_A_LEG, COST_OF_A_MILE = 1e-8, 1e-11
+MOST_PINS_BETWEEN = 500
+"""Any two pins make a leg. Trying every pair of 5,000 takes 24 seconds, and any player can ask for a chain."""
 
 
 class Chain(NamedTuple):
+    """Trips made one after another."""
+
     legs: list[Odds]
 
     @property
@@ -247,6 +255,7 @@ class _Legs:
         self.ends = {place: self._way_in(place) for place in state.places if place in known}
         self.sorts = {place: place if place in self.direct else self._sort_of(end) for place, end in self.ends.items()}
         self.pinned = [place for place in self.ends if state.miles_per_unit and state.places[place].pin]
+        self.on_the_way = self._nearest_the_way()
         counted = (path for each in party for path in each.trips)
         self.walked: dict[str, dict[str, None]] = defaultdict(dict)
         for one, other in (self.direct, *state.miles, *state.rivers, *state.blocked, *counted):
@@ -255,7 +264,10 @@ class _Legs:
         self.costs: dict[Hashable, float] = {}
 
     def within_reach(self, here: str) -> Iterable[str]:
-        return [*self.walked[here], *(self.pinned if self.state.places[here].pin else ())]
+        """Pins that lie far out of the way are only tried on a first leg, a last one, or a path with a history."""
+        if here == self.origin:
+            return [*self.walked[here], *self.pinned]
+        return [*self.walked[here], *(self.on_the_way if here in self.on_the_way else ()), self.trip.to]
 
     def odds(self, here: str, there: str) -> Odds | None:
         leg = self._trip(here, there)
@@ -271,6 +283,12 @@ class _Legs:
             cost = -math.log(odds.arriving) if odds and odds.arriving and not odds.objections else math.inf
             self.costs[sort] = cost
         return cost + COST_OF_A_LEG + COST_OF_A_MILE * (miles or 0)
+
+    def _nearest_the_way(self) -> dict[str, None]:
+        places = self.state.places
+        ends = [pin for end in self.direct if (pin := places[end].pin)]
+        by_detour = sorted(self.pinned, key=lambda each: sum(math.dist(places[each].pin or end, end) for end in ends))
+        return dict.fromkeys(by_detour[:MOST_PINS_BETWEEN])
 
     def _trip(self, here: str, there: str) -> Trip:
         entrance, exit = (None if end.own else end.value for end in (self.ends[here], self.ends[there]))
@@ -295,6 +313,6 @@ class _Legs:
         return min(others, key=lambda end: self.state.house.entrance_table[end.kind].dc, default=own)
 
     def _sort_of(self, end: End) -> Hashable:
-        state, who = self.state, self.trip.who if end.kind == "secret" else ()
+        state, who = self.state, self.trip.who if end.kind == SECRET else ()
         standing = [(end.is_known_to(state, each), end.is_owned_by(state, each)) for each in who]
         return end.kind, end.is_blocked(state), state.places[end.place].bank, *standing

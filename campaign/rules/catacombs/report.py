@@ -229,6 +229,7 @@ def timing(state: Catacombs, play: Play[Any]) -> Timing | None:
 
 
 def path_counts(state: Catacombs) -> Listing:
+    """For a spreadsheet. The first four columns are those of a tally, so they can be imported."""
     rows = [
         (character["name"], *path["between"], path["trips"], path["status"], path["to_go"])
         for character in report(state)["characters"]

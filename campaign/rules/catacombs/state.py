@@ -28,6 +28,7 @@ from campaign.rules.timing import Moment
 
 Path = tuple[str, str]
 Status = Literal["learning", "relearning", "well-worn"]
+V = TypeVar("V")
 
 OWN = ""
 """Among the ways into a place, its own entrance."""
@@ -45,6 +46,8 @@ def _in_use(house: House) -> House:
 
 
 class Wear(NamedTuple):
+    """How far one character has worn one path in."""
+
     trips: int
     status: Status
     to_go: int
@@ -56,6 +59,8 @@ class OpenDeadline(NamedTuple):
 
 
 class Lost(Struct, frozen=True):
+    """How a character came to be Lost, and what they have found since."""
+
     heading: str
     origin: str | None
     """The last place that they set out from, however often they have been Lost since."""
@@ -75,6 +80,8 @@ class Lost(Struct, frozen=True):
 
 
 class Traveller(Character, kw_only=True):
+    """A character's figures, whereabouts, knowledge of entrances, and count of trips on each path."""
+
     speed: int = 30
     survival: int = 0
     engineering: int = 0
@@ -180,6 +187,8 @@ class Habit(Struct, frozen=True, gc=False, array_like=True):
 
 
 class Catacombs(State, kw_only=True, omit_defaults=True):
+    """The whole state of a campaign at one point in its story."""
+
     RESERVED_NAMES: ClassVar[tuple[str, ...]] = (LOST.lower(),)
 
     rulings: Rulings = Rulings()
@@ -305,9 +314,6 @@ class Catacombs(State, kw_only=True, omit_defaults=True):
         return redacted
 
 
-V = TypeVar("V")
-
-
 def _merge_characters(state: Catacombs) -> None:
     """Every party that is remembered names each of its characters once."""
     for path, habit in state.habits.items():
@@ -370,7 +376,7 @@ def _later(earlier: V, later: V) -> V:
 
 
 def _redact(state: Catacombs, hidden: Collection[str]) -> None:
-    """In place, so give it a copy."""
+    """Takes what is hidden out of a player's copy of the state. A new field that names a place needs a line here."""
     hidden = frozenset(hidden)
     state.places = {each: place for each, place in state.places.items() if each not in hidden}
     state.habits, state.encounters = _shown(state.habits, hidden), _shown(state.encounters, hidden)

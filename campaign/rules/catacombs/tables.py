@@ -43,6 +43,7 @@ def skill_label(value: str) -> str:
     return SKILL_NAMES.get(value, value)
 
 
+# What a row leaves out is taken from the row that it replaces.
 class RouteRow(Struct, frozen=True, omit_defaults=True):
     name: Name
     dc: Annotated[DC | None, about("DC")] = None
@@ -97,7 +98,7 @@ class Entrance(NamedTuple):
 
 
 class House(Struct, frozen=True, dict=True):
-    """Its fields are those of the action `house_rules`, with every row complete."""
+    """One campaign's tables. Its fields are those of the action `house_rules`, with every row complete."""
 
     city: str
     river: str
@@ -280,6 +281,7 @@ FIFTH_EDITION = structs.replace(
 )
 
 PRESETS = {"isarn": ISARN, "5e": FIFTH_EDITION}
+"""Entries store only these keys, so a change to a preset reaches every campaign that is on it."""
 KEPT_BY = {"5e": ("city", "river", "unit", "widest", "modifiers", "encounters")}
 """What a preset leaves as it is. An edition is not a city."""
 

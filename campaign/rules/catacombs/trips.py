@@ -36,6 +36,8 @@ from campaign.rules.state import SECRET_ENTRANCE
 
 
 class Travelled(Event, frozen=True, tag="travelled.1"):
+    """A trip as it came out. Most of a replay is spent here, so it works out what it can once for the whole party."""
+
     who: tuple[str, ...]
     navigator: str
     origin: str | None
@@ -187,7 +189,7 @@ def travel(scene: Scene[Catacombs], trip: Trip) -> Decision:
     arrived, lost = outcome == "arrived", outcome == "lost"
     changed = lost and margin is not None and course.changes_path(margin)
     events = _name_the_exit(scene, course, trip.exit_name) if arrived and trip.exit_name else []
-    if scene.judging:  # A correction judges every later trip, and the time and the telling are most of the work.
+    if scene.judging:  # A correction judges every later trip, and its time and detail are most of the work.
         return Decision(trip, result={"dc": dc, "total": total, "outcome": outcome, "path_changed": changed})
 
     walked = course.minutes(margin if arrived else 0, arrived=not lost) if trip.minutes is None else trip.minutes

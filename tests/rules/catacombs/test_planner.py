@@ -125,6 +125,17 @@ def test_a_chain_stops_only_where_a_traveller_knows_the_way(table):
     assert stops_of(table, chain_between(table, "Gate", "Logical")) == ["Public", "Logical"]
 
 
+def test_on_a_crowded_map_a_chain_still_stops_far_out_of_the_way(table):
+    table.do("scale", length=1, miles=1)
+    table.do("character", name="Ada", survival=12)
+    crowd = {f"Cellar {number}": (0, 0) for number in range(600)}
+    for place, (x, y) in (crowd | {"Gate": (0, 0), "Public": (5, 5), "Logical": (10, 0)}).items():
+        table.do("place", name=place)
+        table.do("pin", place=place, x=x, y=y)
+        table.do("discover", who="Ada", place=place)
+    assert stops_of(table, chain_between(table, "Gate", "Logical")) == ["Public", "Logical"]
+
+
 def city(dice, places):
     table, names = Table("catacombs"), [f"Place {number}" for number in range(places)]
     table.do("rulings", miles=dice.choice(["up", "down"]), ends=dice.choice(["both", "harder"]))

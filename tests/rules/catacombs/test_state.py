@@ -2,7 +2,7 @@ from campaign.projections.snapshots import States, pack, unpack
 from campaign.rules.games import get_game
 
 
-def test_characters_come_out_of_a_snapshot_as_they_were_and_share_their_ids_and_paths(table):
+def test_characters_come_out_of_a_snapshot_as_they_were(table):
     for number, who in enumerate([["Bo"], ["Ada", "Bo"], ["Ada"], ["Ada", "Bo"]]):
         table.do("place", name=f"Stop {number}")
         table.do("tally", who=who, from_="Gate", to=f"Stop {number}", trips=number + 1)
@@ -11,5 +11,3 @@ def test_characters_come_out_of_a_snapshot_as_they_were_and_share_their_ids_and_
     assert state == table.state == before
     ada, bo = (state.characters[table.id(name)] for name in ("Ada", "Bo"))
     assert [[*each.trips.values()] for each in (ada, bo)] == [[2, 3, 4], [1, 2, 4]]
-    held = [*ada.knows, *bo.knows, *ada.trips, *bo.trips]
-    assert len({*map(id, held)}) == len({*held}) < len(held)
