@@ -126,7 +126,7 @@ def test_files_the_api_and_discord_carry_it(timed):
     }
     assert back["deadlines_passed"] == ["The gate shuts"]
 
-    posted = next_message(all_the_players(timed.viewer().campaign), Posts.MILESTONES, 0, lambda part: False).content
+    posted = next_message(all_the_players(timed.viewer().campaign), Posts.MILESTONES, 0, lambda part: False)[0].content
     assert "**22 Arodus 4723, 01:00** · Amiel led Brune from Quarry" in posted
     assert "to Quarry by" not in posted
 
