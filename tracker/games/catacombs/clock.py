@@ -25,6 +25,8 @@ from tracker.web.access import CampaignRequest, gm_view
 
 MOST_DEADLINES = 4
 
+SESSIONS_SEARCHED = 12
+
 
 def rough_duration(minutes: int) -> str:
     """In days once it is two or more, when the odd minutes no longer matter."""
@@ -137,29 +139,26 @@ def standing(viewer: Viewer) -> list[str]:
     ]
 
 
-SESSIONS_SEARCHED = 12
-
-
-class Suggestion(NamedTuple):
+class ClockSuggestion(NamedTuple):
     at: str = ""
     calendar: str = "golarion"
 
 
-def suggestion_for(viewer: Viewer) -> Suggestion:
+def suggested_clock(viewer: Viewer) -> ClockSuggestion:
     """The latest date in the game that a session was given, if any calendar can read it."""
     sessions = viewer.journal.page(Filters(kind="session"), newest_first=True, size=SESSIONS_SEARCHED).lines
     if written := next(filter(None, (each.play.action.game_date for each in sessions if not each.retracted)), None):
         for key, calendar in CALENDARS.items():
             with suppress(Invalid):
                 if (when := calendars.read_date(written, calendar)).has_date:
-                    return Suggestion(str(when), key)
-    return Suggestion()
+                    return ClockSuggestion(str(when), key)
+    return ClockSuggestion()
 
 
 @gm_view
 @only_in("catacombs")
 @require_POST
-def decline(request: CampaignRequest) -> HttpResponse:
+def decline_clock(request: CampaignRequest) -> HttpResponse:
     Campaign.objects.filter(pk=request.campaign.pk).update(clock_offered=True)
     messages.info(request, "If you want a clock later, it is under Record… > Set the clock.")
     return redirect("dashboard", request.campaign.slug)

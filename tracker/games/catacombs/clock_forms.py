@@ -22,7 +22,7 @@ from campaign.rules.parsing import parse
 from campaign.rules.refusals import Invalid
 from campaign.rules.scene import Scene, no_dice
 from campaign.rules.timing import Moment
-from tracker.games.catacombs.clock import suggestion_for
+from tracker.games.catacombs.clock import suggested_clock
 from tracker.play.action_form import ActionForm, Request
 from tracker.play.inputs import Number
 
@@ -33,7 +33,7 @@ WIDEST_WEEK = DAYS_TO_A_ROW = 10
 LEAP_LABELS = {"after": "The leap day comes after", "name": "Its name, if it has one"}
 
 
-def boxes() -> dict[str, forms.Field]:
+def calendar_boxes() -> dict[str, forms.Field]:
     longest = limits.ROWS * 2 * (limits.NAME + 10)
     made: dict[str, forms.Field] = {
         "own_name": forms.CharField(label="Its name"),
@@ -56,7 +56,7 @@ def boxes() -> dict[str, forms.Field]:
     return made
 
 
-def as_typed(calendar: Calendar) -> dict[str, Any]:
+def calendar_as_typed(calendar: Calendar) -> dict[str, Any]:
     lines = []
     for month in calendar.months:
         lines.append(f"{month.name}, {month.days}")
@@ -79,7 +79,7 @@ def _festivals_after(calendar: Calendar, month: str) -> list[str]:
     return [name for name in later[:until] if name in festivals]
 
 
-def as_sent(values: Mapping[str, Any]) -> dict[str, Any]:
+def calendar_as_sent(values: Mapping[str, Any]) -> dict[str, Any]:
     """The `calendar` of a request. The rules say whether its parts fit together."""
     months: list[dict[str, Any]] = []
     festivals = []
@@ -152,25 +152,25 @@ class ClockForm(ActionForm):
             required=False, label="Calendar", widget=forms.Select(choices=choices)
         )
         self.fields["at"].error_messages["required"] = "Say what the date is in the game."
-        self.fields.update(boxes())
+        self.fields.update(calendar_boxes())
         if not self.is_bound:
             self._start_from_the_present()
 
     def _start_from_the_present(self) -> None:
         if not self.initial.keys() & {"at", "calendar"}:
             now = self.state.moment(self.state.now)
-            self.initial.update({"at": str(now)} if now else suggestion_for(self.viewer)._asdict())
+            self.initial.update({"at": str(now)} if now else suggested_clock(self.viewer)._asdict())
         given = self.initial.get("calendar") or self.state.calendar or GOLARION
         if not isinstance(given, str):
             calendar = given if isinstance(given, Calendar) else msgspec.convert(given, Calendar)
             self.initial["calendar"] = key_of(calendar) or OWN
             if not key_of(calendar):
-                self.initial.update(as_typed(calendar))
+                self.initial.update(calendar_as_typed(calendar))
 
     def clean(self) -> None:
         if self.cleaned_data.get("calendar") == OWN and not self.errors:
             try:
-                as_sent(self.cleaned_data)
+                calendar_as_sent(self.cleaned_data)
             except forms.ValidationError as fault:
                 self.add_error("own_months", fault)
 
@@ -178,7 +178,7 @@ class ClockForm(ActionForm):
         request = super()._request(values)
         if request.get("calendar") == OWN:
             with suppress(forms.ValidationError):
-                request["calendar"] = as_sent(values)
+                request["calendar"] = calendar_as_sent(values)
         return request
 
     @property

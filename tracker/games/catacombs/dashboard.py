@@ -9,7 +9,7 @@ from campaign.rules.catacombs.tables import label
 from campaign.rules.prose import listed
 from campaign.viewer import Viewer
 from tracker.games.catacombs import clock, usual_trips, whereabouts
-from tracker.games.catacombs.clock import suggestion_for
+from tracker.games.catacombs.clock import suggested_clock
 from tracker.games.catacombs.clock_forms import PRESETS
 from tracker.games.catacombs.drawing import Drawing, draw
 from tracker.games.catacombs.wear import Count, count_of, nearest_to_done
@@ -54,7 +54,7 @@ def dashboard(viewer: Viewer, query: Query) -> Context:
         # While the party is split, a player waits from their own group's row.
         "waits_for_all": viewer.is_gm or not split,
         "everyone": None if viewer.is_gm else mine,
-        "clock_offer": suggestion_for(viewer) if _is_due_an_offer(viewer) else None,
+        "clock_offer": suggested_clock(viewer) if _is_due_an_offer(viewer) else None,
         "calendars": PRESETS,
         "usual_trips": usual_trips.usual_trips(viewer, groups),
         "drawing": drawing,

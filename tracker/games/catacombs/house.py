@@ -232,7 +232,7 @@ def rules(viewer: Viewer) -> Context:
 @gm_view
 @only_in("catacombs")
 @require_safe
-def edit(request: CampaignRequest, part: str) -> HttpResponse:
+def edit_rules(request: CampaignRequest, part: str) -> HttpResponse:
     if part not in PARTS:
         raise Http404
     editor = form_for(request.viewer, "house_rules", request={"parts": part})
@@ -244,13 +244,13 @@ def edit(request: CampaignRequest, part: str) -> HttpResponse:
 @gm_view
 @only_in("catacombs")
 @require_safe
-def save_file(request: CampaignRequest) -> HttpResponse:
+def save_rules(request: CampaignRequest) -> HttpResponse:
     secrets = "-with-secrets" if request.viewer.state_as(Catacombs).house.encounters else ""
     headers = {"Content-Disposition": f'attachment; filename="{request.campaign.slug}-rules{secrets}.json"'}
     return HttpResponse(rules_file.write(request.viewer), content_type="application/json", headers=headers)
 
 
-class FileForm(forms.Form):
+class RulesFileForm(forms.Form):
     file = forms.FileField(label="A rules file", required=False, widget=forms.FileInput({"accept": ".json"}))
     text = forms.CharField(required=False, widget=forms.HiddenInput)
     """That of a file whose changes have been shown."""
@@ -259,8 +259,11 @@ class FileForm(forms.Form):
 
 @gm_view
 @only_in("catacombs")
-def load_file(request: CampaignRequest) -> HttpResponse:
-    form, context = FileForm(request.POST, request.FILES) if request.method == "POST" else FileForm(), Context()
+def load_rules(request: CampaignRequest) -> HttpResponse:
+    form, context = (
+        RulesFileForm(request.POST, request.FILES) if request.method == "POST" else RulesFileForm(),
+        Context(),
+    )
     if form.is_valid():
         file, text, shown = (form.cleaned_data[name] for name in ("file", "text", "shown"))
         try:

@@ -41,7 +41,7 @@ PLACEHOLDERS = {"know": "No roll", "distance": "At its door"}
 Values = dict[str, Any]
 
 
-def boxes(table: str) -> dict[str, forms.Field]:
+def row_boxes(table: str) -> dict[str, forms.Field]:
     """Those of one row."""
     made: dict[str, forms.Field] = {}
     for field in fields_of(ROW_TYPES[table]):
@@ -62,7 +62,7 @@ def boxes(table: str) -> dict[str, forms.Field]:
     return made
 
 
-def as_typed(row: Mapping[str, Any] | str, table: str, house: House) -> Values:
+def row_as_typed(row: Mapping[str, Any] | str, table: str, house: House) -> Values:
     """`was` holds the name that the row has now, by which a new one is known to be a renaming."""
     typed: Values = {"name": row} if isinstance(row, str) else dict(row)
     if table != "modifiers" and typed["name"] in _rows_of(house, table):
@@ -73,7 +73,7 @@ def as_typed(row: Mapping[str, Any] | str, table: str, house: House) -> Values:
     return typed
 
 
-def as_sent(typed: Values, table: str, house: House) -> Values:
+def row_as_sent(typed: Values, table: str, house: House) -> Values:
     row = dict(typed)
     if table == "entrances":
         row |= {"know": NEVER if row["know"] is None else row["know"], "distance": row["distance"] or NONE}
@@ -155,7 +155,7 @@ class HouseForm(ActionForm):
     def _add_rows(self, table: str) -> None:
         if not self.is_bound and f"{table}-0-name" not in self.initial:
             for number, row in enumerate(_listed(self.initial.get(table, self.present[table]))):
-                typed = as_typed(row, table, self.house)
+                typed = row_as_typed(row, table, self.house)
                 self.initial.update({f"{table}-{number}-{name}": value for name, value in typed.items()})
         used = (
             n
@@ -164,7 +164,7 @@ class HouseForm(ActionForm):
         )
         self.lengths[table] = max(used, default=-1) + 1
         for number in range(self.lengths[table] + BLANK_ROWS):
-            self.fields |= {f"{table}-{number}-{name}": box for name, box in boxes(table).items()}
+            self.fields |= {f"{table}-{number}-{name}": box for name, box in row_boxes(table).items()}
         self.fields[f"{table}-usual"] = forms.CharField(required=False, initial="0")
 
     def _add_encounters(self) -> None:
@@ -194,7 +194,7 @@ class HouseForm(ActionForm):
         numbers = sorted(range(self.lengths[table] + BLANK_ROWS), key=lambda n: str(n) != values.get(f"{table}-usual"))
         names = [field.name for field in fields_of(ROW_TYPES[table])]
         typed = ({name: values.get(f"{table}-{number}-{name}") for name in names} for number in numbers)
-        sent = [as_sent(row, table, self.house) for row in typed if row["name"]]
+        sent = [row_as_sent(row, table, self.house) for row in typed if row["name"]]
         return [row["name"] if row.keys() == {"name"} else row for row in sent]
 
     def _encounters(self, values: Request) -> Iterator[Request]:

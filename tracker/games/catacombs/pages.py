@@ -48,6 +48,10 @@ MENU: Menu = {
     "The record": {"house_rules": "city tables dc routes"},
 }
 
+TONES = {"well-worn": "good", "relearning": "danger"}
+
+MOST_ENTRANCES = 24
+
 
 def likely(viewer: Viewer) -> list[str]:
     travellers = viewer.state_as(Catacombs).characters
@@ -104,9 +108,6 @@ def _secret_ends(state: Catacombs) -> Iterator[tuple[str, End]]:
             yield f"{state.name(subject)}, at {state.name(named.place)}", End(named.place, kind, subject)
         elif kind == SECRET:
             yield state.name(subject), End(subject, kind, own=True)
-
-
-TONES = {"well-worn": "good", "relearning": "danger"}
 
 
 def panels(viewer: Viewer) -> Iterator[Panel]:
@@ -171,9 +172,6 @@ def _entrances(state: Catacombs, cast: list[str]) -> Sequence[Row]:
     ends += [End(named.place, named.kind, entrance) for entrance, named in state.entrances.items()]
     found = (end for end in ends if any(end.is_known_to(state, who) for who in cast))
     return MadeOnDemand(row, sorted(found, key=lambda end: fold_name(title(end))))
-
-
-MOST_ENTRANCES = 24
 
 
 def character(viewer: Viewer, who: str, query: Query) -> Context:

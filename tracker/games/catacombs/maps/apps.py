@@ -6,6 +6,7 @@ class MapsConfig(AppConfig):
 
     def ready(self) -> None:
         from campaign.exchange.archive.format import Attachment, register
-        from tracker.games.catacombs.maps.pictures import pack, unpack
+        from tracker.games.catacombs.maps.pictures import pack_for_archive as pack
+        from tracker.games.catacombs.maps.pictures import unpack_from_archive as unpack
 
         register(Attachment("map", pack, unpack))

@@ -114,7 +114,7 @@ class Details(msgspec.Struct):
     span: Annotated[float, msgspec.Meta(ge=1, le=100_000)]
 
 
-def pack(campaign: Campaign) -> dict[str, Path | bytes]:
+def pack_for_archive(campaign: Campaign) -> dict[str, Path | bytes]:
     if (picture := Picture.objects.filter(campaign=campaign).first()) is None:
         return {}
     from tracker.games.catacombs.maps.imaging import file_of
@@ -124,7 +124,7 @@ def pack(campaign: Campaign) -> dict[str, Path | bytes]:
     return {PICTURE: file, DETAILS: msgspec.json.encode(msgspec.convert(picture, Details, from_attributes=True))}
 
 
-def unpack(campaign: Campaign, files: dict[str, Path]) -> None:
+def unpack_from_archive(campaign: Campaign, files: dict[str, Path]) -> None:
     from tracker.games.catacombs.maps import pictures
 
     try:

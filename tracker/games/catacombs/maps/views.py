@@ -107,7 +107,7 @@ def _tools(request: CampaignRequest, picture: Picture | None, line_up: LineUpFor
 @gm_view
 @only_in("catacombs")
 @require_http_methods(["GET", "HEAD", "POST"])
-def upload(request: CampaignRequest) -> HttpResponse:
+def upload_picture(request: CampaignRequest) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
         try:
@@ -130,7 +130,7 @@ def upload(request: CampaignRequest) -> HttpResponse:
 @gm_view
 @only_in("catacombs")
 @require_POST
-def share(request: CampaignRequest) -> HttpResponse:
+def share_picture(request: CampaignRequest) -> HttpResponse:
     """It names the picture, so that a page left open cannot share one that replaced it meanwhile."""
     with pictures.changing(request.campaign) as picture:
         shared = request.POST.get("shared") == "true"
@@ -146,7 +146,7 @@ def share(request: CampaignRequest) -> HttpResponse:
 @gm_view
 @only_in("catacombs")
 @require_POST
-def line_up(request: CampaignRequest) -> HttpResponse:
+def line_up_picture(request: CampaignRequest) -> HttpResponse:
     form = LineUpForm(request.POST)
     if not form.is_valid():
         return show(request, form)
@@ -161,7 +161,7 @@ def line_up(request: CampaignRequest) -> HttpResponse:
 @gm_view
 @only_in("catacombs")
 @require_POST
-def remove(request: CampaignRequest) -> HttpResponse:
+def remove_picture(request: CampaignRequest) -> HttpResponse:
     pictures.remove(request.campaign)
     messages.success(request, "The picture is gone. The pins are now on a blank sheet.")
     return _to_the_map(request)
@@ -170,7 +170,7 @@ def remove(request: CampaignRequest) -> HttpResponse:
 @member_view
 @only_in("catacombs")
 @require_safe
-def image(request: CampaignRequest, key: str, size: str) -> HttpResponseBase:
+def serve_picture(request: CampaignRequest, key: str, size: str) -> HttpResponseBase:
     picture = pictures.picture_for(request.viewer)
     if not (picture and picture.key == key and size in imaging.SIZES):
         raise Http404
