@@ -2,7 +2,7 @@ from tracker.history import sessions
 
 
 def test_the_list_pages_through_every_session_newest_first(story, monkeypatch):
-    monkeypatch.setattr(sessions, "LISTED", 3)
+    monkeypatch.setattr(sessions, "SESSIONS_LISTED", 3)
     first = story.page("sessions")
     pages = [first, first.open(first.link(rel="next"))]
     assert [

@@ -17,7 +17,7 @@ import httpx
 from tests.support.processes import free_port, is_listening, missing, program, wait_until
 from tests.support.sites import Process
 
-PATIENCE = 120
+TIMEOUT = 120
 SYSTEM_PYTHON = "/usr/bin/python3"
 # Marionette, which Firefox speaks, calls a command by name, and WebKit's driver by address.
 ROUTES = {
@@ -39,7 +39,7 @@ def running(command, folder, port, **variables):
     environment = {"PATH": os.environ["PATH"], "HOME": str(folder), "LANG": "C.UTF-8", **variables}
     process = Process(command, folder / "browser.log", env=environment, start_new_session=True)
     try:
-        wait_until(lambda: is_listening(port) or process.process.poll() is not None, command[0], PATIENCE)
+        wait_until(lambda: is_listening(port) or process.process.poll() is not None, command[0], TIMEOUT)
         assert is_listening(port), f"{command[0]} did not start"
         yield
     finally:
@@ -70,7 +70,7 @@ def firefox(folder, server_port):
 
     with (
         running(command, folder, port, MOZ_DISABLE_NONLOCAL_CONNECTIONS="1"),
-        socket.create_connection(("127.0.0.1", port), PATIENCE) as connection,
+        socket.create_connection(("127.0.0.1", port), TIMEOUT) as connection,
         connection.makefile("rb") as replies,
     ):
 
@@ -103,7 +103,7 @@ def webkit(folder, server_port):
 
     with (
         running(command, folder, port, **quiet),
-        httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=PATIENCE, trust_env=False) as driver,
+        httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=TIMEOUT, trust_env=False) as driver,
     ):
 
         def value_of(reply):

@@ -13,7 +13,7 @@ def session_of(member):
     return client_for(member).cookies[settings.SESSION_COOKIE_NAME].value
 
 
-PATIENCE = 30
+TIMEOUT = 30
 
 
 class Stream:
@@ -40,7 +40,7 @@ class Stream:
 
     def next_change(self):
         # Heartbeats pile up unread while a slow machine opens other streams, so it is time that is counted.
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + TIMEOUT
         while time.monotonic() < deadline:
             if (version := self.next_event()) != self.version:
                 self.version = version
