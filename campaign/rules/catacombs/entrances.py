@@ -239,7 +239,7 @@ def _place(state: Catacombs, name: str | None) -> str:
     return next((each for each in meant if each in state.places), "")
 
 
-def tell_block(play: Play[Blocking], namer: Namer) -> str:
+def tell_block(play: Play[Block] | Play[Unblock], namer: Namer) -> str:
     action, now = play.action, "is blocked" if isinstance(play.action, Block) else "is open again"
     if action.entrance in play.names and namer.withholds(action.entrance):
         return f"A secret entrance {now}."
