@@ -46,7 +46,8 @@ class ClockSet(Event, frozen=True, tag="clock_set.1"):
             state.calendar, state.week_shift, was = calendar, 0, now
         if self.weekday and (weekday := calendar.weekday_called(self.weekday)) is not None:
             state.week_shift = weekday - calendar.weekday_of(now // DAY)
-        state.now, state.began, state.crossed = now, now, state.deadlines_between(was or 0, now)
+        state.now = state.epoch = state.began = now
+        state.crossed = state.deadlines_between(was or 0, now)
         for traveller in state.characters.values():
             traveller.time = now
 
@@ -157,7 +158,7 @@ class Encountered(Event, frozen=True, tag="encountered.1"):
     minutes: int = 0
 
     def apply(self, state: Catacombs) -> None:
-        state.spend(self.who, self.minutes)
+        state.spend(self.who, self.minutes, underground=self.minutes)
         if path := latest_path(state, self.who):
             list_encounter(state, path, self.entry)
 

@@ -28,6 +28,7 @@ from campaign.rules.timing import Moment
 
 Path = tuple[str, str]
 Status = Literal["learning", "relearning", "well-worn"]
+Burns = Literal["underground", "always"]
 V = TypeVar("V")
 
 OWN = ""
@@ -56,6 +57,18 @@ class Wear(NamedTuple):
 class OpenDeadline(NamedTuple):
     name: str
     at: int
+
+
+class Supply(NamedTuple):
+    """A counter that burns: the minutes that are left of it, and those that one of it lasts."""
+
+    left: int
+    lasts: int
+    burns: Burns = "underground"
+
+    @property
+    def units(self) -> int:
+        return -(-self.left // self.lasts)
 
 
 class Lost(Struct, frozen=True):
@@ -104,6 +117,13 @@ class Traveller(Character, kw_only=True):
     """For the skills that house rules have added."""
     trips: dict[Path, int] = {}
     owed: dict[Path, int] = {}
+    supplies: dict[str, Supply] = {}
+    """Those of their counters that burn."""
+
+    def burn(self, minutes: int, underground: int) -> None:
+        for name, supply in self.supplies.items():
+            burnt = minutes if supply.burns == "always" else underground
+            self.supplies[name] = supply._replace(left=max(0, supply.left - burnt))
 
     def bonus(self, skill: str) -> int:
         return int(getattr(self, skill)) if skill in SKILL_NAMES else self.bonuses.get(skill, 0)
@@ -211,6 +231,8 @@ class Catacombs(State, kw_only=True, omit_defaults=True):
     """None until the clock is set, as is every time. A time is in minutes from the calendar's first day."""
     week_shift: int = 0
     now: int | None = None
+    epoch: int = 0
+    """What the clock was last set to. A time that must follow a correction of that setting is counted from it."""
     began: int = 0
     crossed: tuple[str, ...] = ()
     """When the latest thing to take time began, and the deadlines that passed during it."""
@@ -257,13 +279,24 @@ class Catacombs(State, kw_only=True, omit_defaults=True):
     def behind(self, who: Iterable[str]) -> int:
         return (self.now or 0) - (self.time_of(who) or 0)
 
-    def spend(self, who: Collection[str], minutes: int) -> None:
+    def spend(
+        self, who: Collection[str], minutes: int, *, underground: int | None = None, leaves: int | None = None
+    ) -> None:
+        """They set out when the last of them is free, or at `leaves` if that is later.
+
+        `underground` is how many of the minutes are. Without it they stay put, which is underground if they are Lost.
+        """
         if (now := self.now) is None:
             return
         travellers = self.present(who)
-        self.began = start = _latest(travellers) if travellers else now
+        start = _latest(travellers) if travellers else now
+        self.began = start = leaves if leaves is not None and leaves > start else start
         end = start + minutes
         for traveller in travellers:
+            if traveller.supplies:
+                idle = start - (start if traveller.time is None else traveller.time)
+                below = minutes * bool(traveller.lost) if underground is None else underground
+                traveller.burn(idle + minutes, idle * bool(traveller.lost) + below)
             traveller.time = end
         self.now = end if end > now else now
         self.crossed = self.deadlines_between(start, end) if self.deadlines else ()
