@@ -1,7 +1,8 @@
 """The ways into a place: as its page lists them, as a trip's form offers them, and the forms that name one."""
 
 from collections.abc import Collection
-from typing import NamedTuple, cast
+from dataclasses import dataclass
+from typing import cast
 
 from django import forms
 
@@ -59,7 +60,8 @@ def remark(course: Course, end: End) -> str:
     return f"{navigator} has learnt no {kind} entrance near {place}."
 
 
-class Door(NamedTuple):
+@dataclass(frozen=True)
+class Door:
     """One entrance on its place's page."""
 
     end: End

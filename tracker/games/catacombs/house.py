@@ -1,6 +1,7 @@
 """The house rules on the Rules page: their parts, what a change would do, and saving and loading them as a file."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from hashlib import sha256
 from itertools import islice
 from typing import Any, NamedTuple
@@ -170,10 +171,11 @@ class Shift(NamedTuple):
     after: int
 
 
-class Effects(NamedTuple):
+@dataclass(frozen=True)
+class Effects:
     refusal: str = ""
-    sentences: list[str] = []
-    shifts: list[Shift] = []
+    sentences: Sequence[str] = ()
+    shifts: Sequence[Shift] = ()
 
     @property
     def token(self) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any
 
 from django import forms
 from django.http import HttpResponse, QueryDict
@@ -167,7 +167,8 @@ def ends_of(course: Course) -> str:
     return ", ".join([ends, *variations(replace(course.trip, origin=course.origin or LOST), course.own_ends, name)])
 
 
-class Way(NamedTuple):
+@dataclass(frozen=True)
+class Way:
     """One trip that could be made. `address` is its form, filled in, for someone who may record it."""
 
     odds: Odds
@@ -374,7 +375,8 @@ class Plan:
         return Way(odds, act_address(self.viewer.campaign.slug, "trip", fields), self.deadline)
 
 
-class Unworn(NamedTuple):
+@dataclass(frozen=True)
+class Unworn:
     path: Path
     progress: Count
     prospect: WearEstimate
