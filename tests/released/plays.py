@@ -6,7 +6,7 @@ from tests.archive.stories import CANARY, STORIES, do
 def catacombs():
     campaign = STORIES["catacombs"]()
     do(campaign, "session", number=7, title="Everything else", date="2026-04-03", game_date="21 Arodus 4723")
-    do(campaign, "rulings", ends="harder", miles="up", speed_steps="each")
+    do(campaign, "rulings", ends="harder", miles="up", speed_steps="each", exit_walk=False, lost_minutes=0)
     for name in ("Quarry Gate", "Quary Gate", "Pump-house"):
         do(campaign, "place", name=name)
     do(campaign, "place", name="Pump-house", entrance="unusual")

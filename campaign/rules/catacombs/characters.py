@@ -1,19 +1,19 @@
-"""Bringing in and describing characters, and moving them with no roll."""
+"""Bringing in and describing characters."""
 
 from typing import Annotated
 
 from msgspec import Meta, Struct, structs
 
 from campaign.rules.actions import Action
-from campaign.rules.catacombs.clock import deadlines_passed
 from campaign.rules.catacombs.discovery import Discovered
 from campaign.rules.catacombs.state import Catacombs, Traveller
-from campaign.rules.catacombs.tables import ROWS, Bonus, House, Minutes, Party, Skill, skill_label
+from campaign.rules.catacombs.tables import ROWS, Bonus, House, Skill, skill_label
+from campaign.rules.catacombs.walks import Moved
 from campaign.rules.events import Event
 from campaign.rules.fields import CharacterRef, Name, PlaceRef, about
 from campaign.rules.game import Rule
 from campaign.rules.play import Decision, Namer, Play
-from campaign.rules.prose import duration, listed, said_of, sentences
+from campaign.rules.prose import listed, sentences
 from campaign.rules.refusals import Forbidden, Invalid
 from campaign.rules.scene import Scene
 from campaign.rules.shared import given
@@ -78,7 +78,7 @@ class CompanyJoined(Event, frozen=True, tag="company_joined.1"):
     def apply(self, state: Catacombs) -> None:
         if (traveller := state.character(self.who)) and (other := state.character(self.companion)):
             traveller.at, traveller.lost, traveller.came_up_by = other.at, other.lost, other.came_up_by
-            traveller.time = other.time
+            traveller.time, traveller.arrived, traveller.lost_for = other.time, other.arrived, other.lost_for
             if other.at:
                 traveller.visited.add(other.at)
 
@@ -143,43 +143,5 @@ def tell_character(play: Play[Character], namer: Namer) -> str:
     return sentences(has and f"{name} now has {has}.", at and f"{name} is{at}.", played) or f"{name} is unchanged."
 
 
-class Move(Action, frozen=True, tag="move"):
-    """Go somewhere with no roll. It wears in no path."""
-
-    who: Party
-    to: PlaceRef
-    underground: bool = False
-    minutes: Annotated[Minutes, about("Minutes", "If it takes long enough to matter.")] = 0
-
-
-class Moved(Event, frozen=True, tag="moved.1"):
-    who: tuple[str, ...]
-    to: str
-    minutes: int = 0
-
-    def apply(self, state: Catacombs) -> None:
-        to = state.canonical(self.to)
-        state.spend(self.who, self.minutes)
-        for traveller in state.present(self.who):
-            traveller.at, traveller.lost, traveller.came_up_by = to, None, None
-            traveller.visited.add(to)
-
-
-def move(scene: Scene[Catacombs], action: Move) -> Decision:
-    if lost := [scene.name(who) for who in action.who if scene.state.characters[who].lost]:
-        scene.object(said_of(lost, "is Lost, and must take bearings and make a trip to get out."))
-    moved = Moved(action.who, action.to, action.minutes)
-    return Decision(action, [moved], aside=deadlines_passed(scene, action.who, action.minutes))
-
-
-def tell_move(play: Play[Move], namer: Namer) -> str:
-    how = "took a short way underground" if play.action.underground else "walked"
-    took = f" in {duration(play.action.minutes)}" if play.action.minutes else ""
-    return f"{namer.names(play.action.who)} {how} to {namer.name(play.action.to)}{took}."
-
-
-RULES = (
-    Rule(Move, "Move with no roll", move, tell_move, open_to="own"),
-    Rule(Character, "Character", describe_character, tell_character, open_to="anyone"),
-)
-EVENTS = (CharacterJoined, CharacterDescribed, CompanyJoined, Moved)
+RULES = (Rule(Character, "Character", describe_character, tell_character, open_to="anyone"),)
+EVENTS = (CharacterJoined, CharacterDescribed, CompanyJoined)

@@ -110,7 +110,7 @@ class Waited(Event, frozen=True, tag="waited.1"):
             return
         end = (self.until.time(state.calendar, start) or start) if self.until else start + self.minutes
         if self.everyone or any(map(state.has, self.who)):
-            state.spend(self.who, max(0, end - start))
+            state.spend(self.who, max(0, end - start), busy=not self.everyone)
         for traveller in state.characters.values() if self.everyone else ():
             if not traveller.retired:
                 traveller.time = max(traveller.time or 0, end)
@@ -262,23 +262,25 @@ def _running(state: Catacombs) -> Calendar:
     return state.calendar
 
 
-def deadlines_passed(scene: Scene[Catacombs], who: tuple[str, ...], minutes: int) -> dict[str, Any]:
+def deadlines_passed(
+    scene: Scene[Catacombs], who: tuple[str, ...], minutes: int, leaves: int | None = None
+) -> dict[str, Any]:
     """What the reply says of the deadlines that pass while these spend that long."""
-    if not (state := _as_the_actor_knows(scene)).deadlines:
+    if not (state := as_the_actor_knows(scene)).deadlines:
         return {}
-    start = state.time_of(who) or 0
-    return _reply(state.deadlines_between(start, start + minutes))
+    start = (state.time_of(who) or 0) if leaves is None else leaves
+    return _reply(state.deadlines_between(min(start, state.now or 0), start + minutes))
 
 
 def _deadlines_passed_until(
     scene: Scene[Catacombs], until: calendars.When, calendar: Calendar, who: tuple[str, ...] = ()
 ) -> dict[str, Any]:
-    state = _as_the_actor_knows(scene)
+    state = as_the_actor_knows(scene)
     start = state.time_of(who) or 0
     return _reply(state.deadlines_between(start, until.time(calendar, start) or 0))
 
 
-def _as_the_actor_knows(scene: Scene[Catacombs]) -> Catacombs:
+def as_the_actor_knows(scene: Scene[Catacombs]) -> Catacombs:
     # For an action put into the past the secrets are today's, and the preview says what it does to those.
     return scene.secrets if isinstance(scene.secrets, Catacombs) and not scene.present else scene.state
 

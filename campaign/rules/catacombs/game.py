@@ -11,6 +11,7 @@ from campaign.rules.catacombs import (
     recap,
     report,
     trips,
+    walks,
     world,
 )
 from campaign.rules.catacombs.state import Catacombs
@@ -19,7 +20,7 @@ from campaign.rules.events import SHARED_EVENTS
 from campaign.rules.game import Game
 from campaign.rules.shared import SHARED_RULES, rulings_rule
 
-SUBJECTS = (trips, discovery, paths, characters, places, clock, entrances, house)
+SUBJECTS = (trips, discovery, paths, walks, characters, places, clock, entrances, house)
 RULES = [rule for subject in SUBJECTS for rule in subject.RULES]
 LISTED_FIRST = ("trip", "bearings", "recall", "move")
 """Pages list the actions in the order of the rules, and these are the ones that players record most."""

@@ -309,6 +309,8 @@ def fit(state: Catacombs, field: Field) -> Field:
             return replace(field, label=field.label.replace("river", house.river or "river"), unused=not house.river)
         case "miles" | "km":
             return replace(field, unused=field.table != house.unit)
+        case "clock":
+            return replace(field, unused=state.now is None)
         case "take10" | "advantage":
             return replace(field, unused=not getattr(house, field.table))
         case "aid" if house.edition == "5e":

@@ -1,6 +1,7 @@
 """A trip before the roll: what is asked for, its DC and time, and the rules it breaks."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
@@ -9,6 +10,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, field, structs
 
 from campaign.rules.catacombs import tables, units
+from campaign.rules.catacombs.chases import Leaves
 from campaign.rules.catacombs.entrances import End, end_at, way_into
 from campaign.rules.catacombs.places import crosses_river, measure
 from campaign.rules.catacombs.rolls import Part, Rolled
@@ -63,6 +65,7 @@ class Trip(Rolled, frozen=True, tag="trip"):
     encounter_minutes: Annotated[
         Minutes | None, about("Minutes of an encounter", "Added to the trip's own. The note says what happened.")
     ] = None
+    leaves: Leaves = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,8 +139,19 @@ class Course:
         return tables.SPEEDS[min(step, len(tables.SPEEDS) - 1)]
 
     def minutes(self, margin: int | None = 0, *, arrived: bool = True) -> int:
-        feet = self.state.characters[self.slowest].speed * (2 if self.trip.pace == "hustle" else 1)
+        """The time underground."""
+        feet = _full_pace(self.state, self.trip.who, self.trip.pace)
         return _minutes(self.miles or 0, feet, self.speed(margin if arrived else 0), arrived=arrived)
+
+    def walk_minutes(self, feet: int) -> int:
+        """From the exit to the place."""
+        miles = Fraction(feet * self.state.rulings.exit_walk, units.FEET_IN_A_MILE)
+        return minutes_on_foot(self.state, self.trip.who, self.trip.pace, miles)
+
+    @property
+    def least_if_lost(self) -> int:
+        """A try from Lost may be no distance at all, and would cost nothing."""
+        return self.state.rulings.lost_minutes if self.origin is None and self.state.now is not None else 0
 
     def changes_path(self, margin: int) -> bool:
         return self.well_worn and margin <= -self.state.house.changes_by
@@ -160,8 +174,17 @@ class Course:
         return [end for end in rare if not end.is_known_to(self.state, self.navigator)]
 
 
+def minutes_on_foot(state: Catacombs, who: Iterable[str], pace: Pace, miles: float | Fraction) -> int:
+    """On the surface, where the slowest of them goes at full speed."""
+    return _minutes(miles, _full_pace(state, who, pace), Fraction(1), arrived=True)
+
+
+def _full_pace(state: Catacombs, who: Iterable[str], pace: Pace) -> int:
+    return min(state.characters[each].speed for each in who) * (2 if pace == "hustle" else 1)
+
+
 @lru_cache(maxsize=4096)
-def _minutes(miles: float, feet: int, share: Fraction, *, arrived: bool) -> int:
+def _minutes(miles: float | Fraction, feet: int, share: Fraction, *, arrived: bool) -> int:
     """It is exact, so that a half always rounds up, and that is slow enough to be worth remembering."""
     exact = 60 * Fraction(str(miles)) / (Fraction(feet, 10) * share)
     return math.floor((exact if arrived else exact / 2) + Fraction(1, 2))

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from campaign.rules.catacombs.calendars import key_of
-from campaign.rules.catacombs.characters import Move
 from campaign.rules.catacombs.clock import Clock, Encounter, Wait
 from campaign.rules.catacombs.entrances import way_into
 from campaign.rules.catacombs.house import differences
 from campaign.rules.catacombs.navigation import Trip
 from campaign.rules.catacombs.state import OWN, Catacombs, Path, Traveller
 from campaign.rules.catacombs.tables import ISARN, label, skill_label
+from campaign.rules.catacombs.walks import Move
 from campaign.rules.game import Listing
 from campaign.rules.names import fold_name
 from campaign.rules.play import Play

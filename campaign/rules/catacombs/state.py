@@ -85,6 +85,8 @@ class Lost(Struct, frozen=True):
     """What their bearings found. None until they have taken some."""
     first_heading: str | None = None
     """Set once a later try, for somewhere else, has failed too."""
+    tries: int = 0
+    """How often they have failed to get out."""
 
     @property
     def goal(self) -> str:
@@ -106,6 +108,14 @@ class Traveller(Character, kw_only=True):
     """The kind of exit that they stand at, where it has no name. `at` is then None."""
     minutes: int = 0
     time: int | None = None
+    busy_in: int | None = None
+    """The latest session in which they took time of their own."""
+    arrived: int | None = None
+    """When they got to where they are, if a trip or a walk brought them."""
+    lost_for: int = 0
+    """The minutes since they got Lost, while they are."""
+    astray: int = 0
+    """All the minutes that they have been Lost between trips. `minutes` has those of the trips."""
     last_path: Path | None = None
     knows: set[str] = set()
     associate_of: set[str] = set()
@@ -146,6 +156,7 @@ class Traveller(Character, kw_only=True):
 
     def absorb(self, duplicate: Self) -> None:
         self.minutes += duplicate.minutes
+        self.astray += duplicate.astray
         self.time = self.time and max(self.time, duplicate.time or 0)
         self.knows |= duplicate.knows
         self.associate_of |= duplicate.associate_of
@@ -236,6 +247,8 @@ class Catacombs(State, kw_only=True, omit_defaults=True):
     began: int = 0
     crossed: tuple[str, ...] = ()
     """When the latest thing to take time began, and the deadlines that passed during it."""
+    astray: int = 0
+    """The most that it added to anyone's `astray`."""
     deadlines: dict[str, OpenDeadline] = {}
     """Those still open, by folded name."""
     met: dict[str, bool] = {}
@@ -280,26 +293,41 @@ class Catacombs(State, kw_only=True, omit_defaults=True):
         return (self.now or 0) - (self.time_of(who) or 0)
 
     def spend(
-        self, who: Collection[str], minutes: int, *, underground: int | None = None, leaves: int | None = None
+        self,
+        who: Collection[str],
+        minutes: int,
+        *,
+        underground: int | None = None,
+        leaves: int | None = None,
+        busy: bool = True,
+        trip: bool = False,
     ) -> None:
         """They set out when the last of them is free, or at `leaves` if that is later.
 
         `underground` is how many of the minutes are. Without it they stay put, which is underground if they are Lost.
+        Time that merely passes for everyone makes nobody `busy`.
         """
         if (now := self.now) is None:
             return
         travellers = self.present(who)
         start = _latest(travellers) if travellers else now
         self.began = start = leaves if leaves is not None and leaves > start else start
-        end = start + minutes
+        end, self.astray = start + minutes, 0
         for traveller in travellers:
+            if busy and minutes:
+                traveller.busy_in = self.session
+            if traveller.lost and traveller.time is not None:
+                astray = (start if trip else end) - traveller.time
+                traveller.lost_for += end - traveller.time
+                traveller.astray += astray
+                self.astray = max(self.astray, astray)
             if traveller.supplies:
                 idle = start - (start if traveller.time is None else traveller.time)
                 below = minutes * bool(traveller.lost) if underground is None else underground
                 traveller.burn(idle + minutes, idle * bool(traveller.lost) + below)
             traveller.time = end
         self.now = end if end > now else now
-        self.crossed = self.deadlines_between(start, end) if self.deadlines else ()
+        self.crossed = self.deadlines_between(min(start, now), end) if self.deadlines else ()
 
     def open_deadlines(self) -> list[OpenDeadline]:
         return sorted(self.deadlines.values(), key=lambda deadline: deadline.at)
@@ -393,7 +421,9 @@ def _redirect(state: Catacombs, traveller: Traveller, duplicate: str, into: str)
 
 
 def _by_recency(state: Catacombs, by_path: dict[Path, V]) -> dict[Path, V]:
-    return {path: by_path[path] for path in state.habits if path in by_path}
+    """A distance that was only ever walked in the streets comes first."""
+    walked = {path: value for path, value in by_path.items() if path not in state.habits}
+    return walked | {path: by_path[path] for path in state.habits if path in by_path}
 
 
 def _rejoined(state: Catacombs, by_path: dict[Path, V], combine: Callable[[V, V], V]) -> dict[Path, V]:

@@ -327,6 +327,13 @@ class Rulings(Struct, frozen=True):
     ] = "travellers"
     trips_to_wear: Annotated[Trips, about("Trips to wear a path in", "Make it 20 if you count round trips.")] = 10
     trips_to_relearn: Annotated[Trips, about("Trips to relearn a path", "Owed once the tunnels have changed.")] = 3
+    exit_walk: Annotated[
+        bool, about("The walk from the exit takes time", "At the slowest traveller's full pace.", table="clock")
+    ] = True
+    lost_minutes: Annotated[
+        Annotated[int, Meta(ge=0, le=100_000)],
+        about("Least minutes for a failed try from Lost", "Only while the clock runs.", table="clock"),
+    ] = 60
 
 
 Bonus = Annotated[int, Meta(ge=-100, le=100)]

@@ -6,7 +6,8 @@ from typing import Any
 from msgspec import structs
 
 from campaign.rules.catacombs import entrances, navigation, rolls, tables, units
-from campaign.rules.catacombs.clock import deadlines_passed, list_encounter
+from campaign.rules.catacombs.chases import Departure, on_the_way, start_of, tell_leaving
+from campaign.rules.catacombs.clock import list_encounter
 from campaign.rules.catacombs.navigation import Course, Trip, broken_rules, plot
 from campaign.rules.catacombs.paths import PathChanged, tell_milestones
 from campaign.rules.catacombs.places import EntranceSet, PlaceNamed
@@ -62,6 +63,9 @@ class Travelled(Event, frozen=True, tag="travelled.1"):
     turned_back: bool = False
     encounter: str | None = None
     """The id of its own entry, where that tells of something that happened on the way."""
+    walk_minutes: int = 0
+    """From the exit, after the `minutes` underground."""
+    departure: Departure | None = None
 
     def apply(self, state: Catacombs) -> None:
         trip = self._as_merged(state) if state.merged else self
@@ -72,7 +76,8 @@ class Travelled(Event, frozen=True, tag="travelled.1"):
             if trip.encounter:
                 list_encounter(state, path, trip.encounter)
         if state.now is not None:
-            state.spend(trip.who, trip.minutes)
+            leaves = trip.departure and trip.departure.time(state)
+            state.spend(trip.who, trip.minutes + trip.walk_minutes, underground=trip.minutes, leaves=leaves, trip=True)
         if to and trip.arrived:
             trip._arrive(state, to, path)
         else:
@@ -86,7 +91,7 @@ class Travelled(Event, frozen=True, tag="travelled.1"):
             if (traveller := characters.get(who)) is None:
                 continue
             traveller.minutes += self.minutes
-            traveller.at, traveller.last_path = to, path
+            traveller.at, traveller.last_path, traveller.arrived = to, path, traveller.time
             if traveller.lost or traveller.came_up_by:
                 traveller.lost = traveller.came_up_by = None
             if origin:
@@ -120,6 +125,8 @@ class Travelled(Event, frozen=True, tag="travelled.1"):
             if (start := (traveller.at, traveller.lost)) != previous_start:
                 lost = None if self.arrived else self._astray(state, traveller)
                 previous_start = start
+            if lost and not lost.tries:
+                traveller.lost_for = 0
             if lost or self.arrived:
                 traveller.at, traveller.lost, traveller.came_up_by = None, lost, came_up_by
 
@@ -127,7 +134,9 @@ class Travelled(Event, frozen=True, tag="travelled.1"):
         if not self.origin and (was := traveller.lost):
             heading = self.to or was.heading
             first = was.goal if was.goal != heading else None
-            return structs.replace(was, heading=heading, first_heading=first, party=self.who, exits=None)
+            return structs.replace(
+                was, heading=heading, first_heading=first, party=self.who, exits=None, tries=was.tries + 1
+            )
         bound_for, left = self.to or traveller.at, self.origin or traveller.at
         route = self.route if self.route in state.house.route_table else state.house.usual_route
         return Lost(bound_for, left, self.miles, route, self.who) if bound_for else None
@@ -192,10 +201,14 @@ def travel(scene: Scene[Catacombs], trip: Trip) -> Decision:
     if scene.judging:  # A correction judges every later trip, and its time and detail are most of the work.
         return Decision(trip, result={"dc": dc, "total": total, "outcome": outcome, "path_changed": changed})
 
-    walked = course.minutes(margin if arrived else 0, arrived=not lost) if trip.minutes is None else trip.minutes
-    minutes = walked + (trip.encounter_minutes or 0)
+    start = start_of(scene, trip.who, trip.leaves)
     feet = _feet(scene, course) if arrived else None
-    travelled = _travelled(scene, course, minutes, arrived=arrived)
+    walked = course.minutes(margin if arrived else 0, arrived=not lost) if trip.minutes is None else trip.minutes
+    walk, least = 0, 0
+    if trip.minutes is None and not start.is_old:
+        walk, least = course.walk_minutes(feet or 0), course.least_if_lost * lost
+    minutes = max(walked, least) + (trip.encounter_minutes or 0)
+    travelled = _travelled(scene, course, minutes, walk, start.departure, arrived=arrived)
     events += [travelled, PathChanged(course.path, trip.who)] if changed and course.path else [travelled]
     result = {
         "dc": dc,
@@ -206,6 +219,7 @@ def travel(scene: Scene[Catacombs], trip: Trip) -> Decision:
         "outcome": outcome,
         "speed": str(course.speed(margin if arrived else 0)),
         "minutes": minutes,
+        "walk_minutes": walk,
         "exit_dice": course.distance and str(course.distance),
         "feet": feet,
         "path_changed": changed,
@@ -218,10 +232,12 @@ def travel(scene: Scene[Catacombs], trip: Trip) -> Decision:
         miles=course.miles,
         river=course.river,
         feet=trip.feet if feet is None else feet,
+        leaves=start.leaves,
     )
     met = _encounter(scene, trip.route)
-    aside = deadlines_passed(scene, trip.who, minutes) | (met if scene.actor.is_gm else {})
-    return Decision(filled, events, result, _detail(course, travelled, roll) | met, aside)
+    aside = on_the_way(scene, trip.who, start, minutes + walk, travelled.to if arrived else None)
+    detail = _detail(course, travelled, roll) | start.detail | met | ({"least": least} if least > walked else {})
+    return Decision(filled, events, result, detail, aside | (met if scene.actor.is_gm else {}))
 
 
 def _encounter(scene: Scene[Catacombs], route: str) -> dict[str, str]:
@@ -263,7 +279,9 @@ def _name_the_exit(scene: Scene[Catacombs], course: Course, name: str) -> list[E
     return [PlaceNamed(place, name), EntranceSet(place, course.exit)]
 
 
-def _travelled(scene: Scene[Catacombs], course: Course, minutes: int, *, arrived: bool) -> Travelled:
+def _travelled(
+    scene: Scene[Catacombs], course: Course, minutes: int, walk: int, departure: Departure | None, *, arrived: bool
+) -> Travelled:
     state, trip, own, named_exit = course.state, course.trip, course.own_ends, scene.introduced
     own_exit = "exit" in own or named_exit is not None
     river_answered = trip.river is not None or course.path in state.rivers
@@ -287,6 +305,8 @@ def _travelled(scene: Scene[Catacombs], course: Course, minutes: int, *, arrived
         close=trip.close,
         turned_back=trip.outcome == "turned_back",
         encounter=None if trip.encounter_minutes is None else scene.line_id,
+        walk_minutes=walk,
+        departure=departure,
     )
 
 
@@ -300,6 +320,7 @@ def _detail(course: Course, travelled: Travelled, roll: list[rolls.Part]) -> dic
         "own_ends": [end for end in course.own_ends if getattr(course.trip, end)],
         "unit": state.house.unit if state.house.unit != "miles" else None,
         "slowest": course.slowest if uneven else None,
+        "walk": state.now is not None and travelled.walk_minutes,
         "worn_in": [who for who, status in finishing.items() if status == "learning"],
         "relearnt": [who for who, status in finishing.items() if status == "relearning"],
     }
@@ -310,11 +331,13 @@ SPEED_NAMES = {"1/8": "one-eighth speed", "1/4": "quarter speed", "1/2": "half s
 
 
 def tell_trip(play: Play[navigation.Trip], namer: Namer) -> str:
-    result = play.result
+    result, walk = play.result, play.detail.get("walk")
+    on_foot = f", {duration(walk)} on foot" if walk else ""
     return sentences(
         _journey(play, namer),
+        tell_leaving(play.action.leaves),
         _roll_and_time(play, namer) if result["outcome"] != "turned_back" else None,
-        f"They came up {units.short_length(result['feet'], unit_of(play))} away." if result["feet"] else None,
+        f"They came up {units.short_length(result['feet'], unit_of(play))} away{on_foot}." if result["feet"] else None,
         "The tunnels have changed: the path must be relearnt." if result["path_changed"] else None,
         *tell_milestones(play, namer),
     )
@@ -402,12 +425,15 @@ def trip_arithmetic(play: Play[navigation.Trip], namer: Namer) -> list[tuple[str
     if play.action.miles is not None:
         how = f"{units.length(play.action.miles, unit_of(play))} at {SPEED_NAMES[result['speed']]}"
         how += ", hustling" * (play.action.pace == "hustle") + ", Lost on the way" * (result["outcome"] == "lost")
+        how = "A failed try from Lost, at the least" if "least" in play.detail else how
         rows.append((how, duration(result["minutes"] - (play.action.encounter_minutes or 0))))
     if play.action.encounter_minutes:
         rows.append(("An encounter", duration(play.action.encounter_minutes)))
     if result["feet"]:
         dice, unit = units.read_distance(result["exit_dice"] or ""), unit_of(play)
         rows.append((f"Exit ({dice.in_words(unit)})" if dice else "Exit", units.short_length(result["feet"], unit)))
+    if walk := play.detail.get("walk"):
+        rows.append(("The walk from the exit", duration(walk)))
     return rows
 
 

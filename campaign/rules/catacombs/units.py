@@ -13,6 +13,7 @@ Unit = Literal["miles", "km"]
 
 KM_IN_A_MILE = 1.609344
 METRES_IN_A_FOOT = 0.3048
+FEET_IN_A_MILE = 5280
 
 _DICE = re.compile(r"([1-9]\d?)d([1-9]\d{0,2})(?:[x×*]([1-9]\d{0,3}))?(ft|feet|m|metres|meters)?", re.ASCII)
 

@@ -38,7 +38,7 @@ def test_until_the_clock_is_set_there_is_no_time(table, trip):
 
 
 def test_each_has_their_own_time_and_a_party_sets_out_when_the_last_is_ready(evening, trip):
-    trip()
+    trip(feet=0)
     evening.do("move", who="Bo", to="Public", minutes=15)
     assert (times(evening), evening.told) == (["20:40", "20:15", "20:00"], "Bo walked to Public in 15 min.")
     evening.do("encounter", who=["Bo", "Ada"], text="Ghouls", minutes=50)
@@ -125,7 +125,7 @@ def test_a_calendar_that_does_not_fit_together_is_refused(table, change, cause):
 
 def test_a_deadline_counts_down_moves_and_is_done(evening, trip):
     evening.do("deadline", name="The tide", at="20:40")
-    trip()
+    trip(feet=0)
     assert (evening.last.aside, evening.report["deadlines"][0]["minutes_left"]) == ({}, 0)
     evening.do("wait", who="Ada", minutes=5)
     assert evening.last.aside == {"deadlines_passed": ["The tide"]}

@@ -5,11 +5,11 @@ from functools import cache, partial
 
 from campaign.journal import JournalItem
 from campaign.rules.catacombs import report
-from campaign.rules.catacombs.characters import Move
 from campaign.rules.catacombs.entrances import End
 from campaign.rules.catacombs.navigation import Trip
 from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.catacombs.tables import SECRET, label
+from campaign.rules.catacombs.walks import Move
 from campaign.rules.names import fold_name
 from campaign.rules.prose import duration, in_words, listed
 from campaign.viewer import Viewer

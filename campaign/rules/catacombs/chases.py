@@ -1,0 +1,120 @@
+"""When a trip or a walk sets out, and who gets there first when the GM plays one side."""
+
+from collections.abc import Collection
+from typing import Annotated, Any, NamedTuple
+
+from msgspec import Struct
+
+from campaign.rules.catacombs import calendars
+from campaign.rules.catacombs.calendars import DAY
+from campaign.rules.catacombs.clock import as_the_actor_knows, deadlines_passed
+from campaign.rules.catacombs.state import Catacombs
+from campaign.rules.fields import Name, about
+from campaign.rules.names import fold_name
+from campaign.rules.prose import duration, listed
+from campaign.rules.refusals import Invalid
+from campaign.rules.scene import Scene
+
+Leaves = Annotated[Name | None, about("Leaves at", "An hour such as 22:10, a date, or “now”.", table="clock")]
+NOW = "now"
+
+
+class Departure(Struct, frozen=True, omit_defaults=True):
+    """When they set out, where that is later than their own time."""
+
+    since_set: int | None = None
+    """An hour that was typed, in minutes from the clock's setting, so that it follows a correction of that alone."""
+    after: tuple[str, ...] = ()
+    """Or else now: the latest time of these, who are all that the entry's audience knew of."""
+
+    def time(self, state: Catacombs) -> int | None:
+        return state.time_of(self.after) if self.since_set is None else state.epoch + self.since_set
+
+
+def departure_of(state: Catacombs, who: Collection[str], leaves: str | None) -> Departure | None:
+    """None where they simply set out when the last of them is free."""
+    if leaves is None:
+        idle = (each.npc and each.busy_in != state.session for each in state.present(who))
+        return Departure(after=tuple(state.characters)) if state.now is not None and all(idle) else None
+    if state.calendar is None or state.now is None or (own := state.time_of(who)) is None:
+        raise Invalid("The clock has not been set, so there is no hour to leave at.", "leaves")
+    if fold_name(leaves) == NOW:
+        return Departure(after=tuple(state.characters))
+    usual = sets_out(state, who, departure_of(state, who, None))
+    when = calendars.read_date(leaves, state.calendar, "leaves", year=state.calendar.moment(usual).year)
+    if when.has_date:
+        times = [when.time(state.calendar, usual) or 0]
+    else:
+        # Their own day and the clock's can differ. A bare "midnight" is a day's end.
+        times = [day - day % DAY + minute for day in (own, state.now) for minute in (when.minute or DAY, when.minute)]
+    if not (possible := [time for time in times if time >= own]):
+        raise Invalid(f"For them it is already {state.moment(own)}, so they cannot leave at {when}.", "leaves")
+    return Departure(min(possible, key=lambda time: abs(time - usual)) - state.epoch)
+
+
+def sets_out(state: Catacombs, who: Collection[str], departure: Departure | None) -> int:
+    own = state.time_of(who) or 0
+    return own if departure is None or (time := departure.time(state)) is None else max(own, time)
+
+
+class Start(NamedTuple):
+    """How one trip or walk is timed."""
+
+    departure: Departure | None
+    leaves: str | None
+    """As the entry stores it."""
+    is_old: bool
+    """It corrects an entry from before the exit's walk, the streets and being Lost took time, and gains none."""
+
+    @property
+    def detail(self) -> dict[str, Any]:
+        since_set = self.departure and self.departure.since_set
+        return ({} if since_set is None else {"leaves": since_set}) | ({"old": True} if self.is_old else {})
+
+
+def start_of(scene: Scene[Catacombs], who: Collection[str], leaves: str | None) -> Start:
+    state, played = scene.state, scene.replaces
+    # An action that had neither of these in its result was recorded before they were worked out.
+    marks = {"trip": "walk_minutes", "move": "minutes"}
+    mark = marks.get(played.action.name_of()) if played else None
+    is_old = bool(played and mark and (mark not in played.result or played.detail.get("old")))
+    if played and "leaves" in played.detail and leaves == getattr(played.action, "leaves", None):
+        return Start(Departure(played.detail["leaves"]), leaves, is_old)
+    departure = None if is_old and leaves is None else departure_of(state, who, leaves)
+    if departure and leaves:
+        leaves = NOW if departure.since_set is None else str(state.moment(departure.time(state)))
+    return Start(departure, leaves, is_old)
+
+
+def tell_leaving(leaves: str | None) -> str | None:
+    return f"They left at {leaves}." if leaves and leaves != NOW else None
+
+
+def on_the_way(
+    scene: Scene[Catacombs], who: tuple[str, ...], start: Start, minutes: int, to: str | None
+) -> dict[str, Any]:
+    """What the reply alone says, since the GM's is told of secrets: deadlines that pass, and who got there first."""
+    if (state := as_the_actor_knows(scene)).now is None:
+        return {}
+    leaves = sets_out(state, who, start.departure)
+    first = race(state, who, to, leaves + minutes) if to else ""
+    return deadlines_passed(scene, who, minutes, leaves) | ({"race": first} if first else {})
+
+
+def race(state: Catacombs, who: Collection[str], to: str, arrives: int) -> str:
+    """Between these and the first of the other side to have got there in this session. Blank if none has."""
+    chasing = all(each.npc for each in state.present(who))
+    rivals = {
+        rival: each.arrived
+        for rival, each in state.characters.items()
+        if each.npc != chasing and each.at == to and each.arrived is not None and each.busy_in == state.session
+        if rival not in who and not each.retired
+    }
+    if not rivals:
+        return ""
+    first = min(rivals.values())
+    ours, theirs = (listed(map(state.name, side)) for side in (who, (each for each in rivals if rivals[each] == first)))
+    if arrives == first:
+        return f"{ours} got there at the same moment as {theirs}."
+    ahead, behind = (ours, theirs) if arrives < first else (theirs, ours)
+    return f"{ahead} got there first, {duration(abs(arrives - first))} before {behind}."
