@@ -128,7 +128,8 @@ class Search:
         renamings = self._visible.filter(action__in=("rename", "merge"), retracted=False)
         for text, version in renamings.values_list(lines.of_its_entry("play"), "version"):
             play = self._codec.play(text, version)
-            names.append((play.action.name, play.names[play.action.name]))
+            if play.action.name in play.names:
+                names.append((play.action.name, play.names[play.action.name]))
         return [(subject, name_spellings(name)) for subject, name in names]
 
 

@@ -180,7 +180,8 @@ class Viewer:
     def report(self) -> dict[str, Any]:
         state = self.state
         rulings = structs.asdict(state.rulings) if state.rulings else {}
-        shared = {"threads": [thread.report(state) for thread in self.threads()], "rulings": rulings}
+        shared: dict[str, Any] = {"threads": [thread.report(state) for thread in self.threads()], "rulings": rulings}
+        shared["pages"] = [{"name": state.title(page), "kind": each.kind} for page, each in state.described().items()]
         return {"game": self.game.key, "session": state.session, **self.game.report(state), **shared}
 
     @property

@@ -14,7 +14,7 @@ from campaign.rules.game import Game, Rule
 from campaign.rules.names import fold, kind_of
 from campaign.rules.notes import Note
 from campaign.rules.play import Namer, Play
-from campaign.rules.shared import Merge, Rename
+from campaign.rules.shared import Merge, Rename, name_given_up
 from campaign.rules.state import SECRET_ENTRANCE, State
 from campaign.rules.timing import Moment
 
@@ -57,7 +57,7 @@ def terms_of(game: Game[Any], line: StoryLine, play: Play[Any]) -> Terms:
     named, withheld = _sentence_words(rule, play)
     elsewhere, struck = set(typed), set()
     if isinstance(play.action, Rename | Merge):
-        elsewhere |= spellings(play.names[play.action.name]) | spellings(getattr(play.action, "to", ""))
+        elsewhere |= spellings(name_given_up(play)) | spellings(getattr(play.action, "to", ""))
     named, withheld = named - elsewhere, withheld - elsewhere
     if play.introduced:
         subjects.add(INTRODUCES + play.introduced)

@@ -11,7 +11,7 @@ from campaign.rules.events import Event
 from campaign.rules.fields import REFERENCES, Field, fields_of
 from campaign.rules.game import Game, Rule
 from campaign.rules.names import Kind
-from campaign.rules.parsing import Envelope, Request
+from campaign.rules.parsing import Request
 from campaign.rules.play import Decision, Play
 from campaign.rules.refusals import Forbidden, Invalid, Objection
 from campaign.rules.scene import Scene
@@ -21,7 +21,7 @@ from campaign.rules.state import State
 def decide(game: Game[Any], scene: Scene[Any], request: Request) -> tuple[Play[Any], Sequence[Event]]:
     rule, envelope = game.rule_for(request.action), request.envelope
     scene.actor = scene.actor.after_merges(scene.state.merged)
-    _check_rights(scene, rule, envelope)
+    _check_rights(scene, rule, request)
     action = resolve(scene, request.action)
     decision = decide_resolved(rule, scene, action, overruled=bool(envelope.overrule.strip()))
     play = Play(
@@ -58,6 +58,8 @@ def resolve(scene: Scene[Any], action: Action) -> Any:
         kind = None if field.kind == "subject" else cast(Kind, field.kind)
         if field.many and given:
             ids[field.attribute] = tuple(dict.fromkeys(scene.resolve(name, kind, field.name) for name in given))
+        elif field.or_page:
+            ids[field.attribute] = scene.resolve_page(given, field.name)
         elif given and (given != field.word or scene.state.named(given)):
             ids[field.attribute] = scene.resolve(given, kind, field.name)
     return structs.replace(action, **ids)
@@ -73,9 +75,10 @@ def _cast_of(action: Action) -> tuple[str, ...]:
     return (who,) if isinstance(who, str) else who
 
 
-def _check_rights(scene: Scene[Any], rule: Rule[Any], envelope: Envelope) -> None:
+def _check_rights(scene: Scene[Any], rule: Rule[Any], request: Request) -> None:
+    action, envelope = request
     if scene.actor.is_gm:
-        if envelope.gm_only and not rule.may_be_secret:
+        if envelope.gm_only and not (rule.may_be_secret or rule.secret_all_the_same(scene.state, action)):
             raise Invalid(f"“{rule.action.name_of()}” concerns the whole table, so it cannot be GM-only.", "gm_only")
     elif not scene.actor.may_record:
         raise Forbidden("Only the GM records in this campaign.")

@@ -6,7 +6,8 @@ from typing import Any
 from msgspec import Struct, structs
 
 from campaign.rules import limits
-from campaign.rules.state import State
+from campaign.rules.names import fold_name, is_id
+from campaign.rules.state import Described, State
 
 
 class Event(Struct, frozen=True, omit_defaults=True, tag_field="event", gc=False):
@@ -53,6 +54,7 @@ class Renamed(Event, frozen=True, tag="renamed.1"):
 
     def apply(self, state: State) -> None:
         if state.has(self.subject):
+            state.remember_name(state.canonical(self.subject))
             state.call(state.canonical(self.subject), self.name)
 
 
@@ -63,6 +65,7 @@ class Merged(Event, frozen=True, tag="merged.1"):
     def apply(self, state: State) -> None:
         duplicate, into = state.canonical(self.duplicate), state.canonical(self.into)
         if duplicate != into and state.has(duplicate) and state.has(into):
+            state.remember_name(duplicate)
             state.merge(duplicate, into)
 
 
@@ -109,4 +112,56 @@ class ThreadClosed(Event, frozen=True, tag="thread_closed.1"):
         return "thread", self.entry
 
 
-SHARED_EVENTS = (SessionStarted, RulingsChanged, Renamed, Merged, Retired, Returned, ThreadOpened, ThreadClosed)
+class PageDescribed(Event, frozen=True, tag="page_described.1"):
+    page: str
+    entry: str = ""
+    """Blank if it gave no text."""
+    kind: str | None = None
+    added: tuple[str, ...] = ()
+    dropped: tuple[str, ...] = ()
+
+    def apply(self, state: State) -> None:
+        if _is_missing(state, self.page):
+            return
+        key = fold_name(self.page)
+        was = state.pages.get(key, Described(self.page))
+        aliases = tuple(each for each in dict.fromkeys(was.aliases + self.added) if each not in self.dropped)
+        kind = was.kind if self.kind is None else self.kind
+        state.pages[key] = Described(was.name, kind, aliases, (*was.entries, self.entry) if self.entry else was.entries)
+        for alias in self.dropped:
+            state.aliases.pop(fold_name(alias), None)
+        state.aliases.update(dict.fromkeys(map(fold_name, self.added), self.page))
+
+
+class PageMoved(Event, frozen=True, tag="page_moved.1"):
+    """A page was renamed, or merged into another, or into a character or place."""
+
+    page: str
+    to: str
+
+    def apply(self, state: State) -> None:
+        if _is_missing(state, self.to):
+            return
+        old, new = fold_name(self.page), fold_name(self.to)
+        state.aliases.pop(new, None)
+        state.aliases[old] = self.to
+        if moved := state.pages.pop(old, None):
+            state.pages[new] = state.pages.get(new, Described(self.to)).over(moved)
+
+
+def _is_missing(state: State, page: str) -> bool:
+    return (is_id(page, "character") or is_id(page, "place")) and not state.has(page)
+
+
+SHARED_EVENTS = (
+    SessionStarted,
+    RulingsChanged,
+    Renamed,
+    Merged,
+    Retired,
+    Returned,
+    ThreadOpened,
+    ThreadClosed,
+    PageDescribed,
+    PageMoved,
+)

@@ -34,6 +34,7 @@ EntryId = Annotated[str, Meta(extra={"kind": "entry"})]
 CharacterRef = Annotated[str, Meta(extra={"kind": "character"})]
 PlaceRef = Annotated[str, Meta(extra={"kind": "place"})]
 SubjectRef = Annotated[str, Meta(extra={"kind": "subject"})]
+PageRef = Annotated[str, Meta(extra={"kind": "subject", "or_page": True})]
 
 REFERENCES = ("character", "place", "subject")
 
@@ -86,6 +87,8 @@ class Field:
     """The fields of a value that is an object, such as one row of a table."""
     or_name: bool = False
     """A name will do in place of that object."""
+    or_page: bool = False
+    """It also takes the name of a page, which stays a name."""
     may_be_blank: bool = False
     table: str = ""
     """Which of a campaign's own rules it depends on. `Game.fit` gives the field as those have it."""

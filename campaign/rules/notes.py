@@ -24,6 +24,7 @@ class Note(Action, frozen=True, tag="note"):
     text: Annotated[Text, about("Note", "Markdown works here, and [[a name]] makes a link.")]
     subjects: Annotated[tuple[SubjectRef, ...], about("About")] = field(default=(), name="about")
     thread: Annotated[bool, about("Keep it open as a thread", "It stays on the table until it is closed.")] = False
+    summary: Annotated[bool, about("It is this session’s summary")] = False
 
 
 class Close(Action, frozen=True, tag="close"):

@@ -47,6 +47,9 @@ class Scene(Generic[S]):
     judging: bool = field(default=False, kw_only=True)
     """Only its refusal, and what its rule's `decisive` and `dispute` read, will be used. A rule may skip the rest."""
 
+    is_linked: Callable[[str], bool] = field(default=lambda name: False, kw_only=True)
+    """Whether a text that the entry's audience may read links to that name."""
+
     @property
     def has_dice(self) -> bool:
         """Without them, a rule leaves out whatever it would roll unasked."""
@@ -82,9 +85,18 @@ class Scene(Generic[S]):
         known = [self.name(subject) for subject in (self.state.every(kind) if kind else self.state.subjects())]
         raise Invalid(f"There is no {kind or 'character or place'} called “{name}”.{did_you_mean(name, known)}", field)
 
+    def resolve_page(self, name: str, field: str) -> str:
+        """The id of a character or place, or else a page's own name."""
+        page = self.state.page_called(name)
+        is_page = not (self._find(name) or self.state.has(page))
+        if is_page and (self.judging or self.state.has_page(name) or self.is_linked(name)):
+            return page
+        return self.resolve(name, None, field)
+
     def find(self, name: str) -> str | None:
-        """Like `resolve`, where not knowing the name is no fault."""
-        return self.use(found[0]) if (found := self._find(name)) else None
+        """Like `resolve`, where not knowing the name is no fault, and an alias will do."""
+        found = self._find(name) or _lookup(self.state, self.state.page_called(name))
+        return self.use(found[0]) if found else None
 
     def find_or_introduce(self, name: str, kind: Kind) -> tuple[str, bool]:
         """The id of the character or place of that name, and whether it is new."""

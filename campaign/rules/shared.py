@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal, get_type_hints
 import msgspec
 from msgspec import Meta, structs
 
-from campaign.rules import events, limits, notes
+from campaign.rules import events, limits, notes, pages
 from campaign.rules.actions import Action
-from campaign.rules.fields import CharacterRef, Name, SubjectRef, about, fields_of
+from campaign.rules.fields import CharacterRef, Name, PageRef, about, fields_of
 from campaign.rules.game import Rule
 from campaign.rules.names import kind_of
 from campaign.rules.play import Decision, Namer, Play
@@ -46,29 +46,33 @@ def tell_session(play: Play[Session], namer: Namer) -> str:
 class Rename(Action, frozen=True, tag="rename"):
     """Change a name everywhere, in past entries too."""
 
-    name: Annotated[SubjectRef, about("Present name")]
+    name: Annotated[PageRef, about("Present name")]
     to: Annotated[Name, about("New name")]
 
 
 def rename(scene: Scene[State], action: Rename) -> Decision:
+    if not scene.state.has(action.name):
+        return Decision(action, [pages.rename(scene, action.name, action.to)])
     scene.claim(action.to, action.name, "to")
     return Decision(action, [events.Renamed(action.name, action.to)])
 
 
 def tell_rename(play: Play[Rename], namer: Namer) -> str:
-    if namer.withholds(play.action.name):
+    if play.names and namer.withholds(play.action.name):
         return f"{namer.name(play.action.name).capitalize()} was renamed."
-    return f"{play.names[play.action.name]} was renamed {play.action.to}."
+    return f"{name_given_up(play)} was renamed {play.action.to}."
 
 
 class Merge(Action, frozen=True, tag="merge"):
-    """Join two places, or two characters, that were always one. Their counts add up."""
+    """Join two places, characters or pages that were always one. Their counts add up."""
 
-    name: Annotated[SubjectRef, about("The duplicate")]
-    into: Annotated[SubjectRef, about("The one to keep")]
+    name: Annotated[PageRef, about("The duplicate")]
+    into: Annotated[PageRef, about("The one to keep")]
 
 
 def merge(scene: Scene[State], action: Merge) -> Decision:
+    if not (scene.state.has(action.name) and scene.state.has(action.into)):
+        return Decision(action, [pages.merge(scene, action.name, action.into)])
     if action.name == action.into:
         # One name for both sides picks out namesakes, which no spelling could tell apart.
         namesakes = [each for each in scene.state.named(scene.name(action.into)) if each != action.into]
@@ -84,9 +88,20 @@ def merge(scene: Scene[State], action: Merge) -> Decision:
 
 def tell_merge(play: Play[Merge], namer: Namer) -> str:
     duplicate, into = play.action.name, play.action.into
-    if namer.withholds(duplicate, into):
+    if namer.withholds(*play.names):
         return f"Two names proved to be one {kind_of(into)}."
+    if duplicate not in play.names:
+        return f"{duplicate} proved to be {namer.name(into) if play.names else into}."
     return f"{play.names[duplicate]} proved to be {namer.name(into)}, and their counts were added up."
+
+
+def name_given_up(play: Play[Rename] | Play[Merge]) -> str:
+    return play.names.get(play.action.name, play.action.name)
+
+
+def _moves_a_page(state: State, action: Rename | Merge) -> bool:
+    """A page may be one that only the GM knows of, and its names may then stay secret."""
+    return not state.has(state.page_called(action.name))
 
 
 class Retire(Action, frozen=True, tag="retire"):
@@ -158,8 +173,9 @@ SHARED_RULES: tuple[Rule[Any], ...] = (
     Rule(Session, "Start a session", start_session, tell_session, may_be_secret=False),
     notes.NOTE,
     notes.CLOSE,
-    Rule(Rename, "Rename", rename, tell_rename, may_be_secret=False),
-    Rule(Merge, "Merge a duplicate", merge, tell_merge, may_be_secret=False),
+    pages.PAGE,
+    Rule(Rename, "Rename", rename, tell_rename, may_be_secret=False, secret_all_the_same=_moves_a_page),
+    Rule(Merge, "Merge a duplicate", merge, tell_merge, may_be_secret=False, secret_all_the_same=_moves_a_page),
     Rule(Retire, "Dead or gone", retire, tell_retire),
     Rule(Return, "Return to play", bring_back, tell_return, for_retired=True),
 )

@@ -26,6 +26,22 @@ class Character(Struct, kw_only=True):
         return _copy_with_containers(self)
 
 
+class Described(Struct, frozen=True):
+    """What has been said of a page, but for its prose."""
+
+    name: str
+    """As it is spelt, or the id of a character or place."""
+    kind: str = ""
+    aliases: tuple[str, ...] = ()
+    entries: tuple[str, ...] = ()
+    """The ids of those that gave it a text, oldest first. Which of them are GM-only can change, so all are kept."""
+
+    def over(self, other: "Described") -> "Described":
+        """Two that prove to be one page. This one has the last word."""
+        aliases = tuple(dict.fromkeys(self.aliases + other.aliases))
+        return Described(self.name, self.kind or other.kind, aliases, other.entries + self.entries)
+
+
 class State(Struct, kw_only=True):
     """The present, or some moment of the story. Events change it in place, so whoever keeps one folds a copy.
 
@@ -46,6 +62,10 @@ class State(Struct, kw_only=True):
     """The ids of the notes that are open threads, oldest first. Their words stay in the log."""
     closed: list[str] = []
     """Those of the latest to be closed."""
+    pages: dict[str, Described] = {}
+    """By folded name, or by id. One whose name a place has since taken stays, for whoever may not know the place."""
+    aliases: dict[str, str] = {}
+    """The name or id that each alias and each former name leads to, by its folded spelling."""
 
     def copy(self) -> Self:
         twin = _copy_with_containers(self)
@@ -75,6 +95,42 @@ class State(Struct, kw_only=True):
     def subjects(self) -> list[str]:
         """Whatever its name alone can find. An entrance's name means something only at its place."""
         return [subject for subject in self.names if kind_of(subject) != "entrance"]
+
+    def page_called(self, name: str) -> str:
+        """Where a link to that name leads: the id of a character or place, or else a page's own name."""
+        passed = set()
+        while not (self.has(name) and kind_of(name) != "entrance"):
+            key = fold_name(name)
+            if key in self.index:
+                return self.index[key][0]
+            if key in self.pages:
+                return self.pages[key].name
+            if key in passed or key not in self.aliases:
+                return name
+            passed.add(key)
+            name = self.aliases[key]
+        return self.canonical(name)
+
+    def has_page(self, name: str) -> bool:
+        """Whether an action has made that name lead somewhere. Which names are only linked to, the journal knows."""
+        return fold_name(name) in self.pages or fold_name(name) in self.aliases
+
+    def title(self, page: str) -> str:
+        return self.names.get(page, page)
+
+    def described(self) -> dict[str, Described]:
+        """By what `page_called` gives, and so with each character and place holding what it has taken over."""
+        found: dict[str, Described] = {}
+        for each in self.pages.values():
+            page = self.page_called(each.name)
+            other = found.get(page)
+            found[page] = each if not other else each.over(other) if each.name == page else other.over(each)
+        return found
+
+    def remember_name(self, subject: str) -> None:
+        """Before it is given up, so that links which were typed before it was anyone's still follow."""
+        if kind_of(subject) != "entrance":
+            self.aliases.setdefault(fold_name(self.names[subject]), subject)
 
     def call(self, subject: str, name: str) -> None:
         self._unindex(subject)
@@ -113,6 +169,11 @@ class State(Struct, kw_only=True):
         redacted = self.copy()
         for subject in hidden:
             redacted.forget(subject)
+        if self.pages or self.aliases:
+            gone = {*hidden, *(old for old, new in self.merged.items() if new in hidden)}
+            redacted.aliases = {alias: meant for alias, meant in self.aliases.items() if meant not in gone}
+            for subject in gone:
+                redacted.pages.pop(subject, None)
         return redacted
 
 

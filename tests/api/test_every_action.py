@@ -23,6 +23,7 @@ OF_EVERY_GAME = [
     request("return", who="Gaspard"),
     request("note", id="key", text="Has [[Ada]] the key?", about=["Bo"], thread=True),
     request("close", entry="key"),
+    request("page", name="Madame Sel", text="She knows [[Ada]].", kind="person", aliases=["Sel"]),
 ]
 OWN = {
     "catacombs": [

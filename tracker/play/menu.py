@@ -31,6 +31,7 @@ SHARED: Menu = {
     "The record": {
         "note": "thread preparation secret",
         "close": "done finish",
+        "page": "description wiki lore person faction thing rumour",
         "session": "new next evening",
         "rename": "spelling",
         "merge": "duplicate",
