@@ -42,14 +42,14 @@ def old_notes(campaign):
 
 
 def start_rebuild(site, campaign):
-    """Returns once it has committed its first stretch."""
+    """Returns once it has committed its first chunk."""
     process = site.start("rebuild")
     wait_until(campaign.lines.filter(uid="old-0", session=0).exists, "the rebuild to begin")
     return process
 
 
 def test_a_killed_rebuild_leaves_every_line_in_place_and_the_next_one_finishes(shared_site, campaign, old_notes):
-    run_until_killed(shared_site, "rebuild", after="campaign.projections.lines.clear", calls=2)
+    run_until_killed(shared_site, "rebuild", after="campaign.projections.lines.add", calls=2)
     assert campaign.lines.filter(session=99).count() == len(old_notes) - LINES_AT_A_TIME
     assert list(campaign.lines.order_by("order").values_list("uid", flat=True)) == old_notes
 

@@ -9,7 +9,7 @@ from django.utils.module_loading import import_string
 from campaign.exchange.archive.format import SUFFIX
 from campaign.exchange.archive.writer import write_archive
 from campaign.exchange.exports.markdown import write_recap
-from campaign.exchange.exports.spreadsheets import journal_listing
+from campaign.exchange.exports.spreadsheets import actions_listing, journal_listing, write_csv
 from campaign.rules.game import Listing
 from campaign.rules.prose import listed
 from campaign.rules.refusals import Forbidden, Invalid
@@ -70,15 +70,15 @@ class Export:
         return FORMATS[self.format][1]
 
     def write(self, out: IO[bytes]) -> None:
-        # openpyxl is slow to import and large in memory, and most processes never need it.
-        from campaign.exchange.exports.spreadsheets import write_csv, write_xlsx
-
         match self.format:
             case "archive":
                 write_archive(self.viewer.campaign, out)
             case "csv":
                 write_csv(self._listing(self.sheet or JOURNAL), out)
             case "xlsx":
+                # openpyxl is slow to import and large in memory, and most processes never need it.
+                from campaign.exchange.exports.workbook import write_xlsx
+
                 write_xlsx(map(self._listing, [self.sheet] if self.sheet else self._sheets), out)
             case "markdown":
                 write_recap(self.viewer, self.session, out, self.copy)
@@ -97,8 +97,6 @@ class Export:
         if sheet == JOURNAL:
             return journal_listing(self.viewer, self.session)
         if sheet == ACTIONS:
-            from campaign.exchange.exports.spreadsheets import actions_listing  # which brings openpyxl in too
-
             return actions_listing(self.viewer, self.session)
         then = self.viewer if self.session is None else self.viewer.at_session(self.session)
         return self.viewer.game.listings[sheet](then.state)

@@ -1,19 +1,13 @@
-"""The journal and the actions as rows, written as CSV or XLSX so that no text ever becomes a formula."""
+"""The journal and the actions as rows, and rows as CSV in which no text ever becomes a formula."""
 
 import codecs
 import csv
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from datetime import UTC
 from functools import partial
 from typing import IO, Any
-
-from openpyxl import Workbook
-from openpyxl.cell import Cell, WriteOnlyCell
-from openpyxl.styles import Font
-from openpyxl.utils import get_column_letter
-from openpyxl.worksheet._write_only import WriteOnlyWorksheet
 
 from campaign.exchange.sheets.names import split_names
 from campaign.journal import JournalItem
@@ -134,7 +128,6 @@ def _is_one_name(text: str) -> bool:
 # Spreadsheets skip leading spaces and read the full-width signs too. Where the separator is a semicolon or a tab,
 # they also start a new cell in the middle of ours, quoted or not.
 _FORMULA = re.compile(r"(^|[;\t\r\n])(?=[ \u00a0\u3000\"]*[=+\-@＝＋－＠])")
-_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
 def write_csv(listing: Listing, out: IO[bytes]) -> None:
@@ -143,31 +136,3 @@ def write_csv(listing: Listing, out: IO[bytes]) -> None:
     writer.writerow(listing.widths)
     for row in listing.rows:
         writer.writerow(_FORMULA.sub(r"\1'", value) if isinstance(value, str) else value for value in row)
-
-
-def write_xlsx(listings: Iterable[Listing], out: IO[bytes]) -> None:
-    book = Workbook(write_only=True)
-    for listing in listings:
-        sheet = book.create_sheet(listing.title)
-        sheet.freeze_panes = "A2"
-        for number, width in enumerate(listing.widths.values(), 1):
-            sheet.column_dimensions[get_column_letter(number)].width = width
-        sheet.append([_heading(sheet, heading) for heading in listing.widths])
-        for row in listing.rows:
-            sheet.append([_text(sheet, value) if isinstance(value, str) and value else value for value in row])
-    book.save(out)
-
-
-def _text(sheet: WriteOnlyWorksheet, text: str) -> Cell:
-    cell = WriteOnlyCell(sheet, _NOT_XML.sub("\ufffd", text))
-    if cell.data_type != "s":
-        # openpyxl took it for a formula or an error code. The prefix keeps it text when someone edits the cell.
-        cell.data_type = "s"
-        cell.quotePrefix = True
-    return cell
-
-
-def _heading(sheet: WriteOnlyWorksheet, text: str) -> Cell:
-    cell = _text(sheet, text)
-    cell.font = Font(bold=True)
-    return cell
