@@ -149,6 +149,8 @@ class JournalItem(Version):
         self.id, self.action, self.session = line.uid, line.action, line.session
         self.gm_only, self.retracted = line.gm_only, line.retracted
         self.author, self.author_name, self.recorded_at = first.author, first.author_name, first.recorded_at
+        self.private = line.gm_only and first.is_private
+        """A player wrote it to the GM alone."""
         self.imported = bool(line.batch)
         self.inserted = bool(first.correction) and not self.imported and (viewer.is_gm or not first.gm_only)
         self.batch = line.batch if viewer.is_gm else ""
@@ -169,10 +171,15 @@ class JournalItem(Version):
         return self._viewer.game.rule_named[self.action].title
 
     @property
+    def audience(self) -> str:
+        """Who reads it, if not the table."""
+        return f"Only {self.author_name} and the GM" if self.private else "GM-only" * self.gm_only
+
+    @property
     def thread(self) -> Literal["", "open", "closed"]:
         if self.retracted or not (isinstance(self.play.action, Note) and self.play.action.thread):
             return ""
-        return "open" if self.id in self._viewer.state.threads else "closed"
+        return "open" if self.id in self._viewer.open_threads else "closed"
 
     @cached_property
     def timing(self) -> Timing | None:
@@ -203,11 +210,12 @@ class JournalItem(Version):
         return decode_correction(first.correction, first.position).note if self.inserted else ""
 
     def corrections(self) -> list[Corrected]:
-        """Oldest first. A player is shown none that was made while the entry was secret."""
+        """Oldest first. A player is shown none that was made while the entry was secret from them."""
         found, standing = [], self._entries[self._line.origin]
         for entry in (self._entries[position] for position in self._line.positions[1:]):
             done = decode_correction(entry.correction, entry.position)
-            if self._viewer.is_gm or not entry.gm_only:
+            is_of_their_note = self.private and done.kind in ("amend", "retract", "restore")
+            if self._viewer.is_gm or not entry.gm_only or is_of_their_note:
                 replaced = Version(self._viewer, standing) if done.kind == "amend" else None
                 undone = done.kind == "keep" and not done.verdict
                 made = entry.author_name, entry.recorded_at
@@ -231,6 +239,8 @@ class JournalItem(Version):
         if self._viewer.is_gm:
             report |= {"gm_only": self.gm_only, "disputed": bool(self.dispute), "dispute": self.dispute}
             report |= {"batch": self.batch or None}
+        elif self.gm_only:
+            report["gm_only"] = True
         return report
 
 
@@ -335,7 +345,7 @@ class Journal:
 
     def _cursor(self, entry: str) -> str:
         line = None if UNSTORABLE.search(entry) else lines.line_called(self.campaign, entry)
-        if line and line.gm_only and not self.viewer.is_gm:
+        if line and line.gm_only and not self.viewer.lines.filter(uid=entry).exists():
             line = None if self.campaign.entries.filter(position=line.origin, gm_only=True).exists() else line
         if line is None:
             raise Invalid(f"There is no entry {quoted(entry)}.", "after")

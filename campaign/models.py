@@ -1,6 +1,6 @@
 """A campaign, its log of entries, and the disposable projections of that log."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, ClassVar, NoReturn
 
 from django.db import connection, models
@@ -25,6 +25,9 @@ class Campaign(models.Model):
     seal = models.CharField(max_length=32, default="", help_text="Seal of the last entry.")
     last_correction = models.PositiveIntegerField(default=0, help_text="Position of the last correction.")
     table_version = models.PositiveIntegerField(default=0, help_text="Rises only when what players see changes.")
+    private_versions = models.JSONField(
+        default=dict, help_text="For each player who has written to the GM alone: rises when those notes change."
+    )
     story_length = models.PositiveIntegerField(default=0, help_text="How many lines the story has.")
     projection_version = models.PositiveSmallIntegerField(default=0)
 
@@ -33,6 +36,18 @@ class Campaign(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def version_for(self, actor_id: str, *, is_gm: bool) -> str:
+        """Changes whenever what that person sees may have, and for a player at no other time."""
+        if is_gm:
+            return f"g{self.head}"
+        private = self.private_versions.get(actor_id)
+        return f"t{self.table_version}p{private}" if private else f"t{self.table_version}"
+
+    def raise_private_versions(self, authors: Iterable[str]) -> None:
+        # A new dict, since copies of the campaign share the old one.
+        versions = self.private_versions
+        self.private_versions = versions | {author: versions.get(author, 0) + 1 for author in authors}
 
 
 class Entry(models.Model):

@@ -9,8 +9,8 @@ from msgspec import structs
 
 from campaign.journal import Journal
 from campaign.log.codec import codec_of, decode_correction
-from campaign.log.entries import entry_called
-from campaign.log.story import START
+from campaign.log.entries import PRIVATE, entry_called
+from campaign.log.story import START, StoryLine
 from campaign.models import Campaign, Line
 from campaign.projections.lines import line_called, order_before, plays_called
 from campaign.projections.snapshots import States
@@ -95,8 +95,7 @@ class Viewer:
 
     @property
     def version(self) -> str:
-        """Changes whenever what this person sees may have, and for a player at no other time."""
-        return f"g{self.campaign.head}" if self.is_gm else f"t{self.campaign.table_version}"
+        return self.campaign.version_for(self._actor.id, is_gm=self.is_gm)
 
     # Neither of these is cached. That would make a reference cycle, and keep a request's entries long after it ends.
 
@@ -112,7 +111,9 @@ class Viewer:
     def lines(self) -> QuerySet[Line]:
         """Those that this person may see, for the journal. Players are shown no imported row that is struck out."""
         found = self._all_lines()
-        return found if self.is_gm else found.filter(Q(retracted=False) | Q(batch=""), gm_only=False)
+        return (
+            found if self.is_gm else found.filter(Q(retracted=False) | Q(batch=""), _shown(self.campaign, self._actor))
+        )
 
     @cached_property
     def states(self) -> States[State]:
@@ -170,7 +171,19 @@ class Viewer:
 
     def threads(self) -> list[Thread]:
         """The open ones, oldest first. A state holds only their ids, so their words are read from the log."""
-        return self._threads(self.state.threads)
+        return self._threads(self.open_threads)
+
+    @property
+    def open_threads(self) -> list[str]:
+        return [*self.state.threads, *self._private_threads]
+
+    @cached_property
+    def _private_threads(self) -> list[str]:
+        """Those that this player opened with the GM alone, which the table's state does not have."""
+        if self.is_gm or self._actor.id not in self.campaign.private_versions:
+            return []
+        own = {*self.lines.filter(uid__in=self.states.gm.threads, gm_only=True).values_list("uid", flat=True)}
+        return [entry for entry in self.states.gm.threads if entry in own]
 
     def gist(self, entry: str) -> str:
         """The first words of a thread, open or closed. Blank for one that this person knows nothing of."""
@@ -257,11 +270,27 @@ class Viewer:
         return Line.objects.filter(campaign=self.campaign)
 
     def _threads(self, entries: Sequence[str]) -> list[Thread]:
-        return threads_in(self.state, entries, plays_called(self.campaign, entries, secrets=self.is_gm))
+        plays = plays_called(self.campaign, entries, secrets=self.is_gm)
+        plays |= plays_called(self.campaign, self._private_threads, secrets=True)
+        return threads_in(self.state, entries, plays)
+
+
+def _shown(campaign: Campaign, player: Actor) -> Q:
+    """The table's lines, and the notes that this player wrote to the GM alone."""
+    if player.id not in campaign.private_versions:
+        return Q(gm_only=False)
+    own = campaign.entries.filter(PRIVATE, author=player.id).values("position")
+    return Q(gm_only=False) | Q(action="note", origin__in=own)
+
+
+def may_read(campaign: Campaign, actor: Actor, line: StoryLine) -> bool:
+    return actor.is_gm or not line.gm_only or campaign.lines.filter(_shown(campaign, actor), uid=line.uid).exists()
 
 
 def latest_by(campaign: Campaign, actor: Actor) -> str | None:
-    own = campaign.entries.filter(author=actor.id, gm_only=False).order_by("-position")
+    own = campaign.entries.filter(author=actor.id).order_by("-position")
+    if actor.is_gm or actor.id not in campaign.private_versions:
+        own = own.filter(gm_only=False)
     return own.values_list("uid", flat=True).first()
 
 
@@ -270,11 +299,12 @@ def is_ruled_on(campaign: Campaign, actor: Actor, uid: str) -> bool:
     line = line_called(campaign, uid)
     if line is None and (entry := entry_called(campaign, uid)) and entry.correction:
         line = line_called(campaign, decode_correction(entry.correction, entry.position).targets[0])
-    if line is None or line.gm_only or not line.history:
+    if line is None or not line.history or not may_read(campaign, actor, line):
         return False
     by_others = campaign.entries.filter(position__in=line.positions[1:]).exclude(author=actor.id)
     # An amendment made while the entry was hidden counts too, since it is what the table now reads.
-    return by_others.filter(gm_only=False).exists() or by_others.exclude(play="").exists()
+    seen = Q(correction__startswith='{"kind":"retract"') | Q(correction__startswith='{"kind":"restore"')
+    return by_others.filter(seen if line.gm_only else Q(gm_only=False)).exists() or by_others.exclude(play="").exists()
 
 
 def _news(position: int, uid: str, correction_text: str) -> list[News]:

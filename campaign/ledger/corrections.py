@@ -25,7 +25,7 @@ from campaign.rules.play import Namer
 from campaign.rules.refusals import Forbidden, Hidden, Invalid
 from campaign.rules.scene import no_dice
 from campaign.rules.values import quoted
-from campaign.viewer import is_ruled_on, latest_by
+from campaign.viewer import is_ruled_on, latest_by, may_read
 
 OPPOSITE: dict[CorrectionKind, CorrectionKind] = {
     "retract": "restore",
@@ -191,7 +191,7 @@ def intent_of(campaign: Campaign, actor: Actor, action: Action) -> Intent:
 
 def find_line(campaign: Campaign, actor: Actor, uid: str, field: str = "entry") -> StoryLine:
     line = lines.line_called(campaign, uid)
-    if line and (actor.is_gm or not line.gm_only):
+    if line and may_read(campaign, actor, line):
         return line
     if actor.is_gm and entry_called(campaign, uid):
         raise Invalid("That entry is a correction. Undo it, or correct the entry that it concerns.", field)

@@ -28,6 +28,7 @@ from campaign.rules.refusals import Hidden
 from campaign.rules.scene import Dice, Scene
 
 _what_terms_depend_on = attrgetter("version", "credited", "retracted")
+_what_is_read = attrgetter("version", "retracted")
 
 
 class Revision:
@@ -113,6 +114,7 @@ class Revision:
                 campaign.last_correction = entry.position
         campaign.story_length = self.states.length
         campaign.table_version += self._changes_the_table()
+        campaign.raise_private_versions(self._private_authors())
         entries.append(campaign, self.entries)
         head.save(campaign)
         remember(campaign, self.states)
@@ -211,6 +213,17 @@ class Revision:
 
     def _changes_the_table(self) -> bool:
         return any(not entry.gm_only for entry in self.entries) or self._changes_an_audience()
+
+    def _private_authors(self) -> set[str]:
+        """The players whose notes to the GM alone this adds, corrects or closes."""
+        authors = {entry.author for entry in self.entries if entry.is_private}
+        if self.campaign.private_versions:
+            touched = {line.uid for was, line in self.changed if _what_is_read(was) != _what_is_read(line)}
+            touched |= {*self.present.gm.threads} ^ {*self.states.gm.threads}
+            if touched:
+                private = self.campaign.entries.filter(entries.PRIVATE, author__in=self.campaign.private_versions)
+                authors |= {author for uid, author in private.values_list("uid", "author") if uid in touched}
+        return authors
 
     def _changes_an_audience(self) -> bool:
         return any(was.gm_only != line.gm_only for was, line in self.changed)

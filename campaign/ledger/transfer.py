@@ -50,6 +50,7 @@ def _load(campaign: Campaign, chunk: list[StoredEntry]) -> None:
     campaign.head, campaign.seal = chunk[-1].position, chunk[-1].seal
     campaign.last_correction = max([campaign.last_correction, *(e.position for e in chunk if e.correction)])
     campaign.table_version += sum(not entry.gm_only for entry in chunk)
+    campaign.raise_private_versions(entry.author for entry in chunk if entry.is_private)
 
 
 _LONGEST = {field.name: field.max_length for field in Entry._meta.fields if field.max_length}

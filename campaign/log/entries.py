@@ -7,11 +7,14 @@ from typing import Literal
 
 import msgspec
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from campaign.models import Campaign, Entry, insert_rows
 
 CHUNK = 1000
+_MARK_OF_PRIVACY = '"private":true'
+PRIVATE = Q(gm_only=True, play__contains=_MARK_OF_PRIVACY)
+"""The entries that a player wrote to the GM alone. A text cannot imitate the mark, since JSON escapes its quotes."""
 
 CorrectionKind = Literal["retract", "restore", "amend", "insert", "keep", "reveal", "hide"]
 
@@ -48,6 +51,10 @@ class StoredEntry(msgspec.Struct, gc=False):
     play: str = ""
     events: str = ""
     seal: str = ""
+
+    @property
+    def is_private(self) -> bool:
+        return self.gm_only and _MARK_OF_PRIVACY in self.play
 
     def seal_after(self, previous: str) -> str:
         """Shows up damage and careless edits. It is no signature: whoever can write entries can make seals."""

@@ -11,7 +11,7 @@ from campaign.rules.refusals import Invalid
 
 T = TypeVar("T")
 
-FIELDS = ("head", "seal", "last_correction", "table_version", "story_length", "projection_version")
+FIELDS = ("head", "seal", "last_correction", "table_version", "private_versions", "story_length", "projection_version")
 TRIES_WITHOUT_THE_LOCK = 2
 
 

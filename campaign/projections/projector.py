@@ -57,5 +57,6 @@ class Projector:
         if line.retracted or (gm := timing(states.gm, play)) is None:
             return
         line.timing, line.date = encode(gm), date_terms(gm.moment)
-        if states.public and not line.gm_only and (table := timing(states.public, play)) != gm:
+        is_read_by_a_player = not line.gm_only or line.action == "note"  # Which may be their own, to the GM alone.
+        if states.public and is_read_by_a_player and (table := timing(states.public, play)) != gm:
             line.table_timing, line.table_date = encode(table), date_terms(table.moment) if table else ""

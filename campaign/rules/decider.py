@@ -33,6 +33,7 @@ def decide(game: Game[Any], scene: Scene[Any], request: Request) -> tuple[Play[A
         scene.used,
         scene.introduced,
         decision.aside,
+        private=bool(envelope.gm_only) and not scene.actor.is_gm,
     )
     return play, decision.events
 
@@ -84,8 +85,8 @@ def _check_rights(scene: Scene[Any], rule: Rule[Any], request: Request) -> None:
         raise Forbidden("Only the GM records in this campaign.")
     elif rule.open_to == "gm":
         raise Forbidden(f"Only the GM can record “{rule.action.name_of()}”.")
-    elif envelope.gm_only:
-        raise Forbidden("Only the GM can make an entry GM-only.", "gm_only")
+    elif envelope.gm_only and not rule.may_be_private:
+        raise Forbidden("Only the GM can make an entry GM-only, unless it is a note.", "gm_only")
     elif envelope.overrule:
         raise Forbidden("Only the GM can overrule an objection.", "overrule")
 

@@ -48,6 +48,8 @@ class Rule(Generic[A]):
     open_to: Literal["gm", "anyone", "own", "party"] = "gm"
     """Which players may record it: any, those who play everyone in `who`, or those who play one of them."""
     may_be_secret: bool = True
+    may_be_private: bool = False
+    """Whether a player may record it for the GM alone."""
     for_retired: bool = False
     sets_clock: bool = False
     """Whether it puts the game's time at a new moment, which may be an earlier one."""

@@ -94,5 +94,5 @@ def tell_close(play: Play[Close], namer: Namer) -> str:
     return f"A thread was closed: {gist}" if gist else "A thread was closed."
 
 
-NOTE = Rule(Note, "Note", write, tell, open_to="anyone")
+NOTE = Rule(Note, "Note", write, tell, open_to="anyone", may_be_private=True)
 CLOSE = Rule(Close, "Close a thread", close, tell_close, concerns=lambda state, action: action.entry in state.threads)

@@ -44,6 +44,8 @@ class Play(msgspec.Struct, Generic[A], frozen=True, omit_defaults=True):
     introduced: str | None = None
     aside: dict[str, Any] = {}
     """The rest of the reply, which no one but its author is ever sent."""
+    private: bool = False
+    """A player wrote it to the GM alone. It is GM-only, and its author reads it too."""
 
     def as_request(self) -> dict[str, Any]:
         """A request that would play it again with the same dice."""

@@ -89,7 +89,8 @@ def _hash(text: str) -> str:
 def edition_for(member: Member) -> dict[str, str]:
     """What tells one copy from another. No secret changes either part, even for a GM."""
     seat = _edition_tag(member.pk, member.role, sorted(member.characters))
-    return {"seat": seat, "version": _edition_tag(seat, member.campaign.table_version, member.campaign.name)}
+    version = member.campaign.version_for("" if member.is_gm else member.actor_id, is_gm=False)
+    return {"seat": seat, "version": _edition_tag(seat, version, member.campaign.name)}
 
 
 def pocket_assets(member: Member) -> Assets:

@@ -40,22 +40,19 @@ class Ticket(msgspec.Struct, frozen=True):
     """A checksum of the member's rights. The ticket is void once they change."""
     is_gm: bool
     """Whether the page shows the GM's view. The TV display and "View as" do not, though a GM holds the ticket."""
+    reader: str
+    """The id of the actor whose view it is."""
     version: str
 
     @classmethod
     def of(cls, request: CampaignRequest) -> "Ticket":
         campaign, member, is_gm = request.campaign, request.onlooker or request.member, request.actor.is_gm
         seat = _checksum([member.role, member.characters, campaign.players_may_record])
-        return cls(campaign.pk, member.pk, seat, is_gm, _version(campaign.head, campaign.table_version, is_gm=is_gm))
+        return cls(campaign.pk, member.pk, seat, is_gm, request.actor.id, request.viewer.version)
 
     def label(self, version: str = "") -> str:
         """What a page and its stream both call a version, so that the page can tell whether it is behind."""
         return f"{version or self.version}.{self.seat}"
-
-
-def _version(head: int, table_version: int, *, is_gm: bool) -> str:
-    """A secret moves the head alone, so it wakes no player."""
-    return f"g{head}" if is_gm else f"t{table_version}"
 
 
 def _checksum(rights: Iterable[object]) -> str:
@@ -199,13 +196,13 @@ def _news(listeners: list[Listener], every_seat: bool) -> dict[Listener, str | N
 
 def _behind(listeners: list[Listener]) -> dict[Listener, str | None]:
     campaigns = Campaign.objects.filter(pk__in={each.ticket.campaign for each in listeners})
-    versions = {
-        (pk, is_gm): _version(head, table_version, is_gm=is_gm)
-        for pk, head, table_version in campaigns.values_list("pk", "head", "table_version")
-        for is_gm in (True, False)
-    }
-    now = ((each, versions.get((each.ticket.campaign, each.ticket.is_gm))) for each in listeners)
-    return {each: version for each, version in now if version != each.version}
+    found = {each.pk: each for each in campaigns.only("head", "table_version", "private_versions")}
+
+    def version(ticket: Ticket) -> str | None:
+        campaign = found.get(ticket.campaign)
+        return campaign.version_for(ticket.reader, is_gm=ticket.is_gm) if campaign else None
+
+    return {each: now for each in listeners if (now := version(each.ticket)) != each.version}
 
 
 def _void(listeners: list[Listener]) -> list[Listener]:

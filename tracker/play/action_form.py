@@ -164,7 +164,7 @@ class ActionForm(forms.Form):
         for field in self.action_fields:
             self.fields[field.name] = input_for(field, self.state, self._cast(field))
         self.fields["note"] = forms.CharField(required=False, widget=forms.Textarea({"rows": 2}))
-        self.fields["gm_only"] = Flag(label=self.secrecy_label)
+        self.fields["gm_only"] = Flag(label=self.secrecy_label if viewer.is_gm else "Only me and the GM")
         self.fields["overrule"] = forms.CharField(required=False, label="Your reason for overruling")
         self.adjust()
 
@@ -286,7 +286,7 @@ class ActionForm(forms.Form):
 
     @property
     def may_be_secret(self) -> bool:
-        return self.viewer.is_gm and bool(self.rule and self.rule.may_be_secret)
+        return bool(self.rule and (self.rule.may_be_secret if self.viewer.is_gm else self.rule.may_be_private))
 
     @property
     def unasked(self) -> set[str]:

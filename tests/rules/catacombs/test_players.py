@@ -39,7 +39,7 @@ def test_a_player_records_their_own_doings_unless_the_gm_has_turned_that_off(tab
         ("trip", {"who": "Bo", "to": "Public", "outcome": "lost"}),
         ("move", {"who": ["Ada", "Bo"], "to": "Public"}),
         ("recall", {"who": "Bo", "place": "Public", "total": 20}),
-        ("note", {"text": "Psst.", "gm_only": True}),
+        ("character", {"name": "Ada", "gm_only": True}),
         ("trip", {"who": "Ada", "to": "Public", "miles": 20, "total": 40, "overrule": "I say so"}),
     ],
 )
