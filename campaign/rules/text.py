@@ -1,0 +1,581 @@
+"""Whatever a person types as prose: how it is stored, what each reader may read of it, and how it is drawn.
+
+A link is stored with an id for its name, so that it follows a rename and keeps a secret. Secret passages and links are
+found before any Markdown is, so that no backtick or fence can let one out.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property, lru_cache
+from html import escape
+from typing import Any, NamedTuple
+
+import nh3
+from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+from mdit_py_plugins.front_matter import front_matter_plugin
+
+from campaign.rules.names import fold_name, kind_of
+from campaign.rules.prose import shortened
+from campaign.rules.state import SECRET_ENTRANCE, SECRET_PLACE, State
+
+MASKS = {"character": "someone", "place": SECRET_PLACE, "entrance": SECRET_ENTRANCE}
+GIST = 80
+
+# Secret passages
+
+_COMMENT = re.compile(r"%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)", re.DOTALL)
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n|\Z)")
+_MARKERS = re.compile(r"(?:[ \t>]|(?:[-*+]|\d{1,9}[.)]|#{1,6}|\[[ xX]\])(?=[ \t]|\Z))*+")
+_SECRET_CALLOUT = re.compile(r"\[!\s{0,3}secret", re.IGNORECASE)
+_NEW_BLOCK = re.compile(r"(?:[-*+]|1[.)]|#{1,6})[ \t]|```|---")
+
+
+def _secret_callouts(text: str) -> Iterator[tuple[int, int]]:
+    """Each runs as far as its quotation does, which takes in a following line that lacks its ">"."""
+    start = end = depth = 0
+    in_paragraph = False
+    for line in _LINE.finditer(text) if _SECRET_CALLOUT.search(text) else ():
+        words = line[0].lstrip(" \t>").rstrip()
+        quotes = line[0].count(">", 0, len(line[0]) - len(line[0].lstrip(" \t>")))
+        if depth and (quotes >= depth or (in_paragraph and words and not _NEW_BLOCK.match(words))):
+            end, in_paragraph = line.start() + len(line[0].rstrip()), bool(words)
+            continue
+        if depth:
+            yield start, end
+        markers = _markers(line[0])
+        depth = markers.count(">") if _SECRET_CALLOUT.match(line[0], len(markers)) else 0
+        start, end, in_paragraph = line.start(), line.start() + len(line[0].rstrip()), True
+    if depth:
+        yield start, end
+
+
+def _markers(line: str) -> str:
+    """What makes it a quotation, an item or a heading."""
+    return found[0] if (found := _MARKERS.match(line)) else ""
+
+
+def without_secrets(text: str) -> str:
+    """As if its secret passages had never been typed."""
+    if "%%" not in text and "<!--" not in text and "[!" not in text:
+        return text
+    passages = sorted([*(found.span() for found in _COMMENT.finditer(text)), *_secret_callouts(text)])
+    if not passages:
+        return text
+    pieces, at = [], 0
+    for start, end in passages:
+        pieces.append(text[at:start])
+        at = max(at, end)
+    return _closed_up([*pieces, text[at:]])
+
+
+def _closed_up(pieces: Sequence[str]) -> str:
+    """Of the spaces on either side of a passage one is kept, and a bullet that led only to it is not."""
+    kept: list[str] = []
+    gap = ""
+    for piece in pieces:
+        if not (words := piece.strip()):
+            gap = max(piece, gap, key=_width)
+            continue
+        lead = piece[: len(piece) - len(piece.lstrip())]
+        if "\n" in lead or "\n" in gap:
+            gap = _drop_empty_line(kept, gap)
+        gap = "" if words[0] in ".,;:!?)" and not lead and "\n" not in gap else max(lead, gap, key=_width)
+        kept += [gap if kept else "", words]
+        gap = piece[len(piece.rstrip()) :]
+    _drop_empty_line(kept, "")
+    return "".join(kept)
+
+
+def _width(gap: str) -> tuple[int, bool]:
+    return gap.count("\n"), bool(gap)
+
+
+def _drop_empty_line(kept: list[str], gap: str) -> str:
+    if not kept:
+        return gap
+    before, newline, last = kept[-1].rpartition("\n")
+    if _markers(last) != last or not (newline or len(kept) == 2 or "\n" in kept[-2]):
+        return gap
+    if not newline:
+        del kept[-1]
+        return max(gap, kept.pop(), key=_width)
+    kept[-1] = before.rstrip()
+    return max(gap, before[len(kept[-1]) :] + newline, key=_width)
+
+
+# Links
+
+_LINK = re.compile(r"(!?)\[\[([^\[\]\n]{1,500})\]\]")
+_ID = re.compile(r"[cpe][0-9a-f]{12}")
+_PICTURE = re.compile(r"\.(?:png|jpe?g|gif|webp|svg|avif|bmp|pdf|mp[34]|webm|ogg|wav)\Z", re.IGNORECASE)
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0300-\u036f])+")
+_BREAK = re.compile(r"[.,;:!?|%<]|\n\s*\n")
+
+
+class _Brackets(NamedTuple):
+    """What stands between [[ and ]]."""
+
+    name: str
+    heading: str
+    bar: str
+    words: str
+
+    @classmethod
+    def of(cls, inside: str) -> "_Brackets":
+        target, bar, words = inside.partition("|")
+        if bar and target.endswith("\\"):
+            target, bar = target[:-1], "\\|"
+        path, mark, heading = target.partition("#")
+        *folders, name = path.strip().removesuffix(".md").rstrip("/").split("/")
+        return cls((folders[-1] if folders and name == "index" else name).strip(), mark + heading, bar, words)
+
+    def to(self, name: str) -> str:
+        return f"[[{name}{self.heading}{self.bar}{self.words}]]"
+
+
+class Linker:
+    """Turns what one author types into what is stored. It knows only the names that they know."""
+
+    def __init__(self, table: State, *known: State, bare_names: bool = True) -> None:
+        """A name is looked for in each of the `known` states in turn. `table` is what the players share."""
+        self._table, self._known, self._bare_names = table, known, bare_names
+        self.linked: dict[str, str] = {}
+        """The name of each id that it has stored."""
+
+    def stored(self, typed: str) -> str:
+        """A name that the author does not know stays as it was typed, and so is never masked."""
+        pieces, at = [], 0
+        for link in _LINK.finditer(typed):
+            pieces += [self._bare(typed[at : link.start()]), self._link(link)]
+            at = link.end()
+        return "".join([*pieces, self._bare(typed[at:])])
+
+    def _link(self, link: re.Match[str]) -> str:
+        mark, inside = link.groups()
+        if inside.startswith("\\"):
+            return link[0]
+        if subject := self._find(inside):
+            return f"{mark}[[{subject}]]"
+        parts = _Brackets.of(inside)
+        if _PICTURE.search(parts.name):
+            return masked if (masked := self._bare(parts.name)) != parts.name else link[0]
+        # A name may itself hold a slash or a hash.
+        if subject := self._find(inside.partition(parts.bar)[0] if parts.bar else ""):
+            parts = parts._replace(heading="")
+        subject = subject or self._find(parts.name)
+        words = self._bare(parts.words)
+        if words.count("[[") == words.count(f"[[{subject}]]"):
+            return mark + parts.to(subject) if subject else link[0]
+        # Its words name another secret, and links do not nest.
+        own = re.compile(r"(\[\[.*?\]\])|[^\s\[](?:[^\[]*[^\s\[])?")
+        return own.sub(lambda each: each[1] or parts._replace(words=each[0]).to(subject or parts.name), words)
+
+    def _find(self, name: str) -> str | None:
+        name = name.strip()
+        for state in self._known:
+            for subject in (name,) if state.has(name) else state.named(name):
+                return self._use(state.canonical(subject))
+        return self._use(entrance) if (entrance := self._entrances.get(fold_name(name))) else None
+
+    def _use(self, subject: str) -> str:
+        self.linked[subject] = next(state.name(subject) for state in self._known if state.has(subject))
+        return subject
+
+    @cached_property
+    def _hidden(self) -> set[str]:
+        hidden = self._table.hidden_from(())
+        for state in self._known:
+            if state is not self._table:
+                hidden = hidden | state.hidden_from(()) | (state.names.keys() - self._table.names.keys())
+        return hidden
+
+    @cached_property
+    def _entrances(self) -> dict[str, str]:
+        """Of two with one name, one that the players know is meant."""
+        found = [(each, state.name(each)) for state in self._known for each in state.every("entrance")]
+        return {fold_name(name): each for each, name in sorted(found, key=lambda pair: pair[0] not in self._hidden)}
+
+    @cached_property
+    def _sought(self) -> dict[str, dict[tuple[str, ...], tuple[str, str]]]:
+        """The hidden names and their ids, by their first word and then by all their words, the longest first."""
+        hidden = self._hidden if self._bare_names else ()
+        names = [(state.names[each], each) for state in self._known for each in hidden if each in state.names]
+        found: dict[str, dict[tuple[str, ...], tuple[str, str]]] = {}
+        for name, subject in sorted(names, key=lambda pair: (-len(pair[0]), pair)):
+            namesakes = (*self._table.named(name), self._entrances.get(fold_name(name), subject))
+            if (words := _folded_words(name)) and self._hidden.issuperset(namesakes):
+                found.setdefault(words[0], {}).setdefault(words, (name, subject))
+        return found
+
+    def _bare(self, typed: str) -> str:
+        """With a link for each hidden name that has no backslash before it."""
+        if not (typed and self._sought):
+            return typed
+        words = list(_WORD.finditer(typed))
+        folded = [fold_name(word[0]) for word in words]
+        pieces, at = [], 0
+        for index, first in enumerate(folded):
+            if first not in self._sought or (start := words[index].start()) < at:
+                continue
+            for length in self._lengths[first]:
+                run = tuple(folded[index : index + length])
+                name, subject = self._sought[first].get(run, ("", ""))
+                if name and _spells(said := typed[start : (end := words[index + len(run) - 1].end())], name):
+                    openly = typed[start - 1 : start] == "\\"
+                    link = f"[[\\{' '.join(said.split())}]]" if openly else f"[[{self._use(subject)}]]"
+                    pieces += [typed[at : start - openly], link]
+                    at = end
+                    break
+        return "".join([*pieces, typed[at:]])
+
+    @cached_property
+    def _lengths(self) -> dict[str, list[int]]:
+        return {first: sorted({*map(len, names)}, reverse=True) for first, names in self._sought.items()}
+
+
+@lru_cache(maxsize=8192)
+def _folded_words(name: str) -> tuple[str, ...]:
+    return tuple(map(fold_name, _WORD.findall(name)))
+
+
+def _spells(said: str, name: str) -> bool:
+    """Whether the same words are that name: with its own capitals if it is one word, and with no full stop between."""
+    if " " not in name and [each.isupper() for each in said if each.isalpha()] != [
+        each.isupper() for each in name if each.isalpha()
+    ]:
+        return False
+    return set(_BREAK.findall(said)) <= set(_BREAK.findall(name))
+
+
+def typed(stored: str, name: Callable[[str], str | None]) -> str:
+    """As someone would type it, for a form or a sheet. An id for which there is no `name` stays."""
+
+    def link(found: re.Match[str]) -> str:
+        if found[2].startswith("\\"):
+            return found[1] + found[2]
+        parts = _Brackets.of(found[2])
+        called = name(parts.name) if _ID.fullmatch(parts.name) else None
+        return found[1] + parts.to(called) if called and not re.search(r"[\[\]]|%%|<!--", called) else found[0]
+
+    return _LINK.sub(link, stored)
+
+
+def typed_today(stored: str, state: State) -> str:
+    """Of two with one name, only the id says which was meant."""
+
+    def name(subject: str) -> str | None:
+        found = Linker(state, state)._find(state.name(subject)) if state.has(subject) else None
+        is_plain = found == state.canonical(subject) and len(state.named(state.name(subject))) < 2
+        return state.name(subject) if is_plain else None
+
+    return typed(stored, name)
+
+
+# Reading
+
+# Unicode keeps these for a program's own use. They stand in for what Markdown must not touch.
+_MARKS = re.compile("[\ufdd0-\ufdd7]")
+_SLOT = re.compile("\ufdd0(\\d+)\ufdd1")
+_OPENS, _CLOSES, _BOX, _TICKED = "\ufdd2\ufdd3\ufdd4\ufdd5"
+_DELIMITER = re.compile(f"(?<={_OPENS})(?:%%|<!--)|(?:%%|-->)(?={_CLOSES})")
+_FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?=[\w -]{1,60}:).*?\n---[ \t]*(?:\n|\Z)", re.DOTALL)
+
+
+class Link(NamedTuple):
+    """One that its reader may follow. One that is hidden from them is only the words "a secret place" or "someone"."""
+
+    name: str
+    """Today's, if it has a subject. Otherwise as it was typed, less any folder or heading."""
+    words: str
+    subject: str = ""
+    """The id of the character, place or entrance. Blank for a name that is nobody's, as far as the reader knows."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reader:
+    known: State
+    """With no trace of what is hidden from them."""
+    privy: bool = False
+    """They may read its secret passages, as a GM or as its author."""
+    gone: Mapping[str, str] = field(default_factory=dict)
+    """What to call whatever has left the story."""
+
+    def read(self, stored: str, most: int | None = None) -> "Reading":
+        """Cut to about `most` characters."""
+        source = _MARKS.sub("\ufffd", stored)
+        source = _COMMENT.sub(f"{_OPENS}\\g<0>{_CLOSES}", source) if self.privy else without_secrets(source)
+        room = len(source) * 100 if most is None else most
+        pieces: list[str] = []
+        links: list[Link] = []
+        at = 0
+        for found in _LINK.finditer(source):
+            if found.start() - at >= room:
+                break
+            link = self._link(*found.groups())
+            # Only a picture or an embedded page gives up its "!", and not the end of a sentence.
+            shout = found[1] if source[found.start() - 1 : found.start()].strip() else ""
+            pieces += [source[at : found.start()], shout, link if isinstance(link, str) else _slot(len(links))]
+            if not isinstance(link, str):
+                links.append(link)
+            room -= found.start() - at + len(link if isinstance(link, str) else link.words)
+            at = found.end()
+        rest = source[at:]
+        return Reading("".join([*pieces, shortened(rest, max(room, 0))]), links)
+
+    def written(self, stored: str) -> str:
+        return self.read(stored).written if has_marks(stored) else stored
+
+    def _link(self, mark: str, inside: str) -> Link | str:
+        if inside.startswith("\\"):
+            return inside[1:]
+        known, parts = self.known, _Brackets.of(inside)
+        name, words = parts.name, parts.words.strip()
+        if _ID.fullmatch(name):
+            if known.has(name):
+                return Link(known.name(name), words or known.name(name), known.canonical(name))
+            return (words or self.gone[name]) if name in self.gone else MASKS[kind_of(name)]
+        if _PICTURE.search(name):
+            return name
+        if not fold_name(name):
+            return words or parts.heading[1:] or f"[[{inside}]]"
+        for subject in known.named(name):
+            return Link(known.name(subject), words or name, subject)
+        return Link(name, words or name)
+
+
+def has_marks(stored: str) -> bool:
+    """If not, it reads the same to everyone."""
+    return "[[" in stored or "%%" in stored or "<!--" in stored or "[!" in stored
+
+
+def linked_in(stored: str) -> Iterator[tuple[str, bool, str]]:
+    """For an index: each link's id or name, whether it is an id, and the words that it shows of its own."""
+    for _, inside in _LINK.findall(stored):
+        parts = _Brackets.of(inside)
+        if inside.startswith("\\") or _PICTURE.search(parts.name) or not fold_name(parts.name):
+            yield "", False, inside[1:] if inside.startswith("\\") else parts.name or parts.words or parts.heading
+        else:
+            is_id = bool(_ID.fullmatch(parts.name))
+            yield parts.name, is_id, parts.words or ("" if is_id else parts.name)
+
+
+def less_links(stored: str) -> str:
+    return _LINK.sub(" ", stored)
+
+
+def _slot(index: int) -> str:
+    return f"\ufdd0{index}\ufdd1"
+
+
+class Reading:
+    """A text as one reader may have it. It is false if there is nothing in it for them."""
+
+    def __init__(self, source: str = "", links: Sequence[Link] = ()) -> None:
+        self._source, self._links = source, links
+
+    def __bool__(self) -> bool:
+        return bool(self._source.strip())
+
+    def __len__(self) -> int:
+        return len(self._source)
+
+    @property
+    def links(self) -> list[Link]:
+        return [self._links[int(index)] for index in _SLOT.findall(self._source)]
+
+    @property
+    def written(self) -> str:
+        """Its Markdown, with each link as its words. A secret passage keeps the marks that it was typed with."""
+        return self.markdown(lambda link: link.words)
+
+    def markdown(self, link: Callable[[Link], str]) -> str:
+        """With each link written as the caller's file needs it."""
+        return _MARKS.sub("", _SLOT.sub(lambda slot: link(self._links[int(slot[1])]), self._source))
+
+    @property
+    def gist(self) -> str:
+        start = _FRONT_MATTER.sub("", self._source).split(maxsplit=GIST)[:GIST]  # Always enough letters.
+        return shortened(" ".join(Reading(" ".join(start), self._links).written.split()), GIST)
+
+    def passages(self, wanted: Callable[[Link], bool]) -> list["Reading"]:
+        """The paragraphs, list items and rows that hold such a link."""
+        slots = {str(index) for index, link in enumerate(self._links) if wanted(link)}
+        found, in_comment, in_callout = [], False, -1
+        for token in _tokens(self._source, inline=False) if slots else ():
+            if token.type == "blockquote_open" and in_callout < 0 and token.meta.get("kind") == "secret":
+                in_callout = token.level
+            elif token.type == "blockquote_close" and token.level == in_callout:
+                in_callout = -1
+            if slots.intersection(_SLOT.findall(words := token.content)):
+                opening = f"{_OPENS}%%" * (in_comment or in_callout >= 0)
+                found.append(Reading(opening + words, self._links))
+            if _OPENS in words or _CLOSES in words:
+                in_comment = words.rfind(_OPENS) > words.rfind(_CLOSES)
+        return found or [self] * bool(slots.intersection(_SLOT.findall(self._source)))
+
+    def html(
+        self,
+        address: Callable[[Link], str] = lambda link: "",
+        box: Callable[[int, bool], str] | None = None,
+    ) -> str:
+        """Safe to put in a page. A link with no `address` is only words. `box` draws the n-th box, ticked or not."""
+        source = _DELIMITER.sub("", self._source)
+        drawn = _drawn_lately(source) if len(source) < _SHORT else _drawn(source)
+        if not _MARKS.search(drawn):
+            return drawn
+        out: list[str] = []
+        secret, closed_to_links, boxes_drawn = False, 0, 0
+        for piece in filter(None, _PIECE.split(drawn)):
+            if piece[0] == "<":
+                closed_to_links += bool(_NO_LINKS.match(piece)) * (-1 if piece[1] == "/" else 1)
+                out.append(_MARKS.sub("", _SLOT.sub(lambda slot: escape(self._links[int(slot[1])].words), piece)))
+            elif piece in (_OPENS, _CLOSES):
+                secret = piece == _OPENS
+            elif piece in (_BOX, _TICKED):
+                out.append((box or _still_box)(boxes_drawn, piece == _TICKED))
+                boxes_drawn += 1
+            else:
+                if slot := _SLOT.fullmatch(piece):
+                    link = self._links[int(slot[1])]
+                    piece, href = escape(link.words), "" if closed_to_links else address(link)
+                    piece = f'<a href="{escape(href)}">{piece}</a>' if href else piece
+                out.append(_SECRET_SPAN.format(piece) if secret and piece.strip() else piece)
+        return "".join(out)
+
+
+def boxes(stored: str) -> list[bool]:
+    """Whether each is ticked, in the order that they are drawn for whoever may read the whole text."""
+    return [ticked for _, ticked in _boxes(stored)]
+
+
+def flipped(stored: str, index: int) -> str:
+    """With that box ticked if it was not, and cleared if it was."""
+    found, lines = _boxes(stored), _LINE.findall(stored)
+    line, ticked = found[index]
+    lines[line] = re.sub(r"\[[ xX]\]", "[ ]" if ticked else "[x]", lines[line], count=1)
+    return "".join(lines)
+
+
+def _boxes(stored: str) -> list[tuple[int, bool]]:
+    source = _DELIMITER.sub("", Reader(State(), privy=True).read(stored)._source)
+    items = (token for token in _tokens(source, inline=False) if "checked" in token.meta)
+    return [(token.map[0], token.meta["checked"]) for token in items if token.map]
+
+
+# Drawing, in time and space that are in proportion to a text's length
+
+DEEPEST = 12
+"""Levels of quotes and lists, of which a list takes two. The parser's work for each character grows with this."""
+_SHORT = 5000
+_PARAGRAPH_BREAK = re.compile(r"\n[ \t]*\r?\n")
+_CALLOUT = re.compile(r"\[!\s{0,3}([\w-]{1,40})\s{0,3}\][-+]?[ \t]*(.*)\n?")
+_TIMES = re.compile(r"(?<=[0-9A-Za-z)])\*(?=[0-9A-Za-z(])|(?<=\d)\*\*(?=\d)")
+_PIECE = re.compile('(<(?:[^>"]|"[^"]*")*+>|\ufdd0\\d+\ufdd1|[\ufdd2-\ufdd5])')
+_NO_LINKS = re.compile(r"</?(?:a|code)[ >]")
+_SECRET_SPAN = '<span class="secret-passage" title="Secret">{}</span>'
+_TONES = dict.fromkeys(("warning", "caution", "danger", "attention"), "warning") | {"secret": "secret"}
+
+_cleaner = nh3.Cleaner(
+    tags=set("a blockquote br code details em hr li ol p pre s strong summary table tbody td th thead tr ul".split()),  # noqa: SIM905
+    attributes={"a": {"href", "title"}, "ol": {"start"}},
+    allowed_classes={
+        "p": {"display", "callout-title"},
+        "li": {"task-list-item"},
+        "blockquote": {"callout", "callout-warning", "callout-secret"},
+    },
+    url_schemes={"http", "https", "mailto"},
+    link_rel="noopener noreferrer nofollow",
+)
+
+
+def _still_box(index: int, ticked: bool) -> str:
+    return f'<input type="checkbox" disabled{" checked" * ticked} aria-label="{"Done" if ticked else "Not done"}"> '
+
+
+def _drawn(source: str) -> str:
+    if tokens := _tokens(source):
+        parser = _parser(tables=True, front_matter=True, inline=True)
+        return _cleaner.clean(parser.renderer.render(tokens, parser.options, {}))
+    return "<p>" + escape(source).replace("\n", "<br>\n") + "</p>" if source.strip() else ""
+
+
+_drawn_lately = lru_cache(maxsize=256)(_drawn)  # Parsing its notes and threads again would add a seventh to the Table.
+
+
+def _tokens(source: str, *, inline: bool = True) -> list[Token]:
+    """None at all if the parser would drop something that lies too deep."""
+    has_front_matter = bool(_FRONT_MATTER.match(source))
+    tokens = _parser(tables=_has_room_for_its_cells(source), front_matter=has_front_matter, inline=inline).parse(source)
+    return [] if any(token.level >= DEEPEST - 1 and token.nesting == 1 for token in tokens) else tokens
+
+
+@cache
+def _parser(*, tables: bool, front_matter: bool, inline: bool) -> MarkdownIt:
+    # With pictures off, one that a text asks for becomes a link to it, and no page loads anything from another host.
+    # A reference would swallow "[GM]: Roll!", and an indented paragraph is not code.
+    off = ["image", "reference", "code", *["table"] * (not tables), *["inline"] * (not inline)]
+    parser = MarkdownIt("js-default", {"breaks": True, "maxNesting": DEEPEST, "tasklists": True}).disable(off)
+    if front_matter:
+        parser.use(front_matter_plugin)
+    parser.core.ruler.after("block", "callouts", _callouts)
+    parser.inline.ruler.before("emphasis", "times", _times)
+    for kind, draw in _RENDERING.items():
+        parser.add_render_rule(kind, draw)
+    return parser
+
+
+def _has_room_for_its_cells(markdown: str) -> bool:
+    """A table fills out every short row, so a wide heading and many lines could make millions of cells."""
+    blocks = (block.replace("\r\n", "\n").replace("\r", "\n").split("\n") for block in _PARAGRAPH_BREAK.split(markdown))
+    return sum(len(lines) * max(line.count("|") for line in lines) for lines in blocks) <= len(markdown) + 200
+
+
+def _times(state: StateInline, silent: bool) -> bool:
+    """The star of "2d6*10" is no emphasis."""
+    if not (found := _TIMES.match(state.src, state.pos, state.posMax)):
+        return False
+    if not silent:
+        state.pending += found[0]
+    state.pos = found.end()
+    return True
+
+
+def _callouts(state: StateCore) -> None:
+    """markdown-it's own alerts have five kinds and no title, so they would not do for "> [!secret] The truth"."""
+    tokens: list[Token] = []
+    for token in state.tokens:
+        is_first = token.type == "inline" and len(tokens) > 1 and tokens[-2].type == "blockquote_open"
+        if is_first and tokens[-1].type == "paragraph_open" and (found := _CALLOUT.match(token.content)):
+            quote, kind = tokens[-2], found[1].lower()
+            quote.meta["kind"], quote.attrs["class"] = kind, f"callout callout-{_TONES.get(kind)}"
+            title = found[2] or kind.capitalize()
+            tokens[-1:-1] = [
+                Token("paragraph_open", "p", 1, attrs={"class": "callout-title"}),
+                Token("inline", "", 0, content=title, children=[]),
+                Token("paragraph_close", "p", -1),
+            ]
+            token.content = token.content[found.end() :]
+        tokens.append(token)
+    state.tokens = tokens
+
+
+def _heading(renderer: object, tokens: Sequence[Token], index: int, *rest: Any) -> str:
+    """A text's headings only look like headings, so that they cannot muddle the outline of the page around them."""
+    return '<p class="display">' if tokens[index].nesting == 1 else "</p>"
+
+
+def _item(renderer: Any, tokens: Sequence[Token], index: int, *rest: Any) -> str:
+    ticked = tokens[index].meta.get("checked")
+    return str(renderer.renderToken(tokens, index, *rest)) + ("" if ticked is None else _TICKED if ticked else _BOX)
+
+
+def _properties(renderer: object, tokens: Sequence[Token], index: int, *rest: Any) -> str:
+    return f"<details><summary>Properties</summary><pre>{escape(tokens[index].content)}</pre></details>"
+
+
+_RENDERING = {"heading_open": _heading, "heading_close": _heading, "list_item_open": _item, "front_matter": _properties}
