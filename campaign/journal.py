@@ -199,6 +199,17 @@ class JournalItem(Version):
         return f"{listed(f'“{name}”{mark}' for name, mark in self.deadlines)} passed." if self.deadlines else ""
 
     @property
+    def ran_out(self) -> list[str]:
+        """A sentence for each counter that it used up, for that counter's owner and the GM."""
+        viewer, gone = self._viewer, self.timing.ran_out if self.timing else ()
+        table = _timing_of(self._line, for_gm=False) if gone else None
+        return [
+            f"{self.name(who)}’s {name} ran out{'' if table and (who, name) in table.ran_out else ' (GM-only)'}."
+            for who, name in gone
+            if viewer.is_gm or viewer.state.canonical(who) in viewer.actor.characters
+        ]
+
+    @property
     def revision(self) -> str:
         """Changes when it is amended, so that a form can tell whether it still shows what stands."""
         return self._entry.uid if self._viewer.is_gm else ""

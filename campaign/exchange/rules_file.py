@@ -1,4 +1,4 @@
-"""A campaign's house rules and rulings as a small JSON file, to be loaded at another table."""
+"""A campaign's house rules, rulings and calendar as a small JSON file, to be loaded at another table."""
 
 import json
 from typing import Any
@@ -11,6 +11,7 @@ from campaign.rules.values import quoted
 from campaign.viewer import Viewer
 
 FORMAT, VERSION = "wellworn-rules", 1
+CLOCK = "clock"
 MOST_BYTES = 2 * 2**20
 NOT_A_RULES_FILE = "This is not a Wellworn rules file. Those end in .json, and come from a campaign’s Rules page."
 REPEATED = "This file gives {} twice. Keep one of them."
@@ -18,7 +19,10 @@ REPEATED = "This file gives {} twice. Keep one of them."
 
 def write(viewer: Viewer) -> bytes:
     label = {"format": FORMAT, "version": VERSION, "game": viewer.game.key}
-    return msgspec.json.format(msgspec.json.encode(label | viewer.game.own_rules(viewer.state))) + b"\n"
+    parts = viewer.game.own_rules(viewer.state)
+    if setting := viewer.game.clock_setting(viewer.deciding()):
+        parts[CLOCK] = setting
+    return msgspec.json.format(msgspec.json.encode(label | parts)) + b"\n"
 
 
 def read(data: bytes, viewer: Viewer) -> list[dict[str, Any]]:
@@ -29,8 +33,11 @@ def read(data: bytes, viewer: Viewer) -> list[dict[str, Any]]:
         raise Invalid(f"These rules are for the game {quoted(game)}, and this campaign plays {viewer.game.key}.")
     if not parts:
         raise Invalid("This file has no rules in it.")
-    requests = []
+    requests: list[dict[str, Any]] = []
     for action, fields in parts.items():
+        if action == CLOCK and CLOCK in viewer.game.actions and isinstance(fields, dict):
+            requests += filter(None, [viewer.game.adopt_calendar(viewer.deciding(), fields)])
+            continue
         if action not in present or not isinstance(fields, dict):
             raise Invalid(f"This file has been altered: {quoted(action)} is no part of a campaign’s rules.")
         if strays := fields.keys() - {*present[action], "preset"}:

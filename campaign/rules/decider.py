@@ -32,7 +32,7 @@ def decide(game: Game[Any], scene: Scene[Any], request: Request) -> tuple[Play[A
         envelope.overrule,
         scene.used,
         scene.introduced,
-        decision.aside,
+        decision.aside | game.aside(scene, decision.events),
         private=bool(envelope.gm_only) and not scene.actor.is_gm,
     )
     return play, decision.events

@@ -87,10 +87,16 @@ class Game(Generic[S]):
     """What its spreadsheet exports hold beside the journal, by the name that picks one."""
     timing: Callable[[S, Play[Any]], Timing | None] = field(default=lambda state, play: None)
     """When a standing play happened, from the state just after it. None until a clock is set, and only then."""
+    aside: Callable[[Scene[S], Sequence[Event]], Result] = field(default=lambda scene, events: {})
+    """What the reply to any action adds about the consequences of its events."""
     fit: Callable[[S, Field], Field] = field(default=lambda state, given: given)
     """A field of an action as the campaign's own rules have it: its choices, its label, and whether it is of use."""
     own_rules: Callable[[S], dict[str, dict[str, Any]]] = field(default=rulings_of)
     """All that a table has ruled, as the fields of each action that rules it."""
+    clock_setting: Callable[[S], dict[str, Any] | None] = field(default=lambda state: None)
+    """Its calendar and date, as a rules file carries them."""
+    adopt_calendar: Callable[[S, dict[str, Any]], dict[str, Any] | None] = field(default=lambda state, setting: None)
+    """The request that puts another table's calendar in use here, unless it is already."""
     world: Callable[[S, S, Mapping[str, str]], Iterable[tuple[str | None, dict[str, Any]]]] = field(
         default=lambda table, gm, ids: ()
     )

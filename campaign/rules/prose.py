@@ -27,10 +27,12 @@ def counted(number: float, noun: str, plural: str = "") -> str:
 
 
 def duration(minutes: int) -> str:
+    """In days once it is two or more."""
     hours, rest = divmod(minutes, 60)
     if not hours:
         return f"{rest} min"
-    return f"{hours:,} h {rest} min" if rest else f"{hours:,} h"
+    days, hours = divmod(hours, 24) if hours >= 48 else (0, hours)
+    return sentences(f"{days:,} days" if days else "", f"{hours} h" if hours else "", f"{rest} min" if rest else "")
 
 
 def sentences(*parts: str | None) -> str:

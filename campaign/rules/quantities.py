@@ -22,7 +22,7 @@ UNITS: dict[str, Mapping[str, float]] = {  # by the name of the field
     "feet": FOOT,
     "metres": METRE,
     "speed": FOOT,
-    "minutes": MINUTE,
+    **dict.fromkeys(("minutes", "encounter_minutes", "lasts"), MINUTE),
     "trips": {"x": 1.0, "×": 1.0, "trips": 1.0},
 }
 

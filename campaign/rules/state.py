@@ -18,6 +18,17 @@ class Character(Struct, kw_only=True):
     retired: bool = False
     died: bool = False
     npc: bool = False
+    counters: dict[str, int] = {}
+    """Only those that the table keeps."""
+
+    def counter_called(self, name: str) -> str:
+        """As it was first spelt, if they have it."""
+        if name in self.counters:
+            return name
+        return next((known for known in self.counters if fold_name(known) == fold_name(name)), name)
+
+    def count(self, name: str, change: int) -> None:
+        self.counters[name] = max(0, self.counters.get(name, 0) + change)
 
     def absorb(self, duplicate: Self) -> None:
         """Take over what was recorded under another spelling of their name."""

@@ -49,3 +49,5 @@ class Timing(Struct, frozen=True, array_like=True):
     """Those whose time it took."""
     crossed: tuple[str, ...] = ()
     """The names of the deadlines that passed meanwhile."""
+    ran_out: tuple[tuple[str, str], ...] = ()
+    """Each counter that was used up meanwhile, after its owner's id."""

@@ -12,6 +12,7 @@ from campaign.rules import limits
 from campaign.rules.fields import Field, Unsaid, fields_of
 from campaign.rules.names import did_you_mean, fold, fold_name
 from campaign.rules.prose import listed
+from campaign.rules.quantities import MINUTE, UNITS, Unreadable, read_minutes
 from campaign.rules.refusals import Invalid
 
 S = TypeVar("S", bound=Struct)
@@ -121,6 +122,11 @@ def _number(field: Field, value: object) -> float:
 
 
 def _integer(field: Field, value: object) -> int:
+    if isinstance(value, str) and UNITS.get(field.name) is MINUTE and not value.isdecimal():
+        try:
+            value = read_minutes(value)
+        except Unreadable as why:
+            raise _fault(field, f"is {quoted(value)}, which {why}") from None
     number = _number(field, value)
     if not number.is_integer():
         raise _fault(field, f"must be a whole number, not {number}")

@@ -43,6 +43,7 @@ OWN = {
         request("trip", who="Bo", **PATH, outcome="turned_back"),
         request("trip", who="Bo", **PATH, total=1, modifiers=[{"name": "Flooded", "dc": 5}]),
         request("bearings", who="Bo", total=20),
+        request("counter", who="Bo", name="Oil", lasts=60),
         request("wait", until="07:00"),
         request("deadline", name="The tide", done=True),
         request("tally", who="Ada", **PATH, trips=3),

@@ -52,7 +52,7 @@ def test_time_passes_for_everyone(isarn, evening, gm, button, typed, time):
 def test_each_group_has_its_own_time_and_can_wait_for_the_others(isarn, evening, gm):
     trip = isarn.trip(who="Amiel", total=17)
     assert gm.open().text(".group-time p") == "23:00 21:40 · 1 h 20 min behind"
-    press_in(gm, ".group:nth-child(2)", "10 minutes")
+    press_in(gm, ".passes[aria-label$=Brune]", "10 minutes")
     assert times(isarn) == ["23:00", "21:50"]
     gm.open().press("Until the others arrive")
     isarn.do("amend", entry=trip.id, with_=trip.play.as_request() | {"minutes": 100})
@@ -67,14 +67,18 @@ def test_a_player_lets_time_pass_for_their_own_character(isarn, evening, pat):
     assert times(isarn) == ["23:50", "23:40"]
 
 
-def test_deadlines_count_down_and_are_done_in_one_tap(isarn, evening, gm, pat):
+def test_deadlines_count_down_and_are_closed_with_a_suggested_answer(isarn, evening, gm, pat):
     gm.open().follow("Add a deadline").press("Record", name="The bell", at="midnight")
     isarn.do("deadline", name="The raid", at="23:00", gm_only=True)
     assert pat.open().text(".deadlines") == "The bell in 2 h 20 min 00:00 tomorrow"
     assert "The raid in 1 h 20 min" in gm.open().text(".deadlines")
     assert "The bell in 2 h 20 min" in gm.open("display/").text()
     assert "The raid" not in gm.text()
-    gm.open().press("Done : The raid").press("Done : The bell")
+    isarn.do("wait", minutes=100)
+    for name, fate in (("The raid", "missed"), ("The bell", "met")):
+        gm.open().follow(f"Done : {name}").press("Record")
+        assert f"“{name}” was {fate}." in gm.text("#outcome")
+    assert "raid" not in pat.open().response.text
     assert isarn.viewer.report()["deadlines"] == []
 
 
@@ -195,7 +199,8 @@ def test_a_gm_s_own_calendar_is_previewed_set_and_offered_again_as_it_was_typed(
 @pytest.mark.parametrize(
     ("typed", "complaint"),
     [
-        ({"own_months": "Lantern Night"}, "Begin with a month"),
+        ({"own_months": "Lantern Night"}, "Name at least one month"),
+        ({"own_months": "Thaw, 3\nSowing, 3l"}, "“Sowing, 3l” cannot be read"),
         ({"own_months": "Thaw, 0"}, "must be from 1 to 1,000"),
         ({"own_months": "Thaw, 3\nthaw, 4"}, "two called"),
         ({"leap_after": "Frost"}, "no month or festival of that name"),

@@ -15,6 +15,7 @@ from campaign.rules.fields import Field
 from campaign.rules.game import Rule
 from campaign.rules.parsing import read_json
 from campaign.rules.prose import in_words
+from campaign.rules.quantities import MINUTE, UNITS
 from campaign.rules.refusals import Forbidden, Hidden, Objection, Refusal
 from campaign.rules.state import State
 from campaign.viewer import Viewer
@@ -100,7 +101,7 @@ def _control(field: Field, state: State, cast: Choices) -> forms.Field:
             return SomeOf(choices=choices)
         case "choice":
             return OneOf(choices if field.required or field.default else [("", "Not said"), *choices])
-        case "integer" if field.name == "minutes":
+        case "integer" if UNITS.get(field.name) is MINUTE:
             return Minutes(field)
         case "integer" | "number":
             return Number(field)

@@ -10,6 +10,8 @@ from msgspec import Meta, Struct, structs
 from campaign.rules import limits
 from campaign.rules.fields import Name, about
 from campaign.rules.names import did_you_mean, fold, fold_name
+from campaign.rules.prose import duration
+from campaign.rules.quantities import TIME_UNIT, Unreadable, read_minutes
 from campaign.rules.refusals import Invalid
 from campaign.rules.timing import Moment
 from campaign.rules.values import quoted
@@ -17,6 +19,7 @@ from campaign.rules.values import quoted
 DAY = 24 * 60
 _TIMES_OF_DAY = [f"{minute // 60:02}:{minute % 60:02}" for minute in range(DAY)]
 Years = Annotated[int, Meta(ge=1, le=10_000)]
+Weekless = Annotated[bool, about("It stands outside the week")]
 Date = tuple[int | None, str | None, int | None, str | None]
 """A moment's year, month, day and weekday."""
 
@@ -26,11 +29,14 @@ class Month(Struct, frozen=True):
     days: Annotated[int, Meta(ge=1, le=1000)]
 
 
-class Festival(Struct, frozen=True):
+class Festival(Struct, frozen=True, omit_defaults=True):
     """A day that belongs to no month."""
 
     name: Name
-    after: Annotated[Name, about("After", "A month, or a festival listed before this one.")]
+    after: Annotated[Name | None, about("After", "A month, or an earlier festival. With none it begins the year.")] = (
+        None
+    )
+    weekless: Weekless = False
 
 
 class Leap(Struct, frozen=True, omit_defaults=True):
@@ -40,6 +46,7 @@ class Leap(Struct, frozen=True, omit_defaults=True):
     skip: Annotated[Years | None, about("But not every")] = None
     keep: Annotated[Years | None, about("Unless it is also every")] = None
     since: Annotated[Annotated[int, Meta(ge=0, le=limits.YEAR)], about("Counted from the year")] = 0
+    weekless: Weekless = False
 
     def falls_in(self, year: int) -> bool:
         return self.through(year) > self.through(year - 1)
@@ -56,6 +63,7 @@ class Span(NamedTuple):
     name: str
     days: int
     festival: bool = False
+    weekless: bool = False
 
 
 class Calendar(Struct, frozen=True, omit_defaults=True, dict=True):
@@ -79,8 +87,8 @@ class Calendar(Struct, frozen=True, omit_defaults=True, dict=True):
     def day_of(self, year: int | None, month: str | None, day: int | None) -> int | None:
         """None for a date that this calendar lacks."""
         if not self.months:
-            return day - 1 if day and year is None and month is None else None
-        if not year:
+            return day - 1 if day and day > 0 and year is None and month is None else None
+        if year is None:
             return None
         first = self.first_day(year)
         for span in self.spans(year):
@@ -91,8 +99,8 @@ class Calendar(Struct, frozen=True, omit_defaults=True, dict=True):
         return None
 
     def year_of(self, day: int) -> int:
-        year = day // (self._common_length + 1) + 1
-        # No year is longer than the divisor, so each step falls short or lands.
+        # The divisor is the longest year going forward and the shortest going back, so each step falls short or lands.
+        year = day // (self._common_length + (day >= 0)) + 1
         while day >= self.first_day(year + 1):
             year += max(1, (day - self.first_day(year)) // (self._common_length + 1))
         return year
@@ -116,11 +124,33 @@ class Calendar(Struct, frozen=True, omit_defaults=True, dict=True):
             if left < span.days:
                 break
             left -= span.days
-        return year, span.name, None if span.festival else left + 1, weekday
+        return year, span.name, None if span.festival else left + 1, None if span.weekless else weekday
 
     def weekday_of(self, day: int) -> int:
-        """Its place in the week, which runs on through festivals."""
-        return (day + (self.weekday_called(self.first_weekday or "") or 0)) % len(self.weekdays)
+        """Its place in the week, which runs on through any festival that is not weekless."""
+        first = self.weekday_called(self.first_weekday or "") or 0
+        return (day - self._weekless_before(day) + first) % len(self.weekdays)
+
+    def _weekless_before(self, day: int) -> int:
+        if not (self.months and any(span.weekless for span in self._leap_year)):
+            return 0
+        year = self.year_of(day)
+        passed, start = (year - 1) * sum(span.weekless for span in self._common_year), self.first_day(year)
+        if self.leap and self.leap.weekless:
+            passed += start - (year - 1) * self._common_length
+        for span in self.spans(year):
+            passed += span.weekless and start < day
+            start += span.days
+        return passed
+
+    def has_dates_of(self, other: "Calendar") -> bool:
+        """Whether they differ only in their weeks, their eras or what they are called."""
+
+        def dates(calendar: Calendar) -> object:
+            leap = calendar.leap and structs.replace(calendar.leap, weekless=False)
+            return leap, [(span.name, span.days, span.festival) for span in calendar._leap_year]
+
+        return dates(self) == dates(other)
 
     def weekday_called(self, name: str) -> int | None:
         return next((n for n, weekday in enumerate(self.weekdays) if fold_name(weekday) == fold_name(name)), None)
@@ -137,10 +167,10 @@ class Calendar(Struct, frozen=True, omit_defaults=True, dict=True):
     def _common_year(self) -> list[Span]:
         spans = [Span(month.name, month.days) for month in self.months]
         for festival in self.festivals:
-            place = _place_of(festival.after, spans) + 1
+            place = _place_of(festival.after, spans) + 1 if festival.after else 0
             while place < len(spans) and spans[place].festival:
                 place += 1
-            spans.insert(place, Span(festival.name, 1, festival=True))
+            spans.insert(place, Span(festival.name, 1, festival=True, weekless=festival.weekless))
         return spans
 
     @cached_property
@@ -149,7 +179,7 @@ class Calendar(Struct, frozen=True, omit_defaults=True, dict=True):
         if leap := self.leap:
             place = _place_of(leap.after, spans)
             if leap.name:
-                spans.insert(place + 1, Span(leap.name, 1, festival=True))
+                spans.insert(place + 1, Span(leap.name, 1, festival=True, weekless=leap.weekless))
             elif spans[place].festival:
                 raise _fault("A leap day that follows a festival needs a name of its own.")
             else:
@@ -168,6 +198,8 @@ class Calendar(Struct, frozen=True, omit_defaults=True, dict=True):
         if self.first_weekday and self.weekday_called(self.first_weekday) is None:
             raise _fault(f"“{self.first_weekday}” is not one of the calendar's weekdays.")
         if leap := self.leap:
+            if leap.weekless and not leap.name:
+                raise _fault("A leap day that stands outside the week needs a name of its own.")
             if leap.skip and leap.skip % leap.every:
                 raise _fault(f"Only leap years can be skipped, and {leap.skip} is no multiple of {leap.every}.")
             if leap.keep and (not leap.skip or leap.keep % leap.skip):
@@ -246,49 +278,95 @@ def key_of(calendar: Calendar) -> str | None:
 _HOUR = re.compile(
     r"(?<![\d:])(\d{1,2})(?:[:.](\d\d))? ?([ap])\.?m\b\.?|(?<![\d:])(\d{1,2})[:h](\d\d)(?::00)?(?![\d:])", re.ASCII
 )
-_NAMED_HOURS = {"midnight": 0, "noon": 12 * 60, "midday": 12 * 60}
-_IN_FIGURES = re.compile(r"\W*(\d+)-(\d{1,2})-(\d{1,2})t?\W*", re.ASCII)
+_NAMED_HOURS = {"midnight": DAY, "noon": 12 * 60, "midday": 12 * 60}
+_NAMED_DAYS = {"yesterday": -1, "today": 0, "tonight": 0, "tomorrow": 1}
+_OTHER_SPELLINGS = {"Eleasis": "eleasias"}
+# A minus is told from a dash by what is before it, and keeps a sign of its own while the rest is taken apart.
+_MINUS = re.compile(r"(?<![\w-])[-−–](?=\d)")
+_IN_FIGURES = re.compile(r"[^\w−-]*(−?\d+)-(\d{1,2})-(\d{1,2})(?!\d)(?:t\b)?", re.ASCII)
 _ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b")
 _FILLERS = {"the", "of", "at", "on", "in", "day", "year"}
 SHORTEST_ABBREVIATION = 3
+FURTHEST_OFF = 10_000 * DAY
+YEARS_SEARCHED = 100
+"""For the next coming of a leap day."""
 
 
 class When(Struct, frozen=True, omit_defaults=True):
-    """A time of day, on a date or on any. It keeps the month's name, so that it outlasts a corrected calendar."""
+    """A time as it was typed. A date keeps its month's name, so that it outlasts a corrected calendar."""
 
     minute: int = 0
     year: int | None = None
     month: str | None = None
     day: int | None = None
+    in_days: int | None = None
+    """For “tomorrow” and the like, whose `minute` may be the day's end."""
+    in_minutes: int | None = None
+    """For a length of time, which is then all that it has."""
+
+    @classmethod
+    def of(cls, time: int, calendar: Calendar) -> "When":
+        moment = calendar.moment(time)
+        return cls(time % DAY, moment.year, moment.month, moment.day)
 
     @property
     def has_date(self) -> bool:
         return self.month is not None or self.day is not None
 
+    @property
+    def is_an_hour(self) -> bool:
+        """And no more than that."""
+        return self == When(self.minute)
+
     def __str__(self) -> str:
-        moment = Moment(self.year, self.month, self.day, None, "{:02}:{:02}".format(*divmod(self.minute, 60)))
-        return str(moment) if self.has_date else moment.time
+        if self.in_minutes is not None:
+            return f"in {duration(self.in_minutes)}"
+        hour = "midnight" if self.minute == DAY else _TIMES_OF_DAY[self.minute]
+        if self.in_days is not None:
+            return f"{next(word for word, days in _NAMED_DAYS.items() if days == self.in_days)} {hour}"
+        return str(Moment(self.year, self.month, self.day, None, hour)) if self.has_date else hour
 
     def time(self, calendar: Calendar, after: int) -> int | None:
-        """With no date, its next coming. None for a date that the calendar lacks."""
+        """An hour alone is its next coming. None for a date that the calendar lacks."""
+        if self.in_minutes is not None:
+            return after + self.in_minutes
+        if self.in_days is not None:
+            return (after // DAY + self.in_days) * DAY + self.minute
         if not self.has_date:
             return after + (self.minute - after - 1) % DAY + 1
         day = calendar.day_of(self.year, self.month, self.day)
         return None if day is None else day * DAY + self.minute
 
 
-def read_date(text: str, calendar: Calendar, field: str = "at", *, year: int | None = None) -> When:
-    """A date that the calendar has, or a bare time of day. `year` serves for a date that names none."""
+def read_date(text: str, calendar: Calendar, field: str = "at", *, now: int | None = None, ahead: bool = True) -> When:
+    """A date that the calendar has, an hour, or a length of time.
+
+    A date with no year needs `now`. It is then its next coming, or without `ahead` it is in that same year.
+    """
+    year = None if now is None else calendar.moment(now).year
     try:
-        when = _read(fold(text), calendar, year)
+        when = _length(fold(text)) or _read(fold(text), calendar)
+        if when.month and when.year is None and year is None:
+            raise _Unreadable
     except _Unreadable as unreadable:
-        hint = str(unreadable)
-        raise Invalid(
-            f"{quoted(text)} cannot be read as a date.{hint} Write it like {example_date(calendar)}.", field
-        ) from None
-    if when.time(calendar, 0) is None:
+        others = "" if now is None else ", “tomorrow 06:00” or “in 6 hours”"
+        example = f"Write it like {example_date(calendar)}{others}."
+        raise Invalid(f"{quoted(text)} cannot be read as a date.{unreadable} {example}", field) from None
+    if when.month and when.year is None and year is not None:
+        years = range(year, year + (YEARS_SEARCHED if ahead else 1))
+        days = ((each, calendar.day_of(each, when.month, when.day)) for each in years)
+        coming = (each for each, day in days if day is not None and day >= (now or 0) // DAY)
+        when = structs.replace(when, year=next(coming, year))
+    if (time := when.time(calendar, 0)) is None:
         raise Invalid(f"{_why_no_such_date(when, calendar)} Write a date like {example_date(calendar)}.", field)
-    return when
+    return When.of(time, calendar) if when.has_date else when
+
+
+def weekday_in(text: str, calendar: Calendar) -> str | None:
+    """The day of the week that a typed date names, if it does."""
+    named = _names_in(calendar).findall(fold(text)) if calendar.weekdays else ()
+    weekdays = {fold_name(name): name for name in calendar.weekdays if name not in calendar.span_names}
+    return next((weekdays[name] for name in named if name in weekdays), None)
 
 
 def example_date(calendar: Calendar) -> str:
@@ -302,51 +380,80 @@ class _Unreadable(Exception):
     pass
 
 
-def _read(text: str, calendar: Calendar, usual_year: int | None) -> When:
-    text, month = _without_names(text, calendar)
+def _length(text: str) -> When | None:
+    """“1h30” is an hour of the day, and “in 1h30” a length."""
+    length = text.removeprefix("in ")
+    if not TIME_UNIT.search(length) or (length == text and _HOUR.fullmatch(text)):
+        return None
+    try:
+        minutes = read_minutes(length)
+    except Unreadable:
+        return None
+    if not 0 <= minutes <= FURTHEST_OFF:
+        raise _Unreadable(f" A length of time is from 0 to {duration(FURTHEST_OFF)}.")
+    return When(in_minutes=minutes)
+
+
+def _read(text: str, calendar: Calendar) -> When:
+    """Its year is None where none is written."""
+    text, month = _without_names(_MINUS.sub("−", text), calendar)
     text, minute = _without_hour(text)
-    if month is None and (figures := _IN_FIGURES.fullmatch(text)):
-        year, number, day = map(int, figures.groups())
-        if not 1 <= number <= len(calendar.months) or year > limits.YEAR:
+    if month is None and (figures := _IN_FIGURES.match(text)):
+        number, day = int(figures[2]), figures[3]
+        if not 1 <= number <= len(calendar.months):
             raise _Unreadable
-        return When(minute or 0, year, calendar.months[number - 1].name, day)
+        text, month = f"{day} {figures[1]} {text[figures.end() :]}", calendar.months[number - 1].name
     if re.search(r"(?:^| )-\d", text):
         raise _Unreadable
-    numbers = []
-    for word in re.findall(r"[0-9]+|[^\W0-9]+", _ORDINAL.sub("", text)):
-        if word.isascii() and word.isdigit():
-            numbers.append(int(word))
+    numbers, in_days = [], None
+    for word in re.findall(r"−?[0-9]+|[^\W0-9]+", _ORDINAL.sub("", text)):
+        if word[-1] in "0123456789":
+            numbers.append(_signed(word))
         elif word in _NAMED_HOURS and minute is None:
             minute = _NAMED_HOURS[word]
+        elif word in _NAMED_DAYS and in_days is None:
+            in_days = _NAMED_DAYS[word]
         elif word not in _FILLERS:
             month = _abbreviated(word, calendar, month)
-    if max(numbers, default=0) > limits.YEAR:
+    if max(map(abs, numbers), default=0) > limits.YEAR:
         raise _Unreadable(f" Years and days stop at {limits.YEAR:,}.")
     if month is None and not numbers and minute is not None:
-        return When(minute)
+        return When(minute % DAY) if in_days is None else When(minute, in_days=in_days)
+    if in_days is not None:
+        raise _Unreadable
     if not calendar.months and len(numbers) == 1:
         return When(minute or 0, day=numbers[0])
-    return _dated(minute or 0, month, numbers, calendar, usual_year)
+    return _dated(minute or 0, month, numbers, calendar)
 
 
-def _dated(minute: int, month: str | None, numbers: list[int], calendar: Calendar, usual_year: int | None) -> When:
-    needed = 2 if any(each.name == month for each in calendar.months) else 1
-    if len(numbers) == needed - 1 and usual_year:
-        numbers = [*numbers, usual_year]
-    if month is None or len(numbers) != needed:
+def _signed(figures: str) -> int:
+    return int(figures.replace("−", "-"))
+
+
+def _dated(minute: int, month: str | None, numbers: list[int], calendar: Calendar) -> When:
+    is_month = any(each.name == month for each in calendar.months)
+    if month is None or len(numbers) - is_month not in (0, 1):
         raise _Unreadable
-    return When(minute, numbers[-1], month, numbers[0] if needed == 2 else None)
+    return When(minute, numbers[-1] if len(numbers) > is_month else None, month, numbers[0] if is_month else None)
+
+
+def _spellings(calendar: Calendar) -> dict[str, str]:
+    others = {_OTHER_SPELLINGS[name]: name for name in calendar.span_names if name in _OTHER_SPELLINGS}
+    return others | {fold_name(name): name for name in calendar.span_names}
+
+
+def _names_in(calendar: Calendar) -> re.Pattern[str]:
+    """The longest first, since a GM's own may hold figures, or one another."""
+    names = {*_spellings(calendar), *(fold_name(name) for name in (*calendar.weekdays, calendar.era) if name)}
+    any_of = "|".join(map(re.escape, sorted(names, key=len, reverse=True))) or "(?!)"
+    return re.compile(rf"(?<![^\W\d])(?:{any_of})(?![^\W\d])(?!(?<=\d)\d)")
 
 
 def _without_names(text: str, calendar: Calendar) -> tuple[str, str | None]:
-    """Names go first and the longest first, since a GM's own may hold figures, or one another."""
-    spans = {fold_name(name): name for name in calendar.span_names}
-    others = {fold_name(name) for name in (*calendar.weekdays, calendar.era) if name}
-    if not (names := sorted(spans.keys() | others, key=len, reverse=True)):
-        return text, None
-    pattern = re.compile(rf"(?<![^\W\d])(?:{'|'.join(map(re.escape, names))})(?![^\W\d])(?!(?<=\d)\d)")
+    spans, pattern = _spellings(calendar), _names_in(calendar)
     found = [name for name in pattern.findall(text) if name in spans]
     if len(found) > 1:
+        others = {fold_name(name) for name in (*calendar.weekdays, calendar.era) if name}
         found = [name for name in found if name not in others] or found[-1:]
     if len(found) > 1:
         raise _Unreadable
@@ -373,8 +480,8 @@ def _abbreviated(word: str, calendar: Calendar, month: str | None) -> str:
 
 
 def _why_no_such_date(when: When, calendar: Calendar) -> str:
-    if not when.year:
-        return "Years and days are counted from 1."
+    if when.year is None:
+        return "Days are counted from 1."
     for span in calendar.spans(when.year):
         if span.name == when.month:
             return f"{span.name} {when.year} has days 1 to {span.days}."

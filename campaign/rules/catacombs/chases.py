@@ -41,8 +41,8 @@ def departure_of(state: Catacombs, who: Collection[str], leaves: str | None) -> 
     if fold_name(leaves) == NOW:
         return Departure(after=tuple(state.characters))
     usual = sets_out(state, who, departure_of(state, who, None))
-    when = calendars.read_date(leaves, state.calendar, "leaves", year=state.calendar.moment(usual).year)
-    if when.has_date:
+    when = calendars.read_date(leaves, state.calendar, "leaves", now=usual)
+    if not when.is_an_hour:
         times = [when.time(state.calendar, usual) or 0]
     else:
         # Their own day and the clock's can differ. A bare "midnight" is a day's end.

@@ -1,15 +1,15 @@
-"""The game's clock: setting it, waiting, encounters and deadlines. No event holds a time that was worked out."""
+"""The game's clock: setting it, waiting, encounters and deadlines. A time that was typed stays as it was meant."""
 
 from collections.abc import Hashable, Iterable
 from typing import Annotated, Any
 
-from msgspec import structs
+from msgspec import Struct, structs
 
 from campaign.rules import limits
 from campaign.rules.actions import Action
 from campaign.rules.catacombs import calendars
 from campaign.rules.catacombs.calendars import CALENDARS, DAY, GOLARION, Calendar, When, calendar_of, key_of
-from campaign.rules.catacombs.state import Catacombs, OpenDeadline, Path
+from campaign.rules.catacombs.state import Catacombs, OpenDeadline, Path, Traveller
 from campaign.rules.catacombs.tables import Minutes, Party
 from campaign.rules.events import Event
 from campaign.rules.fields import Name, Text, about
@@ -19,6 +19,48 @@ from campaign.rules.play import Decision, Namer, Play
 from campaign.rules.prose import duration, listed
 from campaign.rules.refusals import Invalid
 from campaign.rules.scene import Scene
+from campaign.rules.timing import Moment
+
+
+class Fixed(Struct, frozen=True, array_like=True):
+    """Where a time with no date fell when it was recorded, counted from the clock's setting so as to follow that."""
+
+    set_by: str
+    minutes: int
+    """A length of time counts from the minute that was set. An hour counts from that day, and so stays that hour."""
+
+
+def _origin(state: Catacombs, when: When) -> int:
+    return state.epoch - (state.epoch % DAY if when.in_minutes is None else 0)
+
+
+def _time_meant(state: Catacombs, when: When, fixed: Fixed | None, after: int) -> int | None:
+    """If a correction has put another setting of the clock before it, it is read afresh."""
+    if fixed and fixed.set_by == state.set_by:
+        return _origin(state, when) + fixed.minutes
+    return when.time(state.calendar, after) if state.calendar else None
+
+
+def _read_time(scene: Scene[Catacombs], text: str, field: str, after: int) -> tuple[When, Fixed | None, int]:
+    state, calendar = scene.state, _running(scene.state)
+    when, fixed = calendars.read_date(text, calendar, field, now=after), None
+    if not when.has_date:
+        fixed = Fixed(state.set_by, (when.time(calendar, after) or 0) - _origin(state, when))
+        # To amend a deadline's name, say, must not move it to another night.
+        if (was := scene.replaces) and getattr(was.action, field, None) == str(when) and "fixed" in was.detail:
+            fixed = max(Fixed(*was.detail["fixed"]), fixed, key=lambda each: each.set_by == state.set_by)
+    time = _time_meant(state, when, fixed, after) or 0
+    _check_weekday(scene, text, calendar, calendar.moment(time, state.week_shift))
+    return when, fixed, time
+
+
+def _check_weekday(scene: Scene[Catacombs], text: str, calendar: Calendar, moment: Moment, advice: str = "") -> None:
+    if (typed := calendars.weekday_in(text, calendar)) and typed != moment.weekday:
+        scene.object(f"{moment.date} is {moment.weekday or 'outside the week'}, not {typed}.{advice}")
+
+
+def _remembered(fixed: Fixed | None) -> dict[str, Any]:
+    return {"fixed": [fixed.set_by, fixed.minutes]} if fixed else {}
 
 
 class Clock(Action, frozen=True, tag="clock"):
@@ -33,20 +75,26 @@ class ClockSet(Event, frozen=True, tag="clock_set.1"):
     calendar: str | Calendar
     at: When
     weekday: str | None = None
+    entry: str = ""
+    """Its own id, which is blank in the settings of older releases, however they are amended."""
+    same_dates: bool = False
+    """The calendar before it named every day as this one does."""
 
     def apply(self, state: Catacombs) -> None:
         calendar, was = calendar_of(self.calendar), state.now
         now = self.at.time(calendar, 0) or 0
-        if calendar != state.calendar:
+        if calendar != state.calendar and not self.same_dates:
             # No date of one calendar is a date of another, so each deadline stays as far off as it was.
-            shift = now - (was or 0)
+            shift, was = now - (was or 0), now
             state.deadlines = {
-                key: OpenDeadline(name, max(0, at + shift)) for key, (name, at) in state.deadlines.items()
+                key: OpenDeadline(name, max(min(0, now), at + shift)) for key, (name, at) in state.deadlines.items()
             }
-            state.calendar, state.week_shift, was = calendar, 0, now
+        if calendar != state.calendar:
+            state.calendar, state.week_shift = calendar, 0
         if self.weekday and (weekday := calendar.weekday_called(self.weekday)) is not None:
             state.week_shift = weekday - calendar.weekday_of(now // DAY)
-        state.now = state.epoch = state.began = now
+        state.stay(now)
+        state.now, state.epoch, state.set_by, state.out_last = now, now, self.entry, ()
         state.crossed = state.deadlines_between(was or 0, now)
         for traveller in state.characters.values():
             traveller.time = now
@@ -54,27 +102,39 @@ class ClockSet(Event, frozen=True, tag="clock_set.1"):
 
 def set_clock(scene: Scene[Catacombs], action: Clock) -> Decision:
     state = scene.state
-    given = _calendar(action.calendar or state.calendar or GOLARION)
-    calendar = calendar_of(given)
-    today = state.moment(state.now) if calendar == state.calendar else None
-    at = calendars.read_date(action.at, calendar, year=today.year if today else None)
+    calendar = calendar_given(action, state)
+    given = key_of(calendar) or calendar
+    now = state.now if state.calendar and calendar.has_dates_of(state.calendar) else None
+    at = calendars.read_date(action.at, calendar, now=now, ahead=False)
     if not at.has_date:
-        if today is None:
+        if now is None:
             raise Invalid(f"The date is needed too. Write it like {calendars.example_date(calendar)}.", "at")
-        at = calendars.When(at.minute, today.year, today.month, today.day)
-    weekday = action.weekday and _weekday(calendar, action.weekday)
-    crossed = _deadlines_passed_until(scene, at, calendar) if today else {}
-    return Decision(Clock(str(at), given, weekday), [ClockSet(given, at, weekday)], aside=crossed)
+        meant = When(at.minute, in_days=0) if at.is_an_hour else at
+        at = When.of(meant.time(calendar, now) or 0, calendar)
+    if (time := at.time(calendar, 0)) is None:
+        raise Invalid("Days are counted from 1.", "at")
+    moment = calendar.moment(time, state.week_shift if calendar == state.calendar else 0)
+    if weekday := action.weekday and _weekday(calendar, action.weekday):
+        if moment.weekday is None:
+            raise Invalid(f"{moment.date} stands outside the week, so it is no {weekday}.", "weekday")
+        moment = structs.replace(moment, weekday=weekday)
+    _check_weekday(scene, action.at, calendar, moment, " If your table counts otherwise, give the day of the week.")
+    amended = scene.replaces if scene.replaces and isinstance(scene.replaces.action, Clock) else None
+    entry = amended.detail.get("entry", "") if amended else scene.line_id
+    event = ClockSet(given, at, weekday, entry, same_dates=now is not None and calendar != state.calendar)
+    crossed = {} if now is None else _deadlines_passed_until(scene, time)
+    return Decision(Clock(str(at), given, weekday), [event], detail={"entry": entry}, aside=crossed)
 
 
-def _calendar(given: str | Calendar) -> str | Calendar:
+def calendar_given(action: Clock, state: Catacombs) -> Calendar:
+    given = action.calendar or state.calendar or GOLARION
     if isinstance(given, Calendar):
         given.check()
-        return key_of(given) or given
+        return given
     if (key := fold_name(given).replace(" ", "-").replace("_", "-")) not in CALENDARS:
         offer = f"There is no calendar “{given}”. Choose {listed(CALENDARS, 'or')}, or describe your own."
         raise Invalid(offer, "calendar")
-    return key
+    return CALENDARS[key]
 
 
 def _weekday(calendar: Calendar, name: str) -> str:
@@ -95,7 +155,10 @@ class Wait(Action, frozen=True, tag="wait"):
 
     who: Annotated[Party | None, about("Only for", "Everyone, unless you choose.")] = None
     minutes: Minutes | None = None
-    until: Annotated[Name | None, about("Or until", "A time of day such as 07:00, or a later date.")] = None
+    until: Annotated[Name | None, about("Or until", "Such as 07:00, tomorrow noon, or a later date.")] = None
+    each: Annotated[bool, about("Add it to each one’s own time", "Otherwise they first wait for the last of them.")] = (
+        False
+    )
 
 
 class Waited(Event, frozen=True, tag="waited.1"):
@@ -104,35 +167,76 @@ class Waited(Event, frozen=True, tag="waited.1"):
     until: When | None = None
     everyone: bool = False
     """Those whom the table did not know of keep up too, but are not waited for."""
+    fixed: Fixed | None = None
 
     def apply(self, state: Catacombs) -> None:
-        if state.calendar is None or (start := state.time_of(self.who)) is None:
+        if (start := state.time_of(self.who)) is None:
             return
-        end = (self.until.time(state.calendar, start) or start) if self.until else start + self.minutes
-        if self.everyone or any(map(state.has, self.who)):
+        end = _time_meant(state, self.until, self.fixed, start) if self.until else start + self.minutes
+        end = start if end is None else end
+        if self.fixed and end < start:
+            # Only for some of them has a correction overrun it, and the rest do not wait for those.
+            state.stay(start)
+            for traveller in state.present(self.who):
+                state.idle(traveller, end)
+        elif self.everyone or any(map(state.has, self.who)):
             state.spend(self.who, max(0, end - start), busy=not self.everyone)
-        for traveller in state.characters.values() if self.everyone else ():
-            if not traveller.retired:
-                traveller.time = max(traveller.time or 0, end)
+        for traveller in _in_play(state) if self.everyone else ():
+            state.idle(traveller, end)
+
+
+class TimePassed(Event, frozen=True, tag="time_passed.1"):
+    """For each from their own time, so that those who are apart stay as far apart."""
+
+    minutes: int
+    who: tuple[str, ...] | None = None
+    """None for everyone, known to the table or not."""
+
+    def apply(self, state: Catacombs) -> None:
+        if state.now is None:
+            return
+        travellers = _in_play(state) if self.who is None else state.present(self.who)
+        state.stay(max((each.time or 0 for each in travellers), default=state.now))
+        state.crossed = self.crossing(state, travellers)
+        for traveller in travellers:
+            state.idle(traveller, (traveller.time or 0) + self.minutes)
+        if travellers or self.who is None:
+            state.now = max(state.now, state.began + self.minutes)
+
+    def crossing(self, state: Catacombs, travellers: list[Traveller]) -> tuple[str, ...]:
+        starts = {each.time or 0 for each in travellers} or {state.now or 0}
+        return tuple(name for name, at in state.open_deadlines() if any(0 <= at - s < self.minutes for s in starts))
+
+
+def _in_play(state: Catacombs) -> list[Traveller]:
+    return [traveller for traveller in state.characters.values() if not traveller.retired]
 
 
 def wait(scene: Scene[Catacombs], action: Wait) -> Decision:
-    state, calendar = scene.state, _running(scene.state)
+    state = scene.state
+    _running(state)
     if action.who == ():
         raise Invalid("“who” needs at least one, or leave it out for everyone.", "who")
     if (action.minutes is None) == (action.until is None):
         raise Invalid("Say either how many minutes pass, or until when.", "minutes")
+    if action.each and action.minutes:
+        passed, known = TimePassed(action.minutes, action.who), as_the_actor_knows(scene)
+        crossed = passed.crossing(known, known.present(action.who) if action.who else _in_play(known))
+        return Decision(action, [passed], aside=_reply(crossed))
     who = action.who or tuple(each for each, traveller in state.characters.items() if not traveller.retired)
     if action.until is None:
         waited = Waited(who, action.minutes or 0, everyone=not action.who)
-        return Decision(action, [waited], aside=deadlines_passed(scene, who, waited.minutes))
+        return Decision(Wait(action.who, action.minutes), [waited], aside=deadlines_passed(scene, who, waited.minutes))
     start = state.time_of(who) or 0
-    until = calendars.read_date(action.until, calendar, "until", year=calendar.moment(start).year)
-    if (until.time(calendar, start) or 0) <= start:
+    until, fixed, end = _read_time(scene, action.until, "until", start)
+    # One that a correction has overrun takes no time.
+    if end <= start and not (scene.replaces and getattr(scene.replaces.action, "until", None) == str(until)):
         raise Invalid(f"It is already {state.moment(start)}, so they cannot wait until {until}.", "until")
-    waited = Waited(who, until=until, everyone=not action.who)
     return Decision(
-        structs.replace(action, until=str(until)), [waited], aside=_deadlines_passed_until(scene, until, calendar, who)
+        Wait(action.who, until=str(until)),
+        [Waited(who, until=until, everyone=not action.who, fixed=fixed)],
+        detail=_remembered(fixed),
+        aside=_deadlines_passed_until(scene, end, who),
     )
 
 
@@ -140,8 +244,12 @@ def tell_wait(play: Play[Wait], namer: Namer) -> str:
     action = play.action
     who = namer.names(action.who) if action.who else "Everyone"
     if action.until:
-        return f"{who} waited until {action.until}."
+        return f"{who} waited {_put(action.until, 'until')}."
     return f"{who} waited {duration(action.minutes) if action.minutes else 'for whoever was last'}."
+
+
+def _put(when: str, preposition: str) -> str:
+    return f"{preposition} {when.removeprefix('in ')} later" if when.startswith("in ") else f"{preposition} {when}"
 
 
 class Encounter(Action, frozen=True, tag="encounter"):
@@ -191,8 +299,9 @@ class Deadline(Action, frozen=True, tag="deadline"):
     """Something that will happen at a set time, and counts down until then. The same name again moves it."""
 
     name: Annotated[Name, about("What will happen")]
-    at: Annotated[Name | None, about("When", "A time of day such as 06:00, or a date.")] = None
+    at: Annotated[Name | None, about("When", "Such as 06:00, in 6 hours, or a date.")] = None
     done: Annotated[bool, about("It is done with")] = False
+    met: Annotated[bool | None, about("Was it met?")] = None
 
 
 class DeadlineSet(Event, frozen=True, tag="deadline_set.1"):
@@ -200,9 +309,11 @@ class DeadlineSet(Event, frozen=True, tag="deadline_set.1"):
     at: When
     among: tuple[str, ...] = ()
     """Whose time a bare hour comes after. Someone who is secretly far ahead must not put it off by a day."""
+    fixed: Fixed | None = None
 
     def apply(self, state: Catacombs) -> None:
-        if state.calendar and (at := self.at.time(state.calendar, state.time_of(self.among) or 0)) is not None:
+        at = _time_meant(state, self.at, self.fixed, state.time_of(self.among) or 0)
+        if state.calendar and at is not None:
             key = fold_name(self.name)
             state.deadlines[key] = OpenDeadline(state.deadlines[key].name if key in state.deadlines else self.name, at)
 
@@ -212,11 +323,14 @@ class DeadlineSet(Event, frozen=True, tag="deadline_set.1"):
 
 class DeadlineDone(Event, frozen=True, tag="deadline_done.1"):
     name: str
+    met: bool | None = None
+    by: tuple[str, ...] = ()
+    """Whose time decides, where the GM has not said. With nobody, the clock's does."""
 
     def apply(self, state: Catacombs) -> None:
         if deadline := state.deadlines.pop(fold_name(self.name), None):
             state.met.pop(deadline.name, None)
-            state.met[deadline.name] = (state.now or 0) <= deadline.at
+            state.met[deadline.name] = (state.time_of(self.by) or 0) <= deadline.at if self.met is None else self.met
             if len(state.met) > limits.DEADLINES:
                 del state.met[next(iter(state.met))]
 
@@ -225,24 +339,36 @@ class DeadlineDone(Event, frozen=True, tag="deadline_done.1"):
 
 
 def set_deadline(scene: Scene[Catacombs], action: Deadline) -> Decision:
-    state, calendar = scene.state, _running(scene.state)
+    state = scene.state
+    _running(state)
     known = state.deadlines.get(fold_name(action.name))
-    if action.done == (action.at is not None):
+    if _closes(action) == (action.at is not None):
         raise Invalid("Say either when it falls, or that it is done.", "at")
     name = known.name if known else action.name
     if action.at is None:
         if not known:
             raise Invalid(_no_deadline(scene, name), "name")
-        return Decision(structs.replace(action, name=name), [DeadlineDone(name)])
+        done = DeadlineDone(name, action.met, those_there(state) if action.met is None else ())
+        return Decision(Deadline(name, done=True, met=action.met), [done])
     if not known and len(state.deadlines) >= limits.DEADLINES:
         raise Invalid(f"At most {limits.DEADLINES} deadlines can be open. Mark one as done first.", "name")
-    at = calendars.read_date(action.at, calendar, year=calendar.moment(state.now or 0).year)
-    event = DeadlineSet(name, at, () if at.has_date else tuple(state.characters))
-    return Decision(Deadline(name, str(at)), [event], detail={"moved": True} if known else {})
+    at, fixed, _ = _read_time(scene, action.at, "at", state.now or 0)
+    event = DeadlineSet(name, at, tuple(state.characters) if fixed else (), fixed)
+    return Decision(Deadline(name, str(at)), [event], detail=_remembered(fixed) | ({"moved": True} if known else {}))
+
+
+def those_there(state: Catacombs) -> tuple[str, ...]:
+    """Whose time says whether a deadline was met: the latest party to be out, or else the players' characters."""
+    playing = [who for who, each in state.characters.items() if not (each.retired or each.npc)]
+    return tuple(who for who in state.party(state.out_last) if who in playing) or tuple(playing)
+
+
+def _closes(action: Deadline) -> bool:
+    return action.done or action.met is not None
 
 
 def ends_deadline(state: Catacombs, action: Deadline) -> bool:
-    return action.done and fold_name(action.name) in state.deadlines
+    return _closes(action) and fold_name(action.name) in state.deadlines
 
 
 def _no_deadline(scene: Scene[Catacombs], name: str) -> str:
@@ -252,8 +378,10 @@ def _no_deadline(scene: Scene[Catacombs], name: str) -> str:
 
 def tell_deadline(play: Play[Deadline], namer: Namer) -> str:
     if play.action.done:
-        return f"The deadline “{play.action.name}” is done with."
-    return f"The deadline “{play.action.name}” was {'moved to' if play.detail else 'set for'} {play.action.at}."
+        how = {None: "is done with", True: "was met", False: "was missed"}[play.action.met]
+        return f"The deadline “{play.action.name}” {how}."
+    how = _put(str(play.action.at), "moved to" if "moved" in play.detail else "set for")
+    return f"The deadline “{play.action.name}” was {how}."
 
 
 def _running(state: Catacombs) -> Calendar:
@@ -272,12 +400,9 @@ def deadlines_passed(
     return _reply(state.deadlines_between(min(start, state.now or 0), start + minutes))
 
 
-def _deadlines_passed_until(
-    scene: Scene[Catacombs], until: calendars.When, calendar: Calendar, who: tuple[str, ...] = ()
-) -> dict[str, Any]:
+def _deadlines_passed_until(scene: Scene[Catacombs], end: int, who: tuple[str, ...] = ()) -> dict[str, Any]:
     state = as_the_actor_knows(scene)
-    start = state.time_of(who) or 0
-    return _reply(state.deadlines_between(start, until.time(calendar, start) or 0))
+    return _reply(state.deadlines_between(state.time_of(who) or 0, end))
 
 
 def as_the_actor_knows(scene: Scene[Catacombs]) -> Catacombs:
@@ -295,4 +420,4 @@ RULES = (
     Rule(Deadline, "Deadline", set_deadline, tell_deadline, concerns=ends_deadline),
     Rule(Clock, "Set the clock", set_clock, tell_clock, may_be_secret=False, sets_clock=True),
 )
-EVENTS = (ClockSet, Waited, Encountered, DeadlineSet, DeadlineDone)
+EVENTS = (ClockSet, Waited, TimePassed, Encountered, DeadlineSet, DeadlineDone)

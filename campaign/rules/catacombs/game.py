@@ -10,6 +10,7 @@ from campaign.rules.catacombs import (
     places,
     recap,
     report,
+    supplies,
     trips,
     walks,
     world,
@@ -20,7 +21,7 @@ from campaign.rules.events import SHARED_EVENTS
 from campaign.rules.game import Game
 from campaign.rules.shared import SHARED_RULES, rulings_rule
 
-SUBJECTS = (trips, discovery, paths, walks, characters, places, clock, entrances, house)
+SUBJECTS = (trips, discovery, paths, walks, characters, places, clock, supplies, entrances, house)
 RULES = [rule for subject in SUBJECTS for rule in subject.RULES]
 LISTED_FIRST = ("trip", "bearings", "recall", "move")
 """Pages list the actions in the order of the rules, and these are the ones that players record most."""
@@ -42,6 +43,9 @@ GAME = Game(
     recap=recap.RECAP,
     listings={"paths": report.path_counts},
     timing=report.timing,
+    aside=supplies.ran_out,
+    clock_setting=world.clock_setting,
+    adopt_calendar=world.adopt_calendar,
     own_rules=world.own_rules,
     world=world.world,
     fit=house.fit,

@@ -9,6 +9,7 @@ from campaign.rules.catacombs.navigation import Trip
 from campaign.rules.catacombs.paths import Collapse, Tally
 from campaign.rules.catacombs.report import TAKE_TIME
 from campaign.rules.catacombs.state import Catacombs, Path
+from campaign.rules.catacombs.supplies import held
 from campaign.rules.catacombs.tables import AN_EXIT, LOST
 from campaign.rules.catacombs.trips import destination
 from campaign.rules.play import Namer, Play
@@ -35,6 +36,7 @@ def sections(evening: Evening[Catacombs]) -> Iterator[Section]:
     yield Section("On the way", list(_encounters(evening)))
     yield Section("Lost", list(_lost(evening)))
     yield Section("Paths", [*_worn_in(evening), *_changed(evening), *_relearnt(evening)])
+    yield Section("Counters", list(_counters(evening)))
     yield Section("Time underground", list(_time(evening)))
 
 
@@ -174,11 +176,23 @@ def _days(evening: Evening[Catacombs]) -> Iterator[str]:
             break
     yield f"It was {end}." if start in ("", str(end)) else f"From {start} to {str(end).removeprefix(_date_in(start))}."
     for name, at in evening.after.open_deadlines():
-        if (evening.before.now or 0) <= at < (evening.after.now or 0):
+        if (at if evening.before.now is None else evening.before.now) <= at < (evening.after.now or 0):
             yield f"“{name}” passed."
     for play in plays_of(evening.plays, Deadline):
-        if play.action.done and (met := evening.after.met.get(play.action.name)) is not None:
+        if play.action.done and (met := _met(evening, play.action)) is not None:
             yield f"“{play.action.name}” was {'met' if met else 'missed'}."
+
+
+def _met(evening: Evening[Catacombs], closing: Deadline) -> bool | None:
+    return evening.after.met.get(closing.name) if closing.met is None else closing.met
+
+
+def _counters(evening: Evening[Catacombs]) -> Iterator[str]:
+    """Those that the session changed, as it leaves them."""
+    for who, traveller in evening.after.characters.items():
+        was = evening.before.characters[who].counters if who in evening.before.characters else {}
+        if changed := [held(traveller, name) for name, now in traveller.counters.items() if was.get(name) != now]:
+            yield f"{evening.namer.name(who)} has {listed(changed)}."
 
 
 def _date_in(written: str) -> str:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from campaign.rules.catacombs import supplies
 from campaign.rules.catacombs.calendars import key_of
 from campaign.rules.catacombs.clock import Clock, Encounter, Wait
 from campaign.rules.catacombs.entrances import way_into
@@ -52,6 +53,8 @@ def _character(state: Catacombs, who: str, traveller: Traveller) -> dict[str, An
         "heading": traveller.lost and state.name(traveller.lost.heading),
         "minutes": traveller.minutes,
         "time": _reported_time(state, traveller.time),
+        "counters": dict(traveller.counters),
+        "burning": {name: supply.left for name, supply in traveller.supplies.items()},
         "retired": traveller.retired,
         "died": traveller.died,
         "npc": traveller.npc,
@@ -137,6 +140,7 @@ def _character_changes(before: Catacombs, after: Catacombs, who: str) -> Iterato
     elif old.lost and new.lost and old.lost.exits != new.lost.exits:
         yield f"has {'taken no' if new.lost.exits is None else 'other'} bearings."
     yield from _time_changes(before, after, who)
+    yield from supplies.changes(old, new)
     if old.minutes != new.minutes:
         yield f"has spent {duration(new.minutes)} underground, not {duration(old.minutes)}."
     for detail, name in (("speed", "speed"), ("survival", "Survival"), ("engineering", "engineering")):
@@ -224,7 +228,7 @@ def timing(state: Catacombs, play: Play[Any]) -> Timing | None:
     ended = state.time_of(who) or 0
     moment = state.calendar.moment(ended, state.week_shift)
     if type(play.action) in _MOVE_THE_CLOCK:
-        return Timing(moment, state.began, ended, who, state.crossed)
+        return Timing(moment, state.began, ended, who, state.crossed, state.ran_out)
     return Timing(moment, ended, ended)
 
 

@@ -127,6 +127,8 @@ HINTS = SheetHints(
         "route": "type, kind",
         "speed": "base speed",
         "until": "till, wait until",
+        "name": "counter",
+        "lasts": "each lasts, one lasts",
         "dweller": "catacomb dweller",
         "lost": "got lost",
         "hustle": "hustled, hustling",
@@ -141,6 +143,7 @@ HINTS = SheetHints(
             "place": "new place, location",
             "clock": "set clock, set the clock, set time",
             "wait": "waited, rest, rested, time passes, camp, camped",
+            "counter": "supply, supplies",
             "encounter": "fight, combat, ambush, something happens",
         },
         "outcome": {

@@ -130,10 +130,29 @@ class Traveller(Character, kw_only=True):
     supplies: dict[str, Supply] = {}
     """Those of their counters that burn."""
 
-    def burn(self, minutes: int, underground: int) -> None:
-        for name, supply in self.supplies.items():
-            burnt = minutes if supply.burns == "always" else underground
-            self.supplies[name] = supply._replace(left=max(0, supply.left - burnt))
+    def count(self, name: str, change: int) -> None:
+        if supply := self.supplies.get(name):
+            self._stock(name, supply, supply.left + change * supply.lasts)
+        else:
+            super().count(name, change)
+
+    def make_last(self, name: str, lasts: int, burns: Burns) -> None:
+        """They keep as many as they had, and one that is half used stays half used."""
+        old = self.supplies.pop(name, None) or Supply(self.counters.get(name, 0), 1)
+        if lasts:
+            self._stock(name, Supply(0, lasts, burns), -(-old.left * lasts // old.lasts))
+
+    def burn(self, minutes: int, underground: int) -> list[str]:
+        """Gives the names of those that run out."""
+        lit = [name for name, supply in self.supplies.items() if supply.left]
+        for name in lit:
+            supply = self.supplies[name]
+            self._stock(name, supply, supply.left - (minutes if supply.burns == "always" else underground))
+        return [name for name in lit if not self.counters[name]]
+
+    def _stock(self, name: str, supply: Supply, left: int) -> None:
+        self.supplies[name] = supply = Supply(max(0, left), supply.lasts, supply.burns)
+        self.counters[name] = supply.units
 
     def bonus(self, skill: str) -> int:
         return int(getattr(self, skill)) if skill in SKILL_NAMES else self.bonuses.get(skill, 0)
@@ -158,6 +177,14 @@ class Traveller(Character, kw_only=True):
         self.minutes += duplicate.minutes
         self.astray += duplicate.astray
         self.time = self.time and max(self.time, duplicate.time or 0)
+        for spelt, number in duplicate.counters.items():
+            name = self.counter_called(spelt)
+            if theirs := duplicate.supplies.get(spelt):
+                if name not in self.supplies:
+                    self.make_last(name, theirs.lasts, theirs.burns)
+                self._stock(name, self.supplies[name], self.supplies[name].left + theirs.left)
+            else:
+                self.count(name, number)
         self.knows |= duplicate.knows
         self.associate_of |= duplicate.associate_of
         self.visited |= duplicate.visited
@@ -176,9 +203,9 @@ class Traveller(Character, kw_only=True):
 
 def _latest(travellers: list[Traveller]) -> int:
     """A replay asks this twice for every line, and `max` would take twice as long."""
-    latest = 0
+    latest = travellers[0].time or 0
     for traveller in travellers:
-        if traveller.time and traveller.time > latest:
+        if traveller.time is not None and traveller.time > latest:
             latest = traveller.time
     return latest
 
@@ -244,11 +271,17 @@ class Catacombs(State, kw_only=True, omit_defaults=True):
     now: int | None = None
     epoch: int = 0
     """What the clock was last set to. A time that must follow a correction of that setting is counted from it."""
+    set_by: str = ""
+    """The id of that entry."""
     began: int = 0
     crossed: tuple[str, ...] = ()
     """When the latest thing to take time began, and the deadlines that passed during it."""
     astray: int = 0
     """The most that it added to anyone's `astray`."""
+    ran_out: tuple[tuple[str, str], ...] = ()
+    """The supplies that it used up, each after its owner's id."""
+    out_last: tuple[str, ...] = ()
+    """The latest party to travel or have an encounter, other than one that the GM plays."""
     deadlines: dict[str, OpenDeadline] = {}
     """Those still open, by folded name."""
     met: dict[str, bool] = {}
@@ -294,7 +327,7 @@ class Catacombs(State, kw_only=True, omit_defaults=True):
 
     def spend(
         self,
-        who: Collection[str],
+        who: tuple[str, ...],
         minutes: int,
         *,
         underground: int | None = None,
@@ -312,22 +345,37 @@ class Catacombs(State, kw_only=True, omit_defaults=True):
         travellers = self.present(who)
         start = _latest(travellers) if travellers else now
         self.began = start = leaves if leaves is not None and leaves > start else start
-        end, self.astray = start + minutes, 0
+        end, self.astray, self.ran_out = start + minutes, 0, ()
         for traveller in travellers:
             if busy and minutes:
                 traveller.busy_in = self.session
-            if traveller.lost and traveller.time is not None:
-                astray = (start if trip else end) - traveller.time
-                traveller.lost_for += end - traveller.time
-                traveller.astray += astray
-                self.astray = max(self.astray, astray)
-            if traveller.supplies:
-                idle = start - (start if traveller.time is None else traveller.time)
-                below = minutes * bool(traveller.lost) if underground is None else underground
-                traveller.burn(idle + minutes, idle * bool(traveller.lost) + below)
+            if underground is not None and not traveller.npc:
+                self.out_last = who
+            if traveller.lost or traveller.supplies:
+                self.idle(traveller, end if underground is None else start)
+                self._live(traveller, end, underground or 0, astray=not trip)
             traveller.time = end
         self.now = end if end > now else now
         self.crossed = self.deadlines_between(min(start, now), end) if self.deadlines else ()
+
+    def stay(self, start: int) -> None:
+        """Begin a wait in which each traveller will `idle` by themselves."""
+        self.began, self.astray, self.crossed, self.ran_out = start, 0, (), ()
+
+    def idle(self, traveller: Traveller, until: int) -> None:
+        """They stay where they are until then, unless it is later for them already."""
+        if (minutes := until - (traveller.time or 0)) > 0:
+            self._live(traveller, until, minutes if traveller.lost else 0, astray=True)
+
+    def _live(self, traveller: Traveller, until: int, underground: int, *, astray: bool) -> None:
+        minutes, traveller.time = until - (traveller.time or 0), until
+        if traveller.lost:
+            traveller.lost_for += minutes
+            traveller.astray += minutes * astray
+            self.astray = max(self.astray, minutes * astray)
+        if traveller.supplies and (gone := traveller.burn(minutes, underground)):
+            who = next(who for who, each in self.characters.items() if each is traveller)
+            self.ran_out += tuple((who, name) for name in gone)
 
     def open_deadlines(self) -> list[OpenDeadline]:
         return sorted(self.deadlines.values(), key=lambda deadline: deadline.at)

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from campaign.rules.catacombs.calendars import key_of
+from campaign.rules.catacombs.clock import Clock, calendar_given
 from campaign.rules.catacombs.state import Catacombs, PlaceState
 from campaign.rules.game import rulings_of
 from campaign.rules.names import fold_name
-from campaign.rules.values import as_plain
+from campaign.rules.values import as_plain, build, refuse_strays
 
 Request = dict[str, Any]
 
@@ -16,11 +17,27 @@ def own_rules(state: Catacombs) -> dict[str, Request]:
     return {"house_rules": state.house.as_fields()} | rulings_of(state)
 
 
+def clock_setting(state: Catacombs) -> Request | None:
+    if not (state.calendar and (now := state.moment(state.now))):
+        return None
+    return {"calendar": key_of(state.calendar) or as_plain(state.calendar), "at": str(now), "weekday": now.weekday}
+
+
+def adopt_calendar(state: Catacombs, setting: Request) -> Request | None:
+    """A table keeps its own date, if the two calendars name their days alike."""
+    refuse_strays(setting, Clock.__struct_fields__, "“clock”")
+    calendar = calendar_given(build(Clock, setting), state)
+    if calendar == state.calendar:
+        return None
+    if state.calendar and calendar.has_dates_of(state.calendar):
+        setting = {"calendar": setting["calendar"], "at": str(state.moment(state.now))}
+    return {"action": "clock"} | setting
+
+
 def world(table: Catacombs, gm: Catacombs, ids: Mapping[str, str]) -> Iterator[tuple[str | None, Request]]:
     """What the table knows comes first, and then, as GM-only, however the GM's city differs from that."""
-    if (now := table.moment(table.now)) and table.calendar:
-        calendar = key_of(table.calendar) or as_plain(table.calendar)
-        yield None, {"action": "clock", "at": str(now), "calendar": calendar, "weekday": now.weekday}
+    if setting := clock_setting(table):
+        yield None, {"action": "clock"} | setting
     names = _without_namesakes(table, gm)
     yield from _added(Catacombs(), table, names, ids)
     yield from ((subject, request | {"gm_only": True}) for subject, request in _added(table, gm, names, ids))

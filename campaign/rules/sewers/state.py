@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from campaign.rules.names import fold_name
 from campaign.rules.sewers import tables
-from campaign.rules.sewers.tables import CounterName, EnemyKind, Penalty, Rulings, Space
+from campaign.rules.sewers.tables import EnemyKind, Penalty, Rulings, Space
 from campaign.rules.state import Character, State
 
 K = TypeVar("K")
@@ -69,8 +69,6 @@ class Adventurer(Character, kw_only=True):
     objects: Objects = {}
     follower_names: tuple[str, ...] = ()
     """Of those followers who have one, in the order that they were gained."""
-    counters: dict[CounterName, int] = {}
-    """Only those that the table keeps."""
     has_moved: bool = False
     """By an ordinary move or a climb, since the latest turn began."""
     most_stench: int = 0

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated
 
+from campaign.rules import counters
 from campaign.rules.actions import Action
 from campaign.rules.events import Event
 from campaign.rules.fields import CharacterRef, about
@@ -16,36 +17,11 @@ from campaign.rules.sewers.state import Sewers, Tale
 from campaign.rules.sewers.tables import CounterName
 
 
-class Count(Action, frozen=True, tag="counter"):
+class Count(counters.Count, frozen=True, tag="counter"):
     """Change a figure on a character's card. It never goes below 0."""
 
-    who: CharacterRef
     name: Annotated[CounterName, about("Counter")]
     change: Change = 1
-
-
-class CounterChanged(Event, frozen=True, tag="counter_changed.1"):
-    who: str
-    name: CounterName
-    change: int
-
-    def apply(self, state: Sewers) -> None:
-        if character := state.character(self.who):
-            character.counters[self.name] = max(0, character.counters.get(self.name, 0) + self.change)
-
-
-def count(scene: Scene[Sewers], action: Count) -> Decision:
-    had = scene.state.characters[action.who].counters.get(action.name, 0)
-    changed = CounterChanged(action.who, action.name, action.change)
-    return Decision(action, [changed], {"value": max(0, had + action.change)}, {"value": had})
-
-
-def tell_count(play: Play[Count], namer: Namer) -> str:
-    who, counter, value = namer.name(play.action.who), play.action.name, play.result["value"]
-    change = value - play.detail["value"]
-    if play.action.change and not change:
-        return f"{who} had no {counter} to lose."
-    return f"{who} {'gained' if change >= 0 else 'lost'} {abs(change)} {counter}, and has {value or 'none'}."
 
 
 class Turn(Action, frozen=True, tag="turn"):
@@ -129,8 +105,8 @@ def tell_tale(tale: Tale, namer: Namer) -> Iterator[str]:
 
 
 RULES = (
-    Rule(Count, "Life, gold or another counter", count, tell_count, open_to="own"),
+    Rule(Count, "Life, gold or another counter", counters.count, counters.tell_count, open_to="own"),
     Rule(Turn, "Next turn", begin_turn, tell_turn, open_to="anyone", may_be_secret=False),
     Rule(Win, "Win the game", win, tell_win, open_to="own", may_be_secret=False),
 )
-EVENTS = (CounterChanged, TurnBegan, GameWon)
+EVENTS = (counters.CounterChanged, TurnBegan, GameWon)

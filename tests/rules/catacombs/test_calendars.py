@@ -106,8 +106,11 @@ def test_festivals_leap_days_and_counted_days(text, calendar, written):
     [
         ("29 Calistril 4724", GOLARION, "has days 1 to 28"),
         ("0 Rova 4724", GOLARION, "has days 1 to 30"),
-        ("1 Rova 0", GOLARION, "counted from 1"),
-        ("1 Rova -5", GOLARION, "cannot be read"),
+        ("-1 Rova 5", GOLARION, "has days 1 to 30"),
+        ("21-Arodus-4723", GOLARION, "cannot be read"),
+        ("tomorrow", GOLARION, "cannot be read"),
+        ("in -3 days", GOLARION, "from 0 to"),
+        ("Day -2", DAYS, "counted from 1"),
         ("21 Arodas 4723", GOLARION, "Did you mean “Arodus”?"),
         ("21 Arodus 4723 25:00", GOLARION, "A day has no 25:00"),
         ("21 Arodus 4723 13pm", GOLARION, "A day has no 13pm"),
@@ -130,6 +133,6 @@ def test_a_bad_date_is_refused_with_an_example_that_can_be_read(text, calendar, 
 @given(st.text(max_size=100), st.sampled_from(list(CALENDARS.values())))
 def test_any_text_is_a_time_or_is_refused(text, calendar):
     try:
-        assert read_date(text, calendar).time(calendar, 0) >= 0
+        assert read_date(text, calendar).time(calendar, 0) is not None
     except Invalid as refusal:
         assert refusal.field == "at"  # noqa: PT017

@@ -1,6 +1,6 @@
 """What time it is, for the table and for each group, and offering the clock to a campaign that has none."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -14,12 +14,12 @@ from campaign.rules.catacombs import calendars
 from campaign.rules.catacombs.calendars import CALENDARS, DAY
 from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.names import fold_name
-from campaign.rules.prose import counted, duration, sentences
+from campaign.rules.prose import duration, listed
 from campaign.rules.refusals import Invalid
 from campaign.rules.timing import DAWN, Moment
 from campaign.search import Filters
 from campaign.viewer import Viewer
-from tracker.games.catacombs.whereabouts import deciding_state
+from tracker.games.catacombs.whereabouts import Group, Token, deciding_state
 from tracker.games.seam import only_in
 from tracker.web.access import CampaignRequest, gm_view
 
@@ -29,11 +29,8 @@ SESSIONS_SEARCHED = 12
 
 
 def rough_duration(minutes: int) -> str:
-    """In days once it is two or more, when the odd minutes no longer matter."""
-    if minutes < 2 * DAY:
-        return duration(minutes)
-    days, hours = divmod(minutes // 60, 24)
-    return sentences(counted(days, "day"), f"{hours} h" if hours else None)
+    """From two days on, the odd minutes no longer matter."""
+    return duration(minutes if minutes < 2 * DAY else minutes - minutes % 60)
 
 
 class Countdown(NamedTuple):
@@ -93,6 +90,14 @@ def seen_now(state: Catacombs, time: int | None) -> str:
     return str(moment) if near is None else f"{moment.time}{near}"
 
 
+def by_time(state: Catacombs, group: Group) -> list[Group]:
+    """Those who are at one place at different times are not yet together."""
+    hours: dict[int | None, list[Token]] = {}
+    for token in group.together:
+        hours.setdefault(state.characters[token.id].time, []).append(token)
+    return [Group(group.place, group.name, tokens) for tokens in hours.values()] if len(hours) > 1 else [group]
+
+
 def time_of_group(viewer: Viewer, who: Sequence[str]) -> GroupTime | None:
     state = viewer.state_as(Catacombs)
     if state.now is None:
@@ -111,6 +116,26 @@ def time_of_group(viewer: Viewer, who: Sequence[str]) -> GroupTime | None:
         catching_up,
         _still_ahead(state, who),
     )
+
+
+class Passing(NamedTuple):
+    """For whom this viewer can make time pass."""
+
+    everyone: list[str] | None
+    """A player's own characters."""
+    groups: list[tuple[str, GroupTime]] = []
+    """Each with its names, where there is more than one."""
+    catching_up: dict[str, object] | None = None
+    uneven: bool = False
+
+
+def passing(viewer: Viewer, mine: list[str], times: Iterable[GroupTime | None]) -> Passing:
+    state, theirs = viewer.state_as(Catacombs), [time for time in times if time and time.waiters]
+    groups = [(listed(map(state.name, time.waiters)), time) for time in theirs] if len(theirs) > 1 else []
+    if viewer.is_gm:
+        table = deciding_state(viewer)
+        return Passing(None, groups, uneven=any(time.catching_up and table.behind(time.waiters) for time in theirs))
+    return Passing(mine, groups, theirs[0].catching_up if len(theirs) == 1 else None)
 
 
 def _still_ahead(state: Catacombs, who: Sequence[str]) -> str:

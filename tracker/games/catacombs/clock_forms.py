@@ -13,20 +13,23 @@ from campaign.rules import limits
 from campaign.rules.actor import COMMAND_LINE
 from campaign.rules.catacombs import calendars
 from campaign.rules.catacombs.calendars import CALENDARS, GOLARION, Calendar, Leap, calendar_of, key_of
-from campaign.rules.catacombs.clock import Clock, set_clock
+from campaign.rules.catacombs.clock import Clock, set_clock, those_there
 from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.decider import evolve
 from campaign.rules.fields import fields_of
 from campaign.rules.names import fold_name
 from campaign.rules.parsing import parse
+from campaign.rules.prose import listed
 from campaign.rules.refusals import Invalid
 from campaign.rules.scene import Scene, no_dice
 from campaign.rules.timing import Moment
-from tracker.games.catacombs.clock import suggested_clock
+from campaign.rules.values import quoted
+from tracker.games.catacombs.clock import seen_now, suggested_clock
 from tracker.play.action_form import ActionForm, Request
-from tracker.play.inputs import Number
+from tracker.play.inputs import Flag, Number, OneOf
 
-MONTH = re.compile(r"(.*?[^\s,:])[\s,:]+(\d{1,9})(?: days?)?")
+MONTH = re.compile(r"(.*?[^\s,:(–—-])[\s,:(–—-]+(\d{1,9})(?: ?days?)?\)?\.?", re.IGNORECASE)
+WEEKLESS = re.compile(r"[\s,(]+weekless\)?\.?$", re.IGNORECASE)
 MONTHS_EXAMPLE = "Thaw, 30\nSowing, 31\nLantern Night\nHarvest, 30"
 MOST_DAYS_DRAWN = 1000
 WIDEST_WEEK = DAYS_TO_A_ROW = 10
@@ -40,7 +43,8 @@ def calendar_boxes() -> dict[str, forms.Field]:
         "own_era": forms.CharField(label="What follows the year", help_text="Such as AR."),
         "own_months": forms.CharField(
             label="Months",
-            help_text="One to a line, with its days. A name alone is a festival, which belongs to no month.",
+            help_text="One to a line, with its days. A name alone is a festival, which belongs to no month. "
+            "Add “(weekless)” if it is no day of the week either.",
             widget=forms.Textarea({"rows": 6, "placeholder": MONTHS_EXAMPLE}),
             max_length=longest,
         ),
@@ -49,7 +53,7 @@ def calendar_boxes() -> dict[str, forms.Field]:
     }
     for field in fields_of(Leap):
         name = f"leap_{field.name}"
-        made[name] = Number(field) if field.kind == "integer" else forms.CharField()
+        made[name] = Number(field) if field.kind == "integer" else Flag() if field.kind == "flag" else forms.CharField()
         made[name].label = LEAP_LABELS.get(field.name, field.label)
     for box in made.values():
         box.required = False
@@ -57,7 +61,7 @@ def calendar_boxes() -> dict[str, forms.Field]:
 
 
 def calendar_as_typed(calendar: Calendar) -> dict[str, Any]:
-    lines = []
+    lines = _festivals_after(calendar, None)
     for month in calendar.months:
         lines.append(f"{month.name}, {month.days}")
         lines += _festivals_after(calendar, month.name)
@@ -71,12 +75,12 @@ def calendar_as_typed(calendar: Calendar) -> dict[str, Any]:
     }
 
 
-def _festivals_after(calendar: Calendar, month: str) -> list[str]:
-    festivals, later = {each.name for each in calendar.festivals}, calendar.span_names
-    months = {each.name for each in calendar.months}
-    later = later[later.index(month) + 1 :]
+def _festivals_after(calendar: Calendar, month: str | None) -> list[str]:
+    festivals = {each.name: each.name + " (weekless)" * each.weekless for each in calendar.festivals}
+    months, later = {each.name for each in calendar.months}, calendar.span_names
+    later = later[later.index(month) + 1 :] if month else later
     until = next((place for place, name in enumerate(later) if name in months), len(later))
-    return [name for name in later[:until] if name in festivals]
+    return [festivals[name] for name in later[:until] if name in festivals]
 
 
 def calendar_as_sent(values: Mapping[str, Any]) -> dict[str, Any]:
@@ -86,10 +90,11 @@ def calendar_as_sent(values: Mapping[str, Any]) -> dict[str, Any]:
     for line in filter(None, (" ".join(line.split()) for line in (values.get("own_months") or "").splitlines())):
         if len(line) <= 2 * limits.NAME and (month := MONTH.fullmatch(line)):
             months.append({"name": month[1], "days": int(month[2])})
-        elif months:
-            festivals.append({"name": line, "after": months[-1]["name"]})
+        elif any(map(str.isdigit, line)):
+            raise forms.ValidationError(f"{quoted(line)} cannot be read. Write a month like “Sowing, 31”.")
         else:
-            raise forms.ValidationError("Begin with a month and its days, such as “Thaw, 30”.")
+            name, after = WEEKLESS.sub("", line[: 2 * limits.NAME]), months[-1]["name"] if months else None
+            festivals.append({"name": name, "after": after, "weekless": name != line})
     if not months:
         raise forms.ValidationError("Name at least one month and its days, such as “Thaw, 30”.")
     calendar = {name: values.get(f"own_{name}") for name in ("name", "era", "first_weekday")} | {
@@ -126,7 +131,14 @@ def year_of(calendar: Calendar, number: int, week_shift: int = 0) -> Year:
     for span in spans:
         blanks = (calendar.weekday_of(first) + week_shift) % width if weekdays else 0
         cells = [0] * blanks + [*range(1, span.days + 1)] if days <= MOST_DAYS_DRAWN and not span.festival else []
-        leaves.append(Leaf(*span, [cells[start : start + width] for start in range(0, len(cells), width)]))
+        leaves.append(
+            Leaf(
+                span.name,
+                span.days,
+                span.festival,
+                [cells[start : start + width] for start in range(0, len(cells), width)],
+            )
+        )
         first += span.days
     return Year(number, days, bool(calendar.leap and calendar.leap.falls_in(number)), weekdays, leaves)
 
@@ -201,7 +213,7 @@ class ClockForm(ActionForm):
             problem = invalid.message if "at" in request else f"Write the date like {calendars.example_date(calendar)}."
             return Preview(None, year_of(calendar, 1) if calendar.months else None, problem)
         moment = state.moment(state.now)
-        year = year_of(calendar, moment.year, state.week_shift) if moment and moment.year else None
+        year = year_of(calendar, moment.year, state.week_shift) if moment and moment.year is not None else None
         return Preview(moment, year)
 
     def _calendar(self, request: Request) -> Calendar:
@@ -211,8 +223,10 @@ class ClockForm(ActionForm):
         return calendar
 
     def _set(self, request: Request) -> Catacombs:
-        state = self.state.copy()
-        evolve(state, set_clock(Scene(self.state, COMMAND_LINE, no_dice), _parsed(request)).events)
+        state, scene = self.state.copy(), Scene(self.state, COMMAND_LINE, no_dice)
+        evolve(state, set_clock(scene, _parsed(request)).events)
+        if scene.objections:
+            raise Invalid(scene.objections[0])
         return state
 
 
@@ -240,17 +254,50 @@ class WaitForm(TimedForm):
             self.fields["who"].label, self.fields["who"].help_text = "Who", ""
             self.initial.setdefault("who", sorted(self.viewer.actor.characters))
         self.fields["minutes"].label = "How long"
+        if self.additions:
+            self.fields["each"].widget = forms.HiddenInput()
+            self.initial.setdefault("each", True)
 
 
 class DeadlineForm(TimedForm):
+    """It sets or moves one, or else closes one, and asks only for what that needs."""
+
     def adjust(self) -> None:
         known = self.state.deadlines.get(fold_name(str(self.value("name") or "")))
-        self.fields["at" if known else "name"].widget.attrs["autofocus"] = True
+        self.fields["past"] = Flag(label="Yes, it falls in the past", widget=forms.HiddenInput)
         if self.state.calendar:
-            self.fields[
-                "at"
-            ].help_text = f"An hour such as 06:00, or a date like {calendars.example_date(self.state.calendar)}."
-        if self.additions:
-            self.fields["done"].widget = forms.HiddenInput()
-        if known and self.additions and not self.initial.get("done"):
-            self.initial.setdefault("at", str(self.state.moment(known.at)))
+            example = calendars.example_date(self.state.calendar)
+            self.fields["at"].help_text = f"Such as “06:00”, “tomorrow noon”, “in 6 hours” or {example}."
+        if not self.additions:
+            return
+        if known and self.so_far().get("done"):
+            self._ask_whether_met(known.at)
+            unasked = ["done", "name", "at"]
+        else:
+            self.fields["at" if known else "name"].widget.attrs["autofocus"] = True
+            if known:
+                self.initial.setdefault("at", str(self.state.moment(known.at)))
+            unasked = ["done", "met"]
+        for name in unasked:
+            self.fields[name].widget = forms.HiddenInput()
+
+    def _ask_whether_met(self, at: int) -> None:
+        state, met = self.state, self.fields["met"]
+        assert isinstance(met, OneOf)
+        there = those_there(state)
+        time = state.time_of(there) or 0
+        whose = f"For {listed(map(state.name, there))} it" if there else "It"
+        met.label = f"Was “{self.value('name')}” met?"
+        met.help_text = f"It falls at {seen_now(state, at)}. {whose} is {seen_now(state, time)}."
+        met.choices = [("true", "Met"), ("false", "Missed")]
+        self.initial.setdefault("met", time <= at)
+
+    def clean(self) -> None:
+        state, typed = self.state, self.cleaned_data.get("at")
+        if not (self.additions and typed and state.calendar and state.now is not None):
+            return
+        with suppress(Invalid):
+            at = calendars.read_date(typed, state.calendar, now=state.now).time(state.calendar, state.now)
+            if at is not None and at < state.now and not self.cleaned_data["past"]:
+                self.fields["past"].widget = forms.CheckboxInput()
+                self.add_error("at", f"{state.moment(at)} has already passed. Is that what you mean?")

@@ -8,7 +8,7 @@ from campaign.rules.catacombs.state import Catacombs, Path
 from campaign.rules.catacombs.tables import label
 from campaign.rules.prose import listed
 from campaign.viewer import Viewer
-from tracker.games.catacombs import clock, usual_trips, whereabouts
+from tracker.games.catacombs import clock, counters, usual_trips, whereabouts
 from tracker.games.catacombs.clock import suggested_clock
 from tracker.games.catacombs.clock_forms import PRESETS
 from tracker.games.catacombs.drawing import Drawing, draw
@@ -39,21 +39,21 @@ def dashboard(viewer: Viewer, query: Query) -> Context:
     state = viewer.state_as(Catacombs)
     (tokens, groups, lost, drawing, walkers), own = _overview(viewer), viewer.actor.characters
     mine = [] if viewer.is_gm else [who for who in tokens if who in own]
-    parties = [group for group in groups if group.together]
+    parties = [party for group in groups if group.together for party in clock.by_time(state, group)]
     split = len(parties) + len(lost) > 1 or any(state.behind(group.party) for group in parties)
     cards = [_lost_card(viewer, group, split=split) for group in lost]
+    timed = [(group, clock.time_of_group(viewer, group.party) if split else None) for group in parties]
     return {
         # A player's own paths come before the troubles of others.
         "lost_first": [card for card in cards if not mine or not own.isdisjoint(card["group"].who)],
         "lost_later": [card for card in cards if mine and own.isdisjoint(card["group"].who)],
         "groups": parties,
         "guides": [(token, group) for group in groups for token in group.apart],
-        "timed_groups": [(group, clock.time_of_group(viewer, group.party) if split else None) for group in parties],
+        "timed_groups": timed,
         "may_lead": [group for group in parties if may_record(viewer, "trip", group.who)],
         "clock": clock.face_of(viewer),
-        # While the party is split, a player waits from their own group's row.
-        "waits_for_all": viewer.is_gm or not split,
-        "everyone": None if viewer.is_gm else mine,
+        "passing": clock.passing(viewer, mine, [*(time for _, time in timed), *(card["time"] for card in cards)]),
+        "counters_kept": counters.on_the_table(viewer, tokens if viewer.is_gm else mine),
         "clock_offer": suggested_clock(viewer) if _is_due_an_offer(viewer) else None,
         "calendars": PRESETS,
         "usual_trips": usual_trips.usual_trips(viewer, groups),

@@ -14,8 +14,9 @@ from campaign.rules.names import fold_name
 from campaign.rules.prose import duration, in_words, listed
 from campaign.viewer import Viewer
 from tracker.games.catacombs import charts, dashboard, demo, whereabouts
-from tracker.games.catacombs.clock import time_of_group
+from tracker.games.catacombs.clock import by_time, time_of_group
 from tracker.games.catacombs.clock_forms import ClockForm, DeadlineForm, WaitForm
+from tracker.games.catacombs.counters import CounterForm, counters_of, time_left
 from tracker.games.catacombs.entrances import BlockForm, DoorForm, EntranceForm, RecallForm
 from tracker.games.catacombs.forms import CharacterForm, EncounterForm, MoveForm, PlaceForm, RollForm
 from tracker.games.catacombs.house import rules
@@ -35,7 +36,12 @@ MENU: Menu = {
         "bearings": "lost exits",
         "encounter": "fight combat ambush",
     },
-    "Time": {"wait": "rest sleep camp hours morning", "deadline": "countdown", "clock": "date time calendar"},
+    "Time": {
+        "wait": "rest sleep camp hours morning",
+        "deadline": "countdown",
+        "counter": "supplies gold lamp oil light food rations",
+        "clock": "date time calendar",
+    },
     "Places and entrances": {
         "place": "new add",
         "entrance": "door way",
@@ -118,6 +124,7 @@ def panels(viewer: Viewer) -> Iterator[Panel]:
         yield _counts(state, who, minor=False)
     yield Panel("Who is where", list(_whereabouts(state, list(tokens.values()))))
     yield Panel("Deadlines", list(_deadlines(state)))
+    yield Panel("Counters", list(_counters(state, own or party)))
     yield Panel("Entrances known", _entrances(state, own or party), in_chat=False)
     for who in party:
         if who not in own:
@@ -145,7 +152,17 @@ def _whereabouts(state: Catacombs, tokens: list[whereabouts.Token]) -> Iterator[
         where = f"Lost on the way to {state.name(lost.lost.goal)}"
         yield Row(lost.names, with_their_time(where, lost.who), tone="danger")
     for group in whereabouts.groups_of(state, tokens):
-        yield Row(listed(token.name for token in group.tokens), with_their_time(group.name, group.who))
+        for party in [group] if group.apart else by_time(state, group):
+            yield Row(listed(token.name for token in party.tokens), with_their_time(party.name, party.who))
+
+
+def _counters(state: Catacombs, cast: list[str]) -> Iterator[Row]:
+    for who in cast:
+        traveller = state.characters[who]
+        for name, number in traveller.counters.items():
+            left = time_left(traveller.supplies.get(name))
+            words = f"{number} · {left}" if left else str(number)
+            yield Row(f"{state.name(who)}’s {name}", words, tone="danger" if left and not number else "")
 
 
 def _deadlines(state: Catacombs) -> Iterator[Row]:
@@ -200,6 +217,7 @@ def character(viewer: Viewer, who: str, query: Query) -> Context:
             for each, associate in traveller.entrances.items()
             if each in state.entrances
         ][:MOST_ENTRANCES],
+        "counters": counters_of(viewer, who),
         "knows_more": len(known) > MOST_ENTRANCES and len(known),
     }
 
@@ -251,6 +269,7 @@ PAGES = GamePages(
         "clock": ClockForm,
         "wait": WaitForm,
         "deadline": DeadlineForm,
+        "counter": CounterForm,
         "encounter": EncounterForm,
     },
     demo=Demo("Lamps under Isarn", demo.play),

@@ -1,0 +1,77 @@
+"""A character's counters as the Table and their own page show them, and the form that changes one."""
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import NamedTuple
+
+from campaign.rules.catacombs.state import Catacombs, Supply
+from campaign.rules.prose import duration
+from campaign.viewer import Viewer
+from tracker.games.catacombs.whereabouts import deciding_state
+from tracker.play.action_form import ActionForm
+from tracker.play.inputs import Flag
+
+MOST_ON_THE_TABLE = 6
+
+
+class Tally(NamedTuple):
+    name: str
+    number: int
+    left: str
+    is_out: bool
+    secret: bool | None
+    """The players do not know of it, so a tap on it is GM-only too."""
+
+
+class Counters(NamedTuple):
+    who: str
+    owner: str
+    tallies: list[Tally]
+    total: int
+
+
+def time_left(supply: Supply | None) -> str:
+    return "" if supply is None else f"{duration(supply.left)} left" if supply.left else "run out"
+
+
+def counters_of(viewer: Viewer, who: str, most: int | None = None) -> Counters:
+    state, known = viewer.state_as(Catacombs), deciding_state(viewer).characters.get(who)
+    traveller = state.characters[who]
+    tallies = [
+        Tally(
+            name,
+            number,
+            time_left(traveller.supplies.get(name)),
+            name in traveller.supplies and not number,
+            None if known and known.counter_called(name) in known.counters else True,
+        )
+        for name, number in islice(traveller.counters.items(), most)
+    ]
+    return Counters(who, state.name(who), tallies, len(traveller.counters))
+
+
+def on_the_table(viewer: Viewer, cast: Iterable[str]) -> list[Counters]:
+    characters = viewer.state_as(Catacombs).characters
+    return [counters_of(viewer, who, MOST_ON_THE_TABLE) for who in cast if characters[who].counters]
+
+
+class CounterForm(ActionForm):
+    state: Catacombs
+
+    def adjust(self) -> None:
+        self.fields["name"].widget.attrs["placeholder"] = "Gold, Lamp oil, Rations…"
+        self.fields["lasts"].widget.attrs["placeholder"] = "6 h, or 1 day"
+        if self.state.now is None:
+            self.fields["lasts"].help_text = "Nothing is used up until the game’s clock is set."
+        if self.additions and self._held is None and not self.value("remove"):
+            self.fields["remove"] = Flag(widget=Flag.hidden_widget)
+
+    @property
+    def _held(self) -> int | None:
+        traveller = self.state.character(str(self.value("who")))
+        return traveller and traveller.counters.get(traveller.counter_called(str(self.value("name") or "")))
+
+    def needless(self) -> str:
+        if self._held == 0 and self.so_far().get("change", 1) < 0:
+            return f"{self.state.name(self.value('who'))} has no {self.value('name')}."
+        return ""
