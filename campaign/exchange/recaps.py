@@ -13,6 +13,7 @@ from campaign.rules.recaps import Evening, Figure, Plays, Section
 from campaign.rules.refusals import Invalid
 from campaign.rules.shared import Retire
 from campaign.rules.state import State
+from campaign.rules.timing import Timing
 from campaign.search import Filters
 from campaign.viewer import Named, Viewer
 
@@ -78,6 +79,10 @@ class Recap:
     def plays(self) -> Plays:
         return [line.play for line in self.lines if line.action != "session"]
 
+    @property
+    def timings(self) -> list[Timing]:
+        return [timing for line in self.lines if (timing := line.timing)]
+
     @cached_property
     def notes(self) -> list[Note]:
         return notes_in([self.opening, *self.entries] if self.opening else self.entries)
@@ -89,7 +94,7 @@ class Recap:
 
     @cached_property
     def figures(self) -> list[Figure]:
-        return list(self.viewer.game.recap.figures(self.plays))
+        return list(self.viewer.game.recap.figures(self.plays, self.timings))
 
     @property
     def sections(self) -> list[Section]:

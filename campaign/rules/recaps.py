@@ -7,6 +7,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from campaign.rules.actions import Action
 from campaign.rules.play import Namer, Play
 from campaign.rules.state import State
+from campaign.rules.timing import Timing
 
 A = TypeVar("A", bound=Action)
 S = TypeVar("S", bound=State)
@@ -38,7 +39,7 @@ class Evening(Generic[S]):
 class Recapping:
     """A game that leaves these as they are has recaps of its notes and its cast alone."""
 
-    figures: Callable[[Plays], Iterable[Figure]] = lambda plays: ()
+    figures: Callable[[Plays, Sequence[Timing]], Iterable[Figure]] = lambda plays, timings: ()
     sections: Callable[[Evening[Any]], Iterable[Section]] = lambda evening: ()
     is_milestone: Callable[[Play[Any]], bool] = lambda play: False
     """Whether it is worth telling to people who do not want to hear of every entry."""

@@ -51,3 +51,5 @@ class Timing(Struct, frozen=True, array_like=True):
     """The names of the deadlines that passed meanwhile."""
     ran_out: tuple[tuple[str, str], ...] = ()
     """Each counter that was used up meanwhile, after its owner's id."""
+    astray: int = 0
+    """The minutes that it added to someone's time Lost, apart from those of a trip."""

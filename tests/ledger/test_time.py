@@ -4,7 +4,7 @@ from campaign import ledger
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER
 from tests.support.stories import request
 
-TRIP = {"who": "Ada", "from_": "Gate", "to": "Well", "miles": 3}
+TRIP = {"who": "Ada", "from_": "Gate", "to": "Well", "miles": 3, "feet": 0}
 
 
 @pytest.fixture

@@ -14,6 +14,7 @@ pytestmark = pytest.mark.once
 
 @pytest.fixture
 def evening(isarn):
+    isarn.do("rulings", exit_walk=False)
     isarn.do("clock", at="21 Arodus 4723 21:40")
 
 
@@ -111,7 +112,10 @@ def test_the_trip_form_gives_the_arrival_and_the_chance_of_being_in_time(isarn, 
     isarn.do("deadline", name="The raid", at="00:10", gm_only=True)
     gm.open("act/trip/", to="Sanctum", miles=2)
     assert gm.text(".arrives") == "Arrives 23:40, or 23:00 on 22 or more"
-    assert gm.text(".in-time") == "35% in time for “The bell” (23:30) 60% in time for “The raid” (00:10 next day)"
+    assert (
+        gm.text(".in-time")
+        == "35% in time for “The bell” (23:30) If they arrive, in time for “The raid” (00:10 next day)"
+    )
     assert "raid" not in pat.open("act/trip/", to="Sanctum", miles=2).response.text
 
 
@@ -122,7 +126,10 @@ def test_the_planner_ranks_by_the_chance_of_being_in_time(isarn, evening, gm):
 
     def column(**query):
         gm.open("planner/", to="Sanctum", miles=2, **query)
-        return [int(words(cell)[:-1]) for cell in gm.page.select(".card > .ways .in-time")]
+        rows = (
+            [words(each) for each in row.select(".chance, .in-time")] for row in gm.page.select(".card > .ways .way")
+        )
+        return [int((arriving if in_time == "If they arrive" else in_time)[:-1]) for arriving, in_time in rows]
 
     assert column()[:5] == [100, 100, 85, 60, 60]
     by_route = column(before="Dawn")

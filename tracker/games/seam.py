@@ -136,6 +136,8 @@ class GamePages:
     opening: type[Opening] | None = None
     arrival: Callable[[JournalItem], str | None] = lambda item: None
     """The id of the place that an entry brought someone to. Its latest notes are shown with the entry."""
+    afterword: Callable[[Viewer, JournalItem], str] = lambda viewer, item: ""
+    """What the result of an entry adds from how things now stand."""
     bar: Callable[[JournalItem], BarStyle] = lambda item: BarStyle(in_words(item.action))
 
 

@@ -94,6 +94,11 @@ def arrived_at(item: JournalItem | None, viewer: Viewer) -> str | None:
 
 
 @register.filter
+def afterword(item: JournalItem | None, viewer: Viewer) -> str:
+    return "" if item is None or item.retracted else pages_for(viewer.game.key).afterword(viewer, item)
+
+
+@register.filter
 def less_preparation(notes: Iterable[Note]) -> list[Note]:
     """An open GM-only thread is for a session to come, whichever it was written in."""
     return [note for note in notes if not (note.told.gm_only and note.told.thread == "open")]

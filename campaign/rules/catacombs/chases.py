@@ -25,7 +25,7 @@ class Departure(Struct, frozen=True, omit_defaults=True):
     since_set: int | None = None
     """An hour that was typed, in minutes from the clock's setting, so that it follows a correction of that alone."""
     after: tuple[str, ...] = ()
-    """Or else now: the latest time of these, who are all that the entry's audience knew of."""
+    """Or else now: the latest time of these, so that it follows a correction of what they did."""
 
     def time(self, state: Catacombs) -> int | None:
         return state.time_of(self.after) if self.since_set is None else state.epoch + self.since_set
@@ -35,11 +35,11 @@ def departure_of(state: Catacombs, who: Collection[str], leaves: str | None) -> 
     """None where they simply set out when the last of them is free."""
     if leaves is None:
         idle = (each.npc and each.busy_in != state.session for each in state.present(who))
-        return Departure(after=tuple(state.characters)) if state.now is not None and all(idle) else None
+        return _now(state) if state.now is not None and all(idle) else None
     if state.calendar is None or state.now is None or (own := state.time_of(who)) is None:
         raise Invalid("The clock has not been set, so there is no hour to leave at.", "leaves")
     if fold_name(leaves) == NOW:
-        return Departure(after=tuple(state.characters))
+        return _now(state)
     usual = sets_out(state, who, departure_of(state, who, None))
     when = calendars.read_date(leaves, state.calendar, "leaves", now=usual)
     if not when.is_an_hour:
@@ -50,6 +50,13 @@ def departure_of(state: Catacombs, who: Collection[str], leaves: str | None) -> 
     if not (possible := [time for time in times if time >= own]):
         raise Invalid(f"For them it is already {state.moment(own)}, so they cannot leave at {when}.", "leaves")
     return Departure(min(possible, key=lambda time: abs(time - usual)) - state.epoch)
+
+
+def _now(state: Catacombs) -> Departure:
+    """One whom the GM plays and who seems to be behind may secretly be far ahead, and is not waited for."""
+    return Departure(
+        after=tuple(who for who, each in state.characters.items() if not each.npc or each.time == state.now)
+    )
 
 
 def sets_out(state: Catacombs, who: Collection[str], departure: Departure | None) -> int:
@@ -110,6 +117,11 @@ def race(state: Catacombs, who: Collection[str], to: str, arrives: int) -> str:
         if each.npc != chasing and each.at == to and each.arrived is not None and each.busy_in == state.session
         if rival not in who and not each.retired
     }
+    if not chasing:  # A guide who came with others of the party is no rival.
+        party = {
+            each.arrived for one, each in state.characters.items() if not each.npc and each.at == to and one not in who
+        }
+        rivals = {rival: arrived for rival, arrived in rivals.items() if arrived not in party}
     if not rivals:
         return ""
     first = min(rivals.values())

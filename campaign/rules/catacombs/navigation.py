@@ -10,7 +10,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, field, structs
 
 from campaign.rules.catacombs import tables, units
-from campaign.rules.catacombs.chases import Leaves
+from campaign.rules.catacombs.chases import Leaves, departure_of, sets_out
 from campaign.rules.catacombs.entrances import End, end_at, way_into
 from campaign.rules.catacombs.places import crosses_river, measure
 from campaign.rules.catacombs.rolls import Part, Rolled
@@ -147,6 +147,10 @@ class Course:
         """From the exit to the place."""
         miles = Fraction(feet * self.state.rulings.exit_walk, units.FEET_IN_A_MILE)
         return minutes_on_foot(self.state, self.trip.who, self.trip.pace, miles)
+
+    @property
+    def sets_out(self) -> int:
+        return sets_out(self.state, self.trip.who, departure_of(self.state, self.trip.who, self.trip.leaves))
 
     @property
     def least_if_lost(self) -> int:

@@ -18,6 +18,7 @@ from campaign.rules.catacombs.places import measure
 from campaign.rules.catacombs.rolls import advantage_of, bonuses, usual_skill
 from campaign.rules.catacombs.state import Catacombs, Path, path_between
 from campaign.rules.catacombs.tables import ROWS_NEARER, SECRET, Closeness, House, RouteName
+from campaign.rules.catacombs.units import throws
 
 FACES = range(1, 21)
 
@@ -47,7 +48,7 @@ class Odds:
 
     @cached_property
     def arrivals(self) -> list[Arrival]:
-        """Each time that the trip can take, slowest first."""
+        """Each time that the trip can take underground, slowest first."""
         found: dict[int, Arrival] = {}
         for margin, share in self._margins:
             if margin < 0:
@@ -57,13 +58,17 @@ class Odds:
             found[minutes] = Arrival(total, minutes, chance + Fraction(share, len(FACES) ** 2))
         return list(found.values())
 
-    @property
-    def sets_out(self) -> int:
-        return self.course.state.time_of(self.course.trip.who) or 0
+    @cached_property
+    def walks(self) -> dict[int, Fraction]:
+        """The chance of each time that the walk from the exit can take."""
+        found: dict[int, Fraction] = defaultdict(Fraction)
+        for feet, chance in throws(distance).items() if (distance := self.course.distance) else [(0, Fraction(1))]:
+            found[self.course.walk_minutes(feet)] += chance
+        return found
 
     def arriving_by(self, time: int) -> Fraction:
         """The chance of being there at that time or before, on this one try."""
-        return sum((each.chance for each in self.arrivals if self.sets_out + each.minutes <= time), Fraction(0))
+        return Chain([self]).arriving_by(time)
 
     @property
     def gaining_speed(self) -> Fraction:
@@ -195,13 +200,14 @@ class Chain(NamedTuple):
 
     def arriving_by(self, time: int) -> Fraction:
         """With each leg begun as the last ends."""
-        chances = {self.legs[0].sets_out: Fraction(1)}
+        chances = {self.legs[0].course.sets_out: Fraction(1)}
         for leg in self.legs:
-            reached: dict[int, Fraction] = defaultdict(Fraction)
-            for (start, so_far), arrival in product(chances.items(), leg.arrivals):
-                if start + arrival.minutes <= time:
-                    reached[start + arrival.minutes] += so_far * arrival.chance
-            chances = reached
+            for stage in ({each.minutes: each.chance for each in leg.arrivals}, leg.walks):
+                reached: dict[int, Fraction] = defaultdict(Fraction)
+                for (start, so_far), (minutes, chance) in product(chances.items(), stage.items()):
+                    if start + minutes <= time:
+                        reached[start + minutes] += so_far * chance
+                chances = reached
         return sum(chances.values(), Fraction(0))
 
 

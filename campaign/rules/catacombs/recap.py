@@ -1,7 +1,7 @@
 """A session in the catacombs, summed up: the journeys, who got Lost, the paths, and the time underground."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from campaign.rules.catacombs.clock import Clock, Deadline, Encounter, encounter_in_words, tell_encounter
@@ -15,19 +15,16 @@ from campaign.rules.catacombs.trips import destination
 from campaign.rules.play import Namer, Play
 from campaign.rules.prose import duration, listed
 from campaign.rules.recaps import Evening, Figure, Plays, Recapping, Section, plays_of, times
+from campaign.rules.timing import Timing
 
 
-def figures(plays: Plays) -> Iterator[Figure]:
+def figures(plays: Plays, timings: Sequence[Timing]) -> Iterator[Figure]:
     if trips := plays_of(plays, Trip):
         yield Figure("Journeys", f"{len(trips):,}")
-        if minutes := minutes_underground(plays):
-            yield Figure("Underground", duration(minutes))
-        if lost := sum(map(_got_lost, trips)):
-            yield Figure("Times Lost", f"{lost:,}")
-
-
-def minutes_underground(plays: Plays) -> int:
-    return sum(trip.result["minutes"] for trip in plays_of(plays, Trip))
+    if minutes := sum(trip.result["minutes"] for trip in trips) + sum(timing.astray for timing in timings):
+        yield Figure("Underground", duration(minutes))
+    if lost := sum(map(_got_lost, trips)):
+        yield Figure("Times Lost", f"{lost:,}")
 
 
 def sections(evening: Evening[Catacombs]) -> Iterator[Section]:
@@ -157,6 +154,9 @@ def _time(evening: Evening[Catacombs]) -> Iterator[str]:
     minutes: Counter[str] = Counter()
     for trip in plays_of(evening.plays, Trip):
         minutes.update(dict.fromkeys(trip.action.who, trip.result["minutes"]))
+    for who, traveller in evening.after.characters.items():
+        before = (each.astray for was, each in evening.before.characters.items() if evening.after.canonical(was) == who)
+        minutes[who] += traveller.astray and traveller.astray - sum(before)
     for spent in sorted(set(minutes.values()) - {0}, reverse=True):
         yield f"{evening.namer.names(who for who in minutes if minutes[who] == spent)}: {duration(spent)}."
 

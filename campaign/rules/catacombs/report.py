@@ -228,7 +228,7 @@ def timing(state: Catacombs, play: Play[Any]) -> Timing | None:
     ended = state.time_of(who) or 0
     moment = state.calendar.moment(ended, state.week_shift)
     if type(play.action) in _MOVE_THE_CLOCK:
-        return Timing(moment, state.began, ended, who, state.crossed, state.ran_out)
+        return Timing(moment, state.began, ended, who, state.crossed, state.ran_out, state.astray)
     return Timing(moment, ended, ended)
 
 

@@ -126,6 +126,7 @@ HINTS = SheetHints(
         "close": "close exit, closeness",
         "route": "type, kind",
         "speed": "base speed",
+        "leaves": "leaves at, left at, sets out, set out at",
         "until": "till, wait until",
         "name": "counter",
         "lasts": "each lasts, one lasts",
@@ -136,6 +137,7 @@ HINTS = SheetHints(
     values={
         "action": {
             "trip": "travel, journey, navigate",
+            "move": "walk, walked, streets, by the streets, move with no roll",
             "tally": "count, opening balance",
             "bearings": "take bearings, took bearings, bearing",
             "discover": "discovery, discovered",

@@ -53,7 +53,7 @@ class Moved(Event, frozen=True, tag="moved.1"):
     departure: Departure | None = None
 
     def apply(self, state: Catacombs) -> None:
-        to, leaves = state.canonical(self.to), self.departure and self.departure.time(state)
+        to, leaves = state.canonical(self.to), self.departure.time(state) if self.departure else None
         state.spend(self.who, self.minutes, underground=self.minutes * self.underground, leaves=leaves)
         if self.origin and self.miles is not None and (path := state.path(self.origin, to)):
             state.miles[path] = self.miles
@@ -77,7 +77,7 @@ def plan_walk(state: Catacombs, action: Move) -> Walk:
     starts = {action.origin} if action.origin else {each.at for each in state.present(action.who)}
     origins = [each for each in starts if each and each in state.places and each != action.to]
     miles = miles_given(action.miles, action.km)
-    if miles is None:
+    if miles is None and action.to in state.places:
         miles = _furthest(state, origins, action.to)
     minutes = minutes_on_foot(state, action.who, action.pace, miles or 0)
     origin = origins[0] if len(origins) == len(starts) == 1 else None

@@ -1,7 +1,7 @@
 """A session in the Sewers, summed up: the climbs, what was flushed and looted, and the stench."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from campaign.rules.play import Namer, Play
@@ -16,11 +16,12 @@ from campaign.rules.sewers.state import Sewers
 from campaign.rules.sewers.stench import Stench, Wash, marked
 from campaign.rules.sewers.turns import Turn, Win, tell_tale
 from campaign.rules.shared import Retire
+from campaign.rules.timing import Timing
 
 FOUGHT = {"won": "beat", "lost": "lost to", "standoff": "held off"}
 
 
-def figures(plays: Plays) -> Iterator[Figure]:
+def figures(plays: Plays, timings: Sequence[Timing]) -> Iterator[Figure]:
     counts = {
         "Turns": len(plays_of(plays, Turn)) + sum("turn" in play.detail for play in plays_of(plays, Retire)),
         "Climbs": len(plays_of(plays, Climb)),

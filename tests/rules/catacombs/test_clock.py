@@ -163,6 +163,7 @@ def test_an_encounter_is_on_the_path_of_their_latest_trip(table, trip):
 
 
 def test_the_chance_of_arriving_in_time_is_exact(evening):
+    evening.do("rulings", exit_walk=False)
     ada, gate, public, now = evening.id("Ada"), evening.id("Gate"), evening.id("Public"), evening.state.now
     odds = best_odds(evening.state, Trip(who=(ada,), origin=gate, to=public, miles=3))
     assert odds.arrivals == [(13, 120, Fraction(5, 20)), (18, 80, Fraction(9, 20))]

@@ -58,7 +58,8 @@ def _time(sessions: Sequence[Recap]) -> Iterator[Chart]:
 
 def _minutes_underground(session: Recap) -> int:
     """From the events, which the paths' charts need too, and so without reading every play."""
-    return sum(event.minutes for line in session.lines for event in line.events if isinstance(event, Travelled))
+    trips = (event.minutes for line in session.lines for event in line.events if isinstance(event, Travelled))
+    return sum(trips) + sum(timing.astray for timing in session.timings)
 
 
 def _paths(viewer: Viewer, sessions: Sequence[Recap], query: Query) -> Gallery:

@@ -27,6 +27,16 @@ class Walker(NamedTuple):
     paths: int
 
 
+class Abroad(NamedTuple):
+    """Some whom the GM plays, who have taken time in this session and stand together."""
+
+    band: Group
+    hour: str
+    race: str
+    held: bool | None
+    """They got there in secret, so their next trip is GM-only too."""
+
+
 class Overview(NamedTuple):
     tokens: dict[str, Token]
     groups: list[Group]
@@ -41,6 +51,7 @@ def dashboard(viewer: Viewer, query: Query) -> Context:
     mine = [] if viewer.is_gm else [who for who in tokens if who in own]
     parties = [party for group in groups if group.together for party in clock.by_time(state, group)]
     split = len(parties) + len(lost) > 1 or any(state.behind(group.party) for group in parties)
+    guides = [(token, group) for group in groups for token in group.apart]
     cards = [_lost_card(viewer, group, split=split) for group in lost]
     timed = [(group, clock.time_of_group(viewer, group.party) if split else None) for group in parties]
     return {
@@ -48,7 +59,8 @@ def dashboard(viewer: Viewer, query: Query) -> Context:
         "lost_first": [card for card in cards if not mine or not own.isdisjoint(card["group"].who)],
         "lost_later": [card for card in cards if mine and own.isdisjoint(card["group"].who)],
         "groups": parties,
-        "guides": [(token, group) for group in groups for token in group.apart],
+        "guides": [(token, group) for token, group in guides if not _is_abroad(state, token)],
+        "abroad": [*_abroad(viewer, [(token, group) for token, group in guides if _is_abroad(state, token)])],
         "timed_groups": timed,
         "may_lead": [group for group in parties if may_record(viewer, "trip", group.who)],
         "clock": clock.face_of(viewer),
@@ -65,6 +77,20 @@ def dashboard(viewer: Viewer, query: Query) -> Context:
         "entrances": [(kind, label(kind), row.dc) for kind, row in state.house.entrance_table.items()],
         "first_place": _first_place(state),
     }
+
+
+def _is_abroad(state: Catacombs, guide: Token) -> bool:
+    return state.characters[guide.id].busy_in == state.session
+
+
+def _abroad(viewer: Viewer, guides: list[tuple[Token, Group]]) -> Iterator[Abroad]:
+    state, bands = viewer.state_as(Catacombs), dict[tuple[str | None, str, int | None], list[Token]]()
+    for token, group in guides:
+        bands.setdefault((group.place, group.name, state.characters[token.id].time), []).append(token)
+    for (place, name, time), tokens in bands.items():
+        band, known = Group(place, name, tokens), viewer.deciding().characters.get(tokens[0].id)
+        held = None if known and (known.at, known.busy_in) == (place, state.session) else True
+        yield Abroad(band, clock.seen_now(state, time), whereabouts.race_of(viewer, band.who), held)
 
 
 def _overview(viewer: Viewer) -> Overview:
@@ -144,8 +170,12 @@ def _lost_card(viewer: Viewer, group: LostGroup, *, split: bool) -> dict[str, An
     # While the roll that lost them is held back, only a GM-only entry can carry on from it.
     known = viewer.deciding().characters.get(group.who[0])
     held = None if known and known.lost else True
+    gravity, ordeal = whereabouts.ordeal_of(state, group)
     return {
         "group": group,
+        "gravity": gravity,
+        "ordeal": ordeal,
+        "supplies": whereabouts.supplies_of(state, group),
         "time": clock.time_of_group(viewer, group.who) if split else None,
         "held": held,
         "origin": group.lost.origin and state.name(group.lost.origin),

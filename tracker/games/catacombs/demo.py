@@ -171,5 +171,6 @@ def _the_last_month(table: Evenings) -> None:
     table.do("deadline", name="The watch raids the Haven", at="04:00", gm_only=True)
     table.trip(["Amiel", "Esmé"], HAVEN)
     table.trip(["Colette"], STAIRS)
+    table.do("move", who=GUIDE, to=HAVEN, leaves="19:00", gm_only=True, note="He has been paid, and takes the streets.")
     table.trip(["Brune", "Dorian"], OSSUARY, missed_by=4, note="Their lamp is nearly dry.")
     table.do("bearings", who="Brune", d20=6)

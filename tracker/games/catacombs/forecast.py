@@ -1,7 +1,9 @@
 """What a trip would take, worked out before the roll by the same code that will decide it."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -10,7 +12,8 @@ from msgspec import structs
 from campaign.rules.actor import COMMAND_LINE
 from campaign.rules.catacombs import tables
 from campaign.rules.catacombs.calendars import DAY
-from campaign.rules.catacombs.navigation import Course, Trip, blocks_on, plot
+from campaign.rules.catacombs.chases import departure_of
+from campaign.rules.catacombs.navigation import Course, Trip, blocks_on, minutes_on_foot, plot
 from campaign.rules.catacombs.planner import Odds, best_odds
 from campaign.rules.catacombs.rolls import usual_skill
 from campaign.rules.catacombs.state import Catacombs, OpenDeadline
@@ -26,19 +29,24 @@ from tracker.games.catacombs.entrances import remark
 AFTER_THE_FORECAST = {"total", "d20", "take10", "outcome", "feet", "metres", "note", "overrule"}
 AFTER_THE_FORECAST |= {"minutes", "encounter_minutes"}
 MOST_DEADLINES = 3
+NEXT_DAY = " next day"
+STREETS = "(streets)"
+"""Among a form's routes, the choice that records a walk instead."""
 
 
 class InTime(NamedTuple):
     name: str
     at: str
-    chance: int
+    verdict: str
 
 
 def course_of(state: Catacombs, request: dict[str, Any]) -> Course:
     """Raises Invalid until the request says enough."""
     plans = {name: value for name, value in request.items() if name not in AFTER_THE_FORECAST}
     trip = parse(plans, {"trip": Trip}).action
-    return plot(state, resolve(Scene(state, COMMAND_LINE, no_dice), trip))
+    course = plot(state, resolve(Scene(state, COMMAND_LINE, no_dice), trip))
+    departure_of(state, course.trip.who, course.trip.leaves)  # It refuses an hour that cannot be.
+    return course
 
 
 def secret_blocks(viewer: Viewer, course: Course) -> list[str]:
@@ -113,31 +121,122 @@ class Forecast:
         minutes = self.course.minutes(self.faster_by)
         return (self.dc + self.faster_by, duration(minutes)) if minutes < self.course.minutes() else None
 
+    @cached_property
+    def walk(self) -> tuple[int, int]:
+        """The least and the most minutes from the exit to the place."""
+        if (distance := self.course.distance) is None:
+            return 0, 0
+        least = distance.dice * distance.feet
+        return self.course.walk_minutes(least), self.course.walk_minutes(least * distance.sides)
+
+    @property
+    def on_foot(self) -> str:
+        """Empty unless a clock counts it."""
+        if self.course.state.now is None or not self.walk[1]:
+            return ""
+        return " to ".join(dict.fromkeys(map(duration, self.walk)))
+
     @property
     def arrives(self) -> str:
-        """Such as “Arrives 23:40, or 22:50 on 25 or more”. It is empty with no clock."""
+        """Such as “Arrives 23:40 to 23:55, or 22:50 to 23:05 on 25 or more”. It is empty with no clock."""
         if self.course.state.now is None or self.course.miles is None:
             return ""
         least: dict[int, int] = {}
         for margin in range(0, len(tables.SPEEDS) * self.faster_by, self.faster_by):
             least.setdefault(self.course.minutes(margin), self.dc + margin)
         usual, *faster = least
-        sooner = "".join(f", or {self.after(minutes)} on {least[minutes]} or more" for minutes in faster)
-        return f"Arrives {self.after(usual)}{sooner}"
+        sooner = "".join(f", or {self.there_after(minutes)} on {least[minutes]} or more" for minutes in faster)
+        return f"Arrives {self.there_after(usual)}{sooner}"
 
-    def after(self, minutes: int) -> str:
-        """The hour, that long after they set out, with its day where that is another."""
-        state, start = self.course.state, self.odds.sets_out
-        if not (moment := state.moment(start + minutes)):
-            return ""
-        days = (start + minutes) // DAY - start // DAY
-        return f"{moment.time} next day" if days == 1 else str(moment) if days else moment.time
+    def there_after(self, underground: int) -> str:
+        """From the nearest that the exit's dice can put them to the furthest."""
+        first, last = (hour_after(self.course, underground + walk) for walk in self.walk)
+        if first == last:
+            return last
+        if first.endswith(NEXT_DAY) and last.endswith(NEXT_DAY):
+            first = first.removesuffix(NEXT_DAY)
+        return f"{first} to {last}"
 
     def in_time(self, deadlines: Iterable[OpenDeadline]) -> list[InTime]:
-        """For the first few that are still ahead of these travellers."""
-        start = self.odds.sets_out
-        ahead = [each for each in deadlines if each.at >= start] if self.arrives else []
+        if not (self.arrives and self.odds.arriving):
+            return []
         return [
-            InTime(name, self.after(at - start), int(100 * self.odds.arriving_by(at)))
-            for name, at in ahead[:MOST_DEADLINES]
+            InTime(name, at, in_time_words(self.odds.arriving_by(time), self.odds.arriving))
+            for name, at, time in _ahead(self.course, deadlines)
         ]
+
+    @property
+    def failing_lights(self) -> list[str]:
+        """Those that will not last the time underground, unless a good roll shortens it."""
+        state, minutes = self.course.state, self.course.minutes()
+        return [
+            f"{state.name(who)}’s {name} "
+            + (f"will not last the trip: {duration(supply.left)} left." if supply.left else "has run out.")
+            for who in self.course.trip.who
+            for name, supply in state.characters[who].supplies.items()
+            if supply.burns == "underground" and supply.left < minutes
+        ]
+
+
+@dataclass(frozen=True)
+class ByTheStreets:
+    """The same journey on the surface, with no roll."""
+
+    course: Course
+    minutes: int
+
+    @classmethod
+    def of(cls, course: Course) -> "ByTheStreets | None":
+        if course.origin is None or course.miles is None:
+            return None
+        return cls(course, minutes_on_foot(course.state, course.trip.who, course.trip.pace, course.miles))
+
+    @property
+    def journey(self) -> str:
+        name, trip = self.course.state.name, self.course.trip
+        return f"{listed(map(name, trip.who))}, from {name(str(self.course.origin))} to {name(trip.to)}, by the streets"
+
+    @property
+    def time(self) -> str:
+        return duration(self.minutes)
+
+    @property
+    def arrives(self) -> str:
+        hour = hour_after(self.course, self.minutes)
+        return hour and f"Arrives {hour}"
+
+    def in_time(self, deadlines: Iterable[OpenDeadline]) -> list[InTime]:
+        there = self.course.sets_out + self.minutes
+        return [
+            InTime(name, at, "In time" if there <= time else f"{duration(there - time)} too late")
+            for name, at, time in _ahead(self.course, deadlines)
+        ]
+
+
+def hour_after(course: Course, minutes: int) -> str:
+    """That long after they set out, with its day where that is another. Empty with no clock."""
+    start = course.sets_out
+    if not (moment := course.state.moment(start + minutes)):
+        return ""
+    days = (start + minutes) // DAY - start // DAY
+    return moment.time + NEXT_DAY if days == 1 else str(moment) if days else moment.time
+
+
+def _ahead(course: Course, deadlines: Iterable[OpenDeadline]) -> list[tuple[str, str, int]]:
+    """The first few that are still ahead of these travellers, each with its hour and its time."""
+    start = course.sets_out
+    ahead = [each for each in deadlines if each.at >= start][:MOST_DEADLINES]
+    return [(each.name, hour_after(course, each.at - start), each.at) for each in ahead]
+
+
+def percent(chance: Fraction) -> str:
+    """Rounded down, so that only a certainty reads as one."""
+    tenths = math.floor(chance * 1000)
+    return "under 0.1%" if chance and not tenths else f"{tenths / 10:g}%"
+
+
+def in_time_words(in_time: Fraction, arriving: Fraction) -> str:
+    """A figure is given only where time is part of the trouble."""
+    if in_time == arriving:
+        return "In time" if arriving == 1 else "If they arrive, in time"
+    return f"{percent(in_time)} in time" if in_time else "Too late"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 from urllib.parse import parse_qsl, urlencode
 
 from django import forms
@@ -15,13 +15,15 @@ from campaign.rules.catacombs.report import whereabouts
 from campaign.rules.catacombs.rolls import usual_skill
 from campaign.rules.catacombs.state import Catacombs, Traveller
 from campaign.rules.catacombs.tables import SKILL_NAMES, House, Modifier, label
+from campaign.rules.catacombs.walks import Move, plan_walk
 from campaign.rules.fields import Field
 from campaign.rules.names import Kind, kind_of, mint
 from campaign.rules.refusals import Invalid, Refusal
 from campaign.rules.values import quoted
 from campaign.search import Filters
+from tracker.games.catacombs.whereabouts import deciding_state
 from tracker.play.action_form import ActionForm, Request
-from tracker.play.inputs import Flag, Number, OneOf, SomeOf, is_yes, written
+from tracker.play.inputs import Flag, Number, OneOf, SomeOf, Subject, is_yes, written
 
 METRIC: dict[str, tuple[str, Callable[[float], float]]] = {
     "miles": ("km", lambda miles: round(units.in_unit(miles, "km"), 6)),
@@ -172,11 +174,15 @@ class RollForm(MeasuringForm):
         return any(self.value(name) or name in self.errors for name in names if name in self.fields)
 
 
-class MoveForm(ActionForm):
+DISTANCE_NEEDED = "How far is it? The clock needs to know, and will remember. 0 takes no time."
+
+
+class MoveForm(MeasuringForm):
     template_name = "catacombs/forms/move.html"
-    state: Catacombs
 
     def adjust(self) -> None:
+        super().adjust()
+        self.fields[self.state.house.unit].widget.attrs["placeholder"] = "As known"
         self.fields["to"].required, self.fields["minutes"].initial = False, None
         self.fields["new_name"] = forms.CharField(required=False, label="Its name")
         house = self.state.house
@@ -188,6 +194,19 @@ class MoveForm(ActionForm):
             self.cleaned_data["to"] = name
         elif not self.cleaned_data.get("to"):
             self.add_error("to", "Say where they are going.")
+        if self.additions and self.state.now is not None and not self.errors and self._takes_unknown_time():
+            self.add_error(self.distance.name, DISTANCE_NEEDED)
+
+    def _takes_unknown_time(self) -> bool:
+        given, state = self.cleaned_data, deciding_state(self.viewer, gm_only=self.cleaned_data["gm_only"])
+        if given["underground"] or any(given[name] is not None for name in ("miles", "km", "minutes")):
+            return False
+        to, origin = (cast(Subject, self.fields[end]).find(given[end] or "") for end in ("to", "from"))
+        walkers = state.present(given["who"])
+        # Putting someone on the map for the first time is no walk.
+        if not origin and not any(each.came_up_by or each.at not in (None, to) for each in walkers):
+            return False
+        return not to or plan_walk(state, Move(tuple(filter(state.has, given["who"])), to, origin=origin)).miles is None
 
     def prerequisites(self) -> list[Request]:
         name = self.cleaned_data["new_name"]

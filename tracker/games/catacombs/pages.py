@@ -32,7 +32,7 @@ from tracker.web.lazy import MadeOnDemand
 MENU: Menu = {
     "Getting about": {
         "trip": "travel go journey navigate",
-        "move": "walk surface go",
+        "move": "move streets surface go",
         "bearings": "lost exits",
         "encounter": "fight combat ambush",
     },
@@ -202,7 +202,7 @@ def character(viewer: Viewer, who: str, query: Query) -> Context:
             (label(each), traveller.bonus(each), each in traveller.trained) for each in state.house.skill_values
         ],
         "whereabouts": report.whereabouts(state, who),
-        "underground": duration(traveller.minutes),
+        "underground": duration(traveller.minutes + traveller.astray),
         "time": None if traveller.retired else time_of_group(viewer, [who]),
         "search": search,
         "page": page,
@@ -229,6 +229,10 @@ def arrival(item: JournalItem) -> str | None:
     return None
 
 
+def afterword(viewer: Viewer, item: JournalItem) -> str:
+    return whereabouts.race_of(viewer, item.play.action.who) if arrival(item) else ""
+
+
 def bar(item: JournalItem) -> BarStyle:
     if (outcome := item.play.result.get("outcome")) in ("lost", "turned_back"):
         return BarStyle(in_words(outcome), "danger" if outcome == "lost" else "")
@@ -251,6 +255,7 @@ PAGES = GamePages(
     likely=likely,
     unused=unused,
     arrival=arrival,
+    afterword=afterword,
     bar=bar,
     forms={
         "trip": TripForm,

@@ -1,6 +1,5 @@
 """The planner's page: the question that is put to it, and its figures in words."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -26,7 +25,16 @@ from campaign.rules.refusals import Invalid
 from campaign.viewer import Viewer
 from tracker.games.catacombs.clock import seen_now
 from tracker.games.catacombs.entrances import choices_at, easiest_open, end_or_none, remark
-from tracker.games.catacombs.forecast import Forecast, course_of, secret_blocks
+from tracker.games.catacombs.forecast import (
+    STREETS,
+    ByTheStreets,
+    Forecast,
+    InTime,
+    course_of,
+    in_time_words,
+    percent,
+    secret_blocks,
+)
 from tracker.games.catacombs.forms import standing_modifiers
 from tracker.games.catacombs.views import page_of
 from tracker.games.catacombs.wear import Count, count_of, nearest_to_done
@@ -155,12 +163,6 @@ CARRIED = ("who", "navigator", "skill", "from", "to", "route", "entrance", "exit
 MOST_ROWS = 100
 
 
-def percent(chance: Fraction) -> str:
-    """Rounded down, so that only a certainty reads as one."""
-    tenths = math.floor(chance * 1000)
-    return "under 0.1%" if chance and not tenths else f"{tenths / 10:g}%"
-
-
 def ends_of(course: Course) -> str:
     name = course.state.name
     ends = f"{name(course.origin) if course.origin else LOST} to {name(course.trip.to)}"
@@ -215,10 +217,9 @@ class Way:
 
     @property
     def arrives(self) -> str:
-        """Without the total that gains speed, which differs from row to row."""
-        return ", or ".join(
-            dict.fromkeys(self.forecast.after(self.odds.course.minutes(by)) for by in (0, self.forecast.faster_by))
-        )
+        forecast = self.forecast
+        times = dict.fromkeys(self.odds.course.minutes(by) for by in (0, forecast.faster_by))
+        return ", or ".join(map(forecast.there_after, times))
 
     @property
     def chances(self) -> dict[str, str]:
@@ -228,9 +229,11 @@ class Way:
             "faster": odds.gaining_speed,
             "changing": odds.changing_path,
         }
+        worded = {name: percent(chance) for name, chance in chances.items()}
         if self.deadline:
-            chances["in_time"] = self.in_time
-        return {name: percent(chance) for name, chance in chances.items()}
+            untroubled = (in_time := self.in_time) and in_time == odds.arriving
+            worded["in_time"] = "If they arrive" if untroubled else percent(in_time) if odds.arriving else "–"
+        return worded
 
 
 def _by_route(ways: Iterable[Way]) -> list[list[Way]]:
@@ -248,7 +251,7 @@ class Plan:
     @cached_property
     def deadlines(self) -> list[OpenDeadline]:
         state = self.viewer.state_as(Catacombs)
-        start = self.course.state.time_of(self.course.trip.who) or 0
+        start = self.course.sets_out
         return [each for each in state.open_deadlines() if each.at >= start and self.course.miles is not None]
 
     @cached_property
@@ -261,8 +264,26 @@ class Plan:
 
     @property
     def chain_in_time(self) -> str:
-        timed = self.chain and all(leg.course.miles is not None for leg in self.chain.legs)
-        return percent(self.chain.arriving_by(self.deadline.at)) if timed and self.chain and self.deadline else ""
+        if not (self.chain and self.deadline) or any(leg.course.miles is None for leg in self.chain.legs):
+            return ""
+        return in_time_words(self.chain.arriving_by(self.deadline.at), self.chain.arriving)
+
+    @cached_property
+    def streets(self) -> ByTheStreets | None:
+        return ByTheStreets.of(self.course)
+
+    @property
+    def streets_in_time(self) -> list[InTime]:
+        return self.streets.in_time([self.deadline]) if self.streets and self.deadline else []
+
+    @property
+    def streets_address(self) -> str:
+        trip = self.trip
+        if not may_record(self.viewer, "move", trip.who):
+            return ""
+        fields = {"who": trip.who, "from": trip.origin, "to": trip.to, "miles": trip.miles, "pace": trip.pace}
+        fields |= {"route": STREETS}
+        return act_address(self.viewer.campaign.slug, "trip", fields | {"gm_only": self.is_secret or None})
 
     @property
     def is_secret(self) -> bool:

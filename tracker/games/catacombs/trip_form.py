@@ -21,12 +21,21 @@ from campaign.rules.names import fold_name, mint, near_matches
 from campaign.rules.prose import in_words
 from campaign.rules.refusals import Invalid, Refusal
 from tracker.games.catacombs.entrances import choices_at, end_or_none
-from tracker.games.catacombs.forecast import Forecast, InTime, course_of, secret_blocks
-from tracker.games.catacombs.forms import RollForm, offer_modifiers, with_modifiers
+from tracker.games.catacombs.forecast import (
+    STREETS,
+    ByTheStreets,
+    Forecast,
+    InTime,
+    course_of,
+    hour_after,
+    secret_blocks,
+)
+from tracker.games.catacombs.forms import DISTANCE_NEEDED, RollForm, offer_modifiers, with_modifiers
 from tracker.games.catacombs.usual_trips import last_leader, usual_navigator
 from tracker.games.catacombs.whereabouts import deciding_state, groups_of, tokens_of
-from tracker.play.action_form import ActionForm, Remedy, Request
-from tracker.play.inputs import OneOf, SomeOf, Subject, is_yes, written
+from tracker.play.action_form import ENVELOPE, ActionForm, Remedy, Request
+from tracker.play.inputs import Choices, OneOf, SomeOf, Subject, is_yes, written
+from tracker.play.rights import may_record
 
 REMEMBERED = ("route", "miles", "river", "navigator", "path")
 
@@ -121,6 +130,7 @@ def _path_of(course: Course) -> str:
 
 SUGGESTIONS = 6
 ENDS = {"entrance": "close_entrance", "exit": "close"}
+WALKED = ("who", "to", "from", "miles", "km", "pace", "leaves", *ENVELOPE)
 LIVING = {"from": "They live here", "to": "They live there"}
 
 
@@ -158,6 +168,7 @@ class TripForm(RollForm):
         cast(SomeOf, self.fields["lives"]).choices = [(end, LIVING[end]) for end in self.locked_ends]
         self._offer_navigators()
         self._offer_ends()
+        self._offer_the_streets()
         if not self.is_bound and (self.value("to") or self.found_exit):
             self.fields[self.unit if self.value(self.unit) in (None, "") else "total"].widget.attrs["autofocus"] = True
 
@@ -165,6 +176,8 @@ class TripForm(RollForm):
         if self.unknown_place and not self.cleaned_data.get("new_place"):
             ask = "Pick one of these, or add it." if self.suggestions else "To add it, choose its kind of entrance."
             self.add_error("to", f"There is no place called “{self.unknown_place}” yet. {ask}")
+        elif self.walking and self.state.now is not None and self._lacks_a_distance():
+            self.add_error(self.unit, DISTANCE_NEEDED)
 
     def prerequisites(self) -> list[Request]:
         needed: list[Request] = []
@@ -192,6 +205,8 @@ class TripForm(RollForm):
         super().refuse(refusal)
 
     def premise(self) -> str:
+        if self.walking and self.streets:
+            return f"{self.streets.journey}."
         if not (forecast := self.forecast):
             return ""
         state, course = forecast.course.state, forecast.course
@@ -207,6 +222,10 @@ class TripForm(RollForm):
     def party(self) -> list[str]:
         return [who for who in self.value("who") or () if who in self.state.characters]
 
+    @property
+    def walking(self) -> bool:
+        return bool(self.value("route") == STREETS)
+
     @cached_property
     def unknown_place(self) -> str:
         typed = str(self.value("to") or "").strip()
@@ -216,7 +235,7 @@ class TripForm(RollForm):
     def new_start(self) -> tuple[str, EntranceKind] | None:
         """The name and kind of the place that an unnamed exit becomes, when they set out from it."""
         leader = self._leader()
-        if self.value("from") or not (leader and (kind := leader.came_up_by)):
+        if self.value("from") or self.walking or not (leader and (kind := leader.came_up_by)):
             return None
         names = (f"{label(kind)} exit {number}" for number in count(1))
         typed = str(self.value("start_name") or "").strip()
@@ -230,7 +249,7 @@ class TripForm(RollForm):
     @cached_property
     def locked_ends(self) -> dict[str, End]:
         """The Secret ends that the navigator has not found, where the GM can say here that it is their home."""
-        course = self._plotted(at_home=False) if self.viewer.is_gm and self.additions else None
+        course = self._plotted(at_home=False) if self.viewer.is_gm and self.additions and not self.walking else None
         if not isinstance(course, Course):
             return {}
         ends = {"from": course.ends.get("entrance"), "to": course.ends.get("exit")}
@@ -261,25 +280,46 @@ class TripForm(RollForm):
 
     @cached_property
     def forecast(self) -> Forecast | None:
-        course = self._plotted()
-        return Forecast(course, course.dc) if isinstance(course, Course) and course.dc is not None else None
+        course = None if self.walking else self._course
+        return Forecast(course, course.dc) if course and course.dc is not None else None
+
+    @cached_property
+    def streets(self) -> ByTheStreets | None:
+        return ByTheStreets.of(self._course) if self._course else None
 
     @property
     def secret_blocks(self) -> list[str]:
-        return secret_blocks(self.viewer, course) if isinstance(course := self._plotted(), Course) else []
+        return secret_blocks(self.viewer, self._course) if self._course and not self.walking else []
 
     @property
     def in_time(self) -> list[InTime]:
-        return self.forecast.in_time(self.state.open_deadlines()) if self.forecast else []
+        chosen = self.streets if self.walking else self.forecast
+        return chosen.in_time(self.state.open_deadlines()) if chosen else []
+
+    @property
+    def walks_others(self) -> bool:
+        """A player leads the party below, but walks only their own."""
+        return self.walking and not may_record(self.viewer, "move", self.party)
+
+    @property
+    def asks_when(self) -> bool:
+        """Only those whom the GM plays are apt to have stood idle while the clock went on."""
+        chasing = bool(self.party) and all(self.state.characters[who].npc for who in self.party)
+        return bool(self.value("leaves")) or (chasing and self.state.now is not None)
+
+    @property
+    def sets_out(self) -> str:
+        return hour_after(self._course, 0) if self._course and self.asks_when else ""
 
     @property
     def awaited(self) -> str:
         """What is still needed for a forecast."""
+        appears = f"and the {'time' if self.walking else 'DC'} appears here."
         if not self.party or not (self.value("to") or self.found_exit):
-            return "Choose who goes and where, and the DC appears here."
+            return f"Choose who goes and where, {appears}"
         if self.unknown_place and not self.value("new_place"):
-            return "Choose the place, or add it, and the DC appears here."
-        needed = f"Give the {str(self.distance.label).lower()}, and the DC appears here."
+            return f"Choose the place, or add it, {appears}"
+        needed = f"Give the {str(self.distance.label).lower()}, {appears}"
         return course if isinstance(course := self._plotted(), str) else needed
 
     @property
@@ -299,17 +339,27 @@ class TripForm(RollForm):
         elif self.state.named(start := values.get("start_name") or ""):
             # Sent a second time, the form finds them gone from the exit that it named.
             request.setdefault("from", start)
+        if self.walking:
+            return {"action": "move"} | {name: request[name] for name in WALKED if name in request}
         if kind := self.found_exit:
             named = {"exit_name": request["to"]} if "to" in request else {}
             request = {"exit": kind} | request | named | {"to": AN_EXIT}
         return request
+
+    @cached_property
+    def _course(self) -> Course | None:
+        return course if isinstance(course := self._plotted(), Course) else None
+
+    def _lacks_a_distance(self) -> bool:
+        known = self._course and self._course.miles is not None
+        return not (self.errors or known or self.cleaned_data[self.unit] is not None)
 
     def _bare_course(self) -> Course | None:
         return course if isinstance(course := self._plotted("miles", "km", "river"), Course) else None
 
     def _plotted(self, *left_out: str, at_home: bool = True) -> Course | str:
         request = {name: value for name, value in self.so_far().items() if name not in left_out}
-        problem = ""
+        request["action"], problem = "trip", ""
         # A name that the table has not been told of is forecast as the GM knows it, since it must be revealed first.
         for state in (self._deciding(), self.state):
             try:
@@ -396,6 +446,11 @@ class TripForm(RollForm):
             cast(Subject, self.fields["from"]).call_blank(f"{here} (where they are)")
         elif leader and leader.came_up_by:
             cast(Subject, self.fields["from"]).call_blank(f"The {label(leader.came_up_by)} exit (where they are)")
+
+    def _offer_the_streets(self) -> None:
+        route = cast(OneOf, self.fields["route"])
+        if self.walking or not ((leader := self._leader()) and leader.lost):
+            route.choices = [*cast(Choices, route.choices), (STREETS, "By the streets")]
 
     def _places_at_the_ends(self) -> dict[str, str | None]:
         return {"entrance": self._start(), "exit": self.destination}

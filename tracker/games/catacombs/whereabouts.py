@@ -1,18 +1,36 @@
 """Who is where, and who is Lost."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from campaign.rules.catacombs.chases import race
 from campaign.rules.catacombs.rolls import Rolled, bonuses
 from campaign.rules.catacombs.state import Catacombs, Lost, Traveller
 from campaign.rules.catacombs.tables import EntranceKind, label
-from campaign.rules.prose import listed
+from campaign.rules.prose import duration, listed
 from campaign.rules.state import SECRET_PLACE
 from campaign.viewer import Viewer
 from tracker.games.initials import initials
 
 COLOURS = 6
+
+
+class Gravity(NamedTuple):
+    """How the Lost card reads once they have been Lost that many minutes, or failed that many tries."""
+
+    minutes: int
+    tries: int
+    style: str
+    heading: str
+    icon: str
+
+
+GRAVITIES = (
+    Gravity(24 * 60, 5, "long", "Long Lost", "skull"),
+    Gravity(3 * 60, 2, "still", "Still Lost", "hourglass"),
+    Gravity(0, 0, "", "Lost", "compass"),
+)
 
 
 class Token(NamedTuple):
@@ -122,6 +140,39 @@ def lost_groups_of(state: Catacombs, tokens: Iterable[Token]) -> list[LostGroup]
         )
         for party in parties.values()
     ]
+
+
+def ordeal_of(state: Catacombs, group: LostGroup) -> tuple[Gravity, str]:
+    """With words such as “Lost for 3 h, after 2 failed tries”, which are blank while there is nothing to tell."""
+    minutes, tries = max(state.characters[who].lost_for for who in group.who), group.lost.tries
+    failed = f"{tries} failed {'try' if tries == 1 else 'tries'} to get out" if tries else ""
+    words = f"Lost for {duration(minutes)}{failed and f', after {failed}'}" if minutes else failed
+    return next(each for each in GRAVITIES if minutes >= each.minutes or tries >= each.tries), words
+
+
+def supplies_of(state: Catacombs, group: LostGroup) -> list[tuple[str, str]]:
+    """Whatever burns, such as light and food, with how long it will last. The first to fail comes first."""
+    held = sorted(
+        (supply.left, f"{token.name}’s {name}")
+        for token in group.tokens
+        for name, supply in state.characters[token.id].supplies.items()
+    )
+    return [(whose, f"{duration(left)} left" if left else "none left") for left, whose in held]
+
+
+def race_of(viewer: Viewer, who: Sequence[str]) -> str:
+    """Who got first to where these now stand, marked if the players do not know it."""
+
+    def told(state: Catacombs) -> str:
+        first = next(iter(state.present(who)), None)
+        return (
+            race(state, state.party(who), first.at, first.arrived)
+            if first and first.at and first.arrived is not None
+            else ""
+        )
+
+    words = told(viewer.state_as(Catacombs))
+    return f"{words} (GM-only)" if words and viewer.is_gm and words != told(deciding_state(viewer)) else words
 
 
 def best_at_rolling(state: Catacombs, who: Iterable[str], *, as_dweller: bool = False) -> str:
