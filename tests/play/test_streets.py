@@ -83,6 +83,15 @@ def test_three_days_lost_are_three_days_underground_and_look_it(isarn, evening, 
     assert dict(recap_of(isarn.viewer, 1).figures)["Underground"] == "4 h"
 
 
+def test_the_light_that_is_left_shows_before_the_trip_and_once_they_are_lost(isarn, evening, gm):
+    isarn.do("counter", who="Amiel", name="lamp oil", lasts=90)
+    isarn.do("counter", who="Brune", name="rations", lasts=600, burns="always")
+    gm.open("act/trip/", to="Sanctum", miles=2)
+    assert gm.text(".light") == "Amiel’s lamp oil will not last the trip: 1 h 30 min left."
+    isarn.trip(total=1)
+    assert gm.open().text(".supplies") == "Amiel’s lamp oil: 30 min left Brune’s rations: 9 h left"
+
+
 @pytest.fixture
 def chase(isarn, evening):
     isarn.do("character", name="Captain", npc=True, at="Haven")
@@ -118,9 +127,10 @@ def test_a_typed_hour_stays_meant_and_now_follows_a_correction(isarn, chase):
     typed = isarn.do("move", who="Captain", to="Sanctum", leaves="21:05")
     amended = isarn.do("amend", entry=chase.id, with_=chase.play.as_request() | {"minutes": 60})
     assert (amended.result["disputed"], hour(isarn, "Spy"), hour(isarn, "Captain")) == ([], "21:40", "21:45")
-    isarn.do("amend", entry="clock", with_={"action": "clock", "at": "1 Rova 4723 20:00"})
+    isarn.do("amend", entry="clock", with_={"action": "clock", "at": "1 Rova 4723 19:00"})
     isarn.do("amend", entry=typed.id, with_=typed.play.as_request() | {"note": "In haste"})
-    assert isarn.character("Captain")["time"] | {"day": 1, "time": "21:45"} == isarn.character("Captain")["time"]
+    assert (isarn.character("Captain")["time"]["day"], hour(isarn, "Captain")) == (1, "21:45")
+    assert isarn.last.text == "Captain walked 2 miles to Sanctum in 40 min. They left at 21:05."
     assert verify(isarn.campaign) == []
 
 

@@ -6,8 +6,8 @@ from typing import Annotated, Any, NamedTuple
 from msgspec import Struct
 
 from campaign.rules.catacombs import calendars
-from campaign.rules.catacombs.calendars import DAY
-from campaign.rules.catacombs.clock import as_the_actor_knows, deadlines_passed
+from campaign.rules.catacombs.calendars import DAY, When
+from campaign.rules.catacombs.clock import Fixed, as_the_actor_knows, counted_from, deadlines_passed, time_meant
 from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.fields import Name, about
 from campaign.rules.names import fold_name
@@ -22,13 +22,17 @@ NOW = "now"
 class Departure(Struct, frozen=True, omit_defaults=True):
     """When they set out, where that is later than their own time."""
 
-    since_set: int | None = None
-    """An hour that was typed, in minutes from the clock's setting, so that it follows a correction of that alone."""
+    at: When | None = None
+    fixed: Fixed | None = None
+    """A time that was typed, which stays meant as a deadline's does."""
     after: tuple[str, ...] = ()
     """Or else now: the latest time of these, so that it follows a correction of what they did."""
 
-    def time(self, state: Catacombs) -> int | None:
-        return state.time_of(self.after) if self.since_set is None else state.epoch + self.since_set
+    def time(self, state: Catacombs, who: Collection[str]) -> int | None:
+        if self.at is None:
+            return state.time_of(self.after)
+        # Read afresh, their very own minute is not a day away.
+        return time_meant(state, self.at, self.fixed, (state.time_of(who) or 0) - self.at.is_an_hour)
 
 
 def departure_of(state: Catacombs, who: Collection[str], leaves: str | None) -> Departure | None:
@@ -49,7 +53,8 @@ def departure_of(state: Catacombs, who: Collection[str], leaves: str | None) -> 
         times = [day - day % DAY + minute for day in (own, state.now) for minute in (when.minute or DAY, when.minute)]
     if not (possible := [time for time in times if time >= own]):
         raise Invalid(f"For them it is already {state.moment(own)}, so they cannot leave at {when}.", "leaves")
-    return Departure(min(possible, key=lambda time: abs(time - usual)) - state.epoch)
+    time = min(possible, key=lambda time: abs(time - usual))
+    return Departure(when, None if when.has_date else Fixed(state.set_by, time - counted_from(state, when)))
 
 
 def _now(state: Catacombs) -> Departure:
@@ -61,7 +66,7 @@ def _now(state: Catacombs) -> Departure:
 
 def sets_out(state: Catacombs, who: Collection[str], departure: Departure | None) -> int:
     own = state.time_of(who) or 0
-    return own if departure is None or (time := departure.time(state)) is None else max(own, time)
+    return own if departure is None or (time := departure.time(state, who)) is None else max(own, time)
 
 
 class Start(NamedTuple):
@@ -75,8 +80,8 @@ class Start(NamedTuple):
 
     @property
     def detail(self) -> dict[str, Any]:
-        since_set = self.departure and self.departure.since_set
-        return ({} if since_set is None else {"leaves": since_set}) | ({"old": True} if self.is_old else {})
+        fixed = self.departure.fixed if self.departure else None
+        return ({"fixed": [fixed.set_by, fixed.minutes]} if fixed else {}) | ({"old": True} if self.is_old else {})
 
 
 def start_of(scene: Scene[Catacombs], who: Collection[str], leaves: str | None) -> Start:
@@ -85,16 +90,20 @@ def start_of(scene: Scene[Catacombs], who: Collection[str], leaves: str | None) 
     marks = {"trip": "walk_minutes", "move": "minutes"}
     mark = marks.get(played.action.name_of()) if played else None
     is_old = bool(played and mark and (mark not in played.result or played.detail.get("old")))
-    if played and "leaves" in played.detail and leaves == getattr(played.action, "leaves", None):
-        return Start(Departure(played.detail["leaves"]), leaves, is_old)
+    if played and state.calendar and leaves and leaves != NOW and leaves == getattr(played.action, "leaves", None):
+        # To amend something else must not move it to another night, nor be refused because it has been overrun.
+        fixed = Fixed(*played.detail["fixed"]) if "fixed" in played.detail else None
+        return Start(Departure(calendars.read_date(leaves, state.calendar, "leaves"), fixed), leaves, is_old)
     departure = None if is_old and leaves is None else departure_of(state, who, leaves)
     if departure and leaves:
-        leaves = NOW if departure.since_set is None else str(state.moment(departure.time(state)))
+        leaves = str(departure.at or NOW)
     return Start(departure, leaves, is_old)
 
 
 def tell_leaving(leaves: str | None) -> str | None:
-    return f"They left at {leaves}." if leaves and leaves != NOW else None
+    if not leaves or leaves == NOW:
+        return None
+    return f"They left {leaves}." if leaves.startswith(("in ", "tomorrow")) else f"They left at {leaves}."
 
 
 def on_the_way(

@@ -30,14 +30,14 @@ class Fixed(Struct, frozen=True, array_like=True):
     """A length of time counts from the minute that was set. An hour counts from that day, and so stays that hour."""
 
 
-def _origin(state: Catacombs, when: When) -> int:
+def counted_from(state: Catacombs, when: When) -> int:
     return state.epoch - (state.epoch % DAY if when.in_minutes is None else 0)
 
 
-def _time_meant(state: Catacombs, when: When, fixed: Fixed | None, after: int) -> int | None:
+def time_meant(state: Catacombs, when: When, fixed: Fixed | None, after: int) -> int | None:
     """If a correction has put another setting of the clock before it, it is read afresh."""
     if fixed and fixed.set_by == state.set_by:
-        return _origin(state, when) + fixed.minutes
+        return counted_from(state, when) + fixed.minutes
     return when.time(state.calendar, after) if state.calendar else None
 
 
@@ -45,11 +45,11 @@ def _read_time(scene: Scene[Catacombs], text: str, field: str, after: int) -> tu
     state, calendar = scene.state, _running(scene.state)
     when, fixed = calendars.read_date(text, calendar, field, now=after), None
     if not when.has_date:
-        fixed = Fixed(state.set_by, (when.time(calendar, after) or 0) - _origin(state, when))
+        fixed = Fixed(state.set_by, (when.time(calendar, after) or 0) - counted_from(state, when))
         # To amend a deadline's name, say, must not move it to another night.
         if (was := scene.replaces) and getattr(was.action, field, None) == str(when) and "fixed" in was.detail:
             fixed = max(Fixed(*was.detail["fixed"]), fixed, key=lambda each: each.set_by == state.set_by)
-    time = _time_meant(state, when, fixed, after) or 0
+    time = time_meant(state, when, fixed, after) or 0
     _check_weekday(scene, text, calendar, calendar.moment(time, state.week_shift))
     return when, fixed, time
 
@@ -172,7 +172,7 @@ class Waited(Event, frozen=True, tag="waited.1"):
     def apply(self, state: Catacombs) -> None:
         if (start := state.time_of(self.who)) is None:
             return
-        end = _time_meant(state, self.until, self.fixed, start) if self.until else start + self.minutes
+        end = time_meant(state, self.until, self.fixed, start) if self.until else start + self.minutes
         end = start if end is None else end
         if self.fixed and end < start:
             # Only for some of them has a correction overrun it, and the rest do not wait for those.
@@ -312,7 +312,7 @@ class DeadlineSet(Event, frozen=True, tag="deadline_set.1"):
     fixed: Fixed | None = None
 
     def apply(self, state: Catacombs) -> None:
-        at = _time_meant(state, self.at, self.fixed, state.time_of(self.among) or 0)
+        at = time_meant(state, self.at, self.fixed, state.time_of(self.among) or 0)
         if state.calendar and at is not None:
             key = fold_name(self.name)
             state.deadlines[key] = OpenDeadline(state.deadlines[key].name if key in state.deadlines else self.name, at)

@@ -76,7 +76,7 @@ class Travelled(Event, frozen=True, tag="travelled.1"):
             if trip.encounter:
                 list_encounter(state, path, trip.encounter)
         if state.now is not None:
-            leaves = trip.departure.time(state) if trip.departure else None
+            leaves = trip.departure.time(state, trip.who) if trip.departure else None
             state.spend(trip.who, trip.minutes + trip.walk_minutes, underground=trip.minutes, leaves=leaves, trip=True)
         if to and trip.arrived:
             trip._arrive(state, to, path)

@@ -53,7 +53,7 @@ class Moved(Event, frozen=True, tag="moved.1"):
     departure: Departure | None = None
 
     def apply(self, state: Catacombs) -> None:
-        to, leaves = state.canonical(self.to), self.departure.time(state) if self.departure else None
+        to, leaves = state.canonical(self.to), self.departure.time(state, self.who) if self.departure else None
         state.spend(self.who, self.minutes, underground=self.minutes * self.underground, leaves=leaves)
         if self.origin and self.miles is not None and (path := state.path(self.origin, to)):
             state.miles[path] = self.miles

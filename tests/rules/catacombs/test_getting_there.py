@@ -145,6 +145,13 @@ def test_leaves_is_an_hour_of_that_night_or_a_date(evening, leaves, arrives):
     assert time(evening, "Captain") == arrives
 
 
+@pytest.mark.parametrize(("leaves", "arrives"), [("in 10 minutes", "1 18:30"), ("tomorrow 06:00", "2 06:20")])
+def test_leaves_is_read_as_a_deadline_is(evening, leaves, arrives):
+    evening.do("move", who="Captain", to="Public", miles=1, leaves=leaves)
+    assert time(evening, "Captain") == arrives
+    assert f"They left {leaves[:6]}" in evening.told
+
+
 def test_nobody_leaves_before_their_own_time(evening):
     assert "already Day 1, 18:00" in evening.invalid("move", who="Captain", to="Public", leaves="17:00")
     assert "Write it like" in evening.invalid("move", who="Captain", to="Public", leaves="soonish")
