@@ -158,21 +158,21 @@ def test_the_clock_is_set_and_time_passes_in_two_taps_for_a_split_party(live_url
 
     isarn.do("deadline", name="The bell", at="23:30")
     isarn.trip(who="Amiel", total=17)
-    behind = page.locator(".group", has_text="1 h 20 min behind")
+    expect(page.locator("#whereabouts")).to_contain_text("1 h 20 min behind")
     with within_taps(page, 2):
-        behind.get_by_text("Time passes").click()
+        page.get_by_text("Time passes").click()
         press(page, "Until the others arrive")
         expect(page.locator(".group-time strong")).to_have_text(["23:20", "23:20"])
-    with within_taps(page, 2):
-        page.get_by_text("Time passes for everyone").click()
-        page.locator("#time").get_by_role("button", name="An hour").click()
+    everyone = page.get_by_role("group", name="Time passes for everyone")
+    with within_taps(page, 1):
+        everyone.get_by_role("button", name="An hour").click()
         told(page, "The deadline “The bell” has passed.")
     expect(page.locator(".deadlines")).to_contain_text("passed 50 min ago")
     assert_sound(page)
 
     page.context.set_offline(True)
     for _ in range(2):
-        page.locator("#time").get_by_role("button", name="10 minutes").click()
+        everyone.get_by_role("button", name="10 minutes").click()
     page.context.set_offline(False)
     expect(page.locator(".game-time")).to_contain_text("Lantern Night 12, 00:40", timeout=30_000)
 

@@ -114,3 +114,44 @@ def test_time_passing_for_everyone_never_takes_back_a_hidden_character_who_is_ah
         "20:10",
         "23:00",
     ]
+
+
+def deadlines(story):
+    return ["{day} {time}".format(**each["at"]) for each in story.viewer().report()["deadlines"]]
+
+
+def ending(minutes):
+    return request("trip", outcome="arrived", minutes=minutes, **TRIP)
+
+
+def test_correcting_a_trip_moves_no_deadline_to_another_night(evening):
+    evening.do(**ending(160), id="out")
+    evening.do("deadline", id="hanging", name="The hanging", at="midnight")
+    evening.do("wait", who="Ada", until="23:00")
+    assert evening.do("amend", entry="out", with_=ending(260)).result["disputed"] == []
+    assert (now(evening), deadlines(evening)) == ("22 Arodus 00:20", ["22 00:00"])
+    evening.do("amend", entry="hanging", with_=request("deadline", name="The drop", at="00:00"))
+    assert deadlines(evening) == ["22 00:00"]
+    evening.do("deadline", name="The drop", done=True)
+    assert evening.viewer().state.met == {"The drop": False}
+
+
+def test_a_corrected_clock_carries_an_hour_by_days_and_a_length_by_minutes(evening):
+    evening.do("deadline", name="The hanging", at="midnight")
+    evening.do("deadline", name="The tide", at="in 6 hours")
+    evening.do("amend", entry="clock", with_=request("clock", at="25 Arodus 4723 21:00"))
+    assert deadlines(evening) == ["26 00:00", "26 03:00"]
+
+
+def test_a_clock_put_in_before_a_deadline_has_it_read_afresh(evening):
+    evening.do("wait", minutes="5 days")
+    evening.do("deadline", id="dawn", name="Dawn", at="06:00")
+    evening.do("insert", before="dawn", with_=request("clock", at="1 Rova 4723 20:00"))
+    assert deadlines(evening) == ["2 06:00"]
+
+
+def test_a_preview_says_what_a_correction_leaves_in_the_lamp(evening):
+    evening.do("counter", who="Ada", name="Oil", change=2, lasts=60)
+    evening.do(**ending(30), id="out")
+    told = changes(evening, "amend", entry="out", with_=ending(200))
+    assert "Ada has no Oil, where it was 2 Oil (1 h 30 min)." in told

@@ -4,6 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from campaign.exchange import rules_file
 from campaign.models import Campaign
 from tests.accounts.seats import client_for, make_user
 from tests.play.isarn import PARTY
@@ -316,3 +317,37 @@ def test_deadlines_and_threads_never_come_before_the_usual_trips(isarn, evening,
     isarn.do("note", text="Who has the key?", thread=True)
     parts = gm.open().page.select(".usual, .deadlines, .threads")
     assert [part["class"][-1] for part in parts] == ["usual", "deadlines", "threads"]
+
+
+def test_time_passes_for_each_group_until_they_are_brought_level(isarn, evening, gm):
+    isarn.do("wait", who="Amiel", minutes=60)
+    assert (len(gm.open().page.select("#whereabouts .group")), gm.text().count("Time passes")) == (2, 1)
+    press_in(gm, ".passes[aria-label$=everyone]", "10 minutes")
+    assert times(isarn) == ["22:50", "21:50"]
+    gm.open().press("Bring everyone level")
+    assert (times(isarn), len(gm.open().page.select("#whereabouts .group"))) == (["22:50", "22:50"], 1)
+
+
+def test_the_form_asks_before_it_sets_a_deadline_in_the_past(isarn, evening, gm):
+    gm.open("act/deadline/").press("Record", name="The bell", at="21 Arodus 18:00")
+    assert ("has already passed" in gm.text(".error"), isarn.viewer.report()["deadlines"]) == (True, [])
+    gm.press("Record", past="on")
+    assert isarn.viewer.report()["deadlines"][0]["minutes_left"] == -220
+
+
+@pytest.mark.parametrize("line", ["Sowing, 31 Days", "Sowing (31)", "Sowing - 31", "Sowing, 31."])
+def test_a_month_is_read_as_people_write_it(isarn, gm, line):
+    gm.open("act/clock/").press("Record", calendar="Our own…", own_months=f"Yule (weekless)\n{line}", at="Yule 1")
+    assert gm.open("act/clock/").value("own_months") == ["Yule (weekless)\nSowing, 31"]
+
+
+def test_a_rules_file_carries_the_calendar(isarn):
+    isarn.do("clock", calendar={"months": [{"name": "Ebb", "days": 9}], "weekdays": ["Odd"]}, at="2 Ebb 7 noon")
+    file = rules_file.write(isarn.viewer)
+    assert rules_file.read(file, isarn.viewer) == []
+    for other, date in [("harptos", "1 Ches 1490"), ({"months": [{"name": "Ebb", "days": 9}]}, "5 Ebb 1")]:
+        isarn.do("clock", calendar=other, at=date)
+        [setting] = rules_file.read(file, isarn.viewer)
+        isarn.do(**setting)
+        now = isarn.viewer.report()["now"]
+        assert (now["weekday"], now["day"]) == ("Odd", 2 if other == "harptos" else 5)

@@ -191,3 +191,97 @@ def test_a_deadline_is_met_up_to_its_very_minute(evening, minutes, is_met):
     evening.do("wait", minutes=minutes)
     evening.do("deadline", name="The tide", done=True)
     assert evening.state.met == {"The tide": is_met}
+
+
+@pytest.mark.parametrize(
+    ("typed", "falls", "told"),
+    [
+        ("in 6 hours", "22 Arodus 4723, 02:00", "6 h later"),
+        ("3 days", "24 Arodus 4723, 20:00", "3 days later"),
+        ("in 1h30", "21 Arodus 4723, 21:30", "1 h 30 min later"),
+        ("1h30", "22 Arodus 4723, 01:30", "01:30"),
+        ("Tomorrow at 6am", "22 Arodus 4723, 06:00", "tomorrow 06:00"),
+        ("tomorrow midnight", "23 Arodus 4723, 00:00", "tomorrow midnight"),
+        ("1 Abadius", "1 Abadius 4724, 00:00", "1 Abadius 4724, 00:00"),
+        ("29 Calistril", "29 Calistril 4728, 00:00", "29 Calistril 4728, 00:00"),
+        ("31 Arodus midnight", "1 Rova 4723, 00:00", "1 Rova 4723, 00:00"),
+    ],
+)
+def test_a_deadline_is_read_as_it_is_said(evening, typed, falls, told):
+    for _ in range(2):
+        evening.do("deadline", name="Bell", at=typed)
+        assert str(evening.state.moment(evening.state.deadlines["bell"].at)) == falls
+        assert evening.told.endswith(f" {told}.")
+        typed = evening.last.action.at
+
+
+def test_those_who_were_there_say_whether_a_deadline_was_met_unless_the_gm_does(evening, trip):
+    for name in ("Bell", "Tide"):
+        evening.do("deadline", name=name, at="midnight")
+    trip(who=["Ada", "Bo"], minutes=215)
+    evening.do("wait", who="Cy", until="00:25")
+    evening.do("deadline", name="Bell", done=True)
+    evening.do("deadline", name="Tide", met=False)
+    assert (evening.state.met, evening.told) == ({"Bell": True, "Tide": False}, "The deadline “Tide” was missed.")
+
+
+def test_time_can_pass_for_each_without_bringing_them_level(evening):
+    evening.do("deadline", name="Bell", at="20:05")
+    evening.do("wait", who="Ada", minutes="1 h")
+    evening.do("wait", minutes=10, each=True)
+    assert (times(evening), evening.last.aside) == (["21:10", "20:10", "20:10"], {"deadlines_passed": ["Bell"]})
+    assert "such as 45" in evening.invalid("wait", minutes="a while")
+    evening.do("wait", minutes=118 * 60)
+    assert evening.told == "Everyone waited 4 days 22 h."
+
+
+@pytest.mark.parametrize("typed", ["-0044-03-15", "−44-3-15", "15 March -44", "March 15, -44"])
+def test_a_year_before_1_keeps_its_minus(table, typed):
+    table.do("clock", calendar="gregorian", at=typed)
+    table.do("wait", who="Ada", until="noon")
+    table.do("wait", who=["Ada", "Bo"], minutes=5)
+    assert (str(table.state.moment(table.state.now)), times(table)) == (
+        "15 March -44, 12:05",
+        ["12:05", "12:05", "00:00"],
+    )
+
+
+def test_year_0_lies_between_the_others(table):
+    table.do("clock", calendar="gregorian", at="31 December -1")
+    table.do("wait", minutes="1 day")
+    assert table.state.moment(table.state.now).date == "1 January 0"
+    table.do("wait", minutes="366 days")
+    assert (table.report["now"]["year"], table.report["now"]["day"], table.report["now"]["weekday"]) == (1, 1, "Monday")
+
+
+def test_a_festival_may_begin_the_year_and_stand_outside_the_week(table):
+    leap = {"every": 2, "after": "Ebb", "name": "Slack", "weekless": True}
+    table.do("clock", calendar=OWN | {"festivals": {"name": "Yule", "weekless": True}, "leap": leap}, at="Yule 0")
+    seen = []
+    for _ in range(10):
+        seen.append("{month} {weekday}".format(**table.report["now"]))
+        table.do("wait", minutes="1 day")
+    assert ", ".join(seen) == (
+        "Yule None, Ebb Even, Ebb Odd, Slack None, Flood Even, Flood Odd, Flood Even, Yule None, Ebb Odd, Ebb Even"
+    )
+
+
+def test_a_weekday_that_disagrees_with_its_date_is_asked_about(evening):
+    assert "22 Arodus 4723 is Toilday, not Fireday" in evening.objection(
+        "deadline", name="Bell", at="Fireday 22 Arodus"
+    )
+    assert "is Moonday, not Sunday" in evening.objection("clock", at="Sunday, 21 Arodus 4723")
+    evening.do("clock", at="Sunday, 21 Arodus 4723", weekday="Sunday")
+    evening.do("deadline", name="Bell", at="Moonday 22 Arodus")
+
+
+def test_eleasias_is_eleasis(table):
+    table.do("clock", calendar="harptos", at="3 Eleasias 1492")
+    assert table.report["now"]["month"] == "Eleasis"
+
+
+def test_adding_a_weekday_moves_no_deadline(table):
+    table.do("clock", calendar=OWN, at="1 Ebb 1")
+    table.do("deadline", name="Bell", at="2 Flood noon")
+    table.do("clock", calendar=OWN | {"weekdays": ["Odd", "Even", "Third"]}, at="2 Ebb 18:00")
+    assert str(table.state.moment(table.state.deadlines["bell"].at)) == "2 Flood 1, 12:00"
