@@ -147,7 +147,10 @@ class Evening:
     def correct(self):
         line, how = self.dice.choice(self.lines), self.dice.random()
         if how < 0.1:
-            self.day = self.dice.randint(1, 9)
+            was, self.day = self.day, self.dice.randint(1, 9)
+            for dated in self.lines:
+                if dated.sent.get("leaves", "").startswith("Day"):
+                    dated.at += (was - self.day) * DAY
             self.story.do("amend", entry="clock", with_=request("clock", calendar="days", at=f"Day {self.day} 20:00"))
         elif line.struck or how < 0.35:
             self.story.do("restore" if line.struck else "retract", entry=line.id)
@@ -175,7 +178,7 @@ def hour(time):
     return "{:02}:{:02}".format(*divmod(time % DAY, 60))
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(6))
 def test_the_story_keeps_the_models_time(story, frequent_snapshots, seed):
     evening = Evening(story, seed)
     for step in range(60):

@@ -26,7 +26,7 @@ def test_a_player_adds_their_own_and_taps_it_up_and_down(isarn, pat):
     for _ in range(2):
         pat.open().press("−")
     entries = isarn.entries
-    assert "Amiel has no Rations." in pat.open().press("−").text()
+    assert "Amiel has no Rations." in pat.open().press("−").response.text
     assert isarn.entries == entries
 
 

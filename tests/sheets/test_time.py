@@ -83,7 +83,8 @@ def test_a_column_named_like_a_field_of_no_row_here_is_left_out_as_any_other():
 
 def test_a_sheet_keeps_counters_and_reads_times_as_forms_do(campaign):
     do(campaign, "clock", at="21 Arodus 4723 18:00")
-    sheet = "Action,Who,Counter,Change,Lasts,Until\nsupplies,Amiel,Bread,3,1 day,\nwait,Amiel,,,,tomorrow 06:00\n"
+    sheet = "Action,Who,Counter,Change,Lasts,Burns,Until\n"
+    sheet += "supplies,Amiel,Bread,3,1 day,always,\nwait,Amiel,,,,,tomorrow 06:00\n"
     assert bring_in(campaign, sheet).rows == 2
     [amiel] = (each for each in gm_view(campaign).report()["characters"] if each["name"] == "Amiel")
     assert (amiel["counters"], amiel["burning"]) == ({"Bread": 3}, {"Bread": 3600})

@@ -94,7 +94,7 @@ def ran_out(scene: Scene[Catacombs], events: Sequence[Event]) -> dict[str, Any]:
     if not any(supply.left for each in state.characters.values() for supply in each.supplies.values()):
         return {}
     after = state.copy()
-    after.ran_out = ()
+    after.stay(after.began)
     evolve(after, events)
     heard = [
         {"who": after.name(who), "name": name}

@@ -68,8 +68,9 @@ class CounterForm(ActionForm):
 
     @property
     def _held(self) -> int | None:
-        traveller = self.state.character(str(self.value("who")))
-        return traveller and traveller.counters.get(traveller.counter_called(str(self.value("name") or "")))
+        if traveller := self.state.characters.get(str(self.value("who"))):
+            return traveller.counters.get(traveller.counter_called(str(self.value("name") or "")))
+        return None
 
     def needless(self) -> str:
         if self._held == 0 and self.so_far().get("change", 1) < 0:

@@ -169,6 +169,8 @@ def _the_last_month(table: Evenings) -> None:
     table.do("note", text=ambush, thread=True, gm_only=True)
     table.do("deadline", name="The plates must reach the chapel", at="01:00")
     table.do("deadline", name="The watch raids the Haven", at="04:00", gm_only=True)
+    table.do("counter", who="Brune", name="Lamp oil", lasts="2 h")
+    table.do("counter", who="Brune", name="Rations", change=2, lasts="1 day", burns="always")
     table.trip(["Amiel", "Esmé"], HAVEN)
     table.trip(["Colette"], STAIRS)
     table.do("move", who=GUIDE, to=HAVEN, leaves="19:00", gm_only=True, note="He has been paid, and takes the streets.")
