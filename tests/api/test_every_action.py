@@ -37,7 +37,7 @@ OWN = {
         request("scale", length=250, miles=1),
         request("clock", at="3 Ebb 12 18:00", calendar=TIDES, weekday="Even"),
         request("deadline", name="The tide", at="06:00"),
-        request("move", who=["Ada", "Bo"], to="Gate", minutes=15),
+        request("move", who=["Ada", "Bo"], to="Gate", km=1, pace="hustle", leaves="in 5 minutes"),
         request("trip", who="Ada", **PATH, route="Drain", exit="The chute", km=2, total=40, modifiers=["Fog"]),
         request("encounter", who="Ada", text="Ghouls", minutes=20),
         request("trip", who="Bo", **PATH, outcome="turned_back"),

@@ -51,6 +51,8 @@ def test_time_and_the_world_survive_the_way_out_and_back(campaign, kind):
     do(campaign, "encounter", who=party, text="Ghouls, **three**", minutes=20)
     do(campaign, "trip", who="Amiel", to=stair, outcome="turned_back")
     do(campaign, "move", who="Amiel", to=stair, minutes=15)
+    do(campaign, "move", who="Amiel", to=stair, miles=1.5, pace="hustle", leaves="in 20 minutes")
+    do(campaign, "move", who="Amiel", to=stair, miles=1.5, minutes=0)
     do(campaign, "wait", until="07:00")
     do(campaign, "wait", who="Amiel", minutes=0)
     do(campaign, "deadline", name="The tide", done=True)
