@@ -8,21 +8,24 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from django.db.models import QuerySet
+from msgspec import structs
 from msgspec.json import Decoder
 
-from campaign.log.codec import decode_correction
+from campaign.log.codec import decode_correction, encode, with_relinks
 from campaign.log.entries import CorrectionKind, StoredEntry, entries_at
 from campaign.log.story import START, StoryLine, order_of
 from campaign.models import Line
 from campaign.projections import lines
+from campaign.projections.terms import spellings
 from campaign.rules.decider import evolve
 from campaign.rules.events import Event
 from campaign.rules.names import kind_of
-from campaign.rules.notes import Note
+from campaign.rules.notes import Note, hangs_on, subjects_of
 from campaign.rules.play import UNNAMED, Namer, Play
 from campaign.rules.prose import listed
 from campaign.rules.refusals import Invalid
 from campaign.rules.state import SECRET_PLACE, State
+from campaign.rules.text import Linker, Reader, Reading, relinked, without_secrets
 from campaign.rules.timing import Timing
 from campaign.rules.values import UNSTORABLE, quoted
 from campaign.search import Filters, Search
@@ -79,14 +82,52 @@ class Corrected:
 class Version:
     """One version of an action, in words."""
 
-    def __init__(self, viewer: "Viewer", entry: StoredEntry) -> None:
+    def __init__(self, viewer: "Viewer", entry: StoredEntry, relinks: str = "") -> None:
         self._viewer = viewer
         self._entry = entry
+        self.privy = viewer.is_privy_to(entry.author)
+        # A player may have typed a name that they did not know, and to mask it would tell them what it is.
+        self._relinks = "" if self.privy and not viewer.is_gm else relinks
 
     @cached_property
     def play(self) -> Play[Any]:
         """For code to read. It holds names as they were written, so it is never sent to a player."""
-        return self._viewer.codec.play(self._entry.play, self._entry.position)
+        return with_relinks(self._viewer.codec.play(self._entry.play, self._entry.position), self._relinks)
+
+    @cached_property
+    def told(self) -> Play[Any]:
+        """The same, with its texts in the words that this reader may have."""
+        if not self._texts:
+            return self.play
+        return self.play.reworded(lambda text: "" if self._hangs_on_a_secret else self._reader.written(text))
+
+    def reading(self, field: str = "text", most: int | None = None) -> Reading:
+        """One of its texts, cut to about `most` characters."""
+        stored = self._texts.get(field)
+        return self._reader.read(stored, most) if stored and not self._hangs_on_a_secret else Reading()
+
+    @property
+    def readings(self) -> list[Reading]:
+        return [*filter(None, map(self.reading, self._texts))]
+
+    def sentence_around(self, gap: str) -> str:
+        """With that in place of its own `text`, for a page that draws the text itself."""
+        action = structs.replace(self.play.action, text=gap)
+        return self._viewer.game.rule_for(action).narrate(structs.replace(self.play, action=action), self.namer)
+
+    @cached_property
+    def _texts(self) -> dict[str, str]:
+        return self.play.texts()
+
+    @property
+    def _reader(self) -> Reader:
+        gone = self.play.names | (self.play.links or {}) if self._viewer.is_gm else {}
+        return Reader(self.known, self.privy, gone)
+
+    @cached_property
+    def _hangs_on_a_secret(self) -> bool:
+        subjects = () if self.privy else hangs_on(self.play)
+        return bool(subjects) and all(map(self.namer.withholds, subjects))
 
     @property
     def events(self) -> list[Event]:
@@ -98,7 +139,7 @@ class Version:
 
     @cached_property
     def text(self) -> str:
-        return self._viewer.game.rule_for(self.play.action).narrate(self.play, self.namer)
+        return self._viewer.game.rule_for(self.play.action).narrate(self.told, self.namer)
 
     @cached_property
     def arithmetic(self) -> list[tuple[str, str]]:
@@ -106,11 +147,11 @@ class Version:
 
     @property
     def note(self) -> str:
-        return self.play.note
+        return self.told.note
 
     @property
     def overrule(self) -> str:
-        return self.play.overrule
+        return self.told.overrule
 
     @property
     def known(self) -> State:
@@ -120,8 +161,8 @@ class Version:
     @property
     def about(self) -> list[str]:
         """The characters and places of a note, as far as this reader knows of them."""
-        subjects = self.play.names if isinstance(self.play.action, Note) else ()
-        return list(dict.fromkeys(self.known.canonical(each) for each in subjects if self.known.has(each)))
+        note = self.play.action
+        return subjects_of(note, self.reading(), self.known) if isinstance(note, Note) else []
 
     def name(self, subject: str) -> str:
         """Today's name, or for what is no longer in the story the name that it had, if this reader may hear it."""
@@ -143,7 +184,7 @@ class JournalItem(Version):
     """One line of the story, told to one reader."""
 
     def __init__(self, viewer: "Viewer", line: StoryLine, entries: dict[int, StoredEntry], *, in_a_list: bool) -> None:
-        super().__init__(viewer, entries[line.version])
+        super().__init__(viewer, entries[line.version], line.relinks)
         self._line, self._entries = line, entries
         first = entries[line.origin]
         self.id, self.action, self.session = line.uid, line.action, line.session
@@ -184,13 +225,13 @@ class JournalItem(Version):
     @cached_property
     def timing(self) -> Timing | None:
         """When it happened in the game. None before any clock was set, and for what is struck out."""
-        return _timing_of(self._line, for_gm=self._viewer.is_gm)
+        return _timing_of(self._viewer, self._line, for_gm=self._viewer.is_gm)
 
     @property
     def deadlines(self) -> list[tuple[str, str]]:
         """Those that passed during it, each with a mark where only the GM is told so, who may be reading aloud."""
         crossed = self.timing.crossed if self.timing else ()
-        table = _timing_of(self._line, for_gm=False) if crossed else None
+        table = _timing_of(self._viewer, self._line, for_gm=False) if crossed else None
         return [(name, "" if table and name in table.crossed else " (GM-only)") for name in crossed]
 
     @property
@@ -202,7 +243,7 @@ class JournalItem(Version):
     def ran_out(self) -> list[str]:
         """A sentence for each counter that it used up, for that counter's owner and the GM."""
         viewer, gone = self._viewer, self.timing.ran_out if self.timing else ()
-        table = _timing_of(self._line, for_gm=False) if gone else None
+        table = _timing_of(self._viewer, self._line, for_gm=False) if gone else None
         return [
             f"{self.name(who)}’s {name} ran out{'' if table and (who, name) in table.ran_out else ' (GM-only)'}."
             for who, name in gone
@@ -218,7 +259,34 @@ class JournalItem(Version):
     def reason(self) -> str:
         """Why it was inserted."""
         first = self._entries[self._line.origin]
-        return decode_correction(first.correction, first.position).note if self.inserted else ""
+        return self._reason(first) if self.inserted else ""
+
+    def _reason(self, entry: StoredEntry) -> str:
+        done, privy = decode_correction(entry.correction, entry.position), self._viewer.is_privy_to(entry.author)
+        if not done.note or (self._hangs_on_a_secret and not privy):
+            return ""
+        relinks = {} if done.linked or privy else self._relinks_of([done.note])
+        return Reader(self.known, privy).written(relinked(done.note, relinks))
+
+    def _relinks_of(self, texts: Collection[str]) -> dict[str, str]:
+        """For what an earlier release stored and no line has worked out, by the names of then and of today."""
+        if not any("[[" in text for text in texts):
+            return {}
+        then, today = self._viewer.through(self._line.order).states.gm, self._viewer.now.states.gm
+        return Linker(today, then, today, bare_names=False).relinks(texts)
+
+    def _version(self, entry: StoredEntry) -> Version:
+        play = self._viewer.codec.play(entry.play, entry.position)
+        relinks = self._relinks_of(play.texts().values()) if play.links is None else {}
+        return Version(self._viewer, entry, encode(relinks) if relinks else "")
+
+    def _betrays_a_secret(self, was: Version, now: Version) -> bool:
+        """Whether an amendment only changed a secret passage, or what it replaced has since been put in one."""
+        secret = [text for each in (now, self) if not each.privy for text in each._texts.values()]
+        kept_back = {word for text in secret for word in spellings(text) - spellings(without_secrets(text))}
+        before, after = (" ".join([each.text, each.note, each.overrule]) for each in (was, now))
+        is_alike = before == after and any(without_secrets(text) != text for text in (*secret, *was._texts.values()))
+        return is_alike or not was.text or bool(kept_back & spellings(before))
 
     def corrections(self) -> list[Corrected]:
         """Oldest first. A player is shown none that was made while the entry was secret from them."""
@@ -227,10 +295,12 @@ class JournalItem(Version):
             done = decode_correction(entry.correction, entry.position)
             is_of_their_note = self.private and done.kind in ("amend", "retract", "restore")
             if self._viewer.is_gm or not entry.gm_only or is_of_their_note:
-                replaced = Version(self._viewer, standing) if done.kind == "amend" else None
+                replaced = self._version(standing) if done.kind == "amend" else None
                 undone = done.kind == "keep" and not done.verdict
                 made = entry.author_name, entry.recorded_at
-                found.append(Corrected(entry.uid, done.kind, *made, done.note, replaced, undone, done.undoes))
+                if self._viewer.is_gm or not (replaced and self._betrays_a_secret(replaced, self._version(entry))):
+                    reason = self._reason(entry)
+                    found.append(Corrected(entry.uid, done.kind, *made, reason, replaced, undone, done.undoes))
             if done.kind == "amend":
                 standing = entry
         return found
@@ -273,7 +343,7 @@ class PlayedLine:
 
     @property
     def timing(self) -> Timing | None:
-        return _timing_of(self._line, for_gm=self._viewer.is_gm)
+        return _timing_of(self._viewer, self._line, for_gm=self._viewer.is_gm)
 
 
 class Page(NamedTuple):
@@ -365,7 +435,7 @@ class Journal:
     def _find(self, filters: Filters, cursor: str | None, backwards: bool, wanted: int) -> list[StoryLine]:
         if filters.relearning:
             return self._find_since_the_restart(filters, cursor, backwards, wanted)
-        search = Search(self.viewer.lines, self.names, self.viewer.codec, for_gm=self.viewer.is_gm)
+        search = Search(self.viewer.lines, self.names, self.viewer.codec, self.viewer.actor)
         return lines.read_without_entries(self._beyond(search.matching(filters), cursor, backwards)[:wanted])
 
     def _find_since_the_restart(
@@ -400,6 +470,8 @@ class Journal:
         return [JournalItem(self.viewer, line, entries, in_a_list=in_a_list) for line in found]
 
 
-def _timing_of(line: StoryLine, *, for_gm: bool) -> Timing | None:
+def _timing_of(viewer: "Viewer", line: StoryLine, *, for_gm: bool) -> Timing | None:
     text = line.timing if for_gm else line.table_timing or line.timing
-    return _timings.decode(text) if text else None
+    if (timing := _timings.decode(text) if text else None) and timing.crossed:
+        return structs.replace(timing, crossed=tuple(filter(None, map(viewer.written, timing.crossed))))
+    return timing

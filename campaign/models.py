@@ -112,10 +112,13 @@ class Line(models.Model):
     date = models.TextField(blank=True, help_text="That time as words, for a search.")
     table_timing = models.TextField(blank=True, help_text="The same for the table, if otherwise.")
     table_date = models.TextField(blank=True)
+    relinks = models.TextField(blank=True, help_text="JSON: the links that an earlier release left as typed.")
 
     # Its terms, which a search scans. The longest comes last, so that SQLite need not read past it for the others.
+    hangs_on = models.TextField(blank=True, help_text="It is shown only to whoever knows one of these ids.")
+    closes = models.TextField(blank=True, help_text="The id of the thread that it closes, and is hidden with.")
     subjects = models.TextField(blank=True, help_text="The ids that it names, each after a mark that says how.")
-    gm_words = models.TextField(blank=True, help_text="The name of whatever left the story when it was struck out.")
+    gm_words = models.TextField(blank=True, help_text="Of its secret passages, and of a name that was struck out.")
     words_if_named = models.TextField(blank=True, help_text="Said only to a reader who may hear every name in it.")
     words_if_withheld = models.TextField(blank=True, help_text="Said only to one who may not.")
     words = models.TextField(blank=True, help_text="What was typed in it, and what its sentence says to anyone.")
@@ -126,6 +129,7 @@ class Line(models.Model):
             models.Index(fields=["campaign", "session", "order"], name="line_session"),
             models.Index(fields=["campaign", "action", "order"], name="line_action"),
             models.Index(fields=["campaign", "batch", "order"], condition=~models.Q(batch=""), name="line_batch"),
+            models.Index(fields=["campaign", "hangs_on"], condition=~models.Q(hangs_on=""), name="line_hangs_on"),
             models.Index(fields=["campaign", "order"], condition=models.Q(disputed=True), name="line_disputed"),
         ]
 

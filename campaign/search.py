@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -11,7 +11,19 @@ from django.db.models import Q, QuerySet
 from campaign.log.codec import Codec
 from campaign.models import Line
 from campaign.projections import lines
-from campaign.projections.terms import CREDITS, UNSAID, USES, asked_for, name_spellings
+from campaign.projections.terms import (
+    CREDITS,
+    IF_NAMED,
+    IF_PRIVY,
+    LABELS,
+    LINKS,
+    UNSAID,
+    USES,
+    asked_for,
+    name_key,
+    name_spellings,
+)
+from campaign.rules.actor import Actor
 from campaign.rules.names import kind_of
 from campaign.rules.refusals import Invalid
 from campaign.rules.state import State
@@ -40,19 +52,26 @@ class Filters:
     """With `counted` on a `path`: only the entry that last made them begin again, and those since."""
     about: str | None = None
     """Only the notes about this character or place."""
+    links: tuple[str, ...] = ()
+    """Only the entries whose text links to any of these ids or names."""
     standing: bool = False
     """Leave out what is struck out."""
 
 
 class Search:
-    def __init__(self, visible: QuerySet[Line], state: State, codec: Codec, *, for_gm: bool) -> None:
+    def __init__(self, visible: QuerySet[Line], state: State, codec: Codec, reader: Actor) -> None:
         """The lines and the state are the reader's, so a name that is hidden from them matches nothing."""
-        self._visible, self._state, self._codec, self._for_gm = visible, state, codec, for_gm
+        self._visible, self._state, self._codec, self._for_gm = visible, state, codec, reader.is_gm
+        self._author = reader.id
 
     def matching(self, filters: Filters) -> QuerySet[Line]:
         if not self._for_gm and (filters.batch or filters.disputed):
             return self._visible.none()
-        found = [self._at([place]) for place in (filters.place, *(filters.path or ())) if place]
+        found = [self._at([place]) for place in filters.path or ()]
+        if filters.place:
+            found.append(self._at([filters.place]) | self._linking([filters.place]))
+        if filters.links:
+            found.append(self._linking(filters.links))
         if filters.batch:
             found.append(Q(batch=UNSTORABLE.sub("\ufffd", filters.batch)) & ~Q(batch=""))
         else:
@@ -66,9 +85,10 @@ class Search:
         if filters.kind:
             found.append(Q(action=UNSTORABLE.sub("\ufffd", filters.kind)))
         if filters.character:
-            found.append(self._naming([filters.character], counted=filters.counted))
+            linking = _NOTHING if filters.counted else self._linking([filters.character])
+            found.append(self._naming([filters.character], counted=filters.counted) | linking)
         if filters.about:
-            found.append(Q(action="note") & self._naming([filters.about]))
+            found.append(Q(action="note") & (self._naming([filters.about]) | self._linking([filters.about])))
         if filters.search.strip():
             words = search_words(filters.search)
             found += [self._saying(word) | self._dated(words, at) for at, word in enumerate(words)] or [_NOTHING]
@@ -78,11 +98,34 @@ class Search:
         """Finds the beginning of a word in what was typed, in names past and present, and in what the game says."""
         named = [subject for subject, spelt in self._names if any(each.startswith(word) for each in spelt)]
         start = f" {word}"
-        found = Q(words__contains=start) | self._at(named)
+        found = Q(words__contains=start) | self._at(named) | self._linking(named) | self._labelled(word)
         if self._for_gm:
             return found | Q(words_if_named__contains=start) | Q(gm_words__contains=start)
         secret = self._naming_a_secret
+        found |= Q(gm_words__contains=start) & lines.by_author(self._author)
         return found | Q(words_if_named__contains=start) & ~secret | Q(words_if_withheld__contains=start) & secret
+
+    def _linking(self, targets: Collection[str]) -> Q:
+        """An id also stands for its name, which a text may have linked to before it was anyone's."""
+        ids = self._ids_of([*targets])
+        names = {*map(self._state.name, ids), *(each for each in targets if each not in ids)}
+        keys = ids | {*map(name_key, names)}
+        return self._readable(lambda mark: _any_of([mark + LINKS + key for key in keys]))
+
+    def _labelled(self, word: str) -> Q:
+        """Finds a link's own words, for whoever may follow it."""
+        found = Q(subjects__contains=LABELS + word)
+        if self._for_gm:
+            return found
+        term = f"{LABELS}{re.escape(word)}[^ {LABELS}]*{LABELS}{self._known_ids} "
+        return found & self._readable(lambda mark: Q(subjects__regex=mark + term))
+
+    def _readable(self, having: Callable[[str], Q]) -> Q:
+        """A term of a text counts only where this reader may read it, which the mark before it says."""
+        if self._for_gm:
+            return having("")
+        if_named, if_privy = having(IF_NAMED) & ~self._naming_a_secret, having(IF_PRIVY) & lines.by_author(self._author)
+        return having("") & (having(" ") | if_named | if_privy)
 
     def _dated(self, words: list[str], at: int) -> Q:
         """Finds a word in the game's date. A small number counts only beside its neighbour there, as in "1 Rova"."""
@@ -119,7 +162,11 @@ class Search:
     @cached_property
     def _naming_a_secret(self) -> Q:
         """The line names something that this reader may not hear named."""
-        return Q(subjects__regex=f"{USES}(?!{_alternatives(self._ids_of([*self._state.names]))} )")
+        return Q(subjects__regex=f"{USES}(?!{self._known_ids} )")
+
+    @cached_property
+    def _known_ids(self) -> str:
+        return _alternatives(self._ids_of([*self._state.names]))
 
     @cached_property
     def _names(self) -> list[tuple[str, set[str]]]:

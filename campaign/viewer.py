@@ -1,6 +1,6 @@
 """The one door to read through. Every page, search, export and API reply asks a Viewer."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -12,15 +12,16 @@ from campaign.log.codec import codec_of, decode_correction
 from campaign.log.entries import PRIVATE, entry_called
 from campaign.log.story import START, StoryLine
 from campaign.models import Campaign, Line
-from campaign.projections.lines import line_called, order_before, plays_called
+from campaign.projections.lines import by_author, line_called, order_before, relinker, threads_among
 from campaign.projections.snapshots import States
 from campaign.projections.states import present, states_through
 from campaign.rules.actor import ONLOOKER, Actor
 from campaign.rules.names import did_you_mean
-from campaign.rules.notes import Note, Thread, threads_in
+from campaign.rules.notes import Note, Thread
 from campaign.rules.play import Play
 from campaign.rules.refusals import Invalid
 from campaign.rules.state import State
+from campaign.rules.text import Linker, Reader, Reading, has_marks
 from campaign.rules.timing import Moment
 from campaign.rules.values import UNSTORABLE, quoted
 
@@ -111,9 +112,18 @@ class Viewer:
     def lines(self) -> QuerySet[Line]:
         """Those that this person may see, for the journal. Players are shown no imported row that is struck out."""
         found = self._all_lines()
-        return (
-            found if self.is_gm else found.filter(Q(retracted=False) | Q(batch=""), _shown(self.campaign, self._actor))
-        )
+        if self.is_gm:
+            return found
+        if unread := self.now._unread:
+            found = found.exclude(unread).exclude(closes__in=found.filter(unread).values("uid"))
+        return found.filter(Q(retracted=False) | Q(batch=""), _shown(self.campaign, self._actor))
+
+    @cached_property
+    def _unread(self) -> Q | None:
+        """The entries that are nothing but text, of which this player may read none."""
+        hung = self._all_lines().exclude(hangs_on="").values_list("hangs_on", flat=True).distinct()
+        unknown = [ids for ids in hung if not any(map(self.state.has, ids.split()))]
+        return Q(hangs_on__in=unknown) & ~Q(hangs_on="") & ~by_author(self._actor.id) if unknown else None
 
     @cached_property
     def states(self) -> States[State]:
@@ -125,7 +135,31 @@ class Viewer:
     @cached_property
     def state(self) -> State:
         """The game's state, with no trace of what is hidden from this person. It may be shared: never change it."""
-        return self.redacted(self.states)
+        state = self.redacted(self.states)
+        return self._reworded(state, self.now.state if self.is_past else state)
+
+    def written(self, stored: str) -> str:
+        """A line of text that a state holds, such as a deadline's name. Only a GM can have typed it."""
+        return Reader(self.now.state, self.is_gm).written(self._relinked(stored))
+
+    def _reworded(self, state: State, known: State) -> State:
+        if not any(map(has_marks, state.texts())):
+            return state
+        return state.reworded(lambda stored: Reader(known, self.is_gm).written(self._relinked(stored)))
+
+    @cached_property
+    def _relinked(self) -> Callable[[str], str]:
+        return self._now._relinked if self._now else relinker(self.campaign)
+
+    def is_privy_to(self, author: str) -> bool:
+        """Whether this person may read that author's secret passages."""
+        return self.is_gm or author == self._actor.id
+
+    def as_players_read(self, typed: str) -> Reading:
+        """What this person is typing, as a player who knows no secret would read it once it is recorded."""
+        table = self.now.states.table
+        stored = Linker(table, self.now.deciding(), self.now.state).stored(typed)
+        return Reader(table.without(table.hidden_from(()))).read(stored)
 
     def state_as(self, kind: type[S]) -> S:
         """The same, for the pages of the game whose state that is."""
@@ -134,7 +168,9 @@ class Viewer:
 
     def deciding(self, *, gm_only: bool = False) -> State:
         """The state that this person's next action would be decided on. A GM's public one leaves secrets out."""
-        return self.states.table if self.is_gm and not gm_only else self.state
+        if self.is_gm and not gm_only and self.states.table is not self.states.gm:
+            return self._reworded(self.states.table, self.now.state)
+        return self.state
 
     @cached_property
     def hidden(self) -> set[str]:
@@ -270,9 +306,8 @@ class Viewer:
         return Line.objects.filter(campaign=self.campaign)
 
     def _threads(self, entries: Sequence[str]) -> list[Thread]:
-        plays = plays_called(self.campaign, entries, secrets=self.is_gm)
-        plays |= plays_called(self.campaign, self._private_threads, secrets=True)
-        return threads_in(self.state, entries, plays)
+        found = threads_among(self.campaign, self.lines.filter(uid__in=entries), self._actor) if entries else {}
+        return [found[entry] for entry in entries if entry in found]
 
 
 def _shown(campaign: Campaign, player: Actor) -> Q:

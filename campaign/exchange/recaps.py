@@ -21,7 +21,7 @@ from campaign.viewer import Named, Viewer
 class Note(NamedTuple):
     told: JournalItem
     text: str
-    """Markdown, as it was typed."""
+    """In plain words. A page draws it from `told`."""
     on: str = ""
     """The sentence of the entry that it was added to, if it is not an entry of its own."""
 
@@ -35,7 +35,7 @@ class Recap:
         """`opening` is the entry that began the session, or None for whatever came before the first."""
         self.viewer, self.opening = viewer, opening
         self.number: int = opening.session if opening else 0
-        self.title: str = (opening and opening.play.action.title) or ""
+        self.title: str = (opening and opening.told.action.title) or ""
         self.date: datetime.date | None = opening.play.action.date if opening else None
         self.game_date: str = (opening and opening.play.action.game_date) or ""
 
@@ -127,7 +127,7 @@ class Recap:
         ]
 
     def _summed_up(self, entries: Sequence[JournalItem], before: State, after: State) -> list[Section]:
-        evening = Evening([item.play for item in entries], before, after, Namer(self.viewer.now.name))
+        evening = Evening([item.told for item in entries], before, after, Namer(self.viewer.now.name))
         cast = Section("Comings and goings", [item.text for item in entries if _changes_the_cast(item)])
         return [section for section in (*self.viewer.game.recap.sections(evening), cast) if section.sentences]
 
@@ -171,7 +171,7 @@ def is_milestone(viewer: Viewer, told: Version) -> bool:
 def notes_in(items: Iterable[JournalItem]) -> list[Note]:
     notes = []
     for item in items:
-        if item.action == "note":
+        if item.action == "note" and item.text:
             notes.append(Note(item, item.text))
         if item.note:
             on = "" if item.action == "session" else item.title if item.action == "note" else item.text

@@ -13,10 +13,10 @@ from campaign.campaigns import arriving, open_campaign
 from campaign.exchange.archive.format import attachments
 from campaign.ledger import write
 from campaign.models import Campaign
-from campaign.rules import links
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER, Actor
 from campaign.rules.names import kind_of, mint
 from campaign.rules.notes import Note
+from campaign.rules.text import linked_in, typed, without_secrets
 from campaign.search import Filters
 from campaign.viewer import Viewer
 
@@ -55,24 +55,31 @@ def _requests(viewer: Viewer) -> Iterator[Request]:
 
 
 def _notes(viewer: Viewer, ids: Mapping[str, str]) -> Iterator[Request]:
-    """Threads are closed by play, so they come as plain notes. A character who is named is left as words."""
+    """Threads are closed by play, so they come as plain notes. A link to a character is left one to their name."""
     newcomer = Viewer.of(viewer.campaign, ONLOOKER).state
 
     def new_id(subject: str) -> str | None:
         return ids.get(viewer.state.canonical(subject))
 
-    def link(subject: str) -> str:
-        return f"[[{new_id(subject)}]]" if new_id(subject) else viewer.name(subject)
+    def link(subject: str) -> str | None:
+        return new_id(subject) or viewer.state.names.get(viewer.state.canonical(subject))
+
+    def would_name_a_secret(text: str) -> bool:
+        linked = (name for name, is_id, _ in linked_in(without_secrets(text)) if is_id and not new_id(name))
+        return any(viewer.state.has(each) and not newcomer.has(each) for each in linked)
 
     for item in chain.from_iterable(viewer.journal.all(Filters(kind=kind)) for kind in ("place", "entrance", "note")):
         play = item.play
-        text = links.written(play.action.text, play.names, link) if isinstance(play.action, Note) else play.note
+        stored = play.action.text if isinstance(play.action, Note) else play.note
+        text = typed(stored, link)
         entrances = [subject for subject in play.names if kind_of(subject) == "entrance"]
         about = [new for subject in play.names if subject not in entrances and (new := new_id(subject))]
-        if text and about and not item.retracted:
+        if text and (about or any(map(new_id, item.about))) and not item.retracted:
+            if isinstance(play.action, Note):  # What it is about decides who may read it.
+                about = [*filter(None, map(new_id, play.action.subjects))]
             # A note cannot be about an entrance, and under its place it would say where a Secret one is.
             text = "".join(f"{viewer.name(entrance)}: " for entrance in entrances) + text
-            is_secret = item.gm_only or not all(map(newcomer.has, entrances))
+            is_secret = item.gm_only or would_name_a_secret(stored) or not all(map(newcomer.has, entrances))
             yield {"action": "note", "text": text, "about": about, "gm_only": is_secret}
 
 

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from django.conf import settings
 from msgspec import structs
 
-from campaign.ledger.revision import Revision, introduction_of
+from campaign.ledger.revision import Revision, introduction_of, seen_by
 from campaign.log.codec import codec_of, decode_correction, encode
 from campaign.log.entries import Correction, CorrectionKind, StoredEntry, entry_called, stored
 from campaign.log.story import END, START, StoryLine, can_insert_before
@@ -24,6 +24,7 @@ from campaign.rules.parsing import Envelope, Request, parse
 from campaign.rules.play import Namer
 from campaign.rules.refusals import Forbidden, Hidden, Invalid
 from campaign.rules.scene import no_dice
+from campaign.rules.text import Linker, Reader, without_secrets
 from campaign.rules.values import quoted
 from campaign.viewer import is_ruled_on, latest_by, may_read
 
@@ -80,7 +81,10 @@ def correct(
         entry.play, entry.events = intent.earlier.play, intent.earlier.events
 
     targets = tuple(line.uid for line in intent.targets)
-    correction = Correction(intent.kind, targets, envelope.note, intent.verdict, undoes=intent.undoes)
+    reason = Linker(revision.present.table, seen_by(actor, revision.present)).stored(envelope.note)
+    correction = Correction(intent.kind, targets, reason, intent.verdict, undoes=intent.undoes, linked="[[" in reason)
+    if intent.kind == "amend" and not without_secrets(reason).strip():
+        entry.gm_only |= _changes_only_secrets(revision, intent.targets[0], entry)
     corrected = {line.order: line.corrected(correction, entry) for line in intent.targets if intent.kind != "insert"}
     if intent.kind == "keep":
         (kept,) = corrected.values()
@@ -93,6 +97,12 @@ def correct(
         found = _retell(revision, corrected)
     _sign(revision, entry, structs.replace(correction, disputed=tuple(each.entry for each in found)))
     return found
+
+
+def _changes_only_secrets(revision: Revision, line: StoryLine, amendment: StoredEntry) -> bool:
+    was, now = (revision.codec.play(each.play, line.version) for each in (line, amendment))
+    as_read = [structs.replace(each.reworded(without_secrets), links=None, aside={}) for each in (was, now)]
+    return was.texts() != now.texts() and as_read[0] == as_read[1]
 
 
 def aim_before(revision: Revision, entry: str) -> None:
@@ -333,7 +343,7 @@ def _still_needed(revision: Revision, line: StoryLine, session: int, gone: str) 
     play = codec.play(line.play, line.version)
     namer = Namer(lambda subject: known.name(subject) if known.has(subject) else play.names[subject])
     lack = "missing, yet still used" if missing_from(line.verdict) else "hidden from the players, yet named"
-    sentence = codec.game.rule_for(play.action).narrate(play, namer)
+    sentence = codec.game.rule_for(play.action).narrate(play.reworded(Reader(known, privy=True).written), namer)
     return f"{namer.name(gone)} would be {lack} in session {session}: “{sentence}”"
 
 

@@ -21,12 +21,11 @@ from campaign.models import Campaign
 from campaign.projections import lines
 from campaign.rules.actions import CORRECTIONS
 from campaign.rules.actor import Actor
-from campaign.rules.notes import Thread, threads_in
+from campaign.rules.notes import Thread
 from campaign.rules.parsing import Request, parse
 from campaign.rules.play import Play
 from campaign.rules.refusals import Invalid
 from campaign.rules.scene import Dice
-from campaign.rules.state import State
 from campaign.rules.values import quoted
 
 FAIR_DICE: Dice = partial(random.SystemRandom().randint, 1)
@@ -107,14 +106,15 @@ class Draft:
         self.revision.entries.append(entry)
         return Receipt.of(entry, self.codec)
 
-    def threads(self, state: State, entries: Sequence[str]) -> list[Thread]:
-        """With the words that this draft leaves them, and the names of that state."""
-        plays = lines.plays_called(self.campaign, entries, secrets=self.actor.is_gm)
+    def threads(self, entries: Sequence[str], *, as_stored: bool = False) -> list[Thread]:
+        """With the words that this draft leaves them, or that they had without it."""
+        rows = self.campaign.lines.filter(uid__in=entries)
+        found = lines.threads_among(self.campaign, rows if self.actor.is_gm else rows.filter(gm_only=False), self.actor)
         amended = [line for was, line in self.revision.changed if line.version != was.version]
-        for line in (*self.revision.added, *amended):
+        for line in () if as_stored else (*self.revision.added, *amended):
             if line.uid in entries:
-                plays[line.uid] = self.codec.play(line.play, line.version)
-        return threads_in(state, entries, plays)
+                found[line.uid] = Thread(line.uid, self.codec.play(line.play, line.version), privy=True)
+        return [found[entry] for entry in entries if entry in found]
 
     def finish(self) -> None:
         """Carry what was added through the rest of the story, which brings `state` to the present."""

@@ -10,10 +10,8 @@ from msgspec import Struct, json, structs
 
 from campaign.ledger.corrections import Dispute
 from campaign.ledger.draft import Draft, Receipt
-from campaign.projections.lines import plays_called
 from campaign.rules.fields import fields_of
 from campaign.rules.names import kind_of
-from campaign.rules.notes import threads_in
 from campaign.rules.prose import counted, duration
 from campaign.rules.refusals import Invalid
 from campaign.rules.shared import ruling_in_words
@@ -110,10 +108,13 @@ def _shared_changes(draft: Draft, before: State, after: State) -> Iterator[str]:
 def _thread_changes(draft: Draft, before: State, after: State) -> Iterator[str]:
     touched = {*before.threads} ^ {*after.threads} | {line.uid for line in draft.targets}
     were_open, are_open = ([each for each in state.threads if each in touched] for state in (before, after))
-    were = threads_in(before, were_open, plays_called(draft.campaign, were_open, secrets=draft.actor.is_gm))
+    were = draft.threads(were_open, as_stored=True)
+    worded = {(each.id, each.written(after)) for each in were}
     yield from (f"This thread is no longer open: {each.gist(before)}" for each in were if each.id not in are_open)
     yield from (
-        f"This thread is open: {each.gist(after)}" for each in draft.threads(after, are_open) if each not in were
+        f"This thread is open: {each.gist(after)}"
+        for each in draft.threads(are_open)
+        if (each.id, each.written(after)) not in worded
     )
 
 

@@ -22,12 +22,14 @@ from campaign.projections.states import present, remember, states_through
 from campaign.projections.terms import INTRODUCES, Terms, terms_of
 from campaign.rules.actor import Actor
 from campaign.rules.decider import decide
+from campaign.rules.game import Rule
 from campaign.rules.parsing import Request
-from campaign.rules.play import Play
+from campaign.rules.play import Play, reworded, text_fields
 from campaign.rules.refusals import Hidden
 from campaign.rules.scene import Dice, Scene
+from campaign.rules.text import Linker, is_all_secret, without_secrets
 
-_what_terms_depend_on = attrgetter("version", "credited", "retracted")
+_what_terms_depend_on = attrgetter("version", "credited", "retracted", "relinks")
 _what_is_read = attrgetter("version", "retracted")
 
 
@@ -44,6 +46,7 @@ class Revision:
         """The lines that it corrects, or the one before which it inserts."""
         self._projector = Projector(self.codec, self.present.copy())
         self._terms: dict[str, Terms] = {}
+        self._relinked = lines.relinker(campaign)
         self._rewound_to: str | None = None
 
     @property
@@ -59,10 +62,15 @@ class Revision:
         actor, states, now = self.actor, self.states, self.present
         if actor.is_gm and not replaces and request.envelope.gm_only is None:
             concerns = self.codec.game.rule_for(request.action).concerns
-            entry.gm_only = concerns(states.gm, request.action) and not concerns(states.table, request.action)
+            entry.gm_only = concerns(states.gm, request.action) and not concerns(
+                states.table, reworded(request.action, Linker(states.table, states.gm).stored)
+            )
+        if actor.is_gm and not replaces and _is_all_secret(self.codec.game.rule_for(request.action), request):
+            entry.gm_only = True
         gm_in_public = actor.is_gm and not entry.gm_only
         state = states.table if gm_in_public else seen_by(actor, states)
         scene = Scene(state, actor, dice, entry.uid, replaces=replaces, unredacted=states.table)
+        scene.relinked = self._relinked
         if replaces:
             scene.amends = self.targets[0].uid
         if self.targets:
@@ -227,6 +235,15 @@ class Revision:
 
     def _changes_an_audience(self) -> bool:
         return any(was.gm_only != line.gm_only for was, line in self.changed)
+
+
+def _is_all_secret(rule: Rule[Any], request: Request) -> bool:
+    """Whether the players would be left an entry with nothing in it. What a character did is still something."""
+    action, envelope = request
+    own = [getattr(action, name) or "" for name in text_fields(type(action))]
+    if not (own and rule.may_be_secret) or hasattr(action, "who"):
+        return False
+    return all(map(is_all_secret, own)) and not without_secrets(envelope.note).strip()
 
 
 def seen_by(actor: Actor, states: States[Any]) -> Any:

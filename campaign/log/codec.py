@@ -2,7 +2,7 @@
 
 import operator
 from collections.abc import Iterable
-from functools import cache, reduce
+from functools import cache, partial, reduce
 from typing import Any
 
 import msgspec
@@ -15,6 +15,7 @@ from campaign.rules.game import Game
 from campaign.rules.games import get_game
 from campaign.rules.play import Play
 from campaign.rules.refusals import Refusal
+from campaign.rules.text import relinked
 
 
 class DamagedEntry(Refusal):
@@ -40,6 +41,11 @@ class Codec:
             return self._play.decode(text)
         except msgspec.DecodeError as error:
             raise DamagedEntry(position, error) from error
+
+
+def with_relinks(play: Play[Any], relinks: str) -> Play[Any]:
+    """A play of an earlier release, with the links that its line has found for it."""
+    return play.reworded(partial(relinked, relinks=msgspec.json.decode(relinks))) if relinks else play
 
 
 def decode_correction(text: str, position: int) -> Correction:

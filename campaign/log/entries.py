@@ -36,6 +36,8 @@ class Correction(msgspec.Struct, frozen=True, omit_defaults=True):
     """The id of the correction that it takes back."""
     complete: bool = False
     """Every later line was decided again to make those lists. Release 1.1 skipped some."""
+    linked: bool = False
+    """Its note has links, and they are stored with ids. Releases 1.0 and 1.1 left them as typed."""
 
 
 class StoredEntry(msgspec.Struct, gc=False):

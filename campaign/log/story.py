@@ -55,6 +55,7 @@ class StoryLine(msgspec.Struct, gc=False):
     date: str = ""
     table_timing: str = ""
     table_date: str = ""
+    relinks: str = ""
     # These are the entry's.
     play: str = ""
     events: str = ""

@@ -80,13 +80,25 @@ class Migration(migrations.Migration):
                 ("table_timing", models.TextField(blank=True, help_text="The same for the table, if otherwise.")),
                 ("table_date", models.TextField(blank=True)),
                 (
+                    "relinks",
+                    models.TextField(blank=True, help_text="JSON: the links that an earlier release left as typed."),
+                ),
+                (
+                    "hangs_on",
+                    models.TextField(blank=True, help_text="It is shown only to whoever knows one of these ids."),
+                ),
+                (
+                    "closes",
+                    models.TextField(blank=True, help_text="The id of the thread that it closes, and is hidden with."),
+                ),
+                (
                     "subjects",
                     models.TextField(blank=True, help_text="The ids that it names, each after a mark that says how."),
                 ),
                 (
                     "gm_words",
                     models.TextField(
-                        blank=True, help_text="The name of whatever left the story when it was struck out."
+                        blank=True, help_text="Of its secret passages, and of a name that was struck out."
                     ),
                 ),
                 (
@@ -109,6 +121,11 @@ class Migration(migrations.Migration):
                         condition=models.Q(("batch", ""), _negated=True),
                         fields=["campaign", "batch", "order"],
                         name="line_batch",
+                    ),
+                    models.Index(
+                        condition=models.Q(("hangs_on", ""), _negated=True),
+                        fields=["campaign", "hangs_on"],
+                        name="line_hangs_on",
                     ),
                     models.Index(
                         condition=models.Q(("disputed", True)), fields=["campaign", "order"], name="line_disputed"

@@ -1,17 +1,21 @@
 """Reads and writes the stored story: its lines, and the snapshots along it."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+import json
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 from operator import attrgetter, ne
-from typing import Any
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery, Value
 
-from campaign.log.codec import codec_of
+from campaign.log.codec import codec_of, with_relinks
 from campaign.log.entries import CHUNK
 from campaign.log.story import START, StoryLine
 from campaign.models import Campaign, Entry, Line, Snapshot, insert_rows, update_lines
 from campaign.projections.terms import Terms
-from campaign.rules.play import Play
+from campaign.rules.actor import Actor
+from campaign.rules.fields import fields_of
+from campaign.rules.notes import Note, Thread
+from campaign.rules.text import relinked
 
 Change = tuple[StoryLine, StoryLine]
 """A line as it is stored, and as it should be."""
@@ -40,14 +44,32 @@ def line_called(campaign: Campaign, uid: str) -> StoryLine | None:
     return next(iter(read(campaign.lines.filter(uid=uid))), None)
 
 
-def plays_called(campaign: Campaign, uids: Collection[str], *, secrets: bool) -> dict[str, Play[Any]]:
-    found, codec = campaign.lines.filter(uid__in=uids), codec_of(campaign)
-    rows = (
-        (found if secrets else found.filter(gm_only=False)).values_list("uid", of_its_entry("play"), "version")
-        if uids
-        else []
-    )
-    return {uid: codec.play(play, version) for uid, play, version in rows}
+def threads_among(campaign: Campaign, rows: QuerySet[Line], actor: Actor) -> dict[str, Thread]:
+    codec, found = codec_of(campaign), {}
+    author = Value(actor.id) if actor.is_gm else of_its_entry("author")
+    for uid, version, relinks, text, by in rows.values_list("uid", "version", "relinks", of_its_entry("play"), author):
+        play = with_relinks(codec.play(text, version), relinks if actor.is_gm or by != actor.id else "")
+        if isinstance(play.action, Note):
+            found[uid] = Thread(uid, play, privy=by == actor.id)
+    return found
+
+
+def relinker(campaign: Campaign) -> Callable[[str], str]:
+    """Gives a line of text that a state holds the links that an earlier release did not store."""
+
+    @cache
+    def relinks() -> dict[str, str]:
+        actions = codec_of(campaign).game.actions.items()
+        titled = [name for name, action in actions if any(f.is_text and f.kind == "name" for f in fields_of(action))]
+        rows = campaign.lines.filter(action__in=titled).exclude(relinks="").values_list("relinks", flat=True)
+        return {was: now for row in rows for was, now in json.loads(row).items()}
+
+    return lambda stored: relinked(stored, relinks()) if "[[" in stored else stored
+
+
+def by_author(author: str) -> Q:
+    """They wrote the version that stands."""
+    return Q(Exists(Entry.objects.filter(campaign=OuterRef("campaign"), position=OuterRef("version"), author=author)))
 
 
 def between(campaign: Campaign, after: str, through: str) -> QuerySet[Line]:

@@ -9,6 +9,7 @@ from campaign.projections.disputes import AS_PLAYED, Verdict, judge
 from campaign.projections.snapshots import States
 from campaign.projections.terms import date_terms
 from campaign.rules.play import Play
+from campaign.rules.text import Linker
 
 
 class Projector:
@@ -24,8 +25,15 @@ class Projector:
         self._mark(line, play, verdict)
         self._apply(line)
         self._time(line, play)
+        line.relinks = self._relinks(play) if play.links is None and "[[" in line.play else ""
         if self.states.length % snapshots.SNAPSHOT_EVERY == 0:
             self.snapshots.append((line, snapshots.pack(self.states)))
+
+    def _relinks(self, play: Play[Any]) -> str:
+        """By the names of that moment, since to mask a name that was then unknown would betray it."""
+        gm = self.states.gm
+        found = Linker(gm, gm, bare_names=False).relinks(play.texts().values())
+        return encode(found) if found else ""
 
     def _mark(self, line: StoryLine, play: Play[Any], verdict: Verdict) -> None:
         table, gm = AS_PLAYED if line.gm_only else verdict, verdict

@@ -1,5 +1,6 @@
 """What a line can be found by. Names are stored as ids, so that a rename or a discovery changes no term."""
 
+import hashlib
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
@@ -7,20 +8,29 @@ from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from msgspec import structs
+
+from campaign.log.codec import with_relinks
 from campaign.log.story import StoryLine
-from campaign.rules import links
 from campaign.rules.fields import fields_of
 from campaign.rules.game import Game, Rule
-from campaign.rules.names import fold, kind_of
-from campaign.rules.notes import Note
+from campaign.rules.names import fold, fold_name, kind_of
+from campaign.rules.notes import Close, Note, hangs_on
 from campaign.rules.play import Namer, Play
 from campaign.rules.shared import Merge, Rename, name_given_up
 from campaign.rules.state import SECRET_ENTRANCE, State
+from campaign.rules.text import less_links, linked_in, without_secrets
 from campaign.rules.timing import Moment
 
 USES, INTRODUCES, CREDITS = "@", "!", "+"
 UNSAID = "^"
 """In place of USES, where to find the line under a place would tell a player that it has a Secret entrance."""
+LINKS, LABELS = "&", "="
+"""Before what a text links to, and around a link's own word, which is for whoever knows the id after it."""
+IF_NAMED, IF_PRIVY = "~", "%"
+"""Before those two, in text that hangs on a secret and in a secret passage."""
+NOTHING = "-"
+"""What an entry hangs on that is nothing but a secret passage."""
 
 LONGEST_WORD = 40
 _PUNCTUATION = frozenset(".,;:!?()-–—")
@@ -40,6 +50,8 @@ _NO_ENTRANCE = Namer(lambda subject: SECRET_ENTRANCE if kind_of(subject) == "ent
 class Terms(NamedTuple):
     """The columns of a line that a search scans. Each term has a space before and after it."""
 
+    hangs_on: str
+    closes: str
     subjects: str
     gm_words: str
     words_if_named: str
@@ -48,12 +60,16 @@ class Terms(NamedTuple):
 
 
 def terms_of(game: Game[Any], line: StoryLine, play: Play[Any]) -> Terms:
-    rule = game.rule_for(play.action)
+    rule, play = game.rule_for(play.action), with_relinks(play, line.relinks)
+    texts, hung = play.texts().values(), hangs_on(play)
+    if isinstance(play.action, Note):
+        play = structs.replace(play, names={each: play.names[each] for each in play.action.subjects})
+    play = play.reworded(lambda text: NOBODY if without_secrets(text).strip() else "")
     unsaid = _unsaid_places(rule, play)
     subjects = {
         (CREDITS if each in line.credited else UNSAID if each in unsaid else USES) + each for each in play.names
     }
-    typed = {word for text in _free_text(rule, play) if text for word in spellings(text)}
+    typed = {word for text in _typed_names(rule, play) if text for word in spellings(text)}
     named, withheld = _sentence_words(rule, play)
     elsewhere, struck = set(typed), set()
     if isinstance(play.action, Rename | Merge):
@@ -63,7 +79,44 @@ def terms_of(game: Game[Any], line: StoryLine, play: Play[Any]) -> Terms:
         subjects.add(INTRODUCES + play.introduced)
         if line.retracted:  # No state holds this name any more, yet the GM must find the entry to restore it.
             struck = spellings(play.names[play.introduced])
-    return Terms(*map(_column, (subjects, struck, named - withheld, withheld - named, typed | (named & withheld))))
+    columns = [subjects, struck, named - withheld, withheld - named, typed | (named & withheld)]
+    if texts:
+        _add_texts(texts, *columns, hangs=bool(hung) and not rule.is_prose)
+    hung = () if not rule.is_prose else [NOTHING] if texts and not play.texts() else hung
+    closes = play.action.entry if isinstance(play.action, Close) else ""
+    return Terms(" ".join(sorted(hung)), closes, *map(_column, columns))
+
+
+def _add_texts(
+    texts: Iterable[str], subjects: set[str], privy: set[str], named: set[str], *rest: set[str], hangs: bool
+) -> None:
+    """To the columns, in their order."""
+    for text in texts:
+        said, linked = _text_terms(public := without_secrets(text))
+        (named if hangs else rest[-1]).update(said)
+        subjects.update(IF_NAMED * hangs + term for term in linked)
+        if public != text:
+            all_said, all_linked = _text_terms(text)
+            privy.update(all_said - said)
+            subjects.update(IF_PRIVY + term for term in all_linked - linked)
+
+
+def _text_terms(text: str) -> tuple[set[str], set[str]]:
+    said, linked = spellings(less_links(text)), set()
+    for name, is_id, own_words in set(linked_in(text)):
+        if name:
+            linked.add(LINKS + (name if is_id else name_key(name)))
+        if is_id:
+            linked.update(f"{LABELS}{word}{LABELS}{name}" for word in spellings(own_words) if word[0].isalnum())
+        else:
+            said |= spellings(own_words)
+    return said, linked
+
+
+@lru_cache(maxsize=8192)
+def name_key(name: str) -> str:
+    """Stands for a name that has no id, and holds neither a space nor a mark."""
+    return "n" + hashlib.blake2b(fold_name(name).encode(errors="replace"), digest_size=8).hexdigest()
 
 
 def date_terms(moment: Moment) -> str:
@@ -83,7 +136,7 @@ def _column(terms: Iterable[str]) -> str:
 
 def _sentence_words(rule: Rule[Any], play: Play[Any]) -> tuple[set[str], set[str]]:
     """Those that the game itself says, such as "got Lost between": with every name given, and with some withheld."""
-    if isinstance(play.action, Note) and not play.names:
+    if isinstance(play.action, Note):
         return set(), set()
     named = withheld = spellings(rule.narrate(play, _IN_THE_OPEN)) - _PUNCTUATION
     if {*map(kind_of, play.names)} - {"character"}:
@@ -99,15 +152,14 @@ def _unsaid_places(rule: Rule[Any], play: Play[Any]) -> set[str]:
     return {subject for subject in play.names if kind_of(subject) == "place" and subject not in sentence}
 
 
-def _free_text(rule: Rule[Any], play: Play[Any]) -> Iterator[str | None]:
-    yield from (play.note, play.overrule)
+def _typed_names(rule: Rule[Any], play: Play[Any]) -> Iterator[str | None]:
     yield from (source.get(key) for source in (play.result, play.detail) for key in rule.searchable)
-    if isinstance(play.action, Note):
-        yield links.written(play.action.text, play.names, lambda subject: " ")
     if isinstance(play.action, Note | Rename):
         return
     action: type = rule.action
-    for value in (getattr(play.action, each.attribute) for each in fields_of(action) if each.kind in ("name", "text")):
+    for value in (
+        getattr(play.action, each.attribute) for each in fields_of(action) if each.kind == "name" and not each.is_text
+    ):
         # A name is found through its id, for as long as it is the name, and by whoever may hear it.
         if not (value in play.names or (play.introduced and value == play.names[play.introduced])):
             yield from value if isinstance(value, tuple) else [value]

@@ -12,7 +12,7 @@ from campaign.rules.fields import REFERENCES, Field, fields_of
 from campaign.rules.game import Game, Rule
 from campaign.rules.names import Kind
 from campaign.rules.parsing import Request
-from campaign.rules.play import Decision, Play
+from campaign.rules.play import Decision, Play, reworded
 from campaign.rules.refusals import Forbidden, Invalid, Objection
 from campaign.rules.scene import Scene
 from campaign.rules.state import State
@@ -22,19 +22,22 @@ def decide(game: Game[Any], scene: Scene[Any], request: Request) -> tuple[Play[A
     rule, envelope = game.rule_for(request.action), request.envelope
     scene.actor = scene.actor.after_merges(scene.state.merged)
     _check_rights(scene, rule, request)
-    action = resolve(scene, request.action)
+    linker = scene.linker()
+    action = reworded(resolve(scene, request.action), linker.stored)
     decision = decide_resolved(rule, scene, action, overruled=bool(envelope.overrule.strip()))
     play = Play(
         decision.action,
         decision.result,
         decision.detail,
-        envelope.note,
-        envelope.overrule,
+        linker.stored(envelope.note),
+        linker.stored(envelope.overrule),
         scene.used,
         scene.introduced,
         decision.aside | game.aside(scene, decision.events),
         private=bool(envelope.gm_only) and not scene.actor.is_gm,
     )
+    if any("[[" in text for text in play.texts().values()):
+        play = structs.replace(play, links=linker.linked)
     return play, decision.events
 
 

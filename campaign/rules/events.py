@@ -90,6 +90,7 @@ class ThreadOpened(Event, frozen=True, tag="thread_opened.1"):
     entry: str
     text: str
     about: tuple[str, ...] = ()
+    """Only releases 1.0 and 1.1 filled these two in. A thread's words are read from its note."""
 
     def apply(self, state: State) -> None:
         if self.entry not in state.threads:

@@ -28,7 +28,9 @@ FieldKind = Literal[
 ]
 
 Name = Annotated[str, Meta(extra={"kind": "name"})]
-Text = Annotated[str, Meta(extra={"kind": "text"})]
+Text = Annotated[str, Meta(extra={"kind": "text", "is_text": True})]
+Title = Annotated[str, Meta(extra={"kind": "name", "is_text": True})]
+"""One line of text."""
 EntryId = Annotated[str, Meta(extra={"kind": "entry"})]
 # A request gives these by name or id. They hold ids by the time that a rule sees them.
 CharacterRef = Annotated[str, Meta(extra={"kind": "character"})]
@@ -89,6 +91,8 @@ class Field:
     """A name will do in place of that object."""
     or_page: bool = False
     """It also takes the name of a page, which stays a name."""
+    is_text: bool = False
+    """It may hold links and secret passages. A rule is given it as stored, and its sentence as the reader has it."""
     may_be_blank: bool = False
     table: str = ""
     """Which of a campaign's own rules it depends on. `Game.fit` gives the field as those have it."""

@@ -50,6 +50,8 @@ class Rule(Generic[A]):
     may_be_secret: bool = True
     may_be_private: bool = False
     """Whether a player may record it for the GM alone."""
+    is_prose: bool = False
+    """It is nothing but its text, so whoever may read none of that is not shown the entry."""
     for_retired: bool = False
     sets_clock: bool = False
     """Whether it puts the game's time at a new moment, which may be an earlier one."""

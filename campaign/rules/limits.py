@@ -1,7 +1,7 @@
 """How large things may be. Each is far above real use; past it, input is refused before any work is done."""
 
 NAME = 100
-TEXT = 20_000
+TEXT = 100_000
 ENTRY_ID = 100
 LIST = 200
 CHARACTERS = 200
@@ -18,5 +18,6 @@ DEADLINES = 100
 COUNTERS = 48
 ENCOUNTERS_LISTED = 100
 SESSION = 100_000
-REQUEST_BYTES = 256_000
+REQUEST_BYTES = 2_000_000
+"""JSON may spend twelve bytes on one character of a text."""
 JSON_DEPTH = 8

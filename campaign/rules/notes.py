@@ -1,20 +1,21 @@
 """Notes, what they are about, and the threads that stay on the table until they are closed."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection
 from typing import Annotated, Any, NamedTuple
 
-from msgspec import field, structs
+from msgspec import field
 
-from campaign.rules import limits, links
+from campaign.rules import limits
 from campaign.rules.actions import Action
 from campaign.rules.events import ThreadClosed, ThreadOpened
 from campaign.rules.fields import EntryId, SubjectRef, Text, about
 from campaign.rules.game import Rule
+from campaign.rules.names import kind_of
 from campaign.rules.play import Decision, Namer, Play
-from campaign.rules.prose import shortened
 from campaign.rules.refusals import Invalid
 from campaign.rules.scene import Scene
 from campaign.rules.state import State
+from campaign.rules.text import Reader, Reading, linked_in, without_secrets
 from campaign.rules.values import quoted
 
 
@@ -33,52 +34,63 @@ class Close(Action, frozen=True, tag="close"):
     entry: EntryId
 
 
-GIST = 80
-
-
 class Thread(NamedTuple):
-    """A thread's words, as one reader may have them."""
+    """A thread, and whether its reader may have its secret passages."""
 
     id: str
-    text: str
-    """As stored, with ids for its links."""
-    about: tuple[str, ...]
+    play: Play[Note]
+    privy: bool
+
+    def reading(self, state: State, most: int | None = None) -> Reading:
+        return Reader(state, self.privy).read(self.play.action.text, most)
 
     def written(self, state: State) -> str:
-        return links.written(self.text, self.about, state.name)
+        return self.reading(state).written
 
     def gist(self, state: State) -> str:
-        start = " ".join(self.text.split(maxsplit=GIST)[:GIST])  # So many words are always enough letters.
-        return shortened(" ".join(links.written(start, self.about, state.name).split()), GIST)
+        return self.reading(state, _ROOM_FOR_A_GIST).gist
 
     def report(self, state: State) -> dict[str, Any]:
-        return {"id": self.id, "text": self.written(state), "about": [*dict.fromkeys(map(state.name, self.about))]}
+        reading = self.reading(state)
+        about = subjects_of(self.play.action, reading, state)
+        return {"id": self.id, "text": reading.written, "about": [*dict.fromkeys(map(state.name, about))]}
 
 
-def threads_in(state: State, entries: Iterable[str], plays: Mapping[str, Play[Any]]) -> list[Thread]:
-    """From their notes' plays. Whatever the state does not know of is neither linked nor named."""
-    found = []
-    for entry in entries:
-        if (play := plays.get(entry)) and isinstance(play.action, Note):
-            secret = [each for each in play.names if not state.has(each)]
-            shown = tuple(each for each in play.names if each not in secret)
-            found.append(Thread(entry, links.written(play.action.text, secret, state.name), shown))
-    return found
+_ROOM_FOR_A_GIST = 1000
+
+
+def subjects_of(note: Note, reading: Reading, known: State) -> list[str]:
+    """The characters and places that it is about or links to, as far as its reader knows of them."""
+    named = (*note.subjects, *(link.subject for link in reading.links))
+    return [*dict.fromkeys(known.canonical(each) for each in named if known.has(each) and kind_of(each) != "entrance")]
+
+
+def hangs_on(play: Play[Any]) -> Collection[str]:
+    """The places or the entrance that its texts are about. They are hidden from whoever knows none of those."""
+    subjects = play.action.subjects if isinstance(play.action, Note) else play.names
+    kinds = [*map(kind_of, subjects)]
+    if "character" in kinds:  # One who is hidden has only GM-only entries.
+        return ()
+    if "entrance" in kinds:
+        return [each for each in subjects if kind_of(each) == "entrance"]
+    is_about_a_path = len(subjects) > 1 and play.action.name_of() not in ("note", "merge")
+    return () if is_about_a_path else subjects
 
 
 def write(scene: Scene[State], note: Note) -> Decision:
     # No link is ever refused, and to find them all again would be a fifth of a long correction's work.
-    text = note.text if scene.judging else links.stored(note.text, scene.find)
-    note = structs.replace(note, text=text)
+    for name, is_id, _ in () if scene.judging else linked_in(without_secrets(note.text)):
+        if is_id and scene.state.has(name):
+            scene.use(name)
     if not note.thread:
         return Decision(note)
     if len(scene.state.threads) >= limits.THREADS:
         raise Invalid(f"At most {limits.THREADS} threads can be open. Close one first.", "thread")
-    return Decision(note, [ThreadOpened(scene.line_id, text, tuple(scene.used))])
+    return Decision(note, [ThreadOpened(scene.line_id, "")])
 
 
 def tell(play: Play[Note], namer: Namer) -> str:
-    return links.written(play.action.text, play.names, namer.name)
+    return play.action.text
 
 
 def close(scene: Scene[State], action: Close) -> Decision:
@@ -94,5 +106,5 @@ def tell_close(play: Play[Close], namer: Namer) -> str:
     return f"A thread was closed: {gist}" if gist else "A thread was closed."
 
 
-NOTE = Rule(Note, "Note", write, tell, open_to="anyone", may_be_private=True)
+NOTE = Rule(Note, "Note", write, tell, open_to="anyone", is_prose=True, may_be_private=True)
 CLOSE = Rule(Close, "Close a thread", close, tell_close, concerns=lambda state, action: action.entry in state.threads)

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import structs
 
-from campaign.rules import limits, links
+from campaign.rules import limits
 from campaign.rules.actions import Action
 from campaign.rules.events import PageDescribed, PageMoved
 from campaign.rules.fields import Name, Text, about
@@ -42,7 +42,7 @@ def describe(scene: Scene[State], action: Describe) -> Decision:
         _claim(scene, alias, page, "aliases")
     dropped = tuple(each for each in had if each not in aliases)
     entry = "" if action.text is None else scene.line_id
-    action = structs.replace(action, name=page, text=action.text and links.stored(action.text, scene.find))
+    action = structs.replace(action, name=page)
     return Decision(action, [PageDescribed(page, entry, action.kind, added, dropped)])
 
 
@@ -52,7 +52,7 @@ def tell(play: Play[Describe], namer: Namer) -> str:
     if page in play.names and namer.withholds(page):
         return f"{name.capitalize()} was described."
     if text:
-        return f"{name}: {links.written(text, play.names, namer.name)}"
+        return f"{name}: {text}"
     return f"The page of {name} was changed." if text is None else f"{name} no longer has this description."
 
 
@@ -81,4 +81,4 @@ def _claim(scene: Scene[State], name: str, page: str, field: str) -> None:
     scene.refuse_if_hidden(name, field, besides=page)
 
 
-PAGE = Rule(Describe, "Describe a page", describe, tell)
+PAGE = Rule(Describe, "Describe a page", describe, tell, is_prose=True)

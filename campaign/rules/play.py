@@ -1,12 +1,15 @@
 """An action once it has been decided."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import msgspec
+from msgspec import structs
 
 from campaign.rules.actions import Action
 from campaign.rules.events import Event
+from campaign.rules.fields import fields_of
 from campaign.rules.names import Kind
 from campaign.rules.prose import listed
 from campaign.rules.state import SECRET_ENTRANCE, SECRET_PLACE
@@ -46,11 +49,32 @@ class Play(msgspec.Struct, Generic[A], frozen=True, omit_defaults=True):
     """The rest of the reply, which no one but its author is ever sent."""
     private: bool = False
     """A player wrote it to the GM alone. It is GM-only, and its author reads it too."""
+    links: dict[str, str] | None = None
+    """What its texts link to, with the name that each then had. Releases 1.0 and 1.1 left this out, and most links."""
+
+    def texts(self) -> dict[str, str]:
+        """As stored, by field."""
+        own = {name: getattr(self.action, name) for name in text_fields(type(self.action))}
+        return {name: text for name, text in (own | {"note": self.note, "overrule": self.overrule}).items() if text}
+
+    def reworded(self, change: Callable[[str], str]) -> "Play[A]":
+        note, overrule = self.note and change(self.note), self.overrule and change(self.overrule)
+        return structs.replace(self, action=reworded(self.action, change), note=note, overrule=overrule)
 
     def as_request(self) -> dict[str, Any]:
         """A request that would play it again with the same dice."""
         request: dict[str, Any] = as_plain(self.action)
         return request | {key: value for key, value in (("note", self.note), ("overrule", self.overrule)) if value}
+
+
+@cache
+def text_fields(action: type[Action]) -> tuple[str, ...]:
+    return tuple(field.attribute for field in fields_of(action) if field.is_text)
+
+
+def reworded(action: A, change: Callable[[str], str]) -> A:
+    texts = {name: change(text) for name in text_fields(type(action)) if (text := getattr(action, name))}
+    return structs.replace(action, **texts) if texts else action
 
 
 class Namer:

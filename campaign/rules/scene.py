@@ -10,6 +10,7 @@ from campaign.rules.names import Kind, did_you_mean, fold_name, kind_of, mint
 from campaign.rules.play import Play
 from campaign.rules.refusals import Forbidden, Hidden, Invalid
 from campaign.rules.state import State
+from campaign.rules.text import Linker, Reader
 
 S = TypeVar("S", bound=State)
 
@@ -49,6 +50,8 @@ class Scene(Generic[S]):
 
     is_linked: Callable[[str], bool] = field(default=lambda name: False, kw_only=True)
     """Whether a text that the entry's audience may read links to that name."""
+    relinked: Callable[[str], str] = field(default=lambda stored: stored, kw_only=True)
+    """Gives a line of the state's text the links that an earlier release did not store."""
 
     @property
     def has_dice(self) -> bool:
@@ -67,6 +70,13 @@ class Scene(Generic[S]):
 
     def name(self, subject: str) -> str:
         return self.state.name(subject)
+
+    def written(self, stored: str) -> str:
+        """A line of the state's text, as the actor may read it."""
+        return Reader(self.secrets or self.state, self.actor.is_gm).written(self.relinked(stored))
+
+    def linker(self) -> Linker:
+        return Linker(self.unredacted or self.state, *filter(None, (self.state, self.present, self.secrets)))
 
     def use(self, subject: str) -> str:
         """Note that the entry depends on this character or place."""

@@ -8,7 +8,7 @@ from msgspec import Meta, structs
 
 from campaign.rules import events, limits, notes, pages
 from campaign.rules.actions import Action
-from campaign.rules.fields import CharacterRef, Name, PageRef, about, fields_of
+from campaign.rules.fields import CharacterRef, Name, PageRef, Title, about, fields_of
 from campaign.rules.game import Rule
 from campaign.rules.names import kind_of
 from campaign.rules.play import Decision, Namer, Play
@@ -22,7 +22,7 @@ class Session(Action, frozen=True, tag="session"):
     """Begin an evening's play. What follows belongs to it."""
 
     number: Annotated[int, Meta(ge=1, le=limits.SESSION)] | None = None
-    title: Name | None = None
+    title: Title | None = None
     date: datetime.date | None = None
     game_date: Annotated[Name | None, about("Date in the game")] = None
 

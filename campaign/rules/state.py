@@ -1,6 +1,6 @@
 """What every game keeps track of: the session, the cast and the names."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from copy import copy
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -174,6 +174,16 @@ class State(Struct, kw_only=True):
     def hidden_from_any(self, seats: Iterable[Collection[str]]) -> set[str]:
         """The same for several players, each of whom plays some."""
         return set().union(*map(self.hidden_from, seats))
+
+    def texts(self) -> list[str]:
+        """The lines of text that it holds, as they are stored."""
+        return [self.session_title]
+
+    def reworded(self, change: Callable[[str], str]) -> Self:
+        """With those as one reader may have them."""
+        twin = copy(self)
+        twin.session_title = change(self.session_title)
+        return twin
 
     def without(self, hidden: Collection[str]) -> Self:
         """This state with no trace of those places, except that someone may be in one."""

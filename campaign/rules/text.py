@@ -5,7 +5,7 @@ found before any Markdown is, so that no backtick or fence can let one out.
 """
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from html import escape
@@ -155,6 +155,11 @@ class Linker:
             at = link.end()
         return "".join([*pieces, self._bare(typed[at:])])
 
+    def relinks(self, stored: Iterable[str]) -> dict[str, str]:
+        """What each link of these texts, which an earlier release left as typed, would have been stored as."""
+        found = {link[0]: link for text in stored for link in _LINK.finditer(text) if not _ID.fullmatch(link[2])}
+        return {was: now for was, link in found.items() if (now := self._link(link)) != was}
+
     def _link(self, link: re.Match[str]) -> str:
         mark, inside = link.groups()
         if inside.startswith("\\"):
@@ -178,7 +183,7 @@ class Linker:
     def _find(self, name: str) -> str | None:
         name = name.strip()
         for state in self._known:
-            for subject in (name,) if state.has(name) else state.named(name):
+            if state.has(subject := name if state.has(name) else state.page_called(name)):
                 return self._use(state.canonical(subject))
         return self._use(entrance) if (entrance := self._entrances.get(fold_name(name))) else None
 
@@ -252,6 +257,10 @@ def _spells(said: str, name: str) -> bool:
     return set(_BREAK.findall(said)) <= set(_BREAK.findall(name))
 
 
+def relinked(stored: str, relinks: Mapping[str, str]) -> str:
+    return _LINK.sub(lambda link: relinks.get(link[0], link[0]), stored) if relinks else stored
+
+
 def typed(stored: str, name: Callable[[str], str | None]) -> str:
     """As someone would type it, for a form or a sheet. An id for which there is no `name` stays."""
 
@@ -268,8 +277,10 @@ def typed(stored: str, name: Callable[[str], str | None]) -> str:
 def typed_today(stored: str, state: State) -> str:
     """Of two with one name, only the id says which was meant."""
 
+    linker = Linker(state, state)
+
     def name(subject: str) -> str | None:
-        found = Linker(state, state)._find(state.name(subject)) if state.has(subject) else None
+        found = linker._find(state.name(subject)) if state.has(subject) else None
         is_plain = found == state.canonical(subject) and len(state.named(state.name(subject))) < 2
         return state.name(subject) if is_plain else None
 
@@ -343,7 +354,7 @@ class Reader:
             return name
         if not fold_name(name):
             return words or parts.heading[1:] or f"[[{inside}]]"
-        for subject in known.named(name):
+        if known.has(subject := known.page_called(name)):
             return Link(known.name(subject), words or name, subject)
         return Link(name, words or name)
 
@@ -366,6 +377,10 @@ def linked_in(stored: str) -> Iterator[tuple[str, bool, str]]:
 
 def less_links(stored: str) -> str:
     return _LINK.sub(" ", stored)
+
+
+def is_all_secret(stored: str) -> bool:
+    return bool(stored.strip()) and not without_secrets(stored).strip()
 
 
 def _slot(index: int) -> str:
@@ -396,6 +411,11 @@ class Reading:
     def markdown(self, link: Callable[[Link], str]) -> str:
         """With each link written as the caller's file needs it."""
         return _MARKS.sub("", _SLOT.sub(lambda slot: link(self._links[int(slot[1])]), self._source))
+
+    def portable(self, link: Callable[[Link], str]) -> str:
+        """The same for another program's Markdown, which would lose the star of "2d6*10" and a line "[GM]: Roll!"."""
+        source = _REFERENCE.sub(r"\\[", _TIMES.sub(lambda stars: "\\*" * len(stars[0]), self._source))
+        return Reading(source, self._links).markdown(link)
 
     @property
     def gist(self) -> str:
@@ -475,6 +495,7 @@ _SHORT = 5000
 _PARAGRAPH_BREAK = re.compile(r"\n[ \t]*\r?\n")
 _CALLOUT = re.compile(r"\[!\s{0,3}([\w-]{1,40})\s{0,3}\][-+]?[ \t]*(.*)\n?")
 _TIMES = re.compile(r"(?<=[0-9A-Za-z)])\*(?=[0-9A-Za-z(])|(?<=\d)\*\*(?=\d)")
+_REFERENCE = re.compile(r"\[(?=[^\[\]\n]{1,100}\]:)")
 _PIECE = re.compile('(<(?:[^>"]|"[^"]*")*+>|\ufdd0\\d+\ufdd1|[\ufdd2-\ufdd5])')
 _NO_LINKS = re.compile(r"</?(?:a|code)[ >]")
 _SECRET_SPAN = '<span class="secret-passage" title="Secret">{}</span>'

@@ -1,8 +1,8 @@
 import pytest
 
 from campaign import ledger
-from campaign.rules import links
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER
+from campaign.rules.text import typed_today
 from tests.support.stories import Story, request
 
 
@@ -17,7 +17,7 @@ def test_a_link_follows_a_rename_and_a_merge_and_can_be_typed_again(story):
     item = story.told("n")
     assert item.text == threads(story)["n"] == "Adela hid it in the Gate, not the [[Mill]]."
     assert story.viewer().report()["threads"][0]["about"] == ["Bo", "Adela", "Gate"]
-    assert links.typed(item.play.action.text, item.play.names, item.name).startswith("[[Adela]] hid it in the [[Gate]]")
+    assert typed_today(item.play.action.text, item.known).startswith("[[Adela]] hid it in the [[Gate]]")
 
 
 def test_a_link_gives_no_secret_away(story):

@@ -23,6 +23,7 @@ from campaign.rules import limits
 from campaign.rules.fields import fields_of
 from campaign.rules.play import Namer
 from campaign.rules.refusals import Invalid, Refusal
+from campaign.rules.text import Reader, Reading
 from campaign.viewer import Viewer
 from tracker.history.addresses import item_or_404
 from tracker.play.action_form import ActionForm, Request, new_entry_id
@@ -73,7 +74,13 @@ class Review:
                 state.name(subject) if state.has(subject) and subject != play.introduced else play.names[subject]
             )
 
-        return self.viewer.game.rule_for(play.action).narrate(play, Namer(name, self.viewer.gist))
+        told = play.reworded(Reader(state, privy=True, gone=play.links or {}).written)
+        return self.viewer.game.rule_for(play.action).narrate(told, Namer(name, self.viewer.gist))
+
+    @property
+    def reading(self) -> Reading:
+        play = self.preview.receipt.play
+        return Reader(self.viewer.state, privy=True).read(play.texts().get("text", "") if play else "")
 
     @property
     def is_note(self) -> bool:

@@ -1,24 +1,25 @@
-"""Template tags that put notes and threads where they are needed. Every template has them without loading them."""
+"""Template tags that put text and threads where they are needed. Every template has them without loading them."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from django import template
 from django.template import Context
+from django.utils.html import escape
 from django.utils.safestring import SafeString, mark_safe
 
 from campaign.exchange.recaps import Note
-from campaign.journal import JournalItem
-from campaign.rules import links
+from campaign.journal import JournalItem, Version
 from campaign.rules.names import kind_of
-from campaign.rules.state import State
+from campaign.rules.text import Link, Reading
 from campaign.search import Filters
 from campaign.viewer import Viewer
 from tracker.games.seam import pages_for
-from tracker.history.markup import Mention, html_of
 from tracker.web.design import address_of
 
 MOST_NOTES = 20
+_GAP = "\0"
+"""No name can hold it."""
 
 register = template.Library()
 
@@ -38,6 +39,11 @@ class Notes(NamedTuple):
         return [item for item in self.lines if not item.gm_only]
 
 
+class Mention(NamedTuple):
+    name: str
+    address: str
+
+
 class OpenThread(NamedTuple):
     id: str
     gist: str
@@ -54,21 +60,41 @@ def notes_about(context: Context, subject: str | None, most: int = MOST_NOTES) -
 
 
 @register.simple_tag(takes_context=True)
-def note_text(context: Context, item: JournalItem, most: int | None = None) -> SafeString:
-    """A note, cut to about `most` characters, with its links."""
-    slug = context["viewer"].campaign.slug
-    return _drawn(slug, item.play.action.text, item.play.names, item.name, item.known, most)
+def prose(context: Context, item: Version, field: str = "text", most: int | None = None) -> SafeString:
+    """One of an entry's texts, cut to about `most` characters."""
+    return drawn(item.reading(field, most), context["viewer"])
+
+
+@register.simple_tag(takes_context=True)
+def sentence(context: Context, item: JournalItem, most: int | None = None) -> SafeString:
+    """What an entry says. A text that ends it is drawn as any other is, and runs on from it if it can."""
+    if item.taken_back or not item.reading("text", 1):
+        return mark_safe(f"<p>{escape(item.text)}</p>")
+    before, _, after = item.sentence_around(_GAP).partition(_GAP)
+    html = prose(context, item, "text", most)
+    opening = f"<p>{escape(before)}{html[3:]}" if html.startswith("<p>") else f"<p>{escape(before)}</p>{html}"
+    return mark_safe(f'<div class="prose">{opening}{escape(after)}</div>')
+
+
+@register.filter
+def drawn(reading: Reading, viewer: Viewer, box: Callable[[int, bool], str] | None = None) -> SafeString:
+    return mark_safe(reading.html(lambda link: address_of_link(viewer, link), box))
+
+
+def address_of_link(viewer: Viewer, link: Link) -> str:
+    """Blank if it leads nowhere."""
+    kind = kind_of(link.subject)
+    return address_of(kind, viewer.campaign.slug, link.subject) if link.subject and kind != "entrance" else ""
 
 
 @register.simple_tag(takes_context=True)
 def also_about(context: Context, item: JournalItem, besides: str | None = None) -> list[Mention]:
     """The subjects of a note that its text does not link to already."""
-    if not item.about:
+    if not getattr(item.play.action, "subjects", ()):
         return []
-    known, text = item.known, item.play.action.text
-    linked = [piece.subject for piece in links.pieces(text, item.play.names) if isinstance(piece, links.Link)]
-    shown = {known.canonical(each) for each in (*linked, besides or "")}
-    return list(_mentions(context["viewer"].campaign.slug, [s for s in item.about if s not in shown], item.name, known))
+    shown = {item.known.canonical(besides or ""), *(link.subject for link in item.reading().links)}
+    others = (Link(item.name(each), "", each) for each in item.about if each not in shown)
+    return [Mention(link.name, address_of_link(context["viewer"], link)) for link in others]
 
 
 @register.simple_tag(takes_context=True)
@@ -80,7 +106,7 @@ def open_threads(context: Context, most: int | None = None) -> list[OpenThread]:
         OpenThread(
             thread.id,
             thread.gist(state),
-            _drawn(viewer.campaign.slug, thread.text, thread.about, state.name, state, most),
+            drawn(thread.reading(state, most), viewer),
             gm_only=thread.id not in public,
         )
         for thread in reversed(viewer.threads())
@@ -107,21 +133,3 @@ def less_preparation(notes: Iterable[Note]) -> list[Note]:
 @register.filter
 def called_by(subject: str, viewer: Viewer) -> str:
     return viewer.name(subject)
-
-
-def _mentions(slug: str, subjects: Iterable[str], name: Callable[[str], str], known: State) -> tuple[Mention, ...]:
-    """A subject that the reader does not know of gets no link."""
-
-    def address(subject: str) -> str:
-        has_page = known.has(subject) and kind_of(subject) != "entrance"
-        return address_of(kind_of(subject), slug, known.canonical(subject)) if has_page else ""
-
-    return tuple(Mention(each, name(each), address(each)) for each in subjects)
-
-
-def _drawn(
-    slug: str, text: str, subjects: Iterable[str], name: Callable[[str], str], known: State, most: int | None
-) -> SafeString:
-    if most is not None and len(shorter := links.beginning(text, most)) < len(text):
-        text = f"{shorter.rstrip()}…"
-    return mark_safe(html_of(text, _mentions(slug, (each for each in subjects if each in text), name, known)))

@@ -14,7 +14,6 @@ from campaign.rules.play import Namer
 from campaign.rules.prose import shortened
 from campaign.viewer import Viewer
 from tracker.history.addresses import segment_of
-from tracker.history.markup import html_of
 from tracker.play.action_form import new_entry_id
 
 MOST_DISPUTES_COUNTED = 9
@@ -40,11 +39,6 @@ register = template.Library()
 register.filter(segment_of)
 register.filter(session_name)
 register.simple_tag(new_entry_id)
-
-
-@register.filter
-def markdown(text: str) -> SafeString:
-    return mark_safe(html_of(str(text)))
 
 
 @register.filter

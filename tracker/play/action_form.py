@@ -18,6 +18,7 @@ from campaign.rules.prose import in_words
 from campaign.rules.quantities import MINUTE, UNITS
 from campaign.rules.refusals import Forbidden, Hidden, Objection, Refusal
 from campaign.rules.state import State
+from campaign.rules.text import typed_today
 from campaign.viewer import Viewer
 from tracker.games.seam import pages_for
 from tracker.play.inputs import (
@@ -167,6 +168,9 @@ class ActionForm(forms.Form):
         self.fields["note"] = forms.CharField(required=False, widget=forms.Textarea({"rows": 2}))
         self.fields["gm_only"] = Flag(label=self.secrecy_label if viewer.is_gm else "Only me and the GM")
         self.fields["overrule"] = forms.CharField(required=False, label="Your reason for overruling")
+        for name in (*(field.name for field in self.action_fields if field.is_text), "note", "overrule"):
+            if "[[" in str(self.initial.get(name)):
+                self.initial[name] = typed_today(str(self.initial[name]), viewer.now.state)
         self.adjust()
 
     # What a game's own form may override

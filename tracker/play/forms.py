@@ -9,7 +9,6 @@ from django.http import QueryDict
 from django.utils import timezone
 from msgspec import structs
 
-from campaign.rules import links
 from campaign.rules.prose import in_words
 from campaign.viewer import Viewer
 from tracker.games.seam import pages_for
@@ -39,10 +38,6 @@ class NoteForm(ActionForm):
             self.initial["about"] = list(about)
             if not all(map(table.has, about)):
                 self.initial.setdefault("gm_only", True)
-        if text := self.initial.get("text"):
-            # Of two with one name, only the id says which was meant.
-            unique = {each for each in (*state.names, *state.merged) if len(state.named(state.name(each))) == 1}
-            self.initial["text"] = links.typed(text, unique, state.name)
 
     def _request(self, values: Request) -> Request:
         also = [values["also"]] if values.get("also") else []

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from typing import IO
 
 from campaign.exchange.recaps import Recap, recap_of, recaps
-from campaign.journal import JournalItem
-from campaign.rules import links
 from campaign.rules.prose import listed
 from campaign.viewer import Viewer
 
@@ -56,8 +54,4 @@ def _notes(recap: Recap) -> Iterator[str]:
         about = f", about {plain(listed(map(item.name, item.about)))}" if note.is_entry and item.about else ""
         thread = f" ({item.thread} thread)" if note.is_entry and item.thread else ""
         yield f"*{plain(item.author_name)}{' (GM only)' if item.gm_only else ''}*{on}{about}{thread}:"
-        yield quotation(_with_plain_names(item) if note.is_entry else note.text)
-
-
-def _with_plain_names(item: JournalItem) -> str:
-    return links.written(item.play.action.text, item.play.names, lambda subject: plain(item.name(subject)))
+        yield quotation(item.reading("text" if note.is_entry else "note").portable(lambda link: plain(link.words)))

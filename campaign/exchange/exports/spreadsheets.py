@@ -11,12 +11,13 @@ from typing import IO, Any
 
 from campaign.exchange.sheets.names import split_names
 from campaign.journal import JournalItem
-from campaign.rules import links
 from campaign.rules.fields import REFERENCES, fields_of
 from campaign.rules.game import Listing
 from campaign.rules.notes import Close, Note
 from campaign.rules.prose import in_words, yes_or_no
 from campaign.rules.shared import Rename
+from campaign.rules.state import State
+from campaign.rules.text import Reader, typed
 from campaign.search import Filters
 from campaign.viewer import Viewer
 
@@ -77,7 +78,7 @@ def actions_listing(viewer: Viewer, session: int | None = None) -> Listing:
 def _requests(viewer: Viewer, session: int | None) -> Iterator[dict[str, Any]]:
     """With each name as it then was, so that the rows can be played in order, renames and all."""
     names: dict[str, str] = {}
-    threads: dict[str, partial[str]] = {}
+    threads: dict[str, str] = {}
 
     def name(subject: str) -> str:
         return names.get(subject) or viewer.name(subject)
@@ -85,9 +86,12 @@ def _requests(viewer: Viewer, session: int | None) -> Iterator[dict[str, Any]]:
     for item in viewer.journal.all(Filters()):
         if item.retracted:
             continue
-        play, request = item.play, item.play.as_request()
+        play = item.play
         if play.introduced:
             names[play.introduced] = play.names[play.introduced]
+        request = play.reworded(
+            partial(typed, name=lambda subject: names.get(subject) or viewer.state.names.get(subject))
+        ).as_request()
         for field in fields_of(viewer.game.actions[item.action]):
             may_hold_ids = field.kind in REFERENCES or field.name == "name" or field.is_open
             if may_hold_ids and (given := request.get(field.name)):
@@ -98,12 +102,10 @@ def _requests(viewer: Viewer, session: int | None) -> Iterator[dict[str, Any]]:
         match play.action:
             case Rename(name=subject, to=new):
                 names[subject] = new
-            case Note(text=text, thread=is_thread):
-                request["text"] = links.typed(text, play.names, name)
-                if is_thread:
-                    threads[item.id] = partial(links.written, links.beginning(text, THREAD_WORDS), play.names, name)
+            case Note(text=text, thread=True):
+                threads[item.id] = text
             case Close(entry=entry) if entry in threads:
-                request["entry"] = threads.pop(entry)()
+                request["entry"] = Reader(State(), privy=True, gone=names).written(threads.pop(entry))[:THREAD_WORDS]
         if session in (None, item.session):
             yield request | ({"gm_only": True} if item.gm_only else {})
 

@@ -286,7 +286,7 @@ class Drafting:
         if request["action"] != "close" or "entry" not in request or request["entry"] in state.threads:
             return {}
         words = fold(request["entry"]).rstrip("…. ")
-        texts = {thread.id: fold(thread.written(state)) for thread in self.draft.threads(state, state.threads)}
+        texts = {thread.id: fold(thread.written(state)) for thread in self.draft.threads(state.threads)}
         fitting = [entry for entry, text in texts.items() if text.startswith(words)]
         exact = [entry for entry in fitting if texts[entry].rstrip("…. ") == words]
         if not exact and len({texts[entry] for entry in fitting}) != 1:

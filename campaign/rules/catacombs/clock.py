@@ -1,6 +1,6 @@
 """The game's clock: setting it, waiting, encounters and deadlines. A time that was typed stays as it was meant."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Annotated, Any
 
 from msgspec import Struct, structs
@@ -12,13 +12,14 @@ from campaign.rules.catacombs.calendars import CALENDARS, DAY, GOLARION, Calenda
 from campaign.rules.catacombs.state import Catacombs, OpenDeadline, Path, Traveller
 from campaign.rules.catacombs.tables import Minutes, Party
 from campaign.rules.events import Event
-from campaign.rules.fields import Name, Text, about
+from campaign.rules.fields import Name, Text, Title, about
 from campaign.rules.game import Rule
 from campaign.rules.names import did_you_mean, fold_name
 from campaign.rules.play import Decision, Namer, Play
 from campaign.rules.prose import duration, listed
 from campaign.rules.refusals import Invalid
 from campaign.rules.scene import Scene
+from campaign.rules.text import Reader
 from campaign.rules.timing import Moment
 
 
@@ -298,7 +299,7 @@ def encounter_in_words(who: str, minutes: int, text: str) -> str:
 class Deadline(Action, frozen=True, tag="deadline"):
     """Something that will happen at a set time, and counts down until then. The same name again moves it."""
 
-    name: Annotated[Name, about("What will happen")]
+    name: Annotated[Title, about("What will happen")]
     at: Annotated[Name | None, about("When", "Such as 06:00, in 6 hours, or a date.")] = None
     done: Annotated[bool, about("It is done with")] = False
     met: Annotated[bool | None, about("Was it met?")] = None
@@ -341,7 +342,7 @@ class DeadlineDone(Event, frozen=True, tag="deadline_done.1"):
 def set_deadline(scene: Scene[Catacombs], action: Deadline) -> Decision:
     state = scene.state
     _running(state)
-    known = state.deadlines.get(fold_name(action.name))
+    known = _deadline_called(state, action.name, scene.written)
     if _closes(action) == (action.at is not None):
         raise Invalid("Say either when it falls, or that it is done.", "at")
     name = known.name if known else action.name
@@ -368,11 +369,17 @@ def _closes(action: Deadline) -> bool:
 
 
 def ends_deadline(state: Catacombs, action: Deadline) -> bool:
-    return _closes(action) and fold_name(action.name) in state.deadlines
+    return _closes(action) and bool(_deadline_called(state, action.name, Reader(state, privy=True).written))
+
+
+def _deadline_called(state: Catacombs, name: str, written: Callable[[str], str]) -> OpenDeadline | None:
+    """By its name as it is stored, or as it reads today."""
+    alike = (each for each in state.deadlines.values() if fold_name(written(each.name)) == fold_name(written(name)))
+    return state.deadlines.get(fold_name(name)) or next(alike, None)
 
 
 def _no_deadline(scene: Scene[Catacombs], name: str) -> str:
-    known = (deadline.name for deadline in scene.state.deadlines.values())
+    name, known = scene.written(name), (scene.written(each.name) for each in scene.state.deadlines.values())
     return f"There is no open deadline called “{name}”.{did_you_mean(name, known)}"
 
 
@@ -397,12 +404,12 @@ def deadlines_passed(
     if not (state := as_the_actor_knows(scene)).deadlines:
         return {}
     start = (state.time_of(who) or 0) if leaves is None else leaves
-    return _reply(state.deadlines_between(min(start, state.now or 0), start + minutes))
+    return _reply(scene, state.deadlines_between(min(start, state.now or 0), start + minutes))
 
 
 def _deadlines_passed_until(scene: Scene[Catacombs], end: int, who: tuple[str, ...] = ()) -> dict[str, Any]:
     state = as_the_actor_knows(scene)
-    return _reply(state.deadlines_between(state.time_of(who) or 0, end))
+    return _reply(scene, state.deadlines_between(state.time_of(who) or 0, end))
 
 
 def as_the_actor_knows(scene: Scene[Catacombs]) -> Catacombs:
@@ -410,8 +417,9 @@ def as_the_actor_knows(scene: Scene[Catacombs]) -> Catacombs:
     return scene.secrets if isinstance(scene.secrets, Catacombs) and not scene.present else scene.state
 
 
-def _reply(crossed: tuple[str, ...]) -> dict[str, Any]:
-    return {"deadlines_passed": list(crossed)} if crossed else {}
+def _reply(scene: Scene[Catacombs], crossed: tuple[str, ...]) -> dict[str, Any]:
+    names = [*filter(None, map(scene.written, crossed))]
+    return {"deadlines_passed": names} if names else {}
 
 
 RULES = (

@@ -23,6 +23,7 @@ from campaign.rules.catacombs.tables import (
     Rulings,
     Skill,
 )
+from campaign.rules.names import fold_name
 from campaign.rules.state import Character, State
 from campaign.rules.timing import Moment
 
@@ -416,6 +417,21 @@ class Catacombs(State, kw_only=True, omit_defaults=True):
         shown = self.places.keys() - hidden if self.entrances else ()
         hidden |= {each for each, named in self.entrances.items() if named.place not in shown}
         return hidden | {ENCOUNTER_LISTS} if self.house.encounters else hidden
+
+    def texts(self) -> list[str]:
+        return [*super().texts(), *(each.name for each in self.deadlines.values()), *self.met, *self.crossed]
+
+    def reworded(self, change: Callable[[str], str]) -> Self:
+        twin = super().reworded(change)
+        twin.deadlines = {}
+        for deadline in self.deadlines.values():
+            if key := fold_name(name := change(deadline.name)):
+                while key in twin.deadlines:  # Two may read alike to whoever knows neither place.
+                    key += " "
+                twin.deadlines[key] = deadline._replace(name=name)
+        twin.met = {change(name): met for name, met in self.met.items()}
+        twin.crossed = tuple(filter(None, map(change, self.crossed)))
+        return twin
 
     def without(self, hidden: Collection[str]) -> Self:
         redacted = super().without(hidden)
