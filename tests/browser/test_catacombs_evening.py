@@ -157,7 +157,7 @@ def test_the_clock_is_set_and_time_passes_in_two_taps_for_a_split_party(live_url
     expect(page.locator(".game-time")).to_contain_text("30 Thaw 12, 22:00 · night")
 
     isarn.do("deadline", name="The bell", at="23:30")
-    isarn.trip(who="Amiel", total=17)
+    isarn.trip(who="Amiel", total=17, feet=0)
     expect(page.locator("#whereabouts")).to_contain_text("1 h 20 min behind")
     with within_taps(page, 2):
         page.get_by_text("Time passes").click()
