@@ -223,7 +223,7 @@ def wait(scene: Scene[Catacombs], action: Wait) -> Decision:
     if action.each and action.minutes:
         passed, known = TimePassed(action.minutes, action.who), as_the_actor_knows(scene)
         crossed = passed.crossing(known, known.present(action.who) if action.who else _in_play(known))
-        return Decision(action, [passed], aside=_reply(crossed))
+        return Decision(action, [passed], aside=_reply(scene, crossed))
     who = action.who or tuple(each for each, traveller in state.characters.items() if not traveller.retired)
     if action.until is None:
         waited = Waited(who, action.minutes or 0, everyone=not action.who)
