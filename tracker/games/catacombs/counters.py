@@ -61,6 +61,11 @@ class CounterForm(ActionForm):
     def adjust(self) -> None:
         self.fields["name"].widget.attrs["placeholder"] = "Gold, Lamp oil, Rations…"
         self.fields["lasts"].widget.attrs["placeholder"] = "6 h, or 1 day"
+        traveller = self.state.characters.get(str(self.value("who")))
+        if self.additions and traveller and (supply := traveller.supplies.get(str(self.value("name")))):
+            where = "underground" if supply.burns == "underground" else "wherever they are"
+            self.fields["lasts"].widget.attrs["placeholder"] = duration(supply.lasts)
+            self.fields["lasts"].help_text = f"Unless you change it, one lasts {duration(supply.lasts)} {where}."
         if self.state.now is None:
             self.fields["lasts"].help_text = "Nothing is used up until the game’s clock is set."
         if self.additions and self._held is None and not self.value("remove"):
