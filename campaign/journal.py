@@ -212,6 +212,11 @@ class JournalItem(Version):
         return self._viewer.game.rule_named[self.action].title
 
     @property
+    def page_title(self) -> str:
+        """Of the page that it describes."""
+        return self.known.title(self.known.page_called(self.play.action.name))
+
+    @property
     def audience(self) -> str:
         """Who reads it, if not the table."""
         return f"Only {self.author_name} and the GM" if self.private else "GM-only" * self.gm_only
@@ -287,6 +292,10 @@ class JournalItem(Version):
         before, after = (" ".join([each.text, each.note, each.overrule]) for each in (was, now))
         is_alike = before == after and any(without_secrets(text) != text for text in (*secret, *was._texts.values()))
         return is_alike or not was.text or bool(kept_back & spellings(before))
+
+    def told_to(self, viewer: "Viewer") -> "JournalItem":
+        """As another would read it if it were public."""
+        return JournalItem(viewer, structs.replace(self._line, gm_only=False), self._entries, in_a_list=False)
 
     def corrections(self) -> list[Corrected]:
         """Oldest first. A player is shown none that was made while the entry was secret from them."""
@@ -400,6 +409,10 @@ class Journal:
             self.viewer.lines.filter(session__in=numbers, action="session", retracted=False)
         )
         return self._tell(sorted(openings, key=_ORDER))
+
+    def search(self) -> Search:
+        """Of the story so far."""
+        return Search(self.viewer.lines.filter(order__lte=self.end), self.names, self.viewer.codec, self.viewer.actor)
 
     def count_disputed(self, up_to: int) -> int:
         disputed = self.viewer.lines.filter(disputed=True, order__lte=self.end)

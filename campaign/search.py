@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from urllib.parse import unquote
 
 from django.db.models import Q, QuerySet
 
@@ -17,6 +18,7 @@ from campaign.projections.terms import (
     IF_PRIVY,
     LABELS,
     LINKS,
+    SPELLS,
     UNSAID,
     USES,
     asked_for,
@@ -24,7 +26,7 @@ from campaign.projections.terms import (
     name_spellings,
 )
 from campaign.rules.actor import Actor
-from campaign.rules.names import kind_of
+from campaign.rules.names import fold_name, kind_of
 from campaign.rules.refusals import Invalid
 from campaign.rules.state import State
 from campaign.rules.values import UNSTORABLE
@@ -34,6 +36,7 @@ MOST_WORDS = 20
 _FEW = 6
 """So many terms are quicker to look for one by one than with a regular expression."""
 _NOTHING = Q(uid__in=[])
+_PROSE = Q(action__in=("note", "page"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,9 +54,11 @@ class Filters:
     relearning: bool = False
     """With `counted` on a `path`: only the entry that last made them begin again, and those since."""
     about: str | None = None
-    """Only the notes about this character or place."""
+    """Only the entries that link to this page or describe it, and the notes about it."""
     links: tuple[str, ...] = ()
     """Only the entries whose text links to any of these ids or names."""
+    in_play: bool = False
+    """With `character` or `place`: only what befell them or happened there, and not what is merely said of them."""
     standing: bool = False
     """Leave out what is struck out."""
 
@@ -69,7 +74,9 @@ class Search:
             return self._visible.none()
         found = [self._at([place]) for place in filters.path or ()]
         if filters.place:
-            found.append(self._at([filters.place]) | self._linking([filters.place]))
+            found.append(self._at([filters.place]) | (_NOTHING if filters.in_play else self._linking([filters.place])))
+        if filters.in_play:
+            found.append(~_PROSE)
         if filters.links:
             found.append(self._linking(filters.links))
         if filters.batch:
@@ -85,14 +92,35 @@ class Search:
         if filters.kind:
             found.append(Q(action=UNSTORABLE.sub("\ufffd", filters.kind)))
         if filters.character:
-            linking = _NOTHING if filters.counted else self._linking([filters.character])
+            linking = _NOTHING if filters.counted or filters.in_play else self._linking([filters.character])
             found.append(self._naming([filters.character], counted=filters.counted) | linking)
         if filters.about:
-            found.append(Q(action="note") & (self._naming([filters.about]) | self._linking([filters.about])))
+            found.append(_PROSE & self._naming([filters.about]) | self._linking([filters.about]))
         if filters.search.strip():
             words = search_words(filters.search)
             found += [self._saying(word) | self._dated(words, at) for at, word in enumerate(words)] or [_NOTHING]
         return self._visible.filter(*found)
+
+    def linked_names(self) -> set[str]:
+        """Each spelling of a name with no id, in the standing texts that this reader may read."""
+        rows, names = self._standing, set[str]()
+        named, own = rows.exclude(self._naming_a_secret), rows.filter(lines.by_author(self._author))
+        readable = (
+            {("", IF_NAMED, IF_PRIVY): rows} if self._for_gm else {("",): rows, (IF_NAMED,): named, (IF_PRIVY,): own}
+        )
+        for marks, found in readable.items():
+            starts = tuple(mark + SPELLS for mark in marks)
+            columns = found.filter(subjects__contains=starts[0]).values_list("subjects", flat=True)
+            terms = {term for column in columns.iterator() for term in column.split()}
+            names.update(unquote(term.partition(SPELLS)[2]) for term in terms if term.startswith(starts))
+        return names
+
+    def links_to_any_name(self) -> bool:
+        return self._standing.filter(self._readable(lambda mark: Q(subjects__contains=mark + SPELLS))).exists()
+
+    @property
+    def _standing(self) -> QuerySet[Line]:
+        return self._visible.filter(retracted=False)
 
     def _saying(self, word: str) -> Q:
         """Finds the beginning of a word in what was typed, in names past and present, and in what the game says."""
@@ -109,6 +137,9 @@ class Search:
         """An id also stands for its name, which a text may have linked to before it was anyone's."""
         ids = self._ids_of([*targets])
         names = {*map(self._state.name, ids), *(each for each in targets if each not in ids)}
+        if names:
+            pages = {*map(fold_name, (*targets, *ids))}
+            names.update(alias for alias in self._state.aliases if fold_name(self._state.page_called(alias)) in pages)
         keys = ids | {*map(name_key, names)}
         return self._readable(lambda mark: _any_of([mark + LINKS + key for key in keys]))
 

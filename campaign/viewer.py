@@ -1,6 +1,7 @@
 """The one door to read through. Every page, search, export and API reply asks a Viewer."""
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeVar
 
@@ -58,6 +59,8 @@ class Viewer:
         self.game = self.codec.game
         self.point = point
         """The order of the last line that counts, or None for the present. Never shown to a player."""
+        self.moment: dict[str, str] = {}
+        """The `session` or `entry` by which that point was asked for, where links are to stay in the past."""
         self._seats: tuple[frozenset[str], ...] = ()
         self._now = None if point is None else Viewer(campaign, actor)
 
@@ -161,6 +164,15 @@ class Viewer:
         stored = Linker(table, self.now.deciding(), self.now.state).stored(typed)
         return Reader(table.without(table.hidden_from(()))).read(stored)
 
+    def as_its_author_reads(self, typed: str) -> Reading:
+        stored = Linker(self.now.states.table, self.now.deciding(), self.now.state).stored(typed)
+        return Reader(self.now.state, privy=True).read(stored)
+
+    def as_the_table(self) -> "Viewer":
+        """The same moment, for a player who knows all that any of them does."""
+        table = Viewer(self.campaign, replace(ONLOOKER, characters=frozenset(self.now.states.table.characters)))
+        return table if self.point is None else table.through(self.point)
+
     def state_as(self, kind: type[S]) -> S:
         """The same, for the pages of the game whose state that is."""
         assert isinstance(self.state, kind)
@@ -187,14 +199,6 @@ class Viewer:
 
     def name(self, subject: str) -> str:
         return self.state_as(State).name(subject)
-
-    def subject_called(self, name: str, field: str) -> str:
-        """The id of a character or place. One that is hidden from this person is refused like any unknown name."""
-        name = UNSTORABLE.sub("", name)[:200]
-        for subject in self.state_as(State).named(name):
-            return subject
-        hint = did_you_mean(name, map(self.name, self.state.subjects()))
-        raise Invalid(f"There is no character or place called {quoted(name)}.{hint}", field)
 
     @property
     def game_time(self) -> Moment | None:

@@ -78,6 +78,7 @@ TEMPLATES = [
                 "template_partials.templatetags.partials",
                 "tracker.web.design",
                 "tracker.history.notes",
+                "tracker.history.pages",
                 "tracker.history.tags",
                 "tracker.play.tags",
             ],

@@ -1,4 +1,4 @@
-"""A new campaign in another's world: its rules, places, map and notes on places, and none of its play."""
+"""A new campaign in another's world: its rules, places, map, pages and notes on places, and none of its play."""
 
 import secrets
 from collections.abc import Callable, Iterator, Mapping
@@ -13,6 +13,7 @@ from campaign.campaigns import arriving, open_campaign
 from campaign.exchange.archive.format import attachments
 from campaign.ledger import write
 from campaign.models import Campaign
+from campaign.pages import Pages
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER, Actor
 from campaign.rules.names import kind_of, mint
 from campaign.rules.notes import Note
@@ -51,11 +52,11 @@ def _requests(viewer: Viewer) -> Iterator[Request]:
     ids = {subject: mint(kind_of(subject), entry) for subject, entry in entries.items()}
     for subject, request in game.world(viewer.deciding(), state, ids):
         yield request | ({"id": entries[subject]} if subject else {})
-    yield from _notes(viewer, ids)
+    yield from _texts(viewer, ids)
 
 
-def _notes(viewer: Viewer, ids: Mapping[str, str]) -> Iterator[Request]:
-    """Threads are closed by play, so they come as plain notes. A link to a character is left one to their name."""
+def _texts(viewer: Viewer, ids: Mapping[str, str]) -> Iterator[Request]:
+    """Pages and notes. Threads are closed by play, so they come as plain notes. A character is linked to by name."""
     newcomer = Viewer.of(viewer.campaign, ONLOOKER).state
 
     def new_id(subject: str) -> str | None:
@@ -64,9 +65,25 @@ def _notes(viewer: Viewer, ids: Mapping[str, str]) -> Iterator[Request]:
     def link(subject: str) -> str | None:
         return new_id(subject) or viewer.state.names.get(viewer.state.canonical(subject))
 
+    def link_in_public(subject: str) -> str | None:
+        """The id of a hidden character means nobody in the new campaign, and reads as "someone"."""
+        return link(subject) if new_id(subject) or newcomer.has(subject) else None
+
     def would_name_a_secret(text: str) -> bool:
         linked = (name for name, is_id, _ in linked_in(without_secrets(text)) if is_id and not new_id(name))
         return any(viewer.state.has(each) and not newcomer.has(each) for each in linked)
+
+    pages, known_to_the_table = Pages(viewer), viewer.deciding().described(viewer.state)
+    for page, own in viewer.state.described().items():
+        if name := new_id(page) if viewer.state.has(page) else page:
+            is_unrevealed = viewer.state.has(page) and not viewer.deciding().has(page)
+            public, secret, _ = pages.descriptions(page)
+            shared = None if is_unrevealed else known_to_the_table.get(page)
+            for described, told, gm_only in ((shared, public, False), (own, secret, True)):
+                if described and (told or not gm_only or described != shared):
+                    words = told and typed(told.play.action.text, link if gm_only else link_in_public)
+                    facts = {"kind": described.kind, "aliases": described.aliases, "gm_only": gm_only}
+                    yield {"action": "page", "name": name, "text": words} | facts
 
     for item in chain.from_iterable(viewer.journal.all(Filters(kind=kind)) for kind in ("place", "entrance", "note")):
         play = item.play

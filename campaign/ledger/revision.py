@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from copy import copy
+from functools import partial
 from operator import attrgetter
 from typing import Any
 
@@ -19,9 +20,11 @@ from campaign.projections.disputes import AS_PLAYED, AsPlayed, OtherStory, missi
 from campaign.projections.projector import Projector
 from campaign.projections.snapshots import Stale, States
 from campaign.projections.states import present, remember, states_through
-from campaign.projections.terms import INTRODUCES, Terms, terms_of
+from campaign.projections.terms import INTRODUCES, LINKS, Terms, name_key, terms_of
+from campaign.rules.actions import Action
 from campaign.rules.actor import Actor
 from campaign.rules.decider import decide
+from campaign.rules.fields import fields_of
 from campaign.rules.game import Rule
 from campaign.rules.parsing import Request
 from campaign.rules.play import Play, reworded, text_fields
@@ -67,9 +70,12 @@ class Revision:
             )
         if actor.is_gm and not replaces and _is_all_secret(self.codec.game.rule_for(request.action), request):
             entry.gm_only = True
+        if actor.is_gm and not replaces and request.envelope.gm_only is None:
+            entry.gm_only |= self._names_a_secret_page(request.action)
         gm_in_public = actor.is_gm and not entry.gm_only
         state = states.table if gm_in_public else seen_by(actor, states)
         scene = Scene(state, actor, dice, entry.uid, replaces=replaces, unredacted=states.table)
+        scene.is_linked = partial(self._is_linked, in_public=gm_in_public)
         scene.relinked = self._relinked
         if replaces:
             scene.amends = self.targets[0].uid
@@ -83,6 +89,25 @@ class Revision:
             refusal.entry = introduction_of(self.campaign, refusal.subject)
             raise
         entry.play, entry.events = encode(play), encode(events)
+
+    def _names_a_secret_page(self, action: Action) -> bool:
+        """Whether it would rename or merge one that the players have not heard of."""
+        gm, table = self.states.gm, self.states.table
+        names = (getattr(action, field.attribute) for field in fields_of(type(action)) if field.or_page)
+        return any(
+            not (gm.has(gm.page_called(name)) or table.has_page(name) or self._is_linked(name, in_public=True))
+            and (gm.has_page(name) or self._is_linked(name, in_public=False))
+            for name in names
+        )
+
+    def _is_linked(self, name: str, *, in_public: bool) -> bool:
+        term = f"{' ' * in_public}{LINKS}{name_key(name)} "
+        for line in self.added:
+            terms = self._terms[line.uid]
+            if term in terms.subjects and not (in_public and (line.gm_only or terms.hangs_on)):
+                return True
+        linking = self.campaign.lines.filter(subjects__contains=term, retracted=False)
+        return (linking.filter(gm_only=False, hangs_on="") if in_public else linking).exists()
 
     def add(self, entry: StoredEntry) -> None:
         """Begin a line with an entry that has just been decided."""

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import groupby
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from msgspec import structs
 
@@ -16,6 +17,7 @@ from campaign.rules.fields import fields_of
 from campaign.rules.game import Game, Rule
 from campaign.rules.names import fold, fold_name, kind_of
 from campaign.rules.notes import Close, Note, hangs_on
+from campaign.rules.pages import Describe
 from campaign.rules.play import Namer, Play
 from campaign.rules.shared import Merge, Rename, name_given_up
 from campaign.rules.state import SECRET_ENTRANCE, State
@@ -27,8 +29,10 @@ UNSAID = "^"
 """In place of USES, where to find the line under a place would tell a player that it has a Secret entrance."""
 LINKS, LABELS = "&", "="
 """Before what a text links to, and around a link's own word, which is for whoever knows the id after it."""
+SPELLS = "*"
+"""Before a linked name that has no id, as it was typed, for the list of pages."""
 IF_NAMED, IF_PRIVY = "~", "%"
-"""Before those two, in text that hangs on a secret and in a secret passage."""
+"""Before those three, in text that hangs on a secret and in a secret passage."""
 NOTHING = "-"
 """What an entry hangs on that is nothing but a secret passage."""
 
@@ -79,6 +83,8 @@ def terms_of(game: Game[Any], line: StoryLine, play: Play[Any]) -> Terms:
         subjects.add(INTRODUCES + play.introduced)
         if line.retracted:  # No state holds this name any more, yet the GM must find the entry to restore it.
             struck = spellings(play.names[play.introduced])
+    if isinstance(play.action, Describe) and play.action.name not in play.names:
+        subjects.add(LINKS + name_key(play.action.name))
     columns = [subjects, struck, named - withheld, withheld - named, typed | (named & withheld)]
     if texts:
         _add_texts(texts, *columns, hangs=bool(hung) and not rule.is_prose)
@@ -106,6 +112,8 @@ def _text_terms(text: str) -> tuple[set[str], set[str]]:
     for name, is_id, own_words in set(linked_in(text)):
         if name:
             linked.add(LINKS + (name if is_id else name_key(name)))
+        if name and not is_id:
+            linked.add(SPELLS + quote(name, safe="", errors="replace"))
         if is_id:
             linked.update(f"{LABELS}{word}{LABELS}{name}" for word in spellings(own_words) if word[0].isalnum())
         else:

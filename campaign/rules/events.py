@@ -148,6 +148,7 @@ class PageMoved(Event, frozen=True, tag="page_moved.1"):
         state.aliases[old] = self.to
         if moved := state.pages.pop(old, None):
             state.pages[new] = state.pages.get(new, Described(self.to)).over(moved)
+            state.aliases.update({fold_name(alias): self.to for alias in moved.aliases if fold_name(alias) != new})
 
 
 def _is_missing(state: State, page: str) -> bool:

@@ -124,16 +124,27 @@ class State(Struct, kw_only=True):
 
     def has_page(self, name: str) -> bool:
         """Whether an action has made that name lead somewhere. Which names are only linked to, the journal knows."""
-        return fold_name(name) in self.pages or fold_name(name) in self.aliases
+        key = fold_name(name)
+        return key in self.pages or key in self.aliases or key in map(fold_name, self.aliases.values())
+
+    def is_alias(self, name: str) -> bool:
+        """One that a page was given, and not merely a name that it once had."""
+        page = self.pages.get(fold_name(self.aliases.get(fold_name(name), "")))
+        return page is not None and not self.named(name) and fold_name(name) in map(fold_name, page.aliases)
+
+    def name_today(self, name: str) -> str:
+        """What a link that was typed as that name now reads."""
+        is_former = fold_name(name) in self.aliases and not (self.named(name) or self.is_alias(name))
+        return self.title(self.page_called(name)) if is_former else name
 
     def title(self, page: str) -> str:
         return self.names.get(page, page)
 
-    def described(self) -> dict[str, Described]:
-        """By what `page_called` gives, and so with each character and place holding what it has taken over."""
+    def described(self, names: "State | None" = None) -> dict[str, Described]:
+        """By what `page_called` gives, here or in a later state. So a place holds whatever it has taken over."""
         found: dict[str, Described] = {}
         for each in self.pages.values():
-            page = self.page_called(each.name)
+            page = (names or self).page_called(each.name)
             other = found.get(page)
             found[page] = each if not other else each.over(other) if each.name == page else other.over(each)
         return found

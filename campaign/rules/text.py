@@ -165,7 +165,8 @@ class Linker:
         if inside.startswith("\\"):
             return link[0]
         if subject := self._find(inside):
-            return f"{mark}[[{subject}]]"
+            is_alias = any(state.is_alias(inside) for state in self._known)
+            return f"{mark}[[{subject}|{inside.strip()}]]" if is_alias else f"{mark}[[{subject}]]"
         parts = _Brackets.of(inside)
         if _PICTURE.search(parts.name):
             return masked if (masked := self._bare(parts.name)) != parts.name else link[0]
@@ -301,7 +302,7 @@ class Link(NamedTuple):
     """One that its reader may follow. One that is hidden from them is only the words "a secret place" or "someone"."""
 
     name: str
-    """Today's, if it has a subject. Otherwise as it was typed, less any folder or heading."""
+    """Today's, if it has a subject. Otherwise its page's, less any folder or heading."""
     words: str
     subject: str = ""
     """The id of the character, place or entrance. Blank for a name that is nobody's, as far as the reader knows."""
@@ -354,9 +355,8 @@ class Reader:
             return name
         if not fold_name(name):
             return words or parts.heading[1:] or f"[[{inside}]]"
-        if known.has(subject := known.page_called(name)):
-            return Link(known.name(subject), words or name, subject)
-        return Link(name, words or name)
+        page, words = known.page_called(name), words or known.name_today(name)
+        return Link(known.name(page), words, page) if known.has(page) else Link(page, words)
 
 
 def has_marks(stored: str) -> bool:

@@ -1,4 +1,4 @@
-// Typing [[ in a note offers the names that it can link to.
+// Typing [[ in a note or a description offers the names that it can link to.
 
 const MOST_OFFERED = 6;
 const BEGUN = /\[\[([^[\]\n]{0,100})$/;
@@ -7,9 +7,18 @@ const fold = (text) => text.normalize("NFKD").replace(/[\p{M}'’]/gu, "").toLow
 const list = () => document.getElementById("mentions");
 const begun = (box) => BEGUN.exec(box.value.slice(0, box.selectionStart));
 
+let pages; // The other names that have a page. Most notes have no link, so they are fetched with the first [[.
+
+async function fetchPages(box) {
+  pages = [];
+  const reply = await fetch(box.dataset.pages).catch(() => null);
+  pages = reply?.ok ? (await reply.json()).names : undefined;
+  if (pages && begun(box)) offer(box, matching(box, begun(box)[1]));
+}
+
 function matching(box, typed) {
   const isSecret = box.form.elements.gm_only?.checked;
-  const known = JSON.parse(box.dataset.names).filter(([, hidden]) => isSecret || !hidden);
+  const known = [...JSON.parse(box.dataset.names), ...(pages ?? [])].filter(([, hidden]) => isSecret || !hidden);
   const names = [...new Set(known.map(([name]) => name))].filter((name) => !/[[\]]/.test(name));
   const at = (name) => fold(name).indexOf(fold(typed.trimStart()));
   return names.filter((name) => at(name) >= 0).sort((one, other) => Math.sign(at(one)) - Math.sign(at(other)));
@@ -46,6 +55,7 @@ function accept(box, option) {
 document.addEventListener("input", ({ target }) => {
   const box = target.form?.querySelector("[data-names]");
   const typed = box && begun(box);
+  if (typed && !pages) fetchPages(box);
   if (box) offer(box, typed ? matching(box, typed[1]) : []);
 });
 

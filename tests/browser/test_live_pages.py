@@ -84,16 +84,16 @@ def test_a_page_that_marks_no_regions_is_live(campaign, visit):
 def test_forms_that_an_update_brought_record_with_scripts_or_without(campaign, visit):
     page = visit(make_gm(campaign))
     for text in ("The ferryman lies.", "The bridge is out."):
-        note(campaign, text, gm_only=True)
-    reveal = page.locator("#latest").get_by_role("button", name="Reveal")
-    expect(reveal).to_have_count(2)
+        note(campaign, text, thread=True)
+    close = page.locator("#threads form button")
+    expect(close).to_have_count(2)
 
-    reveal.first.click()
-    expect(reveal).to_have_count(1)
+    close.first.click()
+    expect(close).to_have_count(1)
     with page.expect_navigation():
-        reveal.evaluate("button => button.form.submit()")
-    expect(page.locator("#outcome")).to_contain_text("Revealed")
-    expect(reveal).to_have_count(0)
+        close.evaluate("button => button.form.submit()")
+    expect(page.locator("#outcome")).to_contain_text("A thread was closed")
+    expect(close).to_have_count(0)
 
 
 def test_a_page_whose_address_a_script_has_changed_is_kept_as_that_address_has_it(campaign, visit):

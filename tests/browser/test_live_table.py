@@ -75,7 +75,8 @@ def test_a_held_roll_and_a_secret_note_reach_no_player_until_the_roll_is_reveale
         assert [reply.url for reply in overheard.replies].count(page.url) == 2
         assert len(set(overheard.events)) == 2
 
-    gm.locator("#latest li", has_text="Old Baths").first.get_by_role("button", name="Reveal").click()
+    gm.locator("#latest li", has_text="Old Baths").first.get_by_role("link", name="Reveal").click()
+    gm.get_by_role("button", name="Reveal").click()
 
     for page, overheard in zip((pat, quinn), heard, strict=True):
         expect(page.locator("section.lost")).to_contain_text("Lost: Amiel and Brune")

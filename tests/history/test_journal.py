@@ -116,8 +116,8 @@ def test_a_player_undoes_their_own_latest_entry_from_the_journal(story):
     assert story.told("second").retracted
 
 
-def test_the_gm_hides_and_reveals_an_entry_with_one_tap(story):
+def test_the_gm_hides_an_entry_with_one_tap_and_reveals_it_with_two(story):
     page = story.page("journal", kind="note").send("/hide/")
     assert story.page("entry", "rumour", by=story.as_player).status == 404
-    page.send("/reveal/")
+    page.open(next(link["href"] for link in page.links if "/reveal/" in link["href"])).send("/reveal/")
     assert story.page("entry", "rumour", by=story.as_player).status == 200

@@ -58,7 +58,7 @@ def test_revealing_a_trip_asks_for_each_secret_that_it_names_and_then_reveals_th
     story.do("place", id="den", name="Den", gm_only=True)
     story.do("character", id="spy", name="Spy", at="Den", gm_only=True)
     story.trip("Den", "Haven", 40, id="prowl", who=["Spy"], gm_only=True)
-    page = story.page("entry", "prowl").send("/reveal/")
+    page = story.page("act", "reveal", entry="prowl").send("/reveal/")
     for _ in range(2):
         assert [story.told(entry).gm_only for entry in ("den", "spy", "prowl")] == [True] * 3
         (offered,) = re.findall(r'<button name="reveal" value="(\w+)"', page.html)

@@ -78,9 +78,12 @@ def test_a_player_is_offered_only_what_is_theirs_to_record(isarn, pat):
     assert not pat.open().page.select("main a[href*='/act/']")
 
 
-def test_a_held_roll_is_unseen_until_one_tap_reveals_it(isarn, gm, pat):
+def test_a_held_roll_is_unseen_until_it_is_shown_and_revealed(isarn, gm, pat):
     gm.open("act/trip/", to="Sanctum").press("Record", miles="2", total="3", gm_only=True)
     assert "GM-only" in gm.text("#outcome")
+    assert "Lost" not in pat.open().text()
+    gm.open(gm.page.select_one("#outcome a[href*=reveal]")["href"])
+    assert "got Lost" in gm.text(".going-out")
     assert "Lost" not in pat.open().text()
     gm.press("Reveal")
     assert "Lost: Amiel and Brune" in pat.open().text()
@@ -95,6 +98,31 @@ def test_a_hidden_name_is_refused_with_an_offer_to_reveal_it(isarn, gm, pat):
     assert "Ghoul" not in pat.open().text(), "Nothing is revealed until all of it can be recorded"
     gm.press("Reveal Crypt and record")
     assert "Ghoul walked to Crypt." in pat.open().text()
+
+
+def test_revealing_someone_in_order_to_record_keeps_their_note_the_gms(isarn, gm, pat):
+    isarn.do("character", id="guido", name="Guido", gm_only=True, note="A traitor.\n\n%%Paid%% by the Duke.")
+    gm.open("act/move/").press("Record", who=["Guido"], to="Sanctum")
+    assert "Guido" in gm.text(".going-out")
+    assert "traitor" not in gm.text(".going-out")
+    gm.press("Reveal Guido and record")
+    assert "Guido walked" in pat.open("journal/").text()
+    for word in ("traitor", "Paid", "Duke"):
+        assert word not in pat.open("journal/guido/").text()
+        assert not pat.open("journal/", q=word).page.select("[id^=entry-]")
+        assert word in gm.open("journal/guido/").text()
+
+
+def test_a_reveal_shows_the_note_and_the_ending_that_go_with_it_and_asks_again_if_they_change(isarn, gm, pat):
+    isarn.do("note", id="plot", text="A plot. %%The Duke's.%%", note="Aside", thread=True, gm_only=True)
+    isarn.do("close", entry="plot")
+    shown = gm.open("act/reveal/", entry="plot").text(".going-out")
+    assert all(words in shown for words in ("A plot.", "Aside", "A thread was closed"))
+    assert "Duke" not in shown
+    sent = gm.filled("Reveal")
+    isarn.do("amend", entry="plot", with_={"action": "note", "text": "A worse plot.", "thread": True})
+    assert "A worse plot." in gm.send(*sent).text(".going-out")
+    assert "plot" not in pat.open("journal/").text()
 
 
 def test_a_changed_dc_is_asked_about_before_recording(isarn, gm):

@@ -28,6 +28,8 @@ SAYINGS = [{"q": words} for words in ("lost", "waited", "left bank", "closed", "
 QUERIES = {
     "dashboard": [{"did": "held"}, {"did": "x", "as": "reveal", "of": "plot"}, {"who": HIDDEN_CHARACTER}],
     "places": [*SEARCHES, {"known_to": FRIEND}, {"known_to": HIDDEN_CHARACTER}],
+    "pages": [*SEARCHES, {"session": 1}, {"entry": "held"}],
+    "page": [*({"name": name} for name in ("Guild", "Otho", NEAR_MISS, HIDDEN_PLACE)), {"name": "Guild", "session": 2}],
     "paths": [*SEARCHES, {"who": FRIEND}],
     "map": [{"wear": FRIEND}, {"wear": HIDDEN_CHARACTER}, {"session": 1}, {"entry": "held"}, {"tool": "pins"}],
     "planner": [

@@ -11,6 +11,7 @@ ROUTES = {
     "owner": "hosts dismiss-host revoke-host-link download-backup",
     "member": """
         dashboard more rules character choose-character stop-view-as actions act refresh-form
+        reading pages page page-names
         places place paths path map map-image planner sewers-spaces sewers-space sewers-games
         journal entry resume sessions session print-session print-campaign charts past past-session past-entry
         export download export-job export-file connections new-token revoke-token

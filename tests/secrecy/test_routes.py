@@ -19,7 +19,7 @@ from tracker.accounts.models import Grant, Link
 from tracker.exports.tasks import standing_of
 from tracker.imports.models import Upload
 
-QUERIES = {"sewers-space": "?name=Cesspool", "download": "?format=csv"}
+QUERIES = {"page": "?name=Guild", "sewers-space": "?name=Cesspool", "download": "?format=csv"}
 ROUTES = list(every_route())
 
 

@@ -59,6 +59,13 @@ def test_time_and_the_world_survive_the_way_out_and_back(campaign, kind):
     key = do(campaign, "note", text=f"Find the key to [[{inn}]].", about=party, thread=True).id
     do(campaign, "note", text="Find the key to everything", thread=True)
     do(campaign, "note", text="[[Gaspard]] is a spy", thread=True, gm_only=True)
+    do(campaign, "page", name="Guild", text=f"At [[{inn}]], with [[Otho]].", kind="faction", aliases=["Firm", "A, B"])
+    do(campaign, "page", name="Guild", text="", aliases=[])
+    do(campaign, "page", name=inn, text="Warm.")
+    do(campaign, "page", name="Cult", text="Hush.", gm_only=True)
+    do(campaign, "rename", name="Cult", to="Coven")
+    do(campaign, "merge", name="Otho", into="Guild")
+    do(campaign, "note", text="All in all.", summary=True)
     do(campaign, "rename", name=inn, to="The Inn")
     do(campaign, "retract", entry=do(campaign, "note", text="A slip").id)
     do(campaign, "session")

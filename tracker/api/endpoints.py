@@ -10,6 +10,7 @@ from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.security import HttpBearer
 
 from campaign.ledger import record, refusal_reply
+from campaign.pages import Pages
 from campaign.rules import limits
 from campaign.rules.parsing import read_json
 from campaign.rules.refusals import Forbidden, Invalid, Objection, Refusal
@@ -80,11 +81,11 @@ def read_journal(
     order: QueryEx[Literal["oldest", "newest"], P(description="Which come first.")] = "oldest",
     session: QueryEx[int | None, P(ge=0, le=limits.SESSION, description="Only this session.")] = None,
     search: QueryEx[str, P(max_length=200, description="The beginnings of words that an entry says.")] = "",
-    about: QueryEx[str | None, P(max_length=limits.NAME, description="Only the notes about this name.")] = None,
+    about: QueryEx[str | None, P(max_length=limits.NAME, description="Only what is said of this name.")] = None,
 ) -> dict[str, Any]:
     """The story, a page at a time. Each entry appears once, even while others are being added."""
     viewer = _viewer(request, slug)
-    filters = Filters(session=session, search=search, about=about and viewer.subject_called(about, "about"))
+    filters = Filters(session=session, search=search, about=about and Pages(viewer).called(about, "about"))
     page = viewer.journal.page(filters, after=cursor, newest_first=order == "newest", size=limit)
     return {"entries": [item.report() for item in page.lines], "next": page.next}
 

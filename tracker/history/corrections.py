@@ -19,6 +19,7 @@ from campaign.exchange.imports.batches import successor_of
 from campaign.journal import JournalItem
 from campaign.ledger import Receipt
 from campaign.ledger.previews import Preview
+from campaign.ledger.reveals import reveal_but_for_its_note
 from campaign.rules import limits
 from campaign.rules.fields import fields_of
 from campaign.rules.play import Namer
@@ -229,7 +230,8 @@ def _reveal_what_was_asked(request: CampaignRequest) -> None:
     for hidden in request.viewer.journal.among(request.POST.getlist("reveal")):
         try:
             if hidden.gm_only:
-                ledger.record(request.campaign, request.actor, {"action": "reveal", "entry": hidden.id})
+                with ledger.unit_of_work(request.campaign):
+                    reveal_but_for_its_note(request.campaign, request.actor, hidden, new_entry_id())
         except Refusal as refusal:
             messages.error(request, f"Nothing was revealed. {refusal.message}")
 

@@ -1,11 +1,14 @@
 """Template tags that put text and threads where they are needed. Every template has them without loading them."""
 
+import re
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import NamedTuple
+from urllib.parse import urlencode
 
 from django import template
 from django.template import Context
-from django.utils.html import escape
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from campaign.exchange.recaps import Note
@@ -15,9 +18,12 @@ from campaign.rules.text import Link, Reading
 from campaign.search import Filters
 from campaign.viewer import Viewer
 from tracker.games.seam import pages_for
-from tracker.web.design import address_of
+from tracker.play.forms import words_digest
+from tracker.play.tags import may, recording
+from tracker.web.design import address_of, icon
 
-MOST_NOTES = 20
+BOX = '<button role="checkbox" aria-checked="{}" aria-label="Done">{}</button>'
+_BOX = re.compile(r"\[[ xX]\]")
 _GAP = "\0"
 """No name can hold it."""
 
@@ -29,14 +35,6 @@ class Notes(NamedTuple):
 
     lines: list[JournalItem]
     has_more: bool
-
-    @property
-    def secret(self) -> list[JournalItem]:
-        return [item for item in self.lines if item.gm_only]
-
-    @property
-    def public(self) -> list[JournalItem]:
-        return [item for item in self.lines if not item.gm_only]
 
 
 class Mention(NamedTuple):
@@ -52,17 +50,34 @@ class OpenThread(NamedTuple):
 
 
 @register.simple_tag(takes_context=True)
-def notes_about(context: Context, subject: str | None, most: int = MOST_NOTES) -> Notes:
+def notes_about(context: Context, subject: str | None, most: int) -> Notes:
     if not subject:
         return Notes([], has_more=False)
-    page = context["viewer"].journal.page(Filters(about=subject, standing=True), size=most)
+    page = context["viewer"].journal.page(Filters(about=subject, kind="note", standing=True), size=most)
     return Notes(page.lines, has_more=bool(page.next))
 
 
 @register.simple_tag(takes_context=True)
 def prose(context: Context, item: Version, field: str = "text", most: int | None = None) -> SafeString:
     """One of an entry's texts, cut to about `most` characters."""
-    return drawn(item.reading(field, most), context["viewer"])
+    return drawn(item.reading(field, most), context["viewer"], _ticker(context, item, field))
+
+
+def _ticker(context: Context, item: Version, field: str) -> Callable[[int, bool], str] | None:
+    """Draws each box of a text as a button, for whoever may edit it."""
+    if not (isinstance(item, JournalItem) and item.revision and not item.retracted and "request" in context):
+        return None
+
+    @cache
+    def words() -> str:
+        return words_digest(item.play.texts()[field])
+
+    def box(index: int, ticked: bool) -> str:
+        button = format_html(BOX, str(ticked).lower(), icon("check"))
+        sent = {"entry": item.id, "field": field, "box": index, "words": words(), "ticked": not ticked}
+        return recording(context, button, "amend", if_needed=True, **sent, **{"class": "box"})
+
+    return box if may(context, "amend") else None
 
 
 @register.simple_tag(takes_context=True)
@@ -83,8 +98,14 @@ def drawn(reading: Reading, viewer: Viewer, box: Callable[[int, bool], str] | No
 
 def address_of_link(viewer: Viewer, link: Link) -> str:
     """Blank if it leads nowhere."""
-    kind = kind_of(link.subject)
-    return address_of(kind, viewer.campaign.slug, link.subject) if link.subject and kind != "entrance" else ""
+    return "" if kind_of(link.subject) == "entrance" else address_of_page(viewer, link.subject or link.name)
+
+
+def address_of_page(viewer: Viewer, page: str) -> str:
+    """A character's or a place's own page shows only the present. A page of the past links to others of its day."""
+    if viewer.now.state.has(page) and not viewer.moment:
+        return address_of(kind_of(page), viewer.campaign.slug, page)
+    return f"{address_of('page', viewer.campaign.slug)}?{urlencode({'name': page, **viewer.moment})}"
 
 
 @register.simple_tag(takes_context=True)
@@ -101,15 +122,19 @@ def also_about(context: Context, item: JournalItem, besides: str | None = None) 
 def open_threads(context: Context, most: int | None = None) -> list[OpenThread]:
     """Newest first."""
     viewer: Viewer = context["viewer"]
-    state, public = viewer.state, viewer.deciding().threads
+    state, public, threads = viewer.state, viewer.deciding().threads, viewer.threads()
+    with_boxes = [each.id for each in threads if _BOX.search(each.play.action.text)] if viewer.is_gm else []
+    tickers = (
+        {item.id: _ticker(context, item, "text") for item in viewer.journal.among(with_boxes)} if with_boxes else {}
+    )
     return [
         OpenThread(
             thread.id,
             thread.gist(state),
-            drawn(thread.reading(state, most), viewer),
+            drawn(thread.reading(state, most), viewer, tickers.get(thread.id)),
             gm_only=thread.id not in public,
         )
-        for thread in reversed(viewer.threads())
+        for thread in reversed(threads)
     ]
 
 

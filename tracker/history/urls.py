@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path, register_converter
 
-from tracker.history import corrections, journal, past, sessions
+from tracker.history import corrections, journal, pages, past, sessions
 from tracker.history.addresses import EntryConverter
 
 register_converter(EntryConverter, "entry")
@@ -18,6 +18,9 @@ about_an_entry = [
 in_a_campaign: list[URLPattern | URLResolver] = [
     path("journal/", journal.journal, name="journal"),
     path("journal/<entry:entry>/", include(about_an_entry)),
+    path("pages/", pages.pages, name="pages"),
+    path("pages/page/", pages.page, name="page"),
+    path("pages/names/", pages.names, name="page-names"),
     path("sessions/", sessions.sessions, name="sessions"),
     path("sessions/print/", sessions.print_campaign, name="print-campaign"),
     path("sessions/<int:number>/", sessions.session, name="session"),

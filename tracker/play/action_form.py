@@ -10,6 +10,8 @@ from typing import Any, NamedTuple, cast
 from django import forms
 from django.http import QueryDict
 
+from campaign.journal import JournalItem
+from campaign.ledger.reveals import going_out
 from campaign.rules.actions import CORRECTIONS, Action
 from campaign.rules.fields import Field
 from campaign.rules.game import Rule
@@ -42,6 +44,10 @@ PremiseFor = Callable[[Viewer], str]
 class Change(NamedTuple):
     shown: str
     now: str
+
+
+class Changed(Exception):
+    """Others' entries have changed what the form showed."""
 
 
 def change_since_shown(viewer: Viewer, sent: Mapping[str, Any], premise_for: PremiseFor) -> Change | None:
@@ -140,6 +146,7 @@ class ActionForm(forms.Form):
     use_required_attribute = False
     refreshes = False
     """Whether the parts of its template that are marked `data-follows` are fetched again as it is filled in."""
+    verb = "Record"
     buttons_template = ""
     secrecy_label = "GM-only: the players see nothing of it"
     objections: tuple[str, ...] = ()
@@ -169,6 +176,7 @@ class ActionForm(forms.Form):
         self.fields["gm_only"] = Flag(label=self.secrecy_label if viewer.is_gm else "Only me and the GM")
         self.fields["overrule"] = forms.CharField(required=False, label="Your reason for overruling")
         for name in (*(field.name for field in self.action_fields if field.is_text), "note", "overrule"):
+            self.fields[name].widget.attrs["data-text"] = True
             if "[[" in str(self.initial.get(name)):
                 self.initial[name] = typed_today(str(self.initial[name]), viewer.now.state)
         self.adjust()
@@ -204,6 +212,9 @@ class ActionForm(forms.Form):
     def needless(self) -> str:
         """Why it would change nothing. A button that sends `if_needed` is told so, and records nothing."""
         return ""
+
+    def check_again(self) -> None:
+        """For a correction, which is decided outside the lock: refuse if what it was made from has been changed."""
 
     def remedies(self) -> list[Remedy]:
         return []
@@ -288,6 +299,11 @@ class ActionForm(forms.Form):
     def outdated(self) -> Change | None:
         """A template that asks for `change` gets the field of that name, where there is one."""
         return self.change
+
+    @property
+    def going_out_first(self) -> list[JournalItem]:
+        """What the players would read if the hidden name that it uses were revealed."""
+        return going_out(self.viewer, self.hidden.entry) if self.hidden and self.hidden.entry else []
 
     @property
     def may_be_secret(self) -> bool:

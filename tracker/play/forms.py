@@ -1,7 +1,10 @@
 """Finding an action's form, and the forms that every game has."""
 
 import json
+import zlib
 from collections.abc import Mapping
+from datetime import UTC
+from functools import cached_property
 from typing import Any
 
 from django import forms
@@ -9,25 +12,37 @@ from django.http import QueryDict
 from django.utils import timezone
 from msgspec import structs
 
+from campaign.journal import JournalItem
+from campaign.ledger.reveals import going_out
+from campaign.pages import Pages
+from campaign.rules import text
 from campaign.rules.prose import in_words
+from campaign.rules.refusals import Invalid
+from campaign.rules.state import Described
 from campaign.viewer import Viewer
 from tracker.games.seam import pages_for
-from tracker.play.action_form import MOST_OWN_TAPS, ActionForm, Request
-from tracker.play.inputs import OneOf, SomeOf, Subject, labels_of
+from tracker.play.action_form import MOST_OWN_TAPS, ActionForm, Changed, Request
+from tracker.play.inputs import Flag, OneOf, Search, SomeOf, Subject, is_yes, labels_of
+from tracker.web.design import address_of
+
+
+def _make_an_editor(form: ActionForm) -> None:
+    """Of its field `text`, for the template `play/editor.html`."""
+    state, table, field = form.state, form.viewer.deciding(), form.fields["text"]
+    names = [[state.name(each), not table.has(each)] for each in labels_of(state, state.subjects())]
+    pages = address_of("page-names", form.viewer.campaign.slug)
+    field.widget.attrs |= {"autofocus": True, "data-names": json.dumps(names, ensure_ascii=False), "data-pages": pages}
+    field.help_text = "Markdown works here. Type [[ to link to any name, and put a secret between %% and %%."
+    form.fields["note"].widget = forms.HiddenInput()
 
 
 class NoteForm(ActionForm):
     template_name = "play/note_fields.html"
 
     def adjust(self) -> None:
+        _make_an_editor(self)
         state, table = self.state, self.viewer.deciding()
         subjects = state.subjects()
-        # A name that the table has not heard would stay in a public note as typed, so the script must know which.
-        names = [[state.name(each), not table.has(each)] for each in labels_of(state, subjects)]
-        self.fields["text"].widget.attrs |= {"autofocus": True, "data-names": json.dumps(names, ensure_ascii=False)}
-        self.fields["text"].help_text = "Markdown works here. Type [[ to link to a character or a place."
-        self.fields["note"].widget = forms.HiddenInput()
-
         self.fields["about"] = SomeOf()  # Reading what was sent takes a field that holds several.
         given = (each for name in self.value("about") or () for each in (state.canonical(name), *state.named(name)))
         about = labels_of(state, {each for each in given if each in subjects})
@@ -42,6 +57,120 @@ class NoteForm(ActionForm):
     def _request(self, values: Request) -> Request:
         also = [values["also"]] if values.get("also") else []
         return super()._request(values | {"about": [*values.get("about", ()), *also]})
+
+
+class PageForm(ActionForm):
+    template_name = "play/page_fields.html"
+    secrecy_label = "GM-only: it leaves the players’ description alone"
+
+    def adjust(self) -> None:
+        self.page = self.state.page_called(self.value("name") or "")
+        self.gm_only = is_yes(self.value("gm_only"))
+        self.fields["kind"].widget.attrs |= {"list": "kinds", "autocapitalize": "none"}
+        if self.state.has(self.page):
+            self.fields["kind"].widget = forms.HiddenInput()
+        if not self.additions:  # A correction shows its own entry, and not the page.
+            self.initial["name"] = self.state.title(self.page)
+        elif self.page:
+            self._open_the_page()
+        _make_an_editor(self)
+        self.fields["text"].widget.attrs["autofocus"] = self.fields["name"].widget.is_hidden
+
+    def _open_the_page(self) -> None:
+        if not self.is_bound:
+            self.fields["name"].widget = forms.HiddenInput()
+            stored = self.described.play.action.text if self.described else ""
+            self.initial.setdefault("text", text.typed_today(stored, self.state))
+        known = self.viewer.deciding(gm_only=self.gm_only)
+        now = known.described().get(known.page_called(self.page), Described(self.page))
+        self.start_from({"kind": now.kind, "aliases": list(now.aliases), "has_text": bool(self.described)})
+
+    @cached_property
+    def described(self) -> JournalItem | None:
+        """What it would replace."""
+        return Pages(self.viewer).latest_description(self.page, gm_only=self.gm_only)
+
+    @property
+    def heading(self) -> str:
+        return self.state.title(self.page) or super().heading
+
+    @property
+    def help(self) -> str:
+        return "" if self.page else super().help
+
+    @property
+    def kinds(self) -> list[str]:
+        return sorted(
+            {"person", "faction", "thing", "rumour", *(each.kind for each in self.state.pages.values())} - {""}
+        )
+
+    def premise(self) -> str:
+        return edition_of(self.described) if self.described else "no description."
+
+    def _request(self, values: Request) -> Request:
+        """A box that has been emptied takes away what it held."""
+        held = {"text": self.was.get("has_text"), "kind": self.was.get("kind")}
+        return super()._request(values) | {name: "" for name in held if held[name] and values.get(name) == ""}
+
+
+class NamesForm(ActionForm):
+    """For `rename` and `merge`, which also take a page."""
+
+    def adjust(self) -> None:
+        given = self.value("name")
+        self.is_of_a_page = bool(given) and not self.state.has(self.state.page_called(given))
+        if self.is_of_a_page:
+            names = [each.name for each in Pages(self.viewer).all()] if "into" in self.fields else []
+            for name in self.fields.keys() & {"name", "into"}:
+                widget = Search(names) if name == "into" else None
+                self.fields[name] = forms.CharField(label=self.fields[name].label, widget=widget)
+
+    @property
+    def may_be_secret(self) -> bool:
+        return self.is_of_a_page
+
+
+class TickForm(ActionForm):
+    """The one amendment that takes a single tap: ticking a box in a text, or clearing it."""
+
+    def adjust(self) -> None:
+        del self.fields["with"]
+        self.fields["field"] = forms.CharField(widget=forms.HiddenInput)
+        self.fields["box"] = forms.IntegerField(min_value=0, widget=forms.HiddenInput)
+        self.fields["words"] = forms.CharField(widget=forms.HiddenInput)
+        self.fields["ticked"] = Flag(widget=forms.HiddenInput)
+
+    def clean(self) -> None:
+        if self.errors:
+            return
+        given = self.cleaned_data
+        self.item = next(iter(self.viewer.journal.among([given["entry"]])), None)
+        self.played = self.item.play.as_request() if self.item else {}
+        self.text = str(self.played.get(given["field"], ""))
+        self.boxes = text.boxes(self.text)
+        if words_digest(self.text) != given["words"] or given["box"] >= len(self.boxes):
+            raise forms.ValidationError("That text has been edited since. Look at it again.")
+
+    def needless(self) -> str:
+        return "That box is like that already." * (self.boxes[self.cleaned_data["box"]] == self.cleaned_data["ticked"])
+
+    def as_request(self) -> Request:
+        given = self.cleaned_data
+        changed = self.text if self.needless() else text.flipped(self.text, given["box"])
+        return {"action": self.action, "entry": given["entry"], "with": self.played | {given["field"]: changed}}
+
+    def check_again(self) -> None:
+        now = Viewer.of(self.viewer.campaign, self.viewer.actor).journal.get(self.cleaned_data["entry"])
+        if self.item and now.revision != self.item.revision:
+            raise Invalid("Someone changed that text at the same moment. Try again.")
+
+    def premise(self) -> str:
+        return ""
+
+
+def words_digest(stored: str) -> str:
+    """The same however its boxes are ticked, so that one tap need not wait for another."""
+    return f"{zlib.crc32(stored.replace('[x]', '[ ]').replace('[X]', '[ ]').encode()):x}"
 
 
 class SessionForm(ActionForm):
@@ -87,11 +216,44 @@ class UndoForm(ActionForm):
         return "That was taken back before it arrived." if self.sent and not self.arrived else ""
 
 
+class RevealForm(ActionForm):
+    template_name = "play/reveal_fields.html"
+    verb = "Reveal"
+
+    def adjust(self) -> None:
+        self.fields["note"].widget = forms.HiddenInput()
+
+    @property
+    def going_out(self) -> list[JournalItem]:
+        return going_out(self.viewer, self.value("entry") or "")
+
+    def premise(self) -> str:
+        """Another GM may edit it between the showing and the tap."""
+        return "".join(map(edition_of, self.viewer.journal.among([self.value("entry") or ""])))
+
+    def check_again(self) -> None:
+        if self.change:
+            raise Changed
+
+
+def edition_of(item: JournalItem) -> str:
+    """Which version of its words stands, as a premise."""
+    amended = [each for each in item.corrections() if each.kind == "amend"]
+    last = amended[-1] if amended else item
+    when = f"{last.recorded_at.astimezone(UTC):%d %b %Y, %H:%M:%S} UTC"
+    return f"what {last.author_name} wrote on {when} (entry {item.revision})."
+
+
 SHARED_FORMS: dict[str, type[ActionForm]] = {
     "session": SessionForm,
     "note": NoteForm,
     "rulings": RulingsForm,
     "undo": UndoForm,
+    "reveal": RevealForm,
+    "amend": TickForm,
+    "page": PageForm,
+    "rename": NamesForm,
+    "merge": NamesForm,
 }
 
 

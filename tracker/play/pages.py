@@ -83,7 +83,7 @@ def character(request: CampaignRequest, who: str) -> HttpResponse:
         "died": viewer.state.characters[who].died,
         "npc": viewer.state.characters[who].npc,
         "can": offers(viewer),
-        "latest": viewer.journal.page(Filters(character=who), newest_first=True, size=LATEST).lines,
+        "latest": viewer.journal.page(Filters(character=who, in_play=True), newest_first=True, size=LATEST).lines,
         "game_character": template_for(game, "character"),
     }
     return render(request, "play/character.html", context | pages_for(game).character(viewer, who, request.GET))

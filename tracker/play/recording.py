@@ -10,16 +10,22 @@ from django.http import Http404, HttpResponse, HttpResponseRedirect, QueryDict
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
-from django.views.decorators.http import require_http_methods, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
 
 from campaign.journal import JournalItem
 from campaign.ledger import record, record_together, unit_of_work
+from campaign.ledger.reveals import reveal_but_for_its_note
+from campaign.rules import limits
 from campaign.rules.actions import CORRECTIONS
+from campaign.rules.fields import fields_of
+from campaign.rules.parsing import Envelope
 from campaign.rules.refusals import Invalid, Refusal
+from campaign.rules.values import UNSTORABLE
 from campaign.viewer import Viewer
-from tracker.play.action_form import MOST_OWN_TAPS, ActionForm, Request, new_entry_id
+from tracker.play.action_form import MOST_OWN_TAPS, ActionForm, Changed, Request, new_entry_id
 from tracker.play.forms import form_for
+from tracker.play.inputs import is_yes
 from tracker.play.rights import ONE_TAP_CORRECTIONS, may_record
 from tracker.web.access import CampaignRequest, member_view
 
@@ -69,6 +75,26 @@ def refresh(request: CampaignRequest, action: str) -> HttpResponse:
         raise Http404 from None
     form = form_for(viewer, action, request=request.GET, additions=not before)
     return render(request, "play/fields.html#following", {"form": form})
+
+
+@member_view
+@require_POST
+def reading(request: CampaignRequest, action: str) -> HttpResponse:
+    """How a form's texts would read: to the players if that differs, and to their author as a `preview`."""
+    _check_offered(request, action)
+    viewer = request.viewer
+    fields = (*fields_of(viewer.game.actions.get(action, Envelope)), *fields_of(Envelope))
+    names = [*(field.name for field in fields if field.is_text), "why"]
+    texts = {name: UNSTORABLE.sub("", request.POST.get(name, "")).replace("\r\n", "\n") for name in names}
+    if any(len(text) > limits.TEXT for text in texts.values()):
+        return HttpResponse(status=413)
+    own = {name: viewer.as_its_author_reads(text) for name, text in texts.items() if text.strip()}
+    theirs = {} if is_yes(request.POST.get("gm_only")) else {name: viewer.as_players_read(texts[name]) for name in own}
+    context = {
+        "own": own.get(request.POST.get("preview", "")),
+        "for_players": [each for name, each in theirs.items() if each.written != own[name].written],
+    }
+    return render(request, "play/reading.html#reading" if request.htmx else "play/reading.html", context)
 
 
 def _arrived_before(request: CampaignRequest, form: ActionForm) -> bool:
@@ -153,10 +179,6 @@ MENDED = "m"
 MOST_MENDINGS = 50
 
 
-class Changed(Exception):
-    """Others' entries have changed what the form showed."""
-
-
 def record_form(form: ActionForm, reveals: Sequence[str] = (), replaces: Sequence[str] = ()) -> None:
     """Record its action, after the reveals and whatever else it needs: all of them or none.
 
@@ -166,7 +188,11 @@ def record_form(form: ActionForm, reveals: Sequence[str] = (), replaces: Sequenc
     action = form.as_request() | {"id": form.entry_id}
     if action["action"] in CORRECTIONS and not (reveals or replaces):
         # A correction may take long, and the ledger knows how to keep that outside the lock.
-        record(campaign, actor, action, check=lambda *_: _refuse_if_superseded(form))
+        def check(*_: object) -> None:
+            _refuse_if_superseded(form)
+            form.check_again()
+
+        record(campaign, actor, action, check=check)
         return
     with unit_of_work(campaign):
         present = as_things_stand(form)
@@ -182,7 +208,7 @@ def record_form(form: ActionForm, reveals: Sequence[str] = (), replaces: Sequenc
                 action = present.as_request() | {"id": form.entry_id}
         # In story order, since the entry that brings someone in may itself name a hidden place.
         for number, item in enumerate(form.viewer.journal.among(list(reveals))):
-            record(campaign, actor, {"action": "reveal", "entry": item.id, "id": f"{form.entry_id}-reveal-{number}"})
+            reveal_but_for_its_note(campaign, actor, item, f"{form.entry_id}-reveal-{number}")
         *_, receipt = record_together(campaign, actor, [*needs_of(form), action])
         # Only now is it known to be no retry, whose own first sending would be the change.
         if changed and not receipt.repeated:

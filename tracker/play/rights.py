@@ -1,12 +1,12 @@
 """Which forms and buttons to offer someone. The rules check again when it comes to recording."""
 
-from campaign.rules.actions import Hide, Keep, Restore, Reveal, Undo
+from campaign.rules.actions import Amend, Hide, Keep, Restore, Reveal, Undo
 from campaign.rules.fields import fields_of
 from campaign.rules.shared import Merge
 from campaign.viewer import Viewer
 
 MERGE = Merge.name_of()
-ONE_TAP_CORRECTIONS = tuple(action.name_of() for action in (Undo, Reveal, Hide, Keep, Restore))
+ONE_TAP_CORRECTIONS = tuple(action.name_of() for action in (Undo, Reveal, Hide, Keep, Restore, Amend))
 
 
 def may_record(viewer: Viewer, action: str, who: object = None) -> bool:

@@ -8,6 +8,7 @@ urlpatterns = [
     path("c/<slug:slug>/act/", menu.choose, name="actions"),
     path("c/<slug:slug>/act/<slug:action>/", recording.act, name="act"),
     path("c/<slug:slug>/act/<slug:action>/refresh/", recording.refresh, name="refresh-form"),
+    path("c/<slug:slug>/act/<slug:action>/reading/", recording.reading, name="reading"),
     path("c/<slug:slug>/characters/<slug:who>/", pages.character, name="character"),
     path("c/<slug:slug>/rules/", pages.rules, name="rules"),
 ]

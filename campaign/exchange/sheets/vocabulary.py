@@ -214,6 +214,8 @@ class Vocabulary:
             raise Unreadable(f"is more than {MAX_VALUE:,} characters long")
         if field.word and word(cell) == word(field.word):
             return field.word
+        if field.may_be_blank and cell == "none":
+            return ""
         if field.kind in MAY_BE_FORGOTTEN and field.default is None and not field.required and is_forgotten(cell):
             return None
         if field.kind == "record":

@@ -8,6 +8,7 @@ from campaign.exchange.recaps import session_name
 from campaign.journal import Corrected, JournalItem
 from campaign.management.base import ProductCommand
 from campaign.management.reading import add_reading_arguments, harmless, json_line, viewer_for
+from campaign.pages import Pages
 from campaign.rules.prose import listed, sentences
 from campaign.search import Filters
 
@@ -18,11 +19,11 @@ class Command(ProductCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         add_reading_arguments(parser, "only this session")
         parser.add_argument("--search", default="", metavar="TEXT", help="the beginnings of words that an entry says")
-        parser.add_argument("--about", metavar="NAME", help="only the notes about this character or place")
+        parser.add_argument("--about", metavar="NAME", help="only what links to this name, describes it or is about it")
 
     def handle(self, *, session: int | None, search: str, about: str | None = None, **options: Any) -> None:
         viewer = viewer_for(options)
-        subject = None if about is None else viewer.subject_called(about, "about")
+        subject = None if about is None else Pages(viewer).called(about, "about")
         story = viewer.journal.all(Filters(session=session, search=search, about=subject))
         if options["json"]:
             for item in story:

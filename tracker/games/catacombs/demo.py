@@ -155,6 +155,10 @@ def _the_last_month(table: Evenings) -> None:
     table.do("block", place=BATHS, note="The baths are shut by order, but the flue is still open.")
     chandler = "The chandler is selling their comings and goings to the tribunal."
     table.do("note", text=chandler, about=MARKET, gm_only=True)
+    sel = f"Keeps a salt stall at [[{MARKET}]], and sells what she overhears. She owes [[the Lamplighters]] a favour."
+    table.do("page", name="Madame Sel", kind="person", aliases="Sel", text=sel)
+    table.do("page", name="Madame Sel", text="Her son is a clerk to the tribunal.", gm_only=True)
+    table.do("note", text=f"[[Sel]] says that the watch has a new map. [[{GUIDE}]] went very quiet.")
     table.do("note", text=f"Knock twice at [[{HAVEN}]], and ask for the lamplighter.")
     table.do("note", text=f"[[{GUIDE}]] will turn for twenty crowns, and hate himself for it.", gm_only=True)
     table.do("note", text=f"Who has been restacking the skulls under [[{OSSUARY}]]?", thread=True)

@@ -87,7 +87,7 @@ def place(request: CampaignRequest, place_id: str) -> HttpResponse:
         "unrevealed": not viewer.deciding().has(place_id),
         "doors": doors_of(viewer, place_id),
         "here": [token for who, token in tokens_of(viewer).items() if state.characters[who].at == place_id],
-        "latest": viewer.journal.page(Filters(place=place_id), newest_first=True, size=LATEST).lines,
+        "latest": viewer.journal.page(Filters(place=place_id, in_play=True), newest_first=True, size=LATEST).lines,
         "can": offers(viewer),
     }
     leading_here = (path for path in _busiest_first(state) if place_id in path)

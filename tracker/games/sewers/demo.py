@@ -185,6 +185,8 @@ class Club:
         self.do("turn")
         self.do("note", text="The next card down the drain is a Mule. Say nothing.", thread=True, gm_only=True)
         self.do("note", text="[[Thief]] has promised [[Troll]] the first pick of the pile.", thread=True)
+        self.do("page", name="The Rat King", kind="rumour", text="He holds court below. [[Troll]] has seen a crown.")
+        self.do("note", text="Something dragged a sword off the pile. [[The Rat King]]?")
         self.do("note", text="Will go to any length for a bath.", about="Elf")
 
 
