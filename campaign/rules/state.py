@@ -114,10 +114,8 @@ class State(Struct, kw_only=True):
             key = fold_name(name)
             if key in self.index:
                 return self.index[key][0]
-            if key in self.pages:
-                return self.pages[key].name
             if key in passed or key not in self.aliases:
-                return name
+                return self.pages[key].name if key in self.pages else name
             passed.add(key)
             name = self.aliases[key]
         return self.canonical(name)

@@ -29,7 +29,7 @@ def test_a_note_is_on_the_page_of_each_subject_with_the_gms_set_apart(story):
     story.do("note", text="It is watched.", about="Haven", gm_only=True)
     story.do("retract", entry=story.do("note", text="A slip", about="Haven"))
     place = story.page("place", story.id("Haven"))
-    assert "Amiel owes rent." in part(place, "#notes .card:not(.secret)")
+    assert "Amiel owes rent." in part(place, "#notes li:not(.secret)")
     assert "It is watched." in part(place, "#notes .secret")
     assert "A slip" not in part(place, "#notes")
     assert "Amiel owes rent. About Haven" in part(follow(place, "Amiel"), "#notes")

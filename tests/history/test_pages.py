@@ -169,8 +169,7 @@ def test_programs_ask_about_any_name(story, client):
 
     headers = {"Authorization": f"Bearer {make_token(story.player, 'Mine')}"}
     otho, asp, nobody = (
-        client.get(f"/api/campaigns/{story.campaign.slug}/journal", {"about": name}, headers=headers)
-        for name in ("Otho", "Asp", "Axp")
+        client.get(story.url("api:read_journal"), {"about": name}, headers=headers) for name in ("Otho", "Asp", "Axp")
     )
     assert [each["id"] for each in otho.json()["entries"]] == ["a", "b", "c"]
     assert (asp.status_code, asp.content.replace(b"Asp", b"Axp")) == (nobody.status_code, nobody.content)
