@@ -9,6 +9,7 @@ from typing import NamedTuple
 from campaign.journal import JournalItem, PlayedLine, Version
 from campaign.rules.names import kind_of
 from campaign.rules.play import Namer
+from campaign.rules.prose import listed
 from campaign.rules.recaps import Evening, Figure, Plays, Section
 from campaign.rules.refusals import Invalid
 from campaign.rules.shared import Retire
@@ -16,6 +17,8 @@ from campaign.rules.state import State
 from campaign.rules.timing import Timing
 from campaign.search import Filters
 from campaign.viewer import Named, Viewer
+
+MOST_PAGES_NAMED = 12
 
 
 class Note(NamedTuple):
@@ -129,7 +132,8 @@ class Recap:
     def _summed_up(self, entries: Sequence[JournalItem], before: State, after: State) -> list[Section]:
         evening = Evening([item.told for item in entries], before, after, Namer(self.viewer.now.name))
         cast = Section("Comings and goings", [item.text for item in entries if _changes_the_cast(item)])
-        return [section for section in (*self.viewer.game.recap.sections(evening), cast) if section.sentences]
+        pages = Section("Pages", _described(entries))
+        return [section for section in (*self.viewer.game.recap.sections(evening), cast, pages) if section.sentences]
 
 
 def read_together(recaps: Sequence[Recap]) -> None:
@@ -177,6 +181,13 @@ def notes_in(items: Iterable[JournalItem]) -> list[Note]:
             on = "" if item.action == "session" else item.title if item.action == "note" else item.text
             notes.append(Note(item, item.note, on))
     return notes
+
+
+def _described(entries: Iterable[JournalItem]) -> list[str]:
+    names = [*dict.fromkeys(item.page_title for item in entries if item.action == "page")]
+    if len(names) > MOST_PAGES_NAMED:
+        return [f"{len(names):,} pages were described."]
+    return [f"{listed(names)} {'were' if names[1:] else 'was'} described."] if names else []
 
 
 def _changes_the_cast(item: JournalItem) -> bool:

@@ -16,9 +16,11 @@ from campaign.projections.rebuild import remade_if_stale
 from campaign.projections.snapshots import Stale, States
 
 CACHED_NAMES = 20_000
-"""A state grows with its characters and places, so the cache is bounded by those. A campaign counts for 50 more."""
+"""A state grows with its names and pages, so the cache is bounded by those. A campaign counts for 50 more."""
 
-_cache: LRUCache[int, tuple[str, States[Any]]] = LRUCache(CACHED_NAMES, lambda kept: 50 + len(kept[1].gm.names))
+_cache: LRUCache[int, tuple[str, States[Any]]] = LRUCache(
+    CACHED_NAMES, lambda kept: 50 + len(kept[1].gm.names) + len(kept[1].gm.pages)
+)
 _cache_lock = threading.Lock()
 
 

@@ -8,7 +8,7 @@ import { tray } from "./tray.js";
 const PAUSE_MS = 300;
 const MOST_DRAFTS = 20;
 // With the words go their audience, and the version that they began from, so that another's edit is still noticed.
-const KEPT = "textarea, [data-editor] ~ * input[type=text], [name=gm_only], [name=shown], [name=seen], [name=was], [name=revision]";
+const KEPT = ["text", "name", "kind", "aliases_typed", "also", "thread", "summary", "gm_only", "shown", "seen", "was", "revision"];
 
 const drafts = shelf(`draft:${tray.dataset.campaign}:${tray.dataset.author}:`);
 const card = () => document.getElementById("action-form");
@@ -21,7 +21,7 @@ function draftId() {
   return `${location.pathname}?${query}`;
 }
 
-const keptFields = () => [...card().closest("form").querySelectorAll(KEPT)];
+const keptFields = () => [...card().closest("form").elements].filter(({ name }) => KEPT.includes(name));
 const heldBy = (field) => (field.type === "checkbox" ? field.checked : field.value);
 
 function keepDraft() {

@@ -30,7 +30,7 @@ def test_typing_two_brackets_offers_names_by_key_or_by_tap(story, live_url, open
     expect(names).to_have_count(0)
     page.get_by_role("button", name="Record").click()
     page.locator("#latest").get_by_role("link", name="Haven", exact=True).click()
-    expect(page.locator("#notes .secret")).to_contain_text("Meet at Sarkin the Spy and Haven")
+    expect(page.locator("#notes li.secret")).to_contain_text("Meet at Sarkin the Spy and Haven")
     assert_sound(page)
 
 

@@ -6,6 +6,7 @@ import json
 import pytest
 from django.core.management import call_command
 
+from campaign.exchange.exports.markdown import write_recap
 from campaign.exchange.worlds import start_from
 from campaign.pages import Pages
 from campaign.rules.actor import COMMAND_LINE
@@ -213,6 +214,15 @@ def test_the_gm_ticks_a_box_with_one_tap(story):
 
     story.do("amend", entry="jobs", with_={"action": "page", "name": "Jobs", "text": "- [ ] New\n- [ ] Rope"})
     assert "edited since" in Page(story.as_gm.post(oil["action"], oil["values"] | {"entry_id": "again"})).text
+
+
+def test_a_recap_names_what_was_described_and_the_markdown_export_ends_with_the_descriptions(story):
+    story.do("page", name="Guild", text="Old.")
+    story.do("page", name="Guild", text="New.")
+    story.do("page", name="Cult", text="Hush.", gm_only=True)
+    out = io.BytesIO()
+    write_recap(story.viewer(story.player), None, out)
+    assert out.getvalue().decode().endswith("- Guild was described.\n\n## Pages\n\n### Guild\n\n> New.\n")
 
 
 def test_a_copied_world_has_the_descriptions_but_for_its_characters(story):

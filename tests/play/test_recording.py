@@ -102,7 +102,9 @@ def test_a_hidden_name_is_refused_with_an_offer_to_reveal_it(isarn, gm, pat):
 
 def test_revealing_someone_in_order_to_record_keeps_their_note_the_gms(isarn, gm, pat):
     isarn.do("character", id="guido", name="Guido", gm_only=True, note="A traitor.\n\n%%Paid%% by the Duke.")
+    isarn.do("note", text="Guido watches.")
     gm.open("act/move/").press("Record", who=["Guido"], to="Sanctum")
+    assert "where it is now masked, in note" in gm.text()
     assert "Guido" in gm.text(".going-out")
     assert "traitor" not in gm.text(".going-out")
     gm.press("Reveal Guido and record")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 from urllib.parse import urlencode
 
@@ -22,6 +23,7 @@ from tracker.play.forms import words_digest
 from tracker.play.tags import may, recording
 from tracker.web.design import address_of, icon
 
+MOST_NAMED = 10
 BOX = '<button role="checkbox" aria-checked="{}" aria-label="Done">{}</button>'
 _BOX = re.compile(r"\[[ xX]\]")
 _GAP = "\0"
@@ -31,8 +33,6 @@ register = template.Library()
 
 
 class Notes(NamedTuple):
-    """The latest about one character or place, newest first."""
-
     lines: list[JournalItem]
     has_more: bool
 
@@ -55,6 +55,15 @@ def notes_about(context: Context, subject: str | None, most: int) -> Notes:
         return Notes([], has_more=False)
     page = context["viewer"].journal.page(Filters(about=subject, kind="note", standing=True), size=most)
     return Notes(page.lines, has_more=bool(page.next))
+
+
+@register.simple_tag(takes_context=True)
+def naming_what_is_revealed(context: Context, item: JournalItem) -> Notes:
+    """The public entries that link to whoever or whatever this one brings in."""
+    subject = item.play.introduced
+    linking = context["request"].viewer.journal.all(Filters(links=(subject,), standing=True)) if subject else ()
+    found = [*islice((each for each in linking if not each.gm_only), MOST_NAMED + 1)]
+    return Notes(found[:MOST_NAMED], has_more=len(found) > MOST_NAMED)
 
 
 @register.simple_tag(takes_context=True)

@@ -147,6 +147,7 @@ class ActionForm(forms.Form):
     refreshes = False
     """Whether the parts of its template that are marked `data-follows` are fetched again as it is filled in."""
     verb = "Record"
+    has_editor = False
     buttons_template = ""
     secrecy_label = "GM-only: the players see nothing of it"
     objections: tuple[str, ...] = ()

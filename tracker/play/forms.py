@@ -34,6 +34,7 @@ def _make_an_editor(form: ActionForm) -> None:
     field.widget.attrs |= {"autofocus": True, "data-names": json.dumps(names, ensure_ascii=False), "data-pages": pages}
     field.help_text = "Markdown works here. Type [[ to link to any name, and put a secret between %% and %%."
     form.fields["note"].widget = forms.HiddenInput()
+    form.has_editor = True
 
 
 class NoteForm(ActionForm):

@@ -1,10 +1,12 @@
-"""Recaps as Markdown, in which none of the users' words is read as markup."""
+"""Recaps and pages as Markdown, in which none of the users' words is read as markup."""
 
 import re
 from collections.abc import Iterator
 from typing import IO
 
 from campaign.exchange.recaps import Recap, recap_of, recaps
+from campaign.pages import Pages
+from campaign.rules.names import fold_name
 from campaign.rules.prose import listed
 from campaign.viewer import Viewer
 
@@ -31,6 +33,8 @@ def write_recap(viewer: Viewer, session: int | None, out: IO[bytes], copy: str =
     for recap in recaps(viewer) if session is None else [recap_of(viewer, session)]:
         for block in (*summary(recap), *_notes(recap)):
             out.write(f"\n{block}\n".encode())
+    for block in _pages(viewer) if session is None else ():
+        out.write(f"\n{block}\n".encode())
 
 
 def summary(recap: Recap) -> Iterator[str]:
@@ -43,6 +47,17 @@ def summary(recap: Recap) -> Iterator[str]:
     for heading, sentences in recap.sections:
         yield f"### {plain(heading)}"
         yield "\n".join(f"- {plain(sentence)}" for sentence in sentences)
+
+
+def _pages(viewer: Viewer) -> Iterator[str]:
+    pages, heading = Pages(viewer), ["## Pages"]
+    for page in sorted(viewer.state.described(), key=lambda page: fold_name(viewer.state.title(page))):
+        public, secret, _ = pages.descriptions(page)
+        for item in filter(None, (public, secret)):
+            yield from heading
+            heading = []
+            yield f"### {plain(item.page_title)}{' (GM only)' * item.gm_only}"
+            yield quotation(item.reading().portable(lambda link: plain(link.words)))
 
 
 def _notes(recap: Recap) -> Iterator[str]:
