@@ -383,7 +383,10 @@ class Catacombs(State, kw_only=True, omit_defaults=True):
 
     def deadlines_between(self, start: int, end: int) -> tuple[str, ...]:
         """Whoever is done on the very minute is in time."""
-        return tuple(name for name, at in self.open_deadlines() if start <= at < end)
+        for deadline in self.deadlines.values():  # There is seldom one, and sorting them all was a tenth of a replay.
+            if start <= deadline.at < end:
+                return tuple(name for name, at in self.open_deadlines() if start <= at < end)
+        return ()
 
     def bring_back(self, who: str) -> None:
         super().bring_back(who)

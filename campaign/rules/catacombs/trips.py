@@ -98,7 +98,7 @@ class Travelled(Event, frozen=True, tag="travelled.1"):
                 (traveller.knows if self.own_entrance else traveller.visited).add(origin)
             (traveller.knows if self.own_exit else traveller.visited).add(to)
             if path and (for_all or who == self.navigator):
-                if traveller.owed:
+                if path in traveller.owed:
                     traveller.add_arrivals(path, 1)
                 else:
                     trips = traveller.trips
