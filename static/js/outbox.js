@@ -2,7 +2,7 @@
 // refused holds up those behind it, which may rest on it.
 
 import { csrfToken, newId, timeout } from "./requests.js";
-import { shelf } from "./shelf.js";
+import { orderAfter, unsentOf } from "./shelf.js";
 import { showToast } from "./toasts.js";
 import { describe, showInTray, tray, wordsOf } from "./tray.js";
 
@@ -18,7 +18,7 @@ const LONGEST_ID = 70;
 
 const outcome = document.getElementById("outcome");
 const waitingSheet = document.getElementById("waiting-sheet");
-const actions = shelf(`outbox:${tray.dataset.campaign}:${tray.dataset.author}:`);
+const actions = unsentOf(tray.dataset);
 const origins = new Map(); // For actions made on this page: the form, and where its answer goes.
 const standsFor = new WeakMap(); // For a form that is filled in for one action: that action's id.
 let unshown = []; // What has been delivered, but is not yet on the page.
@@ -41,7 +41,7 @@ function take(form, { path, formData, triggeringEvent, target }) {
     if (trouble) showToast("That is already waiting to be sent.");
     return;
   }
-  const order = mended?.order ?? Math.max(Date.now(), ...actions.all().map((action) => action.order + 1));
+  const order = mended?.order ?? orderAfter(actions.all());
   const label = mended && !form.matches("#action-form") ? mended.label : describe(form, button);
   const body = new URLSearchParams([...formData].filter(([name]) => !["csrfmiddlewaretoken", "own_taps"].includes(name)));
   if (mended?.tried && mended.id.length < LONGEST_ID) body.set("entry_id", mended.id + MENDED);

@@ -32,3 +32,8 @@ export function shelf(prefix) {
     },
   };
 }
+
+// What someone has tapped in a campaign and the server has not yet answered. outbox.js sends it, whichever page put it there.
+export const unsentOf = ({ campaign, author }) => shelf(`outbox:${campaign}:${author}:`);
+
+export const orderAfter = (things) => Math.max(Date.now(), ...things.map(({ order }) => order + 1));

@@ -7,6 +7,8 @@ import pytest
 from django.conf import settings
 from playwright.sync_api import Error, expect
 
+from campaign.search import Filters
+from campaign.viewer import Viewer
 from tests.accounts.seats import client_for, make_player
 from tests.archive.stories import catacombs, do, sewers
 from tests.support.pages import INSECURE_HOST, PHONE, assert_sound, watch
@@ -103,6 +105,39 @@ def test_the_bookmark_opens_with_the_server_stopped_and_goes_on_to_the_table_whe
     shared_site.serve(port=home.url.rpartition(":")[2])
     page.clock.fast_forward("00:15")
     expect(page).to_have_url(TABLE)
+
+
+def test_a_counter_is_tapped_with_the_server_stopped_and_sent_once_when_it_is_back(pat, shared_site, home, phone):
+    do(pat.campaign, "counter", who="Amiel", name="Rations", change=1)
+    page = phone(home.url)
+    page.goto(TABLE)
+    wait_for_copies(page, 1)
+    home.stop()
+    open_bookmark(page)
+    fewer, more = (page.get_by_role("button", name=f"Amiel’s Rations: {step}") for step in ("−1", "+1"))
+    fewer.press("Enter")
+    expect(fewer).to_be_disabled()
+    for _ in range(3):
+        more.press("Enter")
+    expect(page.locator("output")).to_have_text("3 · not sent yet")
+
+    page = phone(home.url)
+    open_bookmark(page)
+    expect(page.locator("output")).to_have_text("3 · not sent yet")
+    assert_sound(page, NO_SERVER)
+
+    shared_site.serve(port=home.url.rpartition(":")[2])
+    page.evaluate("dispatchEvent(new Event('online'))")
+    expect(page.locator("#counters")).to_contain_text("Rations 3")
+    page.get_by_role("link", name="More", exact=True).click()
+    page.get_by_role("link", name="Pocket page").click()
+    expect(page.get_by_text("Bookmark this page")).to_be_visible()
+    expect(page.locator("output")).to_have_text("3")
+    page.get_by_role("button", name="Amiel’s Rations: +1").click()
+    expect(page.locator("#counters")).to_contain_text("Rations 4")
+    pat.campaign.refresh_from_db()
+    taps = Viewer.of(pat.campaign, pat.actor).journal.page(Filters(kind="counter")).lines
+    assert [tap.play.action.change for tap in reversed(taps)] == [1, -1, 1, 1, 1, 1]
 
 
 def test_play_refreshes_the_copy_only_once_it_is_quiet_or_the_page_is_hidden(pat, home, phone):

@@ -30,6 +30,12 @@ def test_a_player_adds_their_own_and_taps_it_up_and_down(isarn, pat):
     assert isarn.entries == entries
 
 
+def test_only_its_owner_can_tap_it_on_the_pocket_page(isarn, gm, pat):
+    isarn.do("counter", who="Amiel", name="Rations")
+    readers = (pat, gm, Visitor(isarn.seat("Brune")))
+    assert ['data-counter="Rations"' in each.open("pocket/").response.text for each in readers] == [True, False, False]
+
+
 def test_running_out_is_told_to_the_owner_and_the_gm(isarn, lit, gm, pat):
     trip = isarn.trip(minutes=150)
     for reader in (gm, pat):

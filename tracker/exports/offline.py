@@ -30,6 +30,7 @@ from tracker.web.access import CampaignRequest, audience_for, member_view, viewe
 FONT = "fonts/alegreya-bold-latin.woff2"
 _COMMENT = re.compile(r"/\*.*?\*/", re.DOTALL)
 _FONT_FACE = re.compile(r"@font-face \{.*?\}")
+_IMPORT = re.compile(r'^import .*"\.\./(.+)";$', re.MULTILINE)
 # Users' text is escaped, so it can never look like this.
 _LINK_INTO_THE_SITE = re.compile(r'(<a\b[^<>]*?) href="/[^"]*"')
 
@@ -62,8 +63,7 @@ def assets_for(game: str, script: str, *, with_font: bool) -> Assets:
     sheets = ("tokens", "base", "layout", "components", f"themes/{game}", game, "offline")
     style = " ".join(_COMMENT.sub("", "".join(read_static(f"css/{sheet}.css").decode() for sheet in sheets)).split())
     style = style.replace(f"../{FONT}", _data_url(FONT, "font/woff2")) if with_font else _FONT_FACE.sub("", style)
-    # A browser hashes a script as it reads it, with Windows' line ends made plain.
-    code = "\n".join(read_static(f"js/offline/{script}.js").decode().splitlines())
+    code = _IMPORT.sub(lambda line: _script(line[1]), _script(f"offline/{script}.js"))
     return Assets(mark_safe(style), mark_safe(code), _data_url("mark.svg", "image/svg+xml"))
 
 
@@ -78,6 +78,11 @@ def read_static(name: str) -> bytes:
     return Path(path).read_bytes() if path else b""
 
 
+def _script(name: str) -> str:
+    """With Windows' line ends made plain, as a browser makes them before it hashes a script."""
+    return "\n".join(read_static(f"js/{name}").decode().splitlines())
+
+
 def _data_url(name: str, content_type: str) -> str:
     return f"data:{content_type};base64,{b64encode(read_static(name)).decode()}"
 
@@ -90,14 +95,14 @@ def edition_for(member: Member) -> dict[str, str]:
     """What tells one copy from another. No secret changes either part, even for a GM."""
     seat = _edition_tag(member.pk, member.role, sorted(member.characters))
     version = member.campaign.version_for("" if member.is_gm else member.actor_id, is_gm=False)
-    return {"seat": seat, "version": _edition_tag(seat, version, member.campaign.name)}
+    return {"seat": seat, "version": _edition_tag(seat, version, member.campaign.name, member.actor.may_record)}
 
 
 def pocket_assets(member: Member) -> Assets:
     return assets_for(member.campaign.game, "pocket", with_font=False)
 
 
-def pocket_page(member: Member) -> str:
+def pocket_page(member: Member, *, may_tap: bool) -> str:
     # A kept copy opens with no sign-in, so a GM's is the players'.
     viewer = audience_for(member, secrets=False).viewer
     summary = Summary(viewer)
@@ -110,6 +115,7 @@ def pocket_page(member: Member) -> str:
         "recaps": recaps,
         "assets": pocket_assets(member),
         "edition": edition_for(member),
+        "may_tap": may_tap,
         "now": timezone.now(),
     }
 
@@ -155,7 +161,9 @@ def _pocket(request: CampaignRequest) -> HttpResponse:
     }
     # A GM who is viewing as a player must not keep that player's page in place of their own.
     reply = HttpResponse if request.onlooker else KeptPage
-    return reply(pocket_page(request.member), headers=headers)
+    return reply(
+        pocket_page(request.member, may_tap=request.actor.may_record and not request.onlooker), headers=headers
+    )
 
 
 @require_safe

@@ -30,6 +30,14 @@ Menu = Mapping[str, Mapping[str, str]]
 """By group, its actions, each with the other words that people may look for it by."""
 
 
+class Counted(NamedTuple):
+    """A counter of the reader's own, which the pocket page lets them tap with the action `counter`."""
+
+    who: str
+    name: str
+    number: int
+
+
 class Row(NamedTuple):
     label: str
     words: str = ""
@@ -37,6 +45,7 @@ class Row(NamedTuple):
     """So many of so many, drawn beside the words that say the same."""
     tone: str = ""
     """`good` or `danger`, likewise."""
+    counter: Counted | None = None
 
 
 class Panel(NamedTuple):

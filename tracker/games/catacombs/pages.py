@@ -26,7 +26,7 @@ from tracker.games.catacombs.trip_form import TripForm
 from tracker.games.catacombs.views import page_of, searched_for
 from tracker.games.catacombs.wear import count_of, matching, nearest_to_done, progress
 from tracker.games.catacombs.whereabouts import Token, groups_of, lost_groups_of, tokens_of
-from tracker.games.seam import BarStyle, Context, Demo, GamePages, Heirloom, Legacy, Menu, Panel, Query, Row
+from tracker.games.seam import BarStyle, Context, Counted, Demo, GamePages, Heirloom, Legacy, Menu, Panel, Query, Row
 from tracker.web.lazy import MadeOnDemand
 
 MENU: Menu = {
@@ -124,7 +124,7 @@ def panels(viewer: Viewer) -> Iterator[Panel]:
         yield _counts(state, who, minor=False)
     yield Panel("Who is where", list(_whereabouts(state, list(tokens.values()))))
     yield Panel("Deadlines", list(_deadlines(state)))
-    yield Panel("Counters", list(_counters(state, own or party)))
+    yield Panel("Counters", list(_counters(state, own or party, are_own=bool(own))))
     yield Panel("Entrances known", _entrances(state, own or party), in_chat=False)
     for who in party:
         if who not in own:
@@ -156,13 +156,14 @@ def _whereabouts(state: Catacombs, tokens: list[whereabouts.Token]) -> Iterator[
             yield Row(listed(token.name for token in party.tokens), with_their_time(party.name, party.who))
 
 
-def _counters(state: Catacombs, cast: list[str]) -> Iterator[Row]:
+def _counters(state: Catacombs, cast: list[str], *, are_own: bool) -> Iterator[Row]:
     for who in cast:
         traveller = state.characters[who]
         for name, number in traveller.counters.items():
             left = time_left(traveller.supplies.get(name))
             words = f"{number} · {left}" if left else str(number)
-            yield Row(f"{state.name(who)}’s {name}", words, tone="danger" if left and not number else "")
+            tone, counter = "danger" if left and not number else "", Counted(who, name, number) if are_own else None
+            yield Row(f"{state.name(who)}’s {name}", words, tone=tone, counter=counter)
 
 
 def _deadlines(state: Catacombs) -> Iterator[Row]:
