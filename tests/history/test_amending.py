@@ -35,7 +35,7 @@ def test_a_form_of_any_shape_sent_back_untouched_changes_nothing(db, game):
         assert (review.preview.changes, review.preview.disputes) == ([], [])
         # A form offers objects in the order of the alphabet.
         assert sorted(re.findall(r"\w+", review.text)) == sorted(re.findall(r"\w+", told.text))
-        assert review.preview.receipt.play.note == told.note
+        assert review.preview.receipt.play.note == told.play.note
 
 
 def test_with_javascript_off_the_dc_is_looked_up_as_it_stood_then(story):

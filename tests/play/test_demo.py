@@ -4,21 +4,25 @@ import httpx
 
 from campaign.models import Campaign
 from campaign.projections.verify import verify
+from campaign.search import Filters
 from campaign.viewer import Viewer
-from tests.accounts.seats import client_for, make_user
+from tests.accounts.seats import client_for, make_player, make_user
+from tracker.games.catacombs.maps.pictures import picture_for
 from tracker.play.demos import add_demos
 
 
-def test_the_demo_button_gives_a_host_a_long_campaign_of_each_game_once(db):
+def test_the_demo_button_gives_a_host_a_campaign_of_each_game_once(db):
     host = make_user(may_host=True)
     client = client_for(host)
     assert "Look around a demo" in client.get("/").text
     for _ in range(2):
-        assert "Lost: Brune and Dorian" in client.post("/demo/", follow=True).text
+        assert "(demo)" in client.post("/demo/", follow=True).text
     assert sorted(Campaign.objects.filter(members__user=host).values_list("game", flat=True)) == ["catacombs", "sewers"]
     for campaign in Campaign.objects.all():
         viewer = Viewer.of(campaign, campaign.members.get().actor)
-        assert len(viewer.journal.sessions()) >= 30
+        summed_up = {item.session for item in viewer.journal.all() if item.play.as_request().get("summary")}
+        assert summed_up == set(range(1, viewer.state.session + 1)) != set()
+        assert not viewer.journal.page(Filters(disputed=True)).lines
         assert verify(campaign) == []
 
 
@@ -28,6 +32,13 @@ def test_the_catacombs_demo_has_a_split_party_a_lost_group_and_a_path_being_rele
     assert len({each["at"] for each in cast if each["at"]}) > 1
     assert any(each["lost"] for each in cast)
     assert {path["status"] for each in cast for path in each["paths"]} == {"learning", "relearning", "well-worn"}
+
+
+def test_the_catacombs_demo_shares_a_map_with_every_place_on_it(db):
+    campaign = add_demos(make_user(may_host=True))[0]
+    viewer = Viewer.of(campaign, make_player(campaign).actor)
+    picture = picture_for(viewer)
+    assert all(0 < x < picture.span and 0 < y < picture.depth for x, y in (p.pin for p in viewer.state.places.values()))
 
 
 def test_only_a_host_may_add_the_demo(db):

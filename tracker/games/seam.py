@@ -16,6 +16,8 @@ from django.urls import URLResolver, include, path
 from campaign.exchange.recaps import Recap
 from campaign.journal import JournalItem
 from campaign.ledger import Draft
+from campaign.models import Campaign
+from campaign.rules.actor import Actor
 from campaign.rules.prose import in_words, yes_or_no
 from campaign.viewer import Viewer
 from tracker.web.access import CampaignRequest, CampaignView
@@ -88,6 +90,8 @@ class Opening(Form):
 class Demo(NamedTuple):
     name: str
     script: Callable[[Draft], None]
+    finish: Callable[[Campaign, Actor], None] = lambda campaign, gm: None
+    """What needs the script to have been recorded, such as a correction."""
 
 
 class BarStyle(NamedTuple):

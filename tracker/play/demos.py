@@ -30,7 +30,9 @@ def add_demos(gm: User | None = None) -> list[Campaign]:
             with transaction.atomic():
                 if not (campaign := theirs.filter(name=name, game=game.key).first()):
                     campaign = create_campaign(name, game.key)
-                    write(campaign, seat_gm(campaign, gm).actor if gm else COMMAND_LINE, demo.script)
+                    actor = seat_gm(campaign, gm).actor if gm else COMMAND_LINE
+                    write(campaign, actor, demo.script)
+                    demo.finish(campaign, actor)
             campaigns.append(campaign)
     return campaigns
 

@@ -1,182 +1,325 @@
-"""Thirty-four evenings beneath Isarn. Every roll is written down here, so the demo is the same each time."""
+"""Nine evenings beneath Isarn. Every roll is written down here, so the demo is the same each time."""
 
 import datetime
+from pathlib import Path
 from typing import Any
 
-from campaign.ledger import Draft
-from campaign.rules.catacombs.planner import Odds
-from campaign.rules.catacombs.tables import AID_BONUS
-from tracker.games.catacombs.forecast import course_of
+from campaign.ledger import Draft, record
+from campaign.models import Campaign
+from campaign.rules.actor import Actor
+from tracker.games.catacombs.maps import pictures
+from tracker.games.storyteller import Storyteller
 
-HAVEN, SANCTUM, GATE, MARKET = "Jeggare's Haven", "Lily's Sanctum", "Quarry Gate", "Tallow Market"
-BATHS, STAIRS, OSSUARY, PRESS = "Old Baths", "Ferry Stairs", "Ossuary Chapel", "The Printer's Cellar"
-
-# Its entrance, where its pin is, and its bank of the Kantele.
+MAP = Path(__file__).with_name("demo.svg")
+SHOP, LOFT, MARKET, STAIRS = "The Chandlery", "The Almshouse", "Tallow Market", "Ferry Stairs"
+GATE, BATHS, HALL, CHAPEL, PRESS = "Quarry Gate", "Old Baths", "Hall of Lists", "Bone Chapel", "Printer's Cellar"
+# Its entrance, the feet from there to its door, where its pin is, and its bank of the Kantele.
 PLACES = {
-    HAVEN: ("logical", 380, 470, "left"),
-    SANCTUM: ("unusual", 860, 250, "right"),
-    GATE: ("public", 110, 150, "left"),
-    MARKET: ("public", 110, 640, "left"),
-    BATHS: ("unusual", 470, 110, "left"),
-    STAIRS: ("logical", 860, 600, "right"),
-    OSSUARY: ("obscure", 470, 850, "left"),
-    PRESS: ("secret", 880, 880, "right"),
+    SHOP: ("logical", 750, 420, 420, "left"),
+    LOFT: ("logical", 1250, 860, 400, "right"),
+    MARKET: ("public", 2000, 430, 680, "left"),
+    STAIRS: ("logical", 1000, 760, 680, "right"),
+    GATE: ("public", 2500, 120, 130, "left"),
+    BATHS: ("unusual", 500, 120, 410, "left"),
+    HALL: ("public", 3000, 850, 140, "right"),
+    CHAPEL: ("obscure", 300, 140, 690, "left"),
+    PRESS: ("secret", None, 420, 140, "left"),
 }
-CAST: list[dict[str, Any]] = [
-    {"name": "Amiel", "survival": 16, "trained": ["survival"], "dweller": 2},
-    {"name": "Brune", "speed": 20, "survival": 2, "engineering": 15, "trained": ["engineering"]},
-    {"name": "Colette", "survival": 14, "trained": ["survival"]},
-    {"name": "Dorian", "survival": 3},
-    {"name": "Esmé", "survival": 11, "engineering": 9, "trained": ["survival", "engineering"]},
-]
-FOUNDERS, ALL = ["Amiel", "Brune", "Colette", "Dorian"], [each["name"] for each in CAST]
-TITLES = """
-    A door under the chandler's; The sanctuary; Candles by the gross; What the quarrymen heard; A wrong turning;
-    Bread for the cells; The informer; Steam and whispers; Low water; A name on the list; The night ferry; A fifth
-    lamp; Soldiers at the gate; The widow's errand; Counting the skulls; Wet ink; Three pamphlets; The tribunal
-    sits; A debt repaid; Curfew; The long way round; A cold trail; Smoke in the vaults; The bellringer; Two keys;
-    Flood season; A false passport; The quiet week; Powder; The roof comes down; Digging out; A message for Lily;
-    Parting ways; The lamp gutters
-"""
-ERRANDS = [MARKET, SANCTUM, GATE, SANCTUM, MARKET, STAIRS, BATHS]
-GUIDE = "Old Gaspard"
-HARD = 12
-FIRST_EVENING = datetime.date(2025, 1, 9)
+FOUR = ["Colette", "Amiel", "Brune", "Dorian"]
+FIVE = [*FOUR, "Esmé"]
+TO_THE_FERRY = {"action": "trip", "who": FOUR, "to": STAIRS, "d20": 11, "feet": 1000}
 
 
-class Evenings:
-    def __init__(self, draft: Draft) -> None:
-        self.draft = draft
-        self.titles = [" ".join(title.split()) for title in TITLES.split(";")]
-        self.faces = iter([14, 9, 17, 5, 12, 19, 8, 15, 11, 20, 3, 16, 13, 7, 18, 10] * 40)
+class Table(Storyteller):
+    def evening(self, title: str, at: str) -> None:
+        self.begin(title)
+        self.do("wait", until=at)
 
-    def do(self, action: str, **fields: Any) -> None:
-        self.draft.add({"action": action} | {name.rstrip("_"): value for name, value in fields.items()})
+    def place(self, name: str, description: str) -> None:
+        entrance, _, x, y, bank = PLACES[name]
+        self.do("place", name=name, entrance=entrance)
+        self.do("pin", place=name, x=x, y=y, bank=bank)
+        self.describe(name, description)
 
-    def begin(self, number: int) -> None:
-        date = FIRST_EVENING + datetime.timedelta(weeks=number - 1)
-        self.do("session", number=number, title=self.titles[number - 1], date=date.isoformat())
-        if number == 1:
-            self.do("clock", at="21 Arodus 4723 18:00")
-        else:
-            self.do("wait", until="18:00")
-
-    def trip(self, who: list[str], to: str, missed_by: int = 0, **fields: Any) -> None:
-        """With the next face that arrives, and help where it is needed. Or else with one that misses."""
-        request = {"action": "trip", "who": who, "to": to} | fields
-        course = course_of(self.draft.state, request)
-        needed = (course.dc or 0) - Odds(course, course.dc or 0).bonus
-        aid = len(who) - 1 if needed > HARD and not missed_by else 0
-        face = needed - missed_by if missed_by else next(f for f in self.faces if f + AID_BONUS * aid >= needed)
-        distance = course.distance
-        feet = distance.feet * distance.dice * (2 + face % 4) if distance and not missed_by else None
-        self.draft.add(request | {"d20": face, "aid": aid, "feet": feet})
-
-    def there_and_back(self, who: list[str], to: str, **fields: Any) -> None:
-        self.trip(who, to, **fields)
-        self.trip(who, HAVEN, **fields)
+    def trip(self, who: list[str], to: str, d20: int, **fields: Any) -> None:
+        """The first of them navigates."""
+        self.do("trip", who=who, to=to, d20=d20, feet=PLACES[to][1], **fields)
 
 
 def play(draft: Draft) -> None:
-    table = Evenings(draft)
-    table.do("scale", length=200, miles=1)
-    for name, (entrance, x, y, bank) in PLACES.items():
-        table.do("place", name=name, entrance=entrance)
-        table.do("pin", place=name, x=x, y=y, bank=bank)
-    # There are six colours, so Esmé, the seventh, has that of the first: he is dead by then.
-    for character in [{"name": "Firmin"}, *CAST[:-1]]:
-        table.do("character", at=HAVEN, **character)
-    for number in range(1, 30):
-        table.begin(number)
-        _evening(table, number)
-    _the_last_month(table)
+    table = Table(draft, datetime.date(2025, 1, 9))
+    for part in (
+        _the_cast,
+        _eleven_loaves,
+        _tomorrows_news,
+        _the_long_night,
+        _chalk,
+        _the_broken_g,
+        _by_heart,
+        _the_race,
+        _who_told,
+        _twelve_passes,
+    ):
+        part(table)
 
 
-def _evening(table: Evenings, number: int) -> None:
-    party, errand = FOUNDERS if number < 12 else ALL, ERRANDS[number % len(ERRANDS)]
-    if number == 5:
-        table.trip(party, BATHS, missed_by=6, note="The chalk marks had been washed away.")
-        table.do("bearings", who="Amiel", d20=4)
-        table.trip(party, MARKET, miles=0.5)
-        table.do("move", who=party, to=HAVEN)
-    elif number == 8:
-        table.do("character", name=GUIDE, survival=18, trained=["survival"], at=HAVEN, npc=True)
-        table.trip([*party, GUIDE], STAIRS, navigator=GUIDE)
-        table.trip(party, HAVEN, note="The ferryman stays with his boat.")
-    elif number == 11:
-        table.there_and_back(party, errand)
-        table.do("retire", who="Firmin", how="died", note="He kept the door while they were below, and it was forced.")
-    elif number == 12:
-        table.do("character", at=HAVEN, **CAST[-1])
-        table.do("note", text="[[Esmé]] joins the cell, with a lamp of her own and **no wish to say why**.")
-    elif number == 15:
-        table.do("recall", who="Brune", place=OSSUARY, d20=17)
-        table.there_and_back(["Brune", "Dorian"], OSSUARY)
-        table.do("encounter", who=["Brune", "Dorian"], text="Someone has been restacking the skulls.", minutes=20)
-    elif number == 16:
-        table.do("discover", who=["Colette"], place=PRESS, associate=True)
-        table.trip(["Colette"], PRESS)
-        table.trip(["Colette"], STAIRS)
-        table.do("move", who=["Colette"], to=HAVEN)
-    elif number == 18:
-        table.do("entrance", place=BATHS, name="The Furnace Flue", kind="obscure")
-        table.do("entrance", place=SANCTUM, name="The Baptistery Drain", kind="secret")
-        table.do("discover", who=["Amiel"], place=SANCTUM, entrance="The Baptistery Drain", associate=True)
-        table.do("discover", who=["Brune"], place=BATHS, entrance="The Furnace Flue")
-        table.trip(party, SANCTUM, navigator="Amiel", exit="The Baptistery Drain")
-        table.trip(party, HAVEN)
-    elif number == 20:
-        table.do("trip", who=party, to=GATE, outcome="turned_back", note="Soldiers were camped on the stair.")
-    elif number % 4 == 3:
-        table.trip(party[:3], errand)
-        why = f"The way back from {errand} was clear, so they took the streets."
-        table.do("move", who=party[:3], to=HAVEN, note=why)
-    elif number % 9 == 0:
-        table.trip(party, GATE, route="illicit")
-        table.trip(party, BATHS)
-        table.trip(party, HAVEN)
-    else:
-        table.there_and_back(party, errand)
+def finish(campaign: Campaign, gm: Actor) -> None:
+    hustled = TO_THE_FERRY | {"pace": "hustle"}
+    record(campaign, gm, {"action": "amend", "entry": "ferry", "with": hustled, "note": "We ran all the way."})
+    pictures.install(campaign, MAP, shared=True)
 
 
-def _the_last_month(table: Evenings) -> None:
-    table.begin(30)
-    table.do("collapse", from_=HAVEN, to=SANCTUM, note="The powder store went up, and took the river gallery with it.")
-    table.begin(31)
-    table.do("deadline", name="Lily bars her door", at="06:00")
-    table.trip(ALL, STAIRS)
-    table.do("encounter", who=ALL, text="Rats, by the hundred, running from the blast.", minutes=40)
-    table.trip(ALL, SANCTUM)
-    table.do("deadline", name="Lily bars her door", done=True)
-    table.begin(32)
-    table.trip(ALL, HAVEN)
-    table.begin(33)
-    table.do("block", from_=HAVEN, to=GATE, note="The watch has walled up the quarry gallery.")
-    table.do("block", place=BATHS, note="The baths are shut by order, but the flue is still open.")
-    chandler = "The chandler is selling their comings and goings to the tribunal."
-    table.do("note", text=chandler, about=MARKET, gm_only=True)
-    sel = f"Keeps a salt stall at [[{MARKET}]], and sells what she overhears. She owes [[the Lamplighters]] a favour."
-    table.do("page", name="Madame Sel", kind="person", aliases="Sel", text=sel)
-    table.do("page", name="Madame Sel", text="Her son is a clerk to the tribunal.", gm_only=True)
-    table.do("note", text=f"[[Sel]] says that the watch has a new map. [[{GUIDE}]] went very quiet.")
-    table.do("note", text=f"Knock twice at [[{HAVEN}]], and ask for the lamplighter.")
-    table.do("note", text=f"[[{GUIDE}]] will turn for twenty crowns, and hate himself for it.", gm_only=True)
-    table.do("note", text=f"Who has been restacking the skulls under [[{OSSUARY}]]?", thread=True)
-    table.do("note", id="plates", text=f"Fetch the plates from [[{PRESS}]].", thread=True)
-    table.trip(["Esmé", "Amiel"], MARKET)
-    table.begin(34)
-    table.do("close", entry="plates")
-    table.do(
-        "note", text="[[Brune]] and [[Dorian]] will carry the plates to the chapel. The others draw off the watch."
+def _the_cast(table: Table) -> None:
+    table.do("scale", length=250, miles=1)
+    table.note("This quarter of Isarn, its map and its people are made up for the demo. The house rule has no map.")
+    table.place(SHOP, "A candle shop with one window. Behind the dipping vat is a drain, and it has steps in it.")
+    table.place(LOFT, "Twenty beds for the old, across the river. The loft above them is not on any plan.")
+    # There are six colours, so Esmé, the seventh, has that of the first.
+    table.do("character", name="Firmin", at=SHOP, npc=True)
+    table.do("character", name="Amiel", at=SHOP, survival=14, trained="survival", dweller=2)
+    table.do("character", name="Brune", at=SHOP, speed=20, survival=2, engineering=13, trained="engineering")
+    table.do("character", name="Colette", at=SHOP, survival=15, trained="survival")
+    table.do("character", name="Dorian", at=SHOP, survival=3)
+    table.describe("Firmin", "The chandler. Seventy, deaf when it suits him, and never known to give credit.")
+    table.describe("Amiel", "Ran brandy under the walls until there was nobody left who could afford it.")
+    table.describe("Brune", "Inspected the city's drains for nineteen years. She is slow, and will not be hurried.")
+    table.describe("Colette", "A shepherd's daughter, who came to town for one winter. She never forgets a turning.")
+    table.describe("Dorian", "An actor, between theatres. He is afraid of the dark and has told nobody.")
+    table.describe(
+        "The Tribunal",
+        "Seven judges whom nobody has seen. Each morning they post a list, and by noon those on it have been fetched.",
+        kind="faction",
+        aliases="Tribunal",
     )
-    ambush = f"Two of the watch wait at [[{STAIRS}]]. They follow whoever comes up, and do not fight."
-    table.do("note", text=ambush, thread=True, gm_only=True)
-    table.do("deadline", name="The plates must reach the chapel", at="01:00")
-    table.do("deadline", name="The watch raids the Haven", at="04:00", gm_only=True)
+
+
+def _eleven_loaves(table: Table) -> None:
+    table.begin("Eleven loaves")
+    table.do("clock", at="1 Lamashan 4723 20:00")
+    table.trip(FOUR, LOFT, 13)
+    table.do("encounter", who=FOUR, text="A child counts the loaves twice, and then thanks them.", minutes=30)
+    table.trip(FOUR, SHOP, 16)
+    table.describe(
+        "The Lodgers",
+        """
+        Those who read their names on the list in time. They live in their socks in the loft of [[The Almshouse]].
+        %%The old woman who calls herself Nan is the mother of [[Vautrin]], who hunts them. He does not know.%%
+        """,
+        kind="faction",
+        aliases="lodgers",
+    )
+    table.note("Who sends [[Firmin]] the list a day early?", id="sender", thread=True)
+    table.sum_up("""
+        [[Firmin]] the chandler hired four people who owed him money, and showed them the steps behind his vat. The job
+        was to carry a basket under the river and not look in it. They looked. It held eleven loaves.
+
+        In the loft of [[The Almshouse]] they met the eleven [[lodgers]], each of whom [[the Tribunal]] had sent for
+        and not found. Firmin had warned them all. His wicks come wrapped in waste paper, he said, and since the spring
+        the paper has been tomorrow's list.
+    """)
+
+
+def _tomorrows_news(table: Table) -> None:
+    table.evening("Tomorrow's news", "4 Lamashan 23:00")
+    table.place(MARKET, "Fat, salt and gossip, sold all night under one leaking roof.")
+    table.place(STAIRS, "Forty green steps down to the Kantele. The lime barges tie up here.")
+    table.do("deadline", name="Warn the ferryman", at="02:00")
+    table.do("move", who=FOUR, to=MARKET, note="By the streets, arm in arm, singing like drunks.")
+    table.do("encounter", who=FOUR, text="[[Madame Sel]] knows where he sleeps, and takes her time.", minutes=110)
+    table.describe(
+        "Madame Sel",
+        "Keeps the salt stall at [[Tallow Market]], and sells what she overhears by the same small spoon.",
+        kind="person",
+        aliases="Sel",
+    )
+    table.describe("Madame Sel", "Her son went on the list last winter. She will never sell them.", gm_only=True)
+    table.draft.add(TO_THE_FERRY | {"id": "ferry"})
+    table.do("deadline", name="Warn the ferryman", met=True)
+    table.describe("Gaspard", "The ferryman. He once rowed the wrong man across, and did not ask why.", kind="person")
+    table.trip(FOUR, LOFT, 15, note="[[Gaspard]] brings one oar, and will not be parted from it.")
+    table.trip(FOUR, SHOP, 14)
+    table.describe(
+        "The Proofs",
+        "Tomorrow's list, still damp, wrapped round a bundle of wicks. Every *g* in it has a broken tail.",
+        kind="thing",
+        aliases="proofs",
+    )
+    table.note("[[Dorian]] owes [[Madame Sel]] one true secret.", id="debt", thread=True)
+    table.sum_up("""
+        The wicks came late, and the third name on [[the Proofs]] was [[Gaspard]] the ferryman, to be fetched at two.
+        Nobody knew where he slept. [[Madame Sel]] did, and would not take money, so [[Dorian]] promised her one true
+        secret, to be paid when she asks.
+
+        They ran the whole way under the river, and had him out of his boat while the watch was still on the top step.
+        It is twelve loaves now.
+    """)
+
+
+def _the_long_night(table: Table) -> None:
+    three = ["Amiel", "Brune", "Dorian"]
+    table.evening("The long night", "8 Lamashan 21:00")
+    table.place(GATE, "Where the carts come in. Flour costs half as much on the far side of it.")
+    table.place(BATHS, "Shut since the boiler burst. The way down is under the cold plunge.")
+    table.do("tally", who="Amiel", from_=GATE, to=BATHS, trips=10, note="From his years in brandy.")
+    table.do("counter", who="Brune", name="Lamp oil", lasts="6 h")
+    table.do("move", who=three, to=GATE)
+    table.do("trip", who=three, to=BATHS, route="discreet", d20=1, note="There is a wall where there never was one.")
+    table.do("bearings", who="Amiel", d20=2)
+    table.do("trip", who=three, to=BATHS, miles=0.5, d20=3, note="They come upon their own footprints.")
+    table.do("encounter", who=three, text="They sit down to wait for the lamp to die, and it does.", minutes=180)
+    table.do("encounter", who=three, text="[[Dorian]] recites all of a comedy, doing every voice.", minutes=120)
+    table.do("bearings", who="Brune", d20=15, note="She follows a draught with a wet finger.")
+    table.trip(["Brune", "Amiel", "Dorian"], GATE, 14, miles=0.5)
+    table.do("move", who=three, to=SHOP)
+    table.note("What thumps in the dark, east of [[Quarry Gate]]?", id="thumping", thread=True)
+    table.sum_up("""
+        Twelve people eat more flour than a chandler can explain, so [[Amiel]] offered to bring a sack in by his old
+        brandy run. He could walk it blind, he said. The tunnels had changed, and by morning he had been made to try.
+
+        When the lamp went out, [[Dorian]] began to talk, and did not stop for two hours. It was in the hush afterwards
+        that [[Brune]] heard something thumping behind the rock, as steady as a pulse. She brought them up after dawn,
+        at the gate where they had gone down. They still had the flour.
+    """)
+
+
+def _chalk(table: Table) -> None:
+    three = ["Colette", "Amiel", "Brune"]
+    table.evening("Chalk", "11 Lamashan 20:00")
+    table.do("counter", who="Brune", name="Lamp oil", remove=True)
+    table.trip(FOUR, LOFT, 12, note="[[Colette]] draws a small loaf at every turning.")
+    table.trip(FOUR, SHOP, 18)
+    table.do("wait", until="13 Lamashan 20:00")
+    table.trip(three, LOFT, 15, note="[[Dorian]] minds the shop.")
+    table.trip(three, SHOP, 19)
+    table.place(HALL, "[[The Tribunal]] sits upstairs. The list is nailed to the door at six.")
+    table.do("character", name="Vautrin", at=HALL, npc=True, survival=9)
+    table.describe(
+        "Vautrin",
+        """
+        An inspector of [[the Tribunal]], with a cold and beautiful manners. He counts things.
+
+        > [!secret] He has no informer, and wants none. He works from bakers' bills and the wear on steps.
+        """,
+    )
+    table.sum_up("""
+        Nobody wanted another night like the last, so [[Colette]] chalked a small loaf at every turning between the
+        shop and the loft. The bread went over twice without a wrong step.
+
+        [[Dorian]], who was minding the counter, sold one candle to a polite man with a cold. The man asked whether
+        [[Firmin]] had a large family, since he bought so much yeast. He left his card. It says [[Vautrin]].
+        %%He also saw the chalk on Dorian's cuff.%%
+    """)
+
+
+def _the_broken_g(table: Table) -> None:
+    table.evening("The broken g", "16 Lamashan 18:00")
+    table.trip(FOUR, LOFT, 14)
+    table.trip(FOUR, SHOP, 17)
+    table.place(PRESS, "One press, one bed and no window. The door to the street locks from the outside.")
+    table.trip(["Brune", "Amiel", "Colette", "Dorian"], GATE, 12)
+    table.do("encounter", who=FOUR, text="[[Brune]] goes along the wall with a cup to her ear.", minutes=45)
+    table.do("discover", who=FOUR, place=PRESS, associate=True)
+    table.trip(["Brune", "Amiel", "Colette", "Dorian"], PRESS, 9)
+    table.do("character", name="Esmé", at=PRESS, lives_there=True, survival=11, trained="survival")
+    table.describe("Esmé", "Sets the list in type every night. She reads backwards faster than forwards.")
+    table.do("close", entry="thumping")
+    table.do("close", entry="sender")
+    table.trip(FOUR, SHOP, 10)
+    table.sum_up("""
+        [[Brune]] had been thinking about the thumping, and said that no pump keeps such hours. After the bread run she
+        led them back, took nine bricks out of a wall, and climbed through into [[Printer's Cellar]].
+
+        A young woman stood there with a mallet. This was [[Esmé]], whom [[the Tribunal]] keeps locked in to print its
+        list. Every night she spoils one sheet and throws it out with the waste, and for half a year she had not known
+        whether anyone read it. Colette told her: twelve. She sat down on the floor.
+    """)
+
+
+def _by_heart(table: Table) -> None:
+    table.evening("By heart", "20 Lamashan 19:00")
+    table.trip(FIVE, LOFT, 16, note="[[Esmé]] comes out through the wall, on her night off.")
+    table.do("encounter", who=FIVE, text="Supper in the loft, in whispers. [[Firmin]] has sent a cake.", minutes=120)
+    table.trip(FIVE, SHOP, 6, note="Nobody looks at the chalk.")
+    table.note("Whose handkerchief was lying in the tunnel?", id="handkerchief", thread=True)
+    table.note("[[Vautrin]] has followed the chalk one way. Next he will try the other.", gm_only=True)
+    table.sum_up("""
+        A good night, and the last for a while. They took [[Esmé]] to meet the [[lodgers]], and she knew every one of
+        them by the spelling. [[Firmin]] sent a cake, with a bill for it.
+
+        Somewhere under the river [[Colette]] noticed that she had not looked at a chalk mark all evening. They have
+        the way by heart. At the foot of the shop's steps she picked up a clean handkerchief, which was nobody's.
+    """)
+
+
+def _the_race(table: Table) -> None:
+    runners = ["Amiel", "Colette", "Dorian"]
+    table.evening("Seventeen minutes", "23 Lamashan 21:00")
+    table.trip(FOUR, PRESS, 12)
+    table.do("wait", who=FIVE, until="23:30", note="[[Esmé]] is handed the copy, and stops at the first line.")
+    table.do("deadline", name="Get Firmin out", at="midnight")
+    table.do("move", who="Vautrin", to=SHOP, leaves="23:20", note="Over the bridge, with six men.")
+    table.trip(runners, SHOP, 2, note="The gallery is flooded to the waist.")
+    table.do("deadline", name="Get Firmin out", met=False)
+    table.do("retire", who="Firmin", how="died", note="He would not come away from the vat.")
+    table.trip(["Colette", "Amiel", "Dorian"], LOFT, 9)
+    table.note("Who told [[Vautrin]] about the shop?", id="traitor", thread=True)
+    table.sum_up("""
+        They were with [[Esmé]] when the copy came down, and the first name on it was [[Firmin]], for midnight.
+        [[Vautrin]] had already left by the bridge. They left [[Brune]] behind and went through the flooded gallery,
+        and he beat them by seventeen minutes.
+
+        Firmin could have gone down the steps. Instead he tipped the vat over them, two hundredweight of hot tallow, and
+        stood in front of it being deaf until one of the six lost his temper. They heard the end of it from underneath.
+    """)
+
+
+def _who_told(table: Table) -> None:
+    table.evening("Who told?", "25 Lamashan 18:00")
+    table.place(CHAPEL, "The city's old dead, stacked by kind. The sexton asks no names.")
+    table.do("move", who=FOUR, to=CHAPEL, from_=LOFT, note="Behind a handcart, with their hats off.")
+    table.trip(FOUR, MARKET, 16)
+    table.do("encounter", who=FOUR, text="[[Amiel]] puts a knife on the counter. [[Sel]] weighs it.", minutes=30)
+    for thread in ("debt", "handkerchief", "traitor"):
+        table.do("close", entry=thread)
+    table.trip(FOUR, SHOP, 13)
+    table.trip(FOUR, LOFT, 11, minutes=300, note="With buckets and brushes, and then with no marks at all.")
+    table.do("block", place=SHOP, note="The steps are one block of tallow, and there is a guard on it.")
+    table.describe("Firmin", "The chandler. He left a ledger, with four debts struck out on the first night.")
+    table.sum_up("""
+        They buried [[Firmin]] at [[Bone Chapel]], and went to have it out with [[Madame Sel]]. She called in her debt
+        first. [[Dorian]] told her that he is afraid of the dark, and she said that everyone knew, but it would do.
+
+        Then she gave them one for nothing: nobody told. [[Vautrin]] had found a little chalk loaf on a wall, and
+        followed it. [[Colette]] did not speak. She borrowed a bucket, and they scrubbed every turning from the shop to
+        the loft. He has lost the way, and they have not.
+    """)
+
+
+def _twelve_passes(table: Table) -> None:
+    table.evening("Twelve passes", "28 Lamashan 20:00")
+    table.do("deadline", name="The lime barge sails", at="05:00")
+    table.do("deadline", name="Vautrin searches the Almshouse", at="04:00", gm_only=True)
+    table.describe(
+        "The Passes",
+        "Twelve permits to leave the city, on paper meant for [[the Tribunal]]. Perfect, but for the tail of the *g*.",
+        kind="thing",
+        aliases="passes",
+    )
+    table.note("Get the [[lodgers]] and their [[passes]] to [[Ferry Stairs]].", thread=True)
+    table.note("Will [[Vautrin]] know his mother when he sees her?", thread=True, gm_only=True)
+    table.trip(FOUR, PRESS, 14)
     table.do("counter", who="Brune", name="Lamp oil", lasts="2 h")
-    table.do("counter", who="Brune", name="Rations", change=2, lasts="1 day", burns="always")
-    table.trip(["Amiel", "Esmé"], HAVEN)
-    table.trip(["Colette"], STAIRS)
-    table.do("move", who=GUIDE, to=HAVEN, leaves="19:00", gm_only=True, note="He has been paid, and takes the streets.")
-    table.trip(["Brune", "Dorian"], OSSUARY, missed_by=4, note="Their lamp is nearly dry.")
-    table.do("bearings", who="Brune", d20=6)
+    table.trip(["Colette", "Esmé"], LOFT, 15)
+    table.trip(["Amiel"], GATE, 12)
+    table.trip(["Amiel"], BATHS, 17, note="Loudly, dropping things, with half of the watch behind him.")
+    table.do("move", who="Vautrin", to=HALL, leaves="23:00", gm_only=True, note="He goes for a warrant.")
+    table.do("trip", who=["Brune", "Dorian"], to=STAIRS, d20=6, note="They have the [[passes]].")
+    table.do("bearings", who="Brune", d20=4)
+    table.sum_up("""
+        [[Gaspard]] knows a bargeman who sails at five and cannot read. [[Esmé]] printed twelve [[passes]], set her own
+        name at the head of tomorrow's list, and left by the hole in the wall. She and [[Colette]] are waking the
+        [[lodgers]]. [[Amiel]] has led the watch off to [[Old Baths]].
+
+        That left [[Brune]] and [[Dorian]] to take the passes to [[Ferry Stairs]]. They should have smelt the river by
+        now. The lamp is low, and Dorian has asked if she would like to hear a comedy.
+    """)

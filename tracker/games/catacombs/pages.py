@@ -278,5 +278,5 @@ PAGES = GamePages(
         "counter": CounterForm,
         "encounter": EncounterForm,
     },
-    demo=Demo("Lamps under Isarn", demo.play),
+    demo=Demo("Lamps under Isarn", demo.play, demo.finish),
 )

@@ -1,194 +1,146 @@
-"""A group that meets on Thursdays: three games over thirty-two evenings, the last of them still on the table."""
+"""A group that meets on Thursdays: two games over five evenings, the second of them still on the table."""
 
-import calendar
 import datetime
-import random
-from typing import Any, get_args
+from typing import Any
 
 from campaign.ledger import Draft
-from campaign.rules.sewers import tables
-from campaign.rules.sewers.state import Adventurer, Sewers, has_mule, spread
+from campaign.rules.sewers.tables import EXHAUST
+from tracker.games.storyteller import Storyteller
 
 CAST = ("Troll", "Elf", "Thief", "Prophetess")
-PURCHASES = ("Sword", "Axe", "Shield", "Helmet", "Armour", "Raft", "Water Bottle", "Mule")
-FOLLOWERS = ("Porter", "Minstrel", "Rat Catcher", "Old Dog", "Lamplighter")
-ENEMIES = (
-    ("Giant Rat", "animal"),
-    ("Serpent", "animal"),
-    ("Goblin", "monster"),
-    ("Ogre", "monster"),
-    ("Ghost", "other"),
-)
-GAMES = (
-    (
-        "Lifting the first lid",
-        "Something in the water",
-        "The Troll's shortcut",
-        "Nobody sits next to the Thief",
-        "A fortune at the Exhaust",
-        "Deserted in the dark",
-        "Bath night",
-        "What the drains gave back",
-        "One more turn",
-        "The race for the ladder",
-        "A crown, faintly smelling",
-    ),
-    (
-        "Fresh boots",
-        "Straight down again",
-        "The Elf holds her nose",
-        "Rats know better",
-        "Bargains in the muck",
-        "Left canal or right?",
-        "A long way from soap",
-        "The Prophetess saw it coming",
-        "Lost property",
-        "Up for air",
-        "Won by a nose",
-    ),
-    (
-        "Third time unlucky",
-        "The lids are somewhere new",
-        "Followers with standards",
-        "A quiet night on Gold Lane",
-        "Everything must go",
-        "Down among the drains",
-        "The river, at last",
-        "Finders keepers",
-        "A turn for the worse",
-        "Even the ogres leave",
-    ),
-)
-NOTES = (
-    "House rule, by three votes to one: whoever has the most stench fetches the snacks.",
-    "The Thief swears that the Helmet was **found**, not stolen.",
-    "Packed up in mid-turn. The Elf moves first next week.",
-    "We looked it up again: stench does nothing to *psychic* combat.",
-)
-ROUNDS = 3
+
+
+class Club(Storyteller):
+    def set_up(self, dice: list[int], streets: list[str]) -> None:
+        self.do("setup", dice=dice)
+        for who, street in zip(CAST, streets, strict=True):
+            self.do("move", who=who, to=street)
+
+    def turn(self, who: str, action: str, **fields: Any) -> None:
+        """Begins their turn with that action."""
+        self.do("turn", who=who)
+        self.do(action, who=who, **fields)
 
 
 def script(draft: Draft) -> None:
-    club = Club(draft)
+    club = Club(draft, datetime.date(2025, 1, 9))
     for name in CAST:
         club.do("character", name=name)
-    today = datetime.date.today()
-    last_evening = today - datetime.timedelta(days=(today.weekday() - calendar.THURSDAY) % 7)
-    date = last_evening - datetime.timedelta(weeks=sum(map(len, GAMES)) - 1)
-    for game in GAMES:
-        for title in game:
-            club.do("session", title=title, date=date.isoformat())
-            if title == game[0]:
-                club.set_up()
-            club.play_evening()
-            if title == game[-1] and game is not GAMES[-1]:
-                club.do("win", who=club.dice.choice(CAST))
-            date += datetime.timedelta(weeks=1)
-    club.leave_a_good_scene()
+    for evening in (_the_first_lid, _deserted, _won_by_a_nose, _fresh_boots, _even_the_ogres):
+        evening(club)
 
 
-class Club:
-    """Plays by the rules, with seeded dice, so that every demo tells the same story."""
+def _the_first_lid(club: Club) -> None:
+    club.begin("Lifting the first lid")
+    club.set_up([1, 4, 2], ["Gold Lane", "Town Square", "Street of Temples", "Flask Street"])
+    club.turn("Troll", "climb")
+    club.do("stench", who="Troll", change=2)
+    club.turn("Elf", "gain", objects=["Sword", "Helmet"])
+    club.turn("Thief", "climb")
+    club.do("stench", who="Thief")
+    club.turn("Prophetess", "followers", names=["Porter", "Minstrel"])
+    club.turn("Troll", "enemy", at="Dirt Water", name="Giant Rat", kind="animal", outcome="won")
+    club.turn("Elf", "drop", at="Wharf", objects="Sword", note="Only for a moment, to count her gold.")
+    club.turn("Thief", "move", to=EXHAUST)
+    club.do("browse", who="Thief", objects=["Axe", "Raft", "Shield", "Water Bottle"])
+    club.do("take", who="Thief", objects=["Sword", "Raft"])
+    club.note("[[Elf]] wants her Sword back.", id="sword", thread=True)
+    club.sum_up("""
+        [[Troll]] went down the first manhole that he saw, and said that it was like home. [[Elf]] stayed in the clean
+        air and bought a Sword. She put it down for one moment on the Wharf, and so we all learnt what flushing is.
 
-    def __init__(self, draft: Draft) -> None:
-        self.draft = draft
-        self.dice = random.Random(1983)
-
-    @property
-    def state(self) -> Sewers:
-        state: Sewers = self.draft.state
-        return state
-
-    def character(self, name: str) -> Adventurer:
-        return self.state.characters[self.state.named(name)[0]]
-
-    def do(self, action: str, **fields: Any) -> None:
-        self.draft.add({"action": action, **fields})
-
-    def set_up(self) -> None:
-        self.do("setup", dice=[self.dice.randint(1, 6) for _ in range(tables.MANHOLES)])
-        for name in CAST:
-            self.do("move", who=name, to=self.dice.choice(list(tables.STREETS)))
-            for counter in get_args(tables.CounterName):
-                self.do("counter", who=name, name=counter, change=self.dice.randint(2, 6))
-
-    def play_evening(self) -> None:
-        for name in CAST * ROUNDS:
-            self.do("turn")
-            at = self.character(name).at
-            if at and self.state.through_manhole(at) and self.dice.random() < 0.8:
-                self.do("climb", who=name)
-            elif at and at.board == "sewer":
-                self.turn_below(name)
-            else:
-                self.turn_above(name)
-        if self.dice.random() < 0.25:
-            self.do("note", text=self.dice.choice(NOTES))
-
-    def turn_above(self, who: str) -> None:
-        character, roll = self.character(who), self.dice.randint(1, 6)
-        street = self.dice.choice(list(tables.STREETS))
-        if character.stench >= 3:
-            self.do("move", who=who, to="Fields")
-            self.do("wash", who=who, water="Storm River")
-        elif roll <= 2:
-            self.do("move", who=who, to=self.dice.choice(self.state.manholes).street)
-        elif roll == 3:
-            self.do("forced", who=who, at=street, to=self.dice.choice(tables.across(street)).name)
-        elif roll == 4 and character.objects:
-            self.do("drop", who=who, at=street, objects=self.dice.choice(spread(character.objects)))
-        elif roll == 5 and _has_room(character):
-            self.do("gain", who=who, objects=self.dice.choice(PURCHASES))
-            self.do("counter", who=who, name="gold", change=-1 if character.counters["gold"] else 2)
-        elif not character.stench:
-            self.do("followers", who=who, names=self.dice.choice(FOLLOWERS))
-        else:
-            self.do("move", who=who, to=street)
-
-    def turn_below(self, who: str) -> None:
-        character, roll = self.character(who), self.dice.randint(1, 6)
-        if character.stench >= 6 or roll == 1:
-            self.do("move", who=who, to=self.dice.choice(self.state.manholes).sewer)
-        elif roll == 2 and (self.state.pile or self.state.face_down) and _has_room(character):
-            self.do("move", who=who, to=tables.EXHAUST)
-            if self.state.face_down:
-                self.do("browse", who=who, objects=self.dice.sample(PURCHASES, self.state.face_down))
-            self.do("take", who=who, objects=self.dice.choice(spread(self.state.pile)))
-        elif roll == 3:
-            self.meet_an_enemy(who)
-        else:
-            self.do("stench", who=who, change=self.dice.choice((1, 1, 2)))
-
-    def meet_an_enemy(self, who: str) -> None:
-        character, (enemy, kind) = self.character(who), self.dice.choice(ENEMIES)
-        evades = kind in self.state.penalty(character.stench).evaded_by
-        outcome = None if evades else self.dice.choice(("won", "won", "won", "lost", "standoff"))
-        self.do("enemy", who=who, at=self.dice.choice(list(tables.SEWERS)), name=enemy, kind=kind, outcome=outcome)
-        if outcome == "lost" and character.counters["life"] > 1:
-            self.do("counter", who=who, name="life", change=-1)
-
-    def leave_a_good_scene(self) -> None:
-        self.do("turn")
-        self.do("forced", who="Troll", to="Cesspool", note="The floor gave way.")
-        if (short := 6 - self.character("Troll").stench) > 0:
-            self.do("stench", who="Troll", change=short)
-        self.do("enemy", who="Troll", name="Ogre", kind="monster")
-        self.do("flush", objects=["Sword", "Shield"], note="Spilt from a merchant's cart.")
-        self.do("forced", who="Thief", to="Old Sewer Canal")
-        self.do("move", who="Thief", to=tables.EXHAUST)
-        self.do("forced", who="Prophetess", to="Chapel", note="Teleported.")
-        self.do("forced", who="Elf", to="Fields", note="Swept out by a flood.")
-        self.do("wash", who="Elf", water="Storm River")
-        self.do("followers", who="Elf", names=["Minstrel", "Fussy Squire", "Old Dog"])
-        self.do("move", who="Elf", to=self.state.manholes[1].street)
-        self.do("stench", who="Elf", discard="Fussy Squire")
-        self.do("turn")
-        self.do("note", text="The next card down the drain is a Mule. Say nothing.", thread=True, gm_only=True)
-        self.do("note", text="[[Thief]] has promised [[Troll]] the first pick of the pile.", thread=True)
-        self.do("page", name="The Rat King", kind="rumour", text="He holds court below. [[Troll]] has seen a crown.")
-        self.do("note", text="Something dragged a sword off the pile. [[The Rat King]]?")
-        self.do("note", text="Will go to any length for a bath.", about="Elf")
+        [[Thief]] had read the rules beforehand. He was one move from the Sewage Exhaust, and says that he *found* it.
+    """)
 
 
-def _has_room(character: Adventurer) -> bool:
-    return has_mule(character.objects) or sum(character.objects.values()) < character.capacity
+def _deserted(club: Club) -> None:
+    club.begin("Deserted in the dark")
+    club.turn("Prophetess", "forced", at="Droppings Lane", note="She did not see it coming.")
+    club.do("stench", who="Prophetess", change=2, discard="Minstrel")
+    club.turn("Troll", "stench", change=2)
+    club.turn("Elf", "move", to="South Side Alley")
+    club.turn("Thief", "enemy", at="Staircase", name="Goblin", kind="monster", outcome="lost")
+    club.turn("Prophetess", "stench", discard="Porter")
+    club.turn("Troll", "enemy", at="Walkway", name="Serpent", kind="animal", outcome="standoff")
+    club.turn("Elf", "climb")
+    club.do("stench", who="Elf", change=3)
+    club.turn("Thief", "climb")
+    club.turn("Prophetess", "move", to="Old Sewer Canal")
+    club.turn("Elf", "move", to="Staircase")
+    club.describe("The Rat King", "Said to hold court below. [[Troll]] has seen a very small crown.", kind="rumour")
+    club.note("House rule, by three votes to one: whoever has the most stench fetches the snacks.")
+    club.sum_up("""
+        [[Prophetess]] fell into the Cesspool with two loyal followers. The Minstrel left at once. The Porter bore it
+        for one more turn, and then remembered an aunt.
+
+        [[Elf]] held her nose and went down after her Sword, just as [[Thief]] came up another ladder with it. [[Troll]]
+        passed the evening staring at a Serpent, and now believes in someone called [[the Rat King]].
+    """)
+
+
+def _won_by_a_nose(club: Club) -> None:
+    club.begin("Won by a nose")
+    club.turn("Prophetess", "climb")
+    club.turn("Troll", "stench")
+    club.do("enemy", who="Troll", name="Serpent", kind="animal")
+    club.turn("Elf", "climb")
+    club.turn("Thief", "drop", at="Town Square", objects=["Sword", "Raft"], note="Searched by the watch.")
+    club.turn("Prophetess", "move", to="Fields")
+    club.do("wash", who="Prophetess", water="Storm River")
+    club.turn("Troll", "move", to=EXHAUST)
+    club.do("take", who="Troll", objects=["Sword", "Axe"])
+    club.turn("Elf", "enemy", at="Gold Lane", name="Bandit", kind="other", outcome="lost", note="By one point.")
+    club.turn("Prophetess", "move", to="Crown of Command")
+    club.do("win", who="Prophetess")
+    club.do("close", entry="sword")
+    club.sum_up("""
+        The watch made [[Thief]] turn out his pockets, and the Sword went down the drain a second time. [[Troll]] has
+        it now. [[Elf]] lost her last fight by one point, which is exactly what her smell had cost her.
+
+        While the three of them argued, [[Prophetess]] climbed out, had a bath, and won the game. She says that she
+        knew she would.
+    """)
+
+
+def _fresh_boots(club: Club) -> None:
+    club.begin("Fresh boots")
+    club.set_up([5, 1, 4], ["The Pentagram", "Guilds' Street", "Flask Street", "Imperial Avenue"])
+    club.turn("Troll", "climb")
+    club.do("stench", who="Troll", change=3)
+    club.turn("Elf", "gain", objects=["Sword", "Shield"])
+    club.do("followers", who="Elf", names=["Minstrel", "Fussy Squire", "Old Dog"])
+    club.turn("Thief", "climb")
+    club.do("stench", who="Thief", change=2)
+    club.turn("Prophetess", "gain", objects="Water Bottle")
+    club.turn("Troll", "stench", change=2)
+    club.do("enemy", who="Troll", at="Underground River", name="Giant Rat", kind="animal")
+    club.note("Is [[the Rat King]] real? [[Troll]] means to find out.", thread=True)
+    club.sum_up("""
+        A new game, with the lids in new places. [[Elf]] bought another Sword, hired three followers to watch it, and
+        has sworn never to put it down.
+
+        [[Troll]] is not trying to win. He has gone to look for [[the Rat King]], and already smells so strongly that
+        the only rat he met would not stay to be asked.
+    """)
+
+
+def _even_the_ogres(club: Club) -> None:
+    club.begin("Even the ogres leave")
+    club.turn("Elf", "move", to="Speakers' Corner")
+    club.do("stench", who="Elf", discard="Fussy Squire", note="Splashed by a cart.")
+    club.do("drop", who="Elf", objects="Sword", note="To wipe her hands.")
+    club.turn("Thief", "move", to="Old Sewer Canal")
+    club.turn("Prophetess", "move", to="Chapel")
+    club.turn("Troll", "move", to="Cesspool")
+    club.do("stench", who="Troll")
+    club.do("enemy", who="Troll", name="Ogre", kind="monster")
+    club.turn("Elf", "gain", objects="Helmet")
+    club.turn("Thief", "move", to=EXHAUST)
+    club.note("[[Elf]] wants her Sword back, again.", thread=True)
+    club.note("There is no Rat King in the deck. Make a card for him before Thursday.", thread=True, gm_only=True)
+    club.sum_up("""
+        A cart splashed [[Elf]], her Fussy Squire gave notice, and she put down the Sword to wipe her hands. Nobody
+        said a word. [[Troll]] reached six stench in the Cesspool, where an Ogre looked at him and left.
+
+        We packed up in the middle of [[Thief]]'s turn. He is at the Sewage Exhaust, and has asked to see the pile.
+    """)
