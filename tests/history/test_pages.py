@@ -85,6 +85,20 @@ def test_a_page_is_renamed_merged_and_taken_over_with_its_mentions(story):
     assert not story.viewer().journal.count_disputed(1)
 
 
+def test_a_page_is_renamed_merged_and_corrected_from_its_forms(story):
+    story.do("note", text="[[Sell]] and [[the widow]].")
+    story.do("page", id="d", name="Sell", text="Of [[Haven]].", kind="person", aliases=["Salt"])
+    renamed = follow(page(story, "Sell"), "Rename").send("/rename/", to="Sel")
+    assert part(renamed, "h1") == "Sel"
+    merged = follow(page(story, "the widow"), "Merge").send("/merge/", into="Sel")
+    assert part(merged, "#notes .prose") == "Sel and Sel."
+    form = story.page("amend", "d")
+    assert form.form()["values"]["text"] == ["Of [[Haven]]."]
+    form.send(text="Of [[Sanctum]].").confirm()
+    assert part(page(story, "Salt"), "#description .prose") == "Of Sanctum."
+    assert story.viewer().report()["pages"] == [{"name": "Sel", "kind": "person"}]
+
+
 def test_what_cannot_be_a_pages_name_is_refused(story, monkeypatch):
     story.do("page", name="Guild", aliases=["Firm"])
     assert "no character or place" in refusal(story, "rename", name="Nobody", to="Somebody")
