@@ -153,7 +153,8 @@ class TickForm(ActionForm):
             raise forms.ValidationError("That text has been edited since. Look at it again.")
 
     def needless(self) -> str:
-        return "That box is like that already." * (self.boxes[self.cleaned_data["box"]] == self.cleaned_data["ticked"])
+        is_so = self.boxes[self.cleaned_data["box"]] == self.cleaned_data["ticked"]
+        return "That box is like that already." if is_so else ""
 
     def as_request(self) -> Request:
         given = self.cleaned_data
