@@ -60,7 +60,10 @@ def test_each_kind_of_entry_is_found_by_its_own_sentence(db, game):
     write(story.campaign, story.gm.actor, pages_for(game).demo.script)
     for viewer in (story.viewer(), story.viewer(make_player(story.campaign))):
         # A closed thread is quoted from its note, and it is the note that those words find.
-        samples = {(told.action, len(told.text) // 25): told for told in viewer.journal.all() if told.action != "close"}
+        lines = [told for told in viewer.journal.all() if told.action != "close"]
+        # Nobody typed the words that stand for a hidden link.
+        lines = [told for told in lines if not (told.action == "note" and "a secret place" in told.text)]
+        samples = {(told.action, len(told.text) // 25): told for told in lines}
         for told in samples.values():
             said = told.text.split()
             for search in (" ".join(said[start : start + 8]) for start in range(0, len(said), 8)):
