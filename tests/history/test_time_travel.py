@@ -1,4 +1,5 @@
 import pytest
+from bs4 import BeautifulSoup
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -94,3 +95,34 @@ def test_a_place_that_was_merged_later_is_still_itself_in_the_past(story):
     story.do("merge", name="Sanctum", into="Quarry")
     page = story.page("past-session", 2)
     assert ("to Sanctum" in page.text, "Quarry" in page.html) == (True, False)
+
+
+def spots_on(page):
+    stops = BeautifulSoup(page.html, "html.parser").select(".drawing .stop:has(a)")
+    return {stop.a["aria-label"]: (stop["x"], stop["y"]) for stop in stops}
+
+
+@pytest.mark.parametrize("more", [3, 20])
+def test_no_place_moves_as_others_are_added_and_pinned(story, more):
+    for number in range(more):
+        story.do("session")
+        story.do("place", name=f"Well {number}")
+        story.do("pin", place=f"Well {number}", x=900 - number * 40, y=number * 170 % 500)
+    story.do("pin", place="Haven", x=10, y=900)
+    steps = [spots_on(story.page("past-session", number)) for number in range(1, story.viewer().state.session + 1)]
+    assert len(steps[0]) < len(steps[-1])
+    assert all(step.items() <= steps[-1].items() for step in steps)
+
+
+def test_what_a_player_does_not_know_today_leaves_no_gap_in_their_past(story):
+    before = spots_on(story.page("past-session", 1, by=story.as_player))
+    for x, (name, fields) in enumerate({"Lair": {"gm_only": True}, "Vault": {"entrance": "secret"}}.items()):
+        story.do("place", name=name, **fields)
+        story.do("pin", place=name, x=x * 500, y=40, gm_only=True)
+    assert spots_on(story.page("past-session", 1, by=story.as_player)) == before != {}
+
+
+def test_a_place_that_has_since_been_merged_away_is_still_drawn_in_its_day(story):
+    story.do("place", id="twin", name="Havn")
+    story.do("merge", name="Havn", into="Haven")
+    assert len(spots_on(story.page("past-entry", "twin"))) == len(story.viewer().state.places) + 1

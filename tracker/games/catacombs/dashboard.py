@@ -98,7 +98,8 @@ def _overview(viewer: Viewer) -> Overview:
     tokens = whereabouts.tokens_of(viewer)
     groups, lost = whereabouts.groups_of(state, tokens.values()), whereabouts.lost_groups_of(state, tokens.values())
     walkers = [_walker(state, token, OTHERS_PATHS) for token in tokens.values() if not token.npc]
-    return Overview(tokens, groups, lost, draw(state, groups, lost), walkers)
+    today = viewer.now.state_as(Catacombs) if viewer.is_past else None
+    return Overview(tokens, groups, lost, draw(state, groups, lost, today), walkers)
 
 
 def _is_due_an_offer(viewer: Viewer) -> bool:

@@ -3,6 +3,7 @@
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
+from math import inf
 from typing import NamedTuple
 
 from campaign.rules.catacombs.entrances import way_into
@@ -47,10 +48,11 @@ def _fitted(pins: Mapping[str, Point]) -> Iterator[tuple[str, Point]]:
         yield place, (WIDTH / 2 + (x - (min(xs) + max(xs)) / 2) / across * (RIGHT - LEFT), (y - min(ys)) / down * depth)
 
 
-def nearest_free(wish: Point, taken: Sequence[Point], room: Point = (ROOM_X, ROOM_Y)) -> Point:
+def nearest_free(wish: Point, taken: Sequence[Point], room: Point = (ROOM_X, ROOM_Y), top: float = -inf) -> Point:
     for step_x, step_y in NUDGES:
         x, y = wish[0] + step_x, wish[1] + step_y
-        if LEFT - 1 <= x <= RIGHT + 1 and all(abs(x - a) >= room[0] or abs(y - b) >= room[1] for a, b in taken):
+        is_inside = LEFT - 1 <= x <= RIGHT + 1 and y >= top
+        if is_inside and all(abs(x - a) >= room[0] or abs(y - b) >= room[1] for a, b in taken):
             return x, y
     return wish[0], max(y for _, y in taken) + ROOM_Y
 
@@ -84,6 +86,7 @@ class Tunnel(NamedTuple):
     curve: str
     width: str
     status: str
+    id: str = ""
 
 
 class Drawing(NamedTuple):
@@ -98,19 +101,26 @@ class Drawing(NamedTuple):
     """In words, whether or not it is drawn."""
 
 
-def draw(state: Catacombs, groups: Sequence[Group], lost_groups: Sequence[LostGroup]) -> Drawing | None:
+def draw(
+    state: Catacombs, groups: Sequence[Group], lost_groups: Sequence[LostGroup], today: Catacombs | None = None
+) -> Drawing | None:
+    """The past is drawn on the layout that its reader has `today`, so that no place moves as it is replayed."""
     if not state.places:
         return None
-    walked = dict.fromkeys(sorted(state.blocked), 0) | most_trips(state)
+    walked = _walked(state)
     here = {group.place: group.tokens for group in groups if group.place}
     ends = {end for group in lost_groups for end in (group.lost.origin, group.lost.goal)}
     places = _worth_drawing(state, walked, {*here, *ends})
-    pins = {place: pin for place in places if (pin := state.places[place].pin)}
-    spots = lay_out(places, pins)
-    strays = _stray(lost_groups, spots)
-    top = min(y for _, y in [*spots.values(), *strays]) - ABOVE
-    spots = {place: (x, y - top) for place, (x, y) in spots.items()}
-    strays = [(x, y - top) for x, y in strays]
+    framed = _worth_drawing(today, _walked(today), set()) if today else places
+    pins = {place: pin for place in framed if (pin := (today or state).places[place].pin)}
+    frame = lay_out(framed, pins)
+    top = min((y for _, y in frame.values()), default=0) - ABOVE
+    frame = {place: (x, y - top) for place, (x, y) in frame.items()}
+    for place in places:
+        if place not in frame and (place in here or place in ends or len(places) == len(state.places)):
+            frame[place] = nearest_free((WIDTH / 2, DEPTH), list(frame.values()), top=ABOVE)
+    spots = {place: spot for place, spot in frame.items() if place in state.places}
+    places, strays = [place for place in state.places if place in spots], _stray(lost_groups, spots)
 
     stops = [
         _stop(p, spots[p], "secret" * (state.places[p].entrance == SECRET), state.name(p), here.get(p, []))
@@ -125,11 +135,15 @@ def draw(state: Catacombs, groups: Sequence[Group], lost_groups: Sequence[LostGr
         stops.append(_stop(None, spot, "lost", "", [UNKNOWN, *group.tokens]))
         ways = (spots[end] for end in (group.lost.origin, group.lost.goal) if end in spots)
         tunnels += [Tunnel(_curve(spot, end), str(THINNEST), "lost") for end in ways]
-    height = max(y for _, y in [*spots.values(), *strays]) + BELOW
+    height = max(y for _, y in [*frame.values(), *strays]) + BELOW
     left_out, crosses = len(state.places) - len(places), _crosses(state, spots)
-    return Drawing(
-        f"{height:.0f}", stops, _joined(tunnels), left_out, len(pins) > 1, crosses=crosses, blocked=_blocked(state)
-    )
+    # In a replay each path stands alone, to be seen thickening.
+    tunnels = sorted(tunnels, key=lambda tunnel: tunnel.width) if today else _joined(tunnels)
+    return Drawing(f"{height:.0f}", stops, tunnels, left_out, len(pins) > 1, crosses=crosses, blocked=_blocked(state))
+
+
+def _walked(state: Catacombs) -> dict[Path, int]:
+    return dict.fromkeys(sorted(state.blocked), 0) | most_trips(state)
 
 
 def _crosses(state: Catacombs, spots: Mapping[str, Point]) -> list[tuple[str, str]]:
@@ -165,7 +179,7 @@ def _stray(lost_groups: Sequence[LostGroup], spots: Mapping[str, Point]) -> list
     for group in lost_groups:
         ends = [spots[end] for end in (group.lost.origin, group.lost.goal) if end and end in spots] or [SPOTS[0]]
         between = sum(x for x, _ in ends) / len(ends), sum(y for _, y in ends) / len(ends)
-        strays.append(nearest_free(between, [*spots.values(), *strays], ROOM_FOR_THE_LOST))
+        strays.append(nearest_free(between, [*spots.values(), *strays], ROOM_FOR_THE_LOST, top=ABOVE))
     return strays
 
 
@@ -191,13 +205,13 @@ def _wrapped(name: str) -> tuple[str, str]:
 def _tunnel(state: Catacombs, path: Path, trips: int, start: Point, end: Point) -> Tunnel:
     worn = min(trips / state.rulings.trips_to_wear, 1)
     status = "blocked" if path in state.blocked else shared_status(state, path, trips)
-    return Tunnel(_curve(start, end), f"{THINNEST + worn * (THICKEST - THINNEST):.1f}", status)
+    return Tunnel(_curve(start, end), f"{THINNEST + worn * (THICKEST - THINNEST):.1f}", status, "-".join(path))
 
 
 def _joined(tunnels: Sequence[Tunnel]) -> list[Tunnel]:
     """One SVG path for all that look alike, the faintest underneath."""
     curves: dict[tuple[str, str], list[str]] = {}
-    for curve, width, status in tunnels:
+    for curve, width, status, _ in tunnels:
         curves.setdefault((width, status), []).append(curve)
     return [Tunnel("".join(curves[look]), *look) for look in sorted(curves)]
 
