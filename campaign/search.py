@@ -29,6 +29,7 @@ from campaign.rules.actor import Actor
 from campaign.rules.names import fold_name, kind_of
 from campaign.rules.refusals import Invalid
 from campaign.rules.state import State
+from campaign.rules.text import MASKS
 from campaign.rules.values import UNSTORABLE
 
 LONGEST_SEARCH = 200
@@ -129,7 +130,7 @@ class Search:
         found = Q(words__contains=start) | self._at(named) | self._linking(named) | self._labelled(word)
         if self._for_gm:
             return found | Q(words_if_named__contains=start) | Q(gm_words__contains=start)
-        secret = self._naming_a_secret
+        found, secret = found | self._masked(word), self._naming_a_secret
         found |= Q(gm_words__contains=start) & lines.by_author(self._author)
         return found | Q(words_if_named__contains=start) & ~secret | Q(words_if_withheld__contains=start) & secret
 
@@ -150,6 +151,12 @@ class Search:
             return found
         term = f"{LABELS}{re.escape(word)}[^ {LABELS}]*{LABELS}{self._known_ids} "
         return found & self._readable(lambda mark: Q(subjects__regex=mark + term))
+
+    def _masked(self, word: str) -> Q:
+        """Finds the words that stand for a link which this reader may not follow."""
+        kinds = "".join(kind[0] for kind, mask in MASKS.items() if f" {word}" in f" {mask}")
+        term = f"{LINKS}(?=[{kinds}])(?!{self._known_ids} )"
+        return self._readable(lambda mark: Q(subjects__regex=mark + term)) if kinds else _NOTHING
 
     def _readable(self, having: Callable[[str], Q]) -> Q:
         """A term of a text counts only where this reader may read it, which the mark before it says."""

@@ -61,7 +61,7 @@ def test_a_link_follows_a_rename_and_a_merge_and_is_edited_by_name(story):
 
 def test_a_link_to_a_secret_place_is_no_link_to_a_player_who_does_not_know_it(story):
     story.do("place", name="Vault", entrance="secret")
-    story.do("note", id="n", text="Gold in [[Vault]]?", about="Vault", thread=True)
+    story.do("note", id="n", text="Gold in [[Vault]]?", thread=True)
     for route in (["dashboard"], ["entry", "n"], ["resume"], ["session", 5], ["display"], ["print-campaign"]):
         page = story.page(*route, by=story.as_player)
         assert "Gold in a secret place?" in page.text

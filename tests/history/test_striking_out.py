@@ -26,7 +26,7 @@ def test_a_post_without_a_preview_only_previews(story):
 
 
 def test_a_reason_that_is_too_long_is_refused_and_nothing_is_struck_out(story):
-    page = story.page("retract", "ninth").confirm(why="x" * 20_001)
+    page = story.page("retract", "ninth").confirm(why="x" * 100_001)
     assert (page.status, story.told("ninth").retracted) == (422, False)
 
 

@@ -15,7 +15,7 @@ def test_a_link_follows_a_rename_and_a_merge_and_can_be_typed_again(story):
     story.do("rename", name="Ada", to="Adela")
     story.do("merge", name="Well", into="Gate")
     item = story.told("n")
-    assert item.text == threads(story)["n"] == "Adela hid it in the Gate, not the [[Mill]]."
+    assert item.text == threads(story)["n"] == "Adela hid it in the Gate, not the Mill."
     assert story.viewer().report()["threads"][0]["about"] == ["Bo", "Adela", "Gate"]
     assert typed_today(item.play.action.text, item.known).startswith("[[Adela]] hid it in the [[Gate]]")
 
@@ -26,13 +26,19 @@ def test_a_link_gives_no_secret_away(story):
     story.do("discover", who="Ada", place="Vault")
     ada, bo, vault = story.player("Ada"), story.player("Bo"), story.id("Vault")
     story.do("note", id="gm", text="[[Vault]] or [[Lair]]?", thread=True)
-    assert story.told("gm", ada).text == "Vault or [[Lair]]?"
-    assert story.viewer(bo).report()["threads"] == [{"id": "gm", "text": "a secret place or [[Lair]]?", "about": []}]
-    assert story.told("gm", bo).text == "a secret place or [[Lair]]?"
+    assert story.told("gm", ada).text == "Vault or a secret place?"
+    assert story.viewer(bo).report()["threads"] == [
+        {"id": "gm", "text": "a secret place or a secret place?", "about": []}
+    ]
+    assert story.told("gm", bo).text == "a secret place or a secret place?"
     assert story.ids(bo, search="vault") == []
-    assert story.told(story.do("note", by=bo, text=f"[[Vault]] [[{vault}]]").id, ada).text == f"[[Vault]] [[{vault}]]"
+    guess = story.do("note", by=bo, text=f"[[Vault]] [[{vault}]] [[p{'0' * 12}]]").id
+    assert story.told(guess, bo).text == "Vault a secret place a secret place"
     assert "is hidden" in story.refused("note", text="Hm", about="Lair").message
-    assert story.told(story.do("close", entry="gm").id, bo).text == "A thread was closed: a secret place or [[Lair]]?"
+    assert (
+        story.told(story.do("close", entry="gm").id, bo).text
+        == "A thread was closed: a secret place or a secret place?"
+    )
 
 
 def test_a_thread_keeps_its_id_when_amended_and_opens_again_when_its_closing_is_undone(story):

@@ -50,7 +50,7 @@ def test_each_action_is_recorded_from_its_form(gm, action, typed, told):
         ("d20", "21", "must be from 1 to 20"),
         ("to", "Haven", "must end somewhere else"),
         ("to", "", "Say where they are going."),
-        ("note", "x" * 20_001, "the limit is 20,000"),
+        ("note", "x" * 100_001, "the limit is 100,000"),
         ("note", "a\0b", "Null characters"),
     ],
     ids=lambda value: value[:20],

@@ -47,7 +47,7 @@ def test_one_value_does_for_a_list_listed_values_match_in_any_case_and_null_is_a
         (TRIP | {"note": "a\0b"}, "cannot be stored"),
         (TRIP | {"id": "\ud800"}, "cannot be stored"),
         ({"action": "session", "date": "31/03/2026"}, "such as 2026-03-31"),
-        ({"action": "note", "text": "x" * 20_001}, "limit is 20,000"),
+        ({"action": "note", "text": "x" * 100_001}, "limit is 100,000"),
     ],
 )
 def test_bad_input_is_refused_with_its_cause(sent, cause):

@@ -1,0 +1,102 @@
+"""What each reader may have of a text: the GMs and its author all of it, and the others what is no secret to them."""
+
+import json
+
+import pytest
+
+from campaign.rules import limits
+from campaign.rules.parsing import read_json
+from tests.secrecy.test_text import as_release_1_1
+from tests.support.stories import request
+
+
+@pytest.fixture
+def ada(story):
+    story.do("place", id="den", name="Viper Den", entrance="secret", note="Under the Mint, third flagstone")
+    story.do("character", name="Lord Traitor", gm_only=True)
+    story.do("discover", who="Ada", place="Viper Den")
+    return story.player("Ada")
+
+
+@pytest.fixture
+def bo(story, ada):
+    return story.player("Bo")
+
+
+@pytest.mark.parametrize("is_old", [False, True])
+def test_a_link_in_any_text_keeps_its_secret_until_it_is_known(story, ada, bo, monkeypatch, is_old):
+    with monkeypatch.context() as patch:
+        if is_old:
+            as_release_1_1(patch)
+        story.do("encounter", id="e", who="Ada", text="Thugs from [[Viper Den]] attack")
+        story.do("move", id="m", who="Ada", to="Well", note="Sent by [[Lord Traitor]] to [[Viper Den|a cellar]]")
+    story.do("rename", name="Viper Den", to="Snake Pit")
+    assert story.told("e", bo).text == "Ada had an encounter: Thugs from a secret place attack"
+    assert story.told("m", bo).note == "Sent by someone to a secret place"
+    assert story.told("m", ada).note == "Sent by someone to a cellar"
+    assert [story.ids(by, search="cellar") for by in (bo, ada)] == [[], ["m"]]
+    assert story.ids(bo, search="viper") == story.ids(bo, search="traitor") == []
+    story.do("discover", who="Bo", place="Snake Pit")
+    assert story.told("e", bo).text == "Ada had an encounter: Thugs from Snake Pit attack"
+
+
+@pytest.mark.parametrize("is_old", [False, True])
+def test_a_name_that_was_unknown_when_it_was_linked_is_never_masked(story, bo, monkeypatch, is_old):
+    with monkeypatch.context() as patch:
+        if is_old:
+            as_release_1_1(patch)
+        story.do("note", id="early", text="Ask at the [[Heron Loft]].")
+        story.do("note", id="guess", by=bo, text="[[Viper Den]]? Viper Den!")
+    story.do("place", name="Heron Loft", entrance="secret")
+    story.do("insert", before="early", with_=request("note", text="Hm"))
+    assert story.told("early", bo).text == "Ask at the Heron Loft."
+    assert story.told("guess", bo).text == "Viper Den? Viper Den!"
+
+
+def test_a_player_keeps_the_secrets_that_they_know_and_reads_their_own_passages(story, ada, bo):
+    story.do("note", id="n", by=ada, text="Meet at viper den. %%Bring [[Madame Sel]] poison%%")
+    assert story.told("n", bo).text == "Meet at a secret place."
+    assert story.told("n", ada).text == story.told("n").text == "Meet at Viper Den. %%Bring Madame Sel poison%%"
+    for wanted in ({"search": "poison"}, {"links": ("madame sel",)}):
+        assert (story.ids(bo, **wanted), story.ids(ada, **wanted), story.ids(**wanted)) == ([], ["n"], ["n"])
+    story.do("amend", entry="n", with_=request("note", text="Meet. %%She is lying%%"))
+    assert (story.told("n", ada).text, story.ids(ada, search="lying")) == ("Meet.", [])
+
+
+def test_text_that_hangs_on_a_secret_is_hidden_with_it(story, ada, bo):
+    story.do("note", id="n", text="A dog guards it.", about="Viper Den", thread=True)
+    story.do("note", id="both", text="A rat links them.", about=["Viper Den", "Well"])
+    assert story.viewer(bo).report()["threads"] == []
+    story.do("close", id="c", entry="n")
+    assert (story.told("den", bo).note, story.told("den", ada).note) == ("", "Under the Mint, third flagstone")
+    assert [story.ids(by, search="flagstone") for by in (bo, ada)] == [[], ["den"]]
+    assert [{*story.ids(by)} & {"n", "c", "both"} for by in (bo, ada)] == [{"both"}, {"n", "c", "both"}]
+
+
+def test_words_that_an_amendment_makes_secret_are_not_in_its_history(story, bo):
+    story.do("note", id="n", text="A knock. It is the baker.")
+    story.do("amend", entry="n", with_=request("note", text="A knock. %%It is the baker.%%"))
+    assert (len(story.told("n").corrections()), story.told("n", bo).corrections()) == (1, [])
+
+
+def test_a_deadline_is_masked_and_can_be_ended_by_the_name_that_it_shows(story, ada, bo):
+    story.do("clock", at="21 Arodus 4723 18:00")
+    story.do("deadline", name="Lord Traitor floods Viper Den", at="18:10")
+    assert [each["name"] for each in story.viewer(bo).report()["deadlines"]] == ["someone floods a secret place"]
+    passed = story.do("wait", minutes=30)
+    assert passed.result["deadlines_passed"] == ["Lord Traitor floods Viper Den"]
+    assert story.told(passed.id, bo).passed == "“someone floods a secret place” passed."
+    story.do("rename", name="Viper Den", to="Snake Pit")
+    story.do("deadline", name="Lord Traitor floods Snake Pit", done=True)
+    assert story.viewer(bo).report()["deadlines"] == []
+
+
+def test_unsaved_text_is_previewed_as_the_players_will_read_it(story, ada):
+    typed = "Lord Traitor is at Viper Den %%now%%"
+    assert story.viewer().as_players_read(typed).written == "someone is at a secret place"
+    assert story.viewer(ada).as_players_read(typed).written == "Lord Traitor is at a secret place"
+
+
+def test_the_longest_text_fits_a_request_in_any_script(story):
+    sent = read_json(json.dumps({"action": "note", "text": "🐀" * limits.TEXT}).encode())
+    assert len(story.told(story.do("note", text=sent["text"]).id).text) == 100_000
