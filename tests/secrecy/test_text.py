@@ -1,6 +1,7 @@
 """No secret slips out in a sentence: from any text of any action, by any way out, whichever release stored it."""
 
 import datetime
+from os.path import commonprefix
 
 import pytest
 from django.utils import timezone
@@ -24,7 +25,7 @@ from tests.secrecy.asking import Asker, undone
 from tests.secrecy.questions import answers
 from tests.secrecy.stories import CANARY, HERO, VILLAIN, step
 from tests.secrecy.test_kept_copies import KEPT
-from tests.secrecy.test_secrets import TABLE, differences, naming, player_of
+from tests.secrecy.test_secrets import TABLE, naming, player_of
 from tracker.discord.address import read_address
 from tracker.discord.messages import standing_message
 from tracker.discord.webhooks import connect
@@ -83,6 +84,11 @@ def as_release_1_1(monkeypatch):
     monkeypatch.setattr(corrections, "Correction", lambda *a, **k: correction(*a, **k | {"linked": False}))
 
 
+def parting(one, other):
+    at = len(commonprefix([one, other]))
+    return one != other and [each[max(0, at - 50) : at + 90] for each in (one, other)]
+
+
 @pytest.mark.once
 @pytest.mark.parametrize(("game", "is_old"), [("catacombs", False), ("sewers", False), ("catacombs", True)])
 def test_a_player_gets_the_same_bytes_whatever_is_secret_in_a_text(db, monkeypatch, deliver, game, is_old):  # noqa: F811
@@ -111,7 +117,8 @@ def test_a_player_gets_the_same_bytes_whatever_is_secret_in_a_text(db, monkeypat
 
     (given, gms), (without, _) = ways_out(0), ways_out(1)
 
-    assert not (leaks := differences(without, given)), leaks[:3000]
+    leaks = {question: parting(without[question], given[question]) for question in given}
+    assert not any(leaks.values()), "\n".join(f"{leak} {question}" for question, leak in leaks.items() if leak)
     assert naming(CANARY, given) == {}
     assert len(naming("Seen by someone", given)) > 10
     assert "Seen by someone" in given["chat"]
