@@ -290,7 +290,7 @@ class JournalItem(Version):
         secret = [text for each in (now, self) if not each.privy for text in each._texts.values()]
         kept_back = {word for text in secret for word in spellings(text) - spellings(without_secrets(text))}
         before, after = (" ".join([each.text, each.note, each.overrule]) for each in (was, now))
-        is_alike = before == after and any(without_secrets(text) != text for text in (*secret, *was._texts.values()))
+        is_alike = before == after and was._texts != now._texts
         return is_alike or not was.text or bool(kept_back & spellings(before))
 
     def told_to(self, viewer: "Viewer") -> "JournalItem":

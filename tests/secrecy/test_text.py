@@ -8,7 +8,7 @@ from django.utils import timezone
 from msgspec import structs
 
 from campaign.campaigns import create_campaign
-from campaign.ledger import corrections, record, revision
+from campaign.ledger import corrections, draft, record, revision
 from campaign.projections.rebuild import rebuild
 from campaign.rules.actions import CORRECTIONS
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER
@@ -33,7 +33,8 @@ from tracker.discord.webhooks import connect
 # Each is typed by a GM with secrets, and then as the players are to read it.
 LINE = (f"Hm %%{CANARY}%% [[{VILLAIN}|{CANARY}]]", "Hm someone")
 TEXT = (
-    f"Seen <!-- {CANARY} [[Amiel]] --> by [[{VILLAIN}]], [[Madame Sel]].\n\n> [!secret]\n> [[{CANARY} Gang]]\n\n- %%{CANARY}",
+    f"Seen <!-- {CANARY} [[Amiel]] --> by [[{VILLAIN}]], [[Madame Sel]]."
+    f"\n\n> [!secret]\n> [[{CANARY} Gang]]\n\n- %%{CANARY}",
     "Seen by someone, [[Madame Sel]].",
 )
 BARE = (f"{VILLAIN.lower()}’s dog. ", "someone’s dog. ")
@@ -63,9 +64,9 @@ def evening(game, twin, *, bare):
         yield step("soon", "deadline", name=LINE[twin], at="07:30")
         yield step("passed", "wait", minutes=3000)
     if twin == 0:
-        yield step("held", "note", text=f"%%{CANARY}%%", thread=True)
-        yield step("own", "note", text=f"> [!secret] {CANARY}", thread=True)
-        yield step("shut", "close", entry="own")
+        yield step("hushed", "note", text=f"%%{CANARY}%%", thread=True)
+        yield step("hidden", "note", text=f"> [!secret] {CANARY}", thread=True)
+        yield step("shut", "close", entry="hidden")
         again = {"action": "note", "text": f"{TEXT[0]} again", "thread": True}
         yield step("more", "amend", entry="played", with_=again)
 
@@ -93,6 +94,7 @@ def parting(one, other):
 @pytest.mark.parametrize(("game", "is_old"), [("catacombs", False), ("sewers", False), ("catacombs", True)])
 def test_a_player_gets_the_same_bytes_whatever_is_secret_in_a_text(db, monkeypatch, deliver, game, is_old):  # noqa: F811
     monkeypatch.setattr(timezone, "now", lambda moment=datetime.datetime.now(datetime.UTC): moment)  # noqa: B008
+    monkeypatch.setattr(draft, "FAIR_DICE", lambda sides: 1)
     campaign = create_campaign("Undercroft", game)
     gm, pat = Asker(make_gm(campaign)), Asker(player_of(campaign, HERO))
     connect(campaign, read_address(ADDRESS), "entries")

@@ -85,7 +85,7 @@ def _export_page(request: CampaignRequest, status: int = 200, error: str = "") -
     context = {
         "error": error,
         "audience": audience_for(request.member, secrets=is_yes(request.GET.get("secrets"))),
-        "sessions": [item.play.action for item in reversed(viewer.journal.sessions())],
+        "sessions": [item.told.action for item in reversed(viewer.journal.sessions())],
         "sheets": {name: listing(viewer.game.state()).title for name, listing in viewer.game.listings.items()},
     }
     return render(request, "exports/export.html", context, status=status)

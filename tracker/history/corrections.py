@@ -145,7 +145,7 @@ def amend(request: CampaignRequest, entry: str) -> HttpResponse:
         return redirect("entry", request.campaign.slug, entry)
     if not (action := request.GET.get("action", item.action)):
         return _choose(request, "amend", item)
-    form = _form(request, item, action, sent, _as_played(item) if action == item.action else {"note": item.note})
+    form = _form(request, item, action, sent, _as_played(item) if action == item.action else {"note": item.play.note})
     form.initial["gm_only"], form.fields["gm_only"].disabled = item.gm_only, True
     form.fields["gm_only"].help_text = "To change this, reveal or hide the entry in the journal."
     return _ask_action(request, "amend", item, form, sent)

@@ -400,7 +400,7 @@ class EncounterForm(ActionForm):
             return super().as_request()
         played = {name: value for name, value in trip.play.as_request().items() if name not in ("feet", "exit_name")}
         played |= {"outcome": "turned_back", "gm_only": trip.gm_only}
-        if note := "\n\n".join(filter(None, (trip.note, self.cleaned_data["text"]))):
+        if note := "\n\n".join(filter(None, (trip.play.note, self.cleaned_data["text"]))):
             played["note"] = note
         if self.cleaned_data["text"] or self.cleaned_data["minutes"]:
             played["encounter_minutes"] = played.get("encounter_minutes", 0) + (self.cleaned_data["minutes"] or 0)
