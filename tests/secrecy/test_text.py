@@ -1,7 +1,6 @@
 """No secret slips out in a sentence: from any text of any action, by any way out, whichever release stored it."""
 
 import datetime
-from os.path import commonprefix
 
 import pytest
 from django.utils import timezone
@@ -86,7 +85,7 @@ def as_release_1_1(monkeypatch):
 
 
 def parting(one, other):
-    at = len(commonprefix([one, other]))
+    at = next((at for at, pair in enumerate(zip(one, other, strict=False)) if pair[0] != pair[1]), 0)
     return one != other and [each[max(0, at - 50) : at + 90] for each in (one, other)]
 
 
