@@ -81,14 +81,14 @@ def _texts(viewer: Viewer, ids: Mapping[str, str]) -> Iterator[Request]:
             shared = None if is_unrevealed else known_to_the_table.get(page)
             for described, told, gm_only in ((shared, public, False), (own, secret, True)):
                 if described and (told or not gm_only or described != shared):
-                    words = told and typed(told.play.action.text, link if gm_only else link_in_public)
+                    words = told and typed(told.play.action.text, link if gm_only else link_in_public, elsewhere=True)
                     facts = {"kind": described.kind, "aliases": described.aliases, "gm_only": gm_only}
                     yield {"action": "page", "name": name, "text": words} | facts
 
     for item in chain.from_iterable(viewer.journal.all(Filters(kind=kind)) for kind in ("place", "entrance", "note")):
         play = item.play
         stored = play.action.text if isinstance(play.action, Note) else play.note
-        text = typed(stored, link)
+        text = typed(stored, link, elsewhere=True)
         entrances = [subject for subject in play.names if kind_of(subject) == "entrance"]
         about = [new for subject in play.names if subject not in entrances and (new := new_id(subject))]
         if text and (about or any(map(new_id, item.about))) and not item.retracted:

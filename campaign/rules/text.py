@@ -262,12 +262,15 @@ def relinked(stored: str, relinks: Mapping[str, str]) -> str:
     return _LINK.sub(lambda link: relinks.get(link[0], link[0]), stored) if relinks else stored
 
 
-def typed(stored: str, name: Callable[[str], str | None]) -> str:
-    """As someone would type it, for a form or a sheet. An id for which there is no `name` stays."""
+def typed(stored: str, name: Callable[[str], str | None], *, elsewhere: bool = False) -> str:
+    """As someone would type it, for a form or a sheet. An id for which there is no `name` stays.
+
+    `elsewhere` a name that was said openly may be nobody's, and its backslash would show without its brackets.
+    """
 
     def link(found: re.Match[str]) -> str:
         if found[2].startswith("\\"):
-            return found[1] + found[2]
+            return found[0] if elsewhere else found[1] + found[2]
         parts = _Brackets.of(found[2])
         called = name(parts.name) if _ID.fullmatch(parts.name) else None
         return found[1] + parts.to(called) if called and not re.search(r"[\[\]]|%%|<!--", called) else found[0]

@@ -1,12 +1,19 @@
 """What each reader may have of a text: the GMs and its author all of it, and the others what is no secret to them."""
 
 import json
+from io import BytesIO
 
 import pytest
 
+from campaign.campaigns import create_campaign
+from campaign.exchange.exports.export import Export
+from campaign.exchange.worlds import start_from
 from campaign.rules import limits
+from campaign.rules.actor import ONLOOKER
 from campaign.rules.parsing import read_json
+from campaign.viewer import Viewer
 from tests.secrecy.test_text import as_release_1_1
+from tests.sheets.builders import bring_in
 from tests.support.stories import request
 
 
@@ -100,3 +107,15 @@ def test_unsaved_text_is_previewed_as_the_players_will_read_it(story, ada):
 def test_the_longest_text_fits_a_request_in_any_script(story):
     sent = read_json(json.dumps({"action": "note", "text": "🐀" * limits.TEXT}).encode())
     assert len(story.told(story.do("note", text=sent["text"]).id).text) == 100_000
+
+
+def test_text_survives_a_sheet_and_a_copied_world(story, ada):
+    story.do("session", title="[[Viper Den|Below]] %%a trap%%")
+    story.do("note", text="[[Well|A shaft]] to Viper Den, not \\Lord Traitor. %%Lies%%")
+    out, copy = BytesIO(), create_campaign("Another", "catacombs")
+    Export(story.viewer(), "csv", "actions").write(out)
+    bring_in(copy, out.getvalue())
+    heard = "A shaft to a secret place, not Lord Traitor."
+    note, session = Viewer.of(copy, ONLOOKER).journal.latest(2)
+    assert (note.text, session.told.action.title) == (heard, "a secret place")
+    assert Viewer.of(start_from(story.viewer().campaign, "Sequel"), ONLOOKER).journal.latest(1)[0].text == heard
