@@ -120,7 +120,7 @@ def test_a_player_follows_and_records_on_a_phone(live_url, open_page):
         press(page, "Record")
         told(page, "Beat DC 17 by 5: three-quarter speed, 1 h 20 min at Brune's pace.")
     told(page, "Amiel and Brune have worn this path in.")
-    expect(page.locator("#own-paths")).to_contain_text("Well-worn: DC 0 Public, 10 Illicit, 20 Discreet")
+    expect(page.locator("#own-paths")).to_contain_text("Well-worn: DC 0 Public route, 10 Illicit, 20 Discreet")
 
     follow(page, "Haven to Sanctum")
     page.get_by_label("Total").fill("9")

@@ -34,7 +34,7 @@ def drag(page, mark, across, down):
 
 def told(page, words):
     expect(page.locator("#outcome")).to_contain_text(words)
-    page.get_by_role("button", name="Close").click()
+    page.get_by_role("button", name="Dismiss").click()
 
 
 def place(campaign, name):

@@ -62,7 +62,7 @@ def test_a_preview_says_that_striking_out_a_start_joins_two_sessions(timed):
 def test_a_correction_says_how_the_clock_moves_and_then_moves_every_later_entry(timed):
     previewed = timed.page("amend", "together").send(minutes=30)
     assert "The clock reads 21 Arodus 4723, 23:30, not 22 Arodus 4723, 01:00: 1 h 30 min earlier." in previewed.text
-    assert "“The gate shuts” can still be met." in previewed.text
+    assert "“The gate shuts” can still be beaten." in previewed.text
     previewed.confirm()
     assert (hours(timed), timed.told("back").passed) == (["19:30", "21:30", "20:00", "23:30"], "")
     assert verify(timed.campaign) == []

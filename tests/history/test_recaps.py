@@ -20,9 +20,9 @@ def test_a_recap_has_the_sessions_title_dates_and_notes(story):
 
 
 def test_a_recap_tells_the_journeys_the_paths_worn_in_and_the_time(story):
-    assert dict(recap_of(story.viewer(), 2).figures) == {"Journeys": "1", "Underground": "1 h 20 min"}
+    assert dict(recap_of(story.viewer(), 2).figures) == {"Trips": "1", "Underground": "1 h 20 min"}
     assert sections(story, 2) == {
-        "Journeys": ["Amiel and Brune went from Sanctum to Haven."],
+        "Trips": ["Amiel and Brune went from Sanctum to Haven."],
         "Paths": ["Amiel wore in the path between Haven and Sanctum."],
         "Time underground": ["Amiel and Brune: 1 h 20 min."],
     }
@@ -36,7 +36,7 @@ def test_a_path_changed_and_relearnt_in_one_session_is_told_as_both(story):
     story.do("collapse", from_="Haven", to="Sanctum")
     for ends in [("Sanctum", "Haven"), ("Haven", "Sanctum"), ("Sanctum", "Haven")]:
         story.trip(*ends, 30, who=["Amiel"])
-    assert sections(story, 5)["Journeys"] == ["Amiel travelled between Sanctum and Haven 3 times."]
+    assert sections(story, 5)["Trips"] == ["Amiel travelled between Sanctum and Haven 3 times."]
     assert sections(story, 5)["Paths"] == [
         "The tunnels between Haven and Sanctum changed.",
         "Amiel relearnt the path between Haven and Sanctum.",
@@ -45,7 +45,7 @@ def test_a_path_changed_and_relearnt_in_one_session_is_told_as_both(story):
 
 def test_a_correction_moves_the_wearing_in_to_the_session_where_it_now_happens(story):
     story.do("retract", entry="ninth")
-    assert "Journeys" not in sections(story, 1)
+    assert "Trips" not in sections(story, 1)
     assert "Paths" not in sections(story, 2)
     assert sections(story, 3)["Paths"] == ["Amiel wore in the path between Haven and Sanctum."]
 
@@ -54,8 +54,8 @@ def test_a_players_recap_does_not_name_a_secret_place(story):
     story.do("place", name="Vault", entrance="secret")
     story.do("discover", who="Brune", place="Vault")
     story.trip("Lost", "Vault", 50, who=["Brune"], overrule="A guide came")
-    assert sections(story, 5)["Journeys"] == ["Brune found the way out to Vault."]
-    assert sections(story, 5, story.player)["Journeys"] == ["Brune found the way out to a secret place."]
+    assert sections(story, 5)["Trips"] == ["Brune found the way out to Vault."]
+    assert sections(story, 5, story.player)["Trips"] == ["Brune found the way out to a secret place."]
 
 
 def test_a_recap_of_the_sewers_tells_climbs_flushes_and_stench(sewers):

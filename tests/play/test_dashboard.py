@@ -44,7 +44,7 @@ def test_counts_come_nearest_to_done_first_and_link_to_their_trips(isarn, pat):
     isarn.do("tally", who="Amiel", from_="Sanctum", to="Quarry Gate", trips=1)
     assert (
         pat.open().text("#own-paths small")
-        == "Relearning, 1 of 3 7 of 10 Well-worn: DC 0 Public, 10 Illicit, 20 Discreet"
+        == "Relearning, 1 of 3 7 of 10 Well-worn: DC 0 Public route, 10 Illicit, 20 Discreet"
     )
     seven = pat.page.select("#own-paths .counts a")[1]
     assert (len(seven.select("b")), len(seven.select("i"))) == (7, 3)

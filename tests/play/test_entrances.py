@@ -54,7 +54,7 @@ def test_a_player_cannot_tell_which_place_has_an_entrance_that_they_have_not_fou
     journal = pat.open("journal/").text("main")
     assert "A secret entrance is blocked." in journal
     assert "Brune learnt the way to a secret entrance." in journal
-    assert "Brune recalled the way to a secret entrance." in journal
+    assert "Brune made the roll to know the way to a secret entrance." in journal
 
     def told(visitor):
         yield at(isarn, visitor).text("main")
@@ -148,7 +148,7 @@ def ways_out(visitor):
 
 def test_bearings_offer_the_nearest_places_of_the_kinds_found(isarn, astray, gm, pat):
     isarn.do("bearings", who="Amiel", total=15)
-    assert ways_out(gm) == ways_out(pat) == ["On to Sanctum", "Back to Haven", "Quarry Gate (Public, 1 mile)"]
+    assert ways_out(gm) == ways_out(pat) == ["On to Sanctum", "Back to Haven", "Quarry Gate (Public exit, 1 mile)"]
     pat.follow("Quarry Gate (").press("Record", total="21")
     assert (isarn.character("Brune")["at"], isarn.last.play.action.miles) == ("Quarry Gate", 1)
 
@@ -156,7 +156,7 @@ def test_bearings_offer_the_nearest_places_of_the_kinds_found(isarn, astray, gm,
 def test_a_catacomb_dweller_is_given_the_very_nearest(isarn, astray, gm):
     isarn.do("character", name="Amiel", dweller=2)
     isarn.do("bearings", who="Amiel", total=15)
-    assert ways_out(gm)[2] == "Well (Obscure, 0.5 miles, the nearest)"
+    assert ways_out(gm)[2] == "Well (Obscure exit, 0.5 miles, the nearest)"
 
 
 def test_a_city_of_its_own_is_travelled_and_planned_in_its_own_terms(isarn, gm):

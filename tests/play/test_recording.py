@@ -69,7 +69,7 @@ def test_a_player_cannot_overrule_or_keep_a_secret(isarn, pat):
 
 def test_a_player_is_offered_only_what_is_theirs_to_record(isarn, pat):
     assert "Take bearings" in pat.open("act/").text()
-    assert "Collapse" not in pat.text()
+    assert "Cave in" not in pat.text()
     assert pat.open("act/collapse/").status == 403
     assert pat.open("act/nonsense/").status == 404
     isarn.campaign.players_may_record = False

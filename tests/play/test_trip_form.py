@@ -209,4 +209,4 @@ def test_journeys_between_secret_places_are_not_told_as_there_and_back(isarn, pa
         isarn.do("discover", who="Brune", place=den)
     isarn.trip(who="Brune", from_="Den One", to="Den Two", total=60)
     isarn.trip(who="Brune", to="Den Three", total=60)
-    assert "Brune made 2 journeys, each from a secret place to another." in pat.open("sessions/1/").text()
+    assert "Brune made 2 trips, each from a secret place to another." in pat.open("sessions/1/").text()

@@ -100,7 +100,7 @@ def timelines(recap: Recap) -> list[Timeline]:
 
 
 def _scale(spans: Sequence[Span], style: Callable[[JournalItem], BarStyle]) -> dict[int, float]:
-    """Where each start and end falls. A night in which nobody moves is drawn no longer than the usual journey."""
+    """Where each start and end falls. A night in which nobody moves is drawn no longer than the usual trip."""
     times = sorted({time for _, timing in spans for time in (timing.began, timing.ended)})
     busy = [span for span in spans if span.minutes and style(span.item).tone != "idle"]
     longest_lull = mean(span.minutes for span in busy) if busy else times[-1] - times[0]

@@ -302,7 +302,7 @@ class Deadline(Action, frozen=True, tag="deadline"):
     name: Annotated[Title, about("What will happen")]
     at: Annotated[Name | None, about("When", "Such as 06:00, in 6 hours, or a date.")] = None
     done: Annotated[bool, about("It is done with")] = False
-    met: Annotated[bool | None, about("Was it met?")] = None
+    met: Annotated[bool | None, about("Was it beaten?")] = None
 
 
 class DeadlineSet(Event, frozen=True, tag="deadline_set.1"):
@@ -359,7 +359,7 @@ def set_deadline(scene: Scene[Catacombs], action: Deadline) -> Decision:
 
 
 def those_there(state: Catacombs) -> tuple[str, ...]:
-    """Whose time says whether a deadline was met: the latest party to be out, or else the players' characters."""
+    """Whose time says whether a deadline was beaten: the latest party to be out, or else the players' characters."""
     playing = [who for who, each in state.characters.items() if not (each.retired or each.npc)]
     return tuple(who for who in state.party(state.out_last) if who in playing) or tuple(playing)
 
@@ -385,7 +385,7 @@ def _no_deadline(scene: Scene[Catacombs], name: str) -> str:
 
 def tell_deadline(play: Play[Deadline], namer: Namer) -> str:
     if play.action.done:
-        how = {None: "is done with", True: "was met", False: "was missed"}[play.action.met]
+        how = {None: "is done with", True: "was beaten", False: "was missed"}[play.action.met]
         return f"The deadline “{play.action.name}” {how}."
     how = _put(str(play.action.at), "moved to" if "moved" in play.detail else "set for")
     return f"The deadline “{play.action.name}” was {how}."

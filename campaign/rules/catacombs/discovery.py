@@ -163,7 +163,7 @@ def recall(scene: Scene[Catacombs], action: Recall) -> Decision:
     if row.dc_to_know is None and known:
         scene.object(f"{name} already knows this way into {scene.name(end.place)}, so there is nothing to roll for.")
     elif row.dc_to_know is None:
-        scene.object(f"{a_or_an(label(end.kind), 'A')} entrance must be discovered in play. No roll finds it.")
+        scene.object(f"{a_or_an(label(end.kind), 'A')} entrance must be found in play. No roll finds it.")
     elif row.needs_training and action.skill not in traveller.trained:
         scene.object(f"{label(end.kind)} entrances need training in the skill used, and {name} has none.")
     recalled = row.dc_to_know is None or total >= row.dc_to_know
@@ -172,9 +172,9 @@ def recall(scene: Scene[Catacombs], action: Recall) -> Decision:
 
 
 def tell_recall(play: Play[Recall], namer: Namer) -> str:
-    verb = "recalled" if play.result["recalled"] else "could not recall"
+    verb = "made" if play.result["recalled"] else "failed"
     against = f": {play.result['total']} against DC {play.result['dc']}" if play.result["dc"] else ""
-    return f"{namer.name(play.action.who)} {verb} {_way_learnt(play, namer)}{against}."
+    return f"{namer.name(play.action.who)} {verb} the roll to know {_way_learnt(play, namer)}{against}."
 
 
 def _learnable(scene: Scene[Catacombs], action: Discover | Recall) -> End:
@@ -201,7 +201,7 @@ RULES = (
     Rule(Bearings, "Take bearings", take_bearings, tell_bearings, open_to="own", arithmetic=rolls.roll_arithmetic),
     Rule(
         Recall,
-        "Recall an entrance",
+        "Roll to know an entrance",
         recall,
         tell_recall,
         open_to="own",
@@ -209,6 +209,6 @@ RULES = (
         decisive=("recalled",),
         dispute=rolls.roll_dispute,
     ),
-    Rule(Discover, "Discover an entrance", discover, tell_discover),
+    Rule(Discover, "Mark an entrance as known", discover, tell_discover),
 )
 EVENTS = (BearingsTaken, Discovered, EntranceDiscovered)

@@ -1,4 +1,4 @@
-"""What happens to a path without a trip: tallies and collapses."""
+"""What happens to a path without a trip: tallies and cave-ins."""
 
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Any
@@ -113,6 +113,6 @@ def tell_collapse(play: Play[Collapse], namer: Namer) -> str:
 
 RULES = (
     Rule(Tally, "Tally past trips", tally, tell_tally),
-    Rule(Collapse, "Collapse a path", collapse, tell_collapse),
+    Rule(Collapse, "Cave in a path", collapse, tell_collapse),
 )
 EVENTS = (Tallied, PathChanged)

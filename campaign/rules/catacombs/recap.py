@@ -1,4 +1,4 @@
-"""A session in the catacombs, summed up: the journeys, who got Lost, the paths, and the time underground."""
+"""A session in the catacombs, summed up: the trips, who got Lost, the paths, and the time underground."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -20,7 +20,7 @@ from campaign.rules.timing import Timing
 
 def figures(plays: Plays, timings: Sequence[Timing]) -> Iterator[Figure]:
     if trips := plays_of(plays, Trip):
-        yield Figure("Journeys", f"{len(trips):,}")
+        yield Figure("Trips", f"{len(trips):,}")
     if minutes := sum(trip.result["minutes"] for trip in trips) + sum(timing.astray for timing in timings):
         yield Figure("Underground", duration(minutes))
     if lost := sum(map(_got_lost, trips)):
@@ -29,7 +29,7 @@ def figures(plays: Plays, timings: Sequence[Timing]) -> Iterator[Figure]:
 
 def sections(evening: Evening[Catacombs]) -> Iterator[Section]:
     yield Section("In the game", list(_days(evening)))
-    yield Section("Journeys", [*_journeys(evening), *_turned_back(evening)])
+    yield Section("Trips", [*_ways_taken(evening), *_turned_back(evening)])
     yield Section("On the way", list(_encounters(evening)))
     yield Section("Lost", list(_lost(evening)))
     yield Section("Paths", [*_worn_in(evening), *_changed(evening), *_relearnt(evening)])
@@ -55,13 +55,13 @@ def _party(trip: Play[Trip], namer: Namer) -> str:
     return listed(sorted(map(namer.name, trip.action.who)))
 
 
-def _journeys(evening: Evening[Catacombs]) -> Iterator[str]:
+def _ways_taken(evening: Evening[Catacombs]) -> Iterator[str]:
     name = evening.namer.name
     legs = defaultdict(list)
     for trip in filter(_arrived, plays_of(evening.plays, Trip)):
         origin = None if trip.action.origin == LOST else name(str(trip.action.origin))
         to = destination(trip.action, name, trip.introduced)
-        # Secret places all go by one name, so a journey from one is no sign of a way back.
+        # Secret places all go by one name, so a trip from one is no sign of a way back.
         unnamed = evening.namer.withholds(*{str(trip.action.origin), trip.action.to} - {LOST, AN_EXIT})
         legs[_party(trip, evening.namer), (origin, to) if unnamed else frozenset([origin, to])].append((origin, to))
     for (party, _), made in legs.items():
@@ -69,7 +69,7 @@ def _journeys(evening: Evening[Catacombs]) -> Iterator[str]:
         if origin is None:
             yield f"{party} found the way out to {to}{times(len(made))}."
         elif origin == to and len(made) > 1:
-            yield f"{party} made {len(made)} journeys, each from {origin} to another."
+            yield f"{party} made {len(made)} trips, each from {origin} to another."
         elif made == [(origin, to), (to, origin)]:
             yield f"{party} went from {origin} to {to} and back."
         elif len(set(made)) == 1:
@@ -180,7 +180,7 @@ def _days(evening: Evening[Catacombs]) -> Iterator[str]:
             yield f"“{name}” passed."
     for play in plays_of(evening.plays, Deadline):
         if play.action.done and (met := _met(evening, play.action)) is not None:
-            yield f"“{play.action.name}” was {'met' if met else 'missed'}."
+            yield f"“{play.action.name}” was {'beaten' if met else 'missed'}."
 
 
 def _met(evening: Evening[Catacombs], closing: Deadline) -> bool | None:

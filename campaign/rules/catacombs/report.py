@@ -199,10 +199,10 @@ def _deadline_changes(before: Catacombs, after: Catacombs) -> Iterator[str]:
         elif old is None or (old.name, before.moment(old.at)) != (name, after.moment(new.at)):
             yield f"“{name}” falls at {after.moment(new.at)}."
         if old and new and (passed := new.at < (after.now or 0)) != (old.at < (before.now or 0)):
-            yield f"“{name}” is now missed." if passed else f"“{name}” can still be met."
+            yield f"“{name}” is now missed." if passed else f"“{name}” can still be beaten."
     for name, met in after.met.items():
         if before.met.get(name, met) != met:
-            yield f"“{name}” is now {'met' if met else 'missed'}."
+            yield f"“{name}” is now {'beaten' if met else 'missed'}."
 
 
 def _time_changes(before: Catacombs, after: Catacombs, who: str) -> Iterator[str]:

@@ -140,7 +140,7 @@ HINTS = SheetHints(
             "move": "walk, walked, streets, by the streets, move with no roll",
             "tally": "count, opening balance",
             "bearings": "take bearings, took bearings, bearing",
-            "discover": "discovery, discovered",
+            "discover": "discovery, discovered, mark as known",
             "collapse": "cave in, collapsed",
             "place": "new place, location",
             "clock": "set clock, set the clock, set time",

@@ -16,7 +16,7 @@ def test_unusual_and_obscure_entrances_need_training_in_the_skill_used(table):
 
 
 def test_a_try_for_a_secret_entrance_is_an_objection_and_succeeds_if_overruled(table):
-    assert "discovered in play" in table.objection("recall", who="Cy", place="Secret", total=99)
+    assert "found in play" in table.objection("recall", who="Cy", place="Secret", total=99)
     assert table.do("recall", who="Cy", place="Secret", total=1, overrule="a vision")["known"]
 
 

@@ -287,9 +287,9 @@ class DeadlineForm(TimedForm):
         there = those_there(state)
         time = state.time_of(there) or 0
         whose = f"For {listed(map(state.name, there))} it" if there else "It"
-        met.label = f"Was “{self.value('name')}” met?"
+        met.label = f"Was “{self.value('name')}” beaten?"
         met.help_text = f"It falls at {seen_now(state, at)}. {whose} is {seen_now(state, time)}."
-        met.choices = [("true", "Met"), ("false", "Missed")]
+        met.choices = [("true", "Beaten"), ("false", "Missed")]
         self.initial.setdefault("met", time <= at)
 
     def clean(self) -> None:

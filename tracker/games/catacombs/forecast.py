@@ -180,7 +180,7 @@ class Forecast:
 
 @dataclass(frozen=True)
 class ByTheStreets:
-    """The same journey on the surface, with no roll."""
+    """The same way on the surface, with no roll."""
 
     course: Course
     minutes: int

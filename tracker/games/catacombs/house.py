@@ -202,7 +202,10 @@ def _shift(state: Catacombs, after: Catacombs, path: Path) -> Shift | None:
         return None
     habit = after.habits[path]
     return Shift(
-        " – ".join(map(state.name, path)), f"{label(habit.route)}, led by {state.name(habit.navigator)}", before, now
+        " – ".join(map(state.name, path)),
+        f"{label(habit.route)} route, led by {state.name(habit.navigator)}",
+        before,
+        now,
     )
 
 

@@ -45,12 +45,12 @@ MENU: Menu = {
     "Places and entrances": {
         "place": "new add",
         "entrance": "door way",
-        "discover": "found learn secret",
-        "recall": "know remember",
+        "discover": "discover found learn secret",
+        "recall": "recall remember",
         "pin": "map bank",
         "scale": "map distance",
     },
-    "Paths": {"tally": "count", "collapse": "cave relearn", "block": "flood closed", "unblock": "clear open"},
+    "Paths": {"tally": "count", "collapse": "collapse relearn", "block": "flood closed", "unblock": "clear open"},
     "The record": {"house_rules": "city tables dc routes"},
 }
 
@@ -183,7 +183,7 @@ def _entrances(state: Catacombs, cast: list[str]) -> Sequence[Row]:
         knowers = [who for who in cast if end.is_known_to(state, who)]
         known = f", known to {listed(map(state.name, knowers))}" if len(knowers) < len(cast) else ""
         blocked = end.is_blocked(state)
-        return Row(title(end), label(end.kind) + known + ", blocked" * blocked, tone="danger" * blocked)
+        return Row(title(end), f"{label(end.kind)} entrance{known}" + ", blocked" * blocked, tone="danger" * blocked)
 
     usual = state.house.usual_entrance
     ends = [End(place, each.entrance, own=True) for place, each in state.places.items() if each.entrance != usual]

@@ -137,7 +137,7 @@ LIVING = {"from": "They live here", "to": "They live there"}
 class TripForm(RollForm):
     template_name = "catacombs/forms/trip.html"
     refreshes = True
-    secrecy_label = "Hold the roll back: GM-only until you reveal it"
+    secrecy_label = "GM-only: hold it back until you reveal it"
     state: Catacombs
 
     def adjust(self) -> None:

@@ -147,7 +147,7 @@ def _in_words(state: Catacombs, way: WayOut) -> str:
     end = way.end
     place = f"{state.name(end.place)} by {state.name(end.named)}" if end.named else state.name(end.place)
     facts = [
-        label(end.kind),
+        f"{label(end.kind)} exit",
         "" if way.miles is None else state.house.length(way.miles),
         "the nearest" * way.very_nearest,
     ]

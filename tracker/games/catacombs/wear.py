@@ -40,7 +40,8 @@ def count_of(state: Catacombs, who: str, path: Path, title: str = "") -> Count:
 
 def _well_worn(house: House) -> str:
     dcs = [f"{route.dc + house.well_worn_dc} {label(name)}" for name, route in house.route_table.items()]
-    return f"Well-worn: DC {', '.join(dcs[:MOST_ROUTES])}{'…' * (len(dcs) > MOST_ROUTES)}"
+    named = ", ".join([f"{dcs[0]} route", *dcs[1:MOST_ROUTES]])
+    return f"Well-worn: DC {named}{'…' * (len(dcs) > MOST_ROUTES)}"
 
 
 def nearest_to_done(state: Catacombs, who: str) -> list[Path]:
