@@ -77,7 +77,7 @@ def test_deadlines_count_down_and_are_closed_with_a_suggested_answer(isarn, even
     assert "The bell in 2 h 20 min" in gm.open("display/").text()
     assert "The raid" not in gm.text()
     isarn.do("wait", minutes=100)
-    for name, fate in (("The raid", "missed"), ("The bell", "met")):
+    for name, fate in (("The raid", "missed"), ("The bell", "beaten")):
         gm.open().follow(f"Done : {name}").press("Record")
         assert f"“{name}” was {fate}." in gm.text("#outcome")
     assert "raid" not in pat.open().response.text

@@ -44,7 +44,7 @@ def test_a_named_entrance_is_recalled_by_its_own_kind(drain):
 
 
 def test_recalling_a_secret_entrance_that_is_known_says_so(table):
-    assert "must be discovered" in table.objection("recall", who="Ada", place="Secret", total=50)
+    assert "must be found" in table.objection("recall", who="Ada", place="Secret", total=50)
     table.do("discover", who="Ada", place="Secret")
     assert "Ada already knows" in table.objection("recall", who="Ada", place="Secret", total=50)
 
