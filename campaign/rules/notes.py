@@ -15,7 +15,7 @@ from campaign.rules.play import Decision, Namer, Play
 from campaign.rules.refusals import Invalid
 from campaign.rules.scene import Scene
 from campaign.rules.state import State
-from campaign.rules.text import Reader, Reading, linked_in, without_secrets
+from campaign.rules.text import GIST, Reader, Reading, linked_in, without_secrets
 from campaign.rules.values import quoted
 
 
@@ -48,15 +48,13 @@ class Thread(NamedTuple):
         return self.reading(state).written
 
     def gist(self, state: State) -> str:
-        return self.reading(state, _ROOM_FOR_A_GIST).gist
+        may_have_front_matter = self.play.action.text.startswith("---")
+        return self.reading(state, None if may_have_front_matter else 2 * GIST).gist
 
     def report(self, state: State) -> dict[str, Any]:
         reading = self.reading(state)
         about = subjects_of(self.play.action, reading, state)
         return {"id": self.id, "text": reading.written, "about": [*dict.fromkeys(map(state.name, about))]}
-
-
-_ROOM_FOR_A_GIST = 1000
 
 
 def subjects_of(note: Note, reading: Reading, known: State) -> list[str]:

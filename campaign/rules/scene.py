@@ -76,7 +76,8 @@ class Scene(Generic[S]):
         return Reader(self.secrets or self.state, self.actor.is_gm).written(self.relinked(stored))
 
     def linker(self) -> Linker:
-        return Linker(self.unredacted or self.state, *filter(None, (self.state, self.present, self.secrets)))
+        others = [state for state in (self.present, self.secrets) if state]
+        return Linker(self.unredacted or self.state, self.state, *others)
 
     def use(self, subject: str) -> str:
         """Note that the entry depends on this character or place."""
