@@ -16,7 +16,7 @@ from campaign.log.entries import CorrectionKind, StoredEntry, entries_at
 from campaign.log.story import START, StoryLine, order_of
 from campaign.models import Line
 from campaign.projections import lines
-from campaign.projections.terms import spellings
+from campaign.projections.terms import FILED, spellings
 from campaign.rules.decider import evolve
 from campaign.rules.events import Event
 from campaign.rules.names import kind_of
@@ -222,6 +222,19 @@ class JournalItem(Version):
         return f"Only {self.author_name} and the GM" if self.private else "GM-only" * self.gm_only
 
     @property
+    def role(self) -> Literal["", "summary", "preparation"]:
+        """What a note is to the session that it is filed under."""
+        if self.action != "note":
+            return ""
+        return "preparation" if self.play.action.preparation else "summary" if self.play.action.summary else ""
+
+    @property
+    def filed_under(self) -> int:
+        """The session that it tells of or is for, which need not be the one that it was written in."""
+        given: int | None = self.play.action.for_session if self.action == "note" else None
+        return self.session if given is None else given
+
+    @property
     def thread(self) -> Literal["", "open", "closed"]:
         if self.retracted or not (isinstance(self.play.action, Note) and self.play.action.thread):
             return ""
@@ -324,6 +337,8 @@ class JournalItem(Version):
             report["about"] = [*map(self.name, self.about)]
         if self.thread:
             report["thread"] = self.thread
+        if self.role:
+            report |= {self.role: True, "for_session": self.filed_under}
         if timing := self.timing:
             report |= {"time": timing.moment.report(), "deadlines_passed": list(timing.crossed)}
         if self._viewer.is_gm:
@@ -423,6 +438,30 @@ class Journal:
         # Asked to sort them or to stop at `end`, SQLite would walk the whole story.
         found = lines.read(self.viewer.lines.filter(session__range=(first, last), retracted=False))
         return [PlayedLine(self.viewer, line) for line in sorted(found, key=_ORDER) if line.order <= self.end]
+
+    def told(self, first: int, last: int) -> list[JournalItem]:
+        """The same lines, in words."""
+        found = lines.read_without_entries(self.viewer.lines.filter(session__range=(first, last), retracted=False))
+        return self._tell([line for line in sorted(found, key=_ORDER) if line.order <= self.end])
+
+    def filed(self, numbers: Collection[int] | None = None) -> list[JournalItem]:
+        """The standing notes that name the session which they are for: one of these, or any."""
+        notes = self.viewer.lines.filter(action="note", retracted=False, order__lte=self.end)
+        term = "" if numbers is None else f"({'|'.join(map(str, numbers))}) "
+        found = notes.filter(subjects__startswith=f" {FILED}").filter(subjects__regex=f"^ {FILED}{term}")
+        return self._tell(sorted(lines.read_without_entries(found), key=_ORDER))
+
+    def stages(self, runs: Sequence[Sequence[JournalItem]]) -> Iterator["Viewer"]:
+        """Before the first of some runs of lines, which follow one another, and then after each. Only one is read."""
+        stage = self.viewer.before(runs[0][0].id)
+        yield stage
+        for run in runs:
+            states = stage.states.copy()
+            for item in run:
+                states.advance(item.events, gm_only=item.gm_only)
+            stage = self.viewer.through(run[-1]._line.order)
+            stage.states = states
+            yield stage
 
     def replay(self, played: Sequence[PlayedLine]) -> Iterator[tuple[PlayedLine, Any]]:
         """Each of an unbroken run of lines, with the state that it leaves. It is one state, changed in place.

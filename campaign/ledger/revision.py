@@ -26,6 +26,7 @@ from campaign.rules.actor import Actor
 from campaign.rules.decider import decide
 from campaign.rules.fields import fields_of
 from campaign.rules.game import Rule
+from campaign.rules.notes import is_preparation
 from campaign.rules.parsing import Request
 from campaign.rules.play import Play, reworded, text_fields
 from campaign.rules.refusals import Hidden
@@ -265,6 +266,8 @@ class Revision:
 def _is_all_secret(rule: Rule[Any], request: Request) -> bool:
     """Whether the players would be left an entry with nothing in it. What a character did is still something."""
     action, envelope = request
+    if is_preparation(action):
+        return True
     own = [getattr(action, name) or "" for name in text_fields(type(action))]
     if not (own and rule.may_be_secret) or hasattr(action, "who"):
         return False

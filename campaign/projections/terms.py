@@ -33,6 +33,8 @@ SPELLS = "*"
 """Before a linked name that has no id, as it was typed, for the list of pages."""
 IF_NAMED, IF_PRIVY = "~", "%"
 """Before those three, in text that hangs on a secret and in a secret passage."""
+FILED = "#"
+"""Before the number of the session that a note is for, where it names one. It sorts first among a note's terms."""
 NOTHING = "-"
 """What an entry hangs on that is nothing but a secret passage."""
 
@@ -85,6 +87,8 @@ def terms_of(game: Game[Any], line: StoryLine, play: Play[Any]) -> Terms:
             struck = spellings(play.names[play.introduced])
     if isinstance(play.action, Describe) and play.action.name not in play.names:
         subjects.add(LINKS + name_key(play.action.name))
+    if isinstance(play.action, Note) and play.action.for_session is not None:
+        subjects.add(f"{FILED}{play.action.for_session}")
     columns = [subjects, struck, named - withheld, withheld - named, typed | (named & withheld)]
     if texts:
         _add_texts(texts, *columns, hangs=bool(hung) and not rule.is_prose)

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import Annotated, Any, NamedTuple
 
-from msgspec import field
+from msgspec import Meta, field, structs
 
 from campaign.rules import limits
 from campaign.rules.actions import Action
@@ -12,7 +12,7 @@ from campaign.rules.fields import EntryId, SubjectRef, Text, about
 from campaign.rules.game import Rule
 from campaign.rules.names import kind_of
 from campaign.rules.play import Decision, Namer, Play
-from campaign.rules.refusals import Invalid
+from campaign.rules.refusals import Forbidden, Invalid
 from campaign.rules.scene import Scene
 from campaign.rules.state import State
 from campaign.rules.text import GIST, Reader, Reading, linked_in, without_secrets
@@ -26,6 +26,8 @@ class Note(Action, frozen=True, tag="note"):
     subjects: Annotated[tuple[SubjectRef, ...], about("About")] = field(default=(), name="about")
     thread: Annotated[bool, about("Keep it open as a thread", "It stays on the table until it is closed.")] = False
     summary: Annotated[bool, about("It is this session’s summary")] = False
+    preparation: Annotated[bool, about("It is the GM’s preparation")] = False
+    for_session: Annotated[Annotated[int, Meta(ge=0, le=limits.SESSION)] | None, about("For session")] = None
 
 
 class Close(Action, frozen=True, tag="close"):
@@ -80,11 +82,35 @@ def write(scene: Scene[State], note: Note) -> Decision:
     for name, is_id, _ in () if scene.judging else linked_in(without_secrets(note.text)):
         if is_id and scene.state.has(name):
             scene.use(name)
+    if (note.summary or note.preparation or note.for_session is not None) and not scene.judging:
+        note = structs.replace(note, for_session=_filed_under(scene, note))
     if not note.thread:
         return Decision(note)
     if len(scene.state.threads) >= limits.THREADS:
         raise Invalid(f"At most {limits.THREADS} threads can be open. Close one first.", "thread")
     return Decision(note, [ThreadOpened(scene.line_id, "")])
+
+
+def _filed_under(scene: Scene[State], note: Note) -> int | None:
+    """None for the session that it is written in, so that it follows that one through any correction."""
+    present, asked = scene.state.session, note.for_session
+    if note.preparation:
+        if not scene.actor.is_gm:
+            raise Forbidden("Only the GM prepares a session.", "preparation")
+        if note.summary or note.thread:
+            raise Invalid("Preparation cannot also be a summary or a thread.", "preparation")
+        if scene.secrets is not None and not (scene.replaces and is_preparation(scene.replaces.action)):
+            raise Invalid("The players can read this entry. Hide it before it becomes preparation.", "preparation")
+        return present + 1 if asked is None else asked
+    if not note.summary:
+        raise Invalid("Only a summary or preparation can be for another session.", "for_session")
+    if asked is not None and asked > present:
+        raise Invalid(f"Session {asked} has not begun, so it cannot be summed up.", "for_session")
+    return None if asked == present else asked
+
+
+def is_preparation(action: Action) -> bool:
+    return isinstance(action, Note) and action.preparation
 
 
 def tell(play: Play[Note], namer: Namer) -> str:

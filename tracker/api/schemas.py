@@ -54,6 +54,9 @@ class LineOut(BaseModel):
     recorded_at: datetime
     about: list[str] = Field([], description="The subjects of a note that has any.")
     thread: Literal["open", "closed"] | None = Field(None, description="Left out unless it is a thread.")
+    summary: bool | None = Field(None, description="Left out unless it is a session's summary.")
+    preparation: bool | None = Field(None, description="Left out unless it is the GM's preparation.")
+    for_session: int | None = Field(None, description="The session that either of those is filed under.")
     time: MomentOut | None = Field(None, description="When it ended in the game. Left out if there was no clock.")
     deadlines_passed: list[str] = Field([], description="Those that passed meanwhile. Left out along with `time`.")
 

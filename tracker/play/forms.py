@@ -42,6 +42,7 @@ class NoteForm(ActionForm):
 
     def adjust(self) -> None:
         _make_an_editor(self)
+        self._file_it()
         state, table = self.state, self.viewer.deciding()
         subjects = state.subjects()
         self.fields["about"] = SomeOf()  # Reading what was sent takes a field that holds several.
@@ -55,8 +56,17 @@ class NoteForm(ActionForm):
             if not all(map(table.has, about)):
                 self.initial.setdefault("gm_only", True)
 
+    def _file_it(self) -> None:
+        """It carries its session's number, since the next may begin before it is sent."""
+        self.is_preparation, self.is_summary = is_yes(self.value("preparation")), is_yes(self.value("summary"))
+        self.fields["preparation"].widget = forms.HiddenInput()
+        self.fields["for_session"] = forms.IntegerField(required=False, widget=forms.HiddenInput)
+        self.fields["for_session"].initial = self.state.session + self.is_preparation
+
     def _request(self, values: Request) -> Request:
         also = [values["also"]] if values.get("also") else []
+        if not (values.get("summary") or values.get("preparation")):
+            values = values | {"for_session": None}
         return super()._request(values | {"about": [*values.get("about", ()), *also]})
 
 
