@@ -16,7 +16,8 @@ document.addEventListener("htmx:afterSwap", ({ target, detail }) => {
   const concernsForm = target.closest("form") || target.querySelector("form");
   if (concernsForm && detail.requestConfig?.verb !== "get" && !target.matches("[data-live], main")) answered.add(target);
 });
-addEventListener("pointerdown", () => (pressedAt = Date.now()), true);
+// A slider keeps hold of the finger, and the page should follow it as it is dragged.
+addEventListener("pointerdown", ({ target }) => (pressedAt = target.type === "range" ? 0 : Date.now()), true);
 for (const release of ["pointerup", "pointercancel"]) addEventListener(release, () => (pressedAt = 0), true);
 
 const isHeld = (node) => edited.has(node) || answered.has(node) || node.matches?.("[data-still], dialog[open]");

@@ -25,7 +25,7 @@ def choose(request: CampaignRequest) -> HttpResponse:
 def after_session(request: CampaignRequest, number: int) -> HttpResponse:
     if number > request.viewer.state.session:
         raise Http404
-    return _show(request, request.viewer.at_session(number), number)
+    return _show(request, request.viewer.at_session(number), number, is_whole=True)
 
 
 @member_view
@@ -35,7 +35,7 @@ def after_entry(request: CampaignRequest, entry: str) -> HttpResponse:
     return _show(request, request.viewer.after(entry), item.session)
 
 
-def _show(request: CampaignRequest, past: Viewer, notch: int) -> HttpResponse:
+def _show(request: CampaignRequest, past: Viewer, notch: int, *, is_whole: bool = False) -> HttpResponse:
     past = past.in_todays_names()
     latest = iter(past.journal.page(size=2).lines)
     last, earlier = next(latest, None), next(latest, None)
@@ -49,6 +49,8 @@ def _show(request: CampaignRequest, past: Viewer, notch: int) -> HttpResponse:
         "session": session,
         "title": past.state.session_title,
         "is_end": later is None or later.session != session,
+        # A step to a whole session is captioned with its title, and any other with its last entry.
+        "is_titled": is_whole and past.state.session_title,
         "notch": notch,
         "notches": request.viewer.state.session,
     }

@@ -15,15 +15,15 @@ SHOP, LOFT, MARKET, STAIRS = "The Chandlery", "The Almshouse", "Tallow Market", 
 GATE, BATHS, HALL, CHAPEL, PRESS = "Quarry Gate", "Old Baths", "Hall of Lists", "Bone Chapel", "Printer's Cellar"
 # Its entrance, the feet from there to its door, where its pin is, and its bank of the Kantele.
 PLACES = {
-    SHOP: ("logical", 750, 420, 420, "left"),
-    LOFT: ("logical", 1250, 860, 400, "right"),
-    MARKET: ("public", 2000, 430, 680, "left"),
-    STAIRS: ("logical", 1000, 760, 680, "right"),
+    SHOP: ("logical", 750, 450, 420, "left"),
+    LOFT: ("logical", 1250, 790, 400, "right"),
+    MARKET: ("public", 2000, 450, 680, "left"),
+    STAIRS: ("logical", 1000, 780, 680, "right"),
     GATE: ("public", 2500, 120, 130, "left"),
     BATHS: ("unusual", 500, 120, 410, "left"),
-    HALL: ("public", 3000, 850, 140, "right"),
-    CHAPEL: ("obscure", 300, 140, 690, "left"),
-    PRESS: ("secret", None, 420, 140, "left"),
+    HALL: ("public", 3000, 790, 140, "right"),
+    CHAPEL: ("obscure", 300, 120, 690, "left"),
+    PRESS: ("secret", None, 450, 140, "left"),
 }
 FOUR = ["Colette", "Amiel", "Brune", "Dorian"]
 FIVE = [*FOUR, "Esmé"]
@@ -257,7 +257,7 @@ def _the_race(table: Table) -> None:
     table.trip(FOUR, PRESS, 12)
     table.do("wait", who=FIVE, until="23:30", note="[[Esmé]] is handed the copy, and stops at the first line.")
     table.do("deadline", name="Get Firmin out", at="midnight")
-    table.do("move", who="Vautrin", to=SHOP, leaves="23:20", note="Over the bridge, with six men.")
+    table.do("move", who="Vautrin", to=SHOP, leaves="23:26", note="Over the bridge, with six men.")
     table.trip(runners, SHOP, 2, note="The gallery is flooded to the waist.")
     table.do("deadline", name="Get Firmin out", met=False)
     table.do("retire", who="Firmin", how="died", note="He would not come away from the vat.")
@@ -308,13 +308,14 @@ def _twelve_passes(table: Table) -> None:
     table.note("Get the [[lodgers]] and their [[passes]] to [[Ferry Stairs]].", thread=True)
     table.note("Will [[Vautrin]] know his mother when he sees her?", thread=True, gm_only=True)
     table.trip(FOUR, PRESS, 14)
-    table.do("counter", who="Brune", name="Lamp oil", lasts="2 h")
+    table.do("counter", who="Brune", name="Lamp oil", lasts="1 h")
     table.trip(["Colette", "Esmé"], LOFT, 15)
     table.trip(["Amiel"], GATE, 12)
     table.trip(["Amiel"], BATHS, 17, note="Loudly, dropping things, with half of the watch behind him.")
-    table.do("move", who="Vautrin", to=HALL, leaves="23:00", gm_only=True, note="He goes for a warrant.")
-    table.do("trip", who=["Brune", "Dorian"], to=STAIRS, d20=6, note="They have the [[passes]].")
-    table.do("bearings", who="Brune", d20=4)
+    table.do("move", who="Vautrin", to=HALL, leaves="22:15", gm_only=True, note="He goes for a warrant.")
+    table.do("move", who=["Brune", "Dorian"], to=MARKET, note="There are soldiers on the bridge.")
+    table.do("trip", who=["Brune", "Dorian"], to=STAIRS, d20=5, note="They have the [[passes]].")
+    table.do("bearings", who="Brune", d20=1)
     table.sum_up("""
         [[Gaspard]] knows a bargeman who sails at five and cannot read. [[Esmé]] printed twelve [[passes]], set her own
         name at the head of tomorrow's list, and left by the hole in the wall. She and [[Colette]] are waking the
