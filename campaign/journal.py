@@ -11,11 +11,13 @@ from django.db.models import QuerySet
 from msgspec import structs
 from msgspec.json import Decoder
 
-from campaign.log.codec import decode_correction, encode, with_relinks
+from campaign.log.codec import decode_correction, with_relinks
 from campaign.log.entries import CorrectionKind, StoredEntry, entries_at
 from campaign.log.story import START, StoryLine, order_of
 from campaign.models import Line
 from campaign.projections import lines
+from campaign.projections.relinks import Relinks
+from campaign.projections.snapshots import States
 from campaign.projections.terms import FILED, spellings
 from campaign.rules.decider import evolve
 from campaign.rules.events import Event
@@ -25,7 +27,7 @@ from campaign.rules.play import UNNAMED, Namer, Play
 from campaign.rules.prose import listed
 from campaign.rules.refusals import Invalid
 from campaign.rules.state import SECRET_PLACE, State
-from campaign.rules.text import Linker, Reader, Reading, relinked, without_secrets
+from campaign.rules.text import Reader, Reading, relinked, without_secrets
 from campaign.rules.timing import Timing
 from campaign.rules.values import UNSTORABLE, quoted
 from campaign.search import Filters, Search
@@ -86,8 +88,7 @@ class Version:
         self._viewer = viewer
         self._entry = entry
         self.privy = viewer.is_privy_to(entry.author)
-        # A player may have typed a name that they did not know, and to mask it would tell them what it is.
-        self._relinks = "" if self.privy and not viewer.is_gm else relinks
+        self._relinks = relinks
 
     @cached_property
     def play(self) -> Play[Any]:
@@ -283,20 +284,19 @@ class JournalItem(Version):
         done, privy = decode_correction(entry.correction, entry.position), self._viewer.is_privy_to(entry.author)
         if not done.note or (self._hangs_on_a_secret and not privy):
             return ""
-        relinks = {} if done.linked or privy else self._relinks_of([done.note])
+        is_linked = done.linked or "[[" not in done.note
+        relinks = {} if is_linked else Relinks(self._viewer.campaign).of(entry.position, [done.note], self._then)
         return Reader(self.known, privy).written(relinked(done.note, relinks))
-
-    def _relinks_of(self, texts: Collection[str]) -> dict[str, str]:
-        """For what an earlier release stored and no line has worked out, by the names of then and of today."""
-        if not any("[[" in text for text in texts):
-            return {}
-        then, today = self._viewer.through(self._line.order).states.gm, self._viewer.now.states.gm
-        return Linker(today, then, today, bare_names=False).relinks(texts)
 
     def _version(self, entry: StoredEntry) -> Version:
         play = self._viewer.codec.play(entry.play, entry.position)
-        relinks = self._relinks_of(play.texts().values()) if play.links is None else {}
-        return Version(self._viewer, entry, encode(relinks) if relinks else "")
+        if play.links is not None or "[[" not in entry.play:
+            return Version(self._viewer, entry)
+        return Version(self._viewer, entry, Relinks(self._viewer.campaign).of_play(entry.position, play, self._then))
+
+    @cached_property
+    def _then(self) -> States[State]:
+        return self._viewer.through(self._line.order).states
 
     def _betrays_a_secret(self, was: Version, now: Version) -> bool:
         """Whether an amendment only changed a secret passage, or what it replaced has since been put in one."""

@@ -26,6 +26,8 @@ from campaign.rules.parsing import Request, parse
 from campaign.rules.play import Play
 from campaign.rules.refusals import Invalid
 from campaign.rules.scene import Dice
+from campaign.rules.state import State
+from campaign.rules.text import Reader
 from campaign.rules.values import quoted
 
 FAIR_DICE: Dice = partial(random.SystemRandom().randint, 1)
@@ -82,6 +84,10 @@ class Draft:
     def state_before(self) -> Any:
         """The same for the present, without the draft."""
         return seen_by(self.actor, self.revision.present)
+
+    def as_read(self, state: State) -> State:
+        """With its lines of text, such as the names of deadlines, in words."""
+        return state.reworded(lambda text: Reader(state, self.actor.is_gm).written(self.revision.relinked(text)))
 
     def add(self, sent: Mapping[str, Any], first: Sequence[Mapping[str, Any]] = ()) -> Receipt:
         """A refused action leaves the draft as it was. After a refused correction, start another.

@@ -37,7 +37,7 @@ class Outdated(Invalid):
 
 def preview_of(draft: Draft, receipt: Receipt) -> Preview:
     before, after = draft.state_before, draft.state
-    changes = [*_shared_changes(draft, before, after), *draft.codec.game.changes(before, after)]
+    changes = [*_shared_changes(draft, before, after), *draft.codec.game.changes(*map(draft.as_read, (before, after)))]
     entries = [(line.uid, line.play, line.retracted, line.gm_only) for line in draft.targets]
     action = receipt.play and receipt.play.action
     shown: tuple[Any, ...] = (entries, receipt.result, action, [*differences(before, after)], draft.disputes)

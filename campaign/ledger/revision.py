@@ -48,9 +48,9 @@ class Revision:
         self.changed: list[lines.Change] = []
         self.targets: list[StoryLine] = []
         """The lines that it corrects, or the one before which it inserts."""
-        self._projector = Projector(self.codec, self.present.copy())
+        self._projector = Projector(campaign, self.present.copy())
         self._terms: dict[str, Terms] = {}
-        self._relinked = lines.relinker(campaign)
+        self.relinked = lines.relinker(campaign)
         self._rewound_to: str | None = None
 
     @property
@@ -77,7 +77,10 @@ class Revision:
         state = states.table if gm_in_public else seen_by(actor, states)
         scene = Scene(state, actor, dice, entry.uid, replaces=replaces, unredacted=states.table)
         scene.is_linked = partial(self._is_linked, in_public=gm_in_public)
-        scene.relinked = self._relinked
+        scene.relinked = self.relinked
+        if entry.gm_only and not actor.is_gm:
+            own = self.campaign.lines.filter(lines.by_author(actor.id), uid__in=states.gm.threads, gm_only=True)
+            scene.private_threads = own.count()
         if replaces:
             scene.amends = self.targets[0].uid
         if self.targets:

@@ -48,7 +48,7 @@ def threads_among(campaign: Campaign, rows: QuerySet[Line], actor: Actor) -> dic
     codec, found = codec_of(campaign), {}
     author = Value(actor.id) if actor.is_gm else of_its_entry("author")
     for uid, version, relinks, text, by in rows.values_list("uid", "version", "relinks", of_its_entry("play"), author):
-        play = with_relinks(codec.play(text, version), relinks if actor.is_gm or by != actor.id else "")
+        play = with_relinks(codec.play(text, version), relinks)
         if isinstance(play.action, Note):
             found[uid] = Thread(uid, play, privy=by == actor.id)
     return found

@@ -2,19 +2,21 @@
 
 from typing import Any
 
-from campaign.log.codec import Codec, encode
+from campaign.log.codec import codec_of, encode
 from campaign.log.story import StoryLine
+from campaign.models import Campaign
 from campaign.projections import snapshots
 from campaign.projections.disputes import AS_PLAYED, Verdict, judge
+from campaign.projections.relinks import Relinks
 from campaign.projections.snapshots import States
 from campaign.projections.terms import date_terms
 from campaign.rules.play import Play
-from campaign.rules.text import Linker
 
 
 class Projector:
-    def __init__(self, codec: Codec, states: States[Any]) -> None:
-        self.codec = codec
+    def __init__(self, campaign: Campaign, states: States[Any]) -> None:
+        self.codec = codec_of(campaign)
+        self._relinks = Relinks(campaign)
         self.states = states
         self.snapshots: list[tuple[StoryLine, bytes]] = []
         """Each with the line that it follows."""
@@ -25,15 +27,10 @@ class Projector:
         self._mark(line, play, verdict)
         self._apply(line)
         self._time(line, play)
-        line.relinks = self._relinks(play) if play.links is None and "[[" in line.play else ""
+        is_unlinked = play.links is None and "[[" in line.play
+        line.relinks = self._relinks.of_play(line.version, play, self.states) if is_unlinked else ""
         if self.states.length % snapshots.SNAPSHOT_EVERY == 0:
             self.snapshots.append((line, snapshots.pack(self.states)))
-
-    def _relinks(self, play: Play[Any]) -> str:
-        """By the names of that moment, since to mask a name that was then unknown would betray it."""
-        gm = self.states.gm
-        found = Linker(gm, gm, bare_names=False).relinks(play.texts().values())
-        return encode(found) if found else ""
 
     def _mark(self, line: StoryLine, play: Play[Any], verdict: Verdict) -> None:
         table, gm = AS_PLAYED if line.gm_only else verdict, verdict

@@ -34,8 +34,7 @@ class Chunk(NamedTuple):
 
 
 def new_projector(campaign: Campaign) -> Projector:
-    codec = codec_of(campaign)
-    return Projector(codec, States(codec.game.state()))
+    return Projector(campaign, States(codec_of(campaign).game.state()))
 
 
 def chunks(campaign: Campaign, projector: Projector, since: int = 0) -> Iterator[Chunk]:

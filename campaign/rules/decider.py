@@ -42,7 +42,7 @@ def decide(game: Game[Any], scene: Scene[Any], request: Request) -> tuple[Play[A
 
 
 def decide_resolved(rule: Rule[Any], scene: Scene[Any], action: Action, *, overruled: bool) -> Decision:
-    _check_cast(scene, rule, _cast_of(action))
+    _check_cast(scene, rule, cast_of(action))
     decision = rule.decide(scene, action)
     if scene.objections and not overruled:
         raise Objection(scene.objections)
@@ -74,7 +74,7 @@ def _references(action: type[Action]) -> list[Field]:
     return [field for field in fields_of(action) if field.kind in REFERENCES]
 
 
-def _cast_of(action: Action) -> tuple[str, ...]:
+def cast_of(action: Action) -> tuple[str, ...]:
     who = getattr(action, "who", None) or ()
     return (who,) if isinstance(who, str) else who
 

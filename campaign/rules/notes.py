@@ -86,7 +86,7 @@ def write(scene: Scene[State], note: Note) -> Decision:
         note = structs.replace(note, for_session=_filed_under(scene, note))
     if not note.thread:
         return Decision(note)
-    if len(scene.state.threads) >= limits.THREADS:
+    if len(scene.state.threads) + scene.private_threads >= limits.THREADS:
         raise Invalid(f"At most {limits.THREADS} threads can be open. Close one first.", "thread")
     return Decision(note, [ThreadOpened(scene.line_id, "")])
 

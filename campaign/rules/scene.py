@@ -52,6 +52,8 @@ class Scene(Generic[S]):
     """Whether a text that the entry's audience may read links to that name."""
     relinked: Callable[[str], str] = field(default=lambda stored: stored, kw_only=True)
     """Gives a line of the state's text the links that an earlier release did not store."""
+    private_threads: int = field(default=0, kw_only=True)
+    """How many a player has open with the GM alone, which `state` does not hold."""
 
     @property
     def has_dice(self) -> bool:

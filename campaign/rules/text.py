@@ -165,8 +165,7 @@ class Linker:
         if inside.startswith("\\"):
             return link[0]
         if subject := self._find(inside):
-            is_alias = any(state.is_alias(inside) for state in self._known)
-            return f"{mark}[[{subject}|{inside.strip()}]]" if is_alias else f"{mark}[[{subject}]]"
+            return mark + self._plain_link(subject, inside.strip())
         parts = _Brackets.of(inside)
         if _PICTURE.search(parts.name):
             return masked if (masked := self._bare(parts.name)) != parts.name else link[0]
@@ -175,7 +174,7 @@ class Linker:
             parts = parts._replace(heading="")
         subject = subject or self._find(parts.name)
         words = self._bare(parts.words)
-        if words.count("[[") == words.count(f"[[{subject}]]"):
+        if words.count("[[") == words.count(f"[[{subject}"):
             return mark + parts.to(subject) if subject else link[0]
         # Its words name another secret, and links do not nest.
         own = re.compile(r"(\[\[.*?\]\])|[^\s\[](?:[^\[]*[^\s\[])?")
@@ -184,8 +183,12 @@ class Linker:
     def _find(self, name: str) -> str | None:
         name = name.strip()
         for state in self._known:
-            if state.has(subject := name if state.has(name) else state.page_called(name)):
-                return self._use(state.canonical(subject))
+            if state.has(name) or state.named(name):
+                return self._use(state.canonical(name if state.has(name) else state.page_called(name)))
+            # That the Masked Man is Amiel may be all of the secret, and then the link must not lead players to him.
+            subject = state.page_called(name)
+            if state.has(subject) and (subject in self._hidden or subject == self._table.page_called(name)):
+                return self._use(subject)
         return self._use(entrance) if (entrance := self._entrances.get(fold_name(name))) else None
 
     def _use(self, subject: str) -> str:
@@ -208,9 +211,12 @@ class Linker:
 
     @cached_property
     def _sought(self) -> dict[str, dict[tuple[str, ...], tuple[str, str]]]:
-        """The hidden names and their ids, by their first word and then by all their words, the longest first."""
+        """The hidden names and aliases, with their ids, by first word and then by all words, the longest first."""
         hidden = self._hidden if self._bare_names else ()
         names = [(state.names[each], each) for state in self._known for each in hidden if each in state.names]
+        for state in self._known if hidden else ():
+            aliased = ((page, state.page_called(page.name)) for page in state.pages.values() if page.aliases)
+            names += [(alias, each) for page, each in aliased if each in hidden for alias in page.aliases]
         found: dict[str, dict[tuple[str, ...], tuple[str, str]]] = {}
         for name, subject in sorted(names, key=lambda pair: (-len(pair[0]), pair)):
             namesakes = (*self._table.named(name), self._entrances.get(fold_name(name), subject))
@@ -233,11 +239,16 @@ class Linker:
                 name, subject = self._sought[first].get(run, ("", ""))
                 if name and _spells(said := typed[start : (end := words[index + len(run) - 1].end())], name):
                     openly = typed[start - 1 : start] == "\\"
-                    link = f"[[\\{' '.join(said.split())}]]" if openly else f"[[{self._use(subject)}]]"
+                    link = f"[[\\{' '.join(said.split())}]]" if openly else self._plain_link(subject, name)
                     pieces += [typed[at : start - openly], link]
                     at = end
                     break
         return "".join([*pieces, typed[at:]])
+
+    def _plain_link(self, subject: str, name: str) -> str:
+        """An alias keeps its own words."""
+        is_alias = any(state.is_alias(name) for state in self._known)
+        return f"[[{self._use(subject)}|{name}]]" if is_alias else f"[[{self._use(subject)}]]"
 
     @cached_property
     def _lengths(self) -> dict[str, list[int]]:
@@ -340,7 +351,7 @@ class Reader:
             room -= found.start() - at + len(link if isinstance(link, str) else link.words)
             at = found.end()
         rest = source[at:]
-        return Reading("".join([*pieces, shortened(rest, max(room, 0))]), links)
+        return Reading("".join([*pieces, shortened(rest, max(room, 0))]), links, is_cut=len(rest) > max(room, 0))
 
     def written(self, stored: str) -> str:
         return self.read(stored).written if has_marks(stored) else stored
@@ -393,8 +404,8 @@ def _slot(index: int) -> str:
 class Reading:
     """A text as one reader may have it. It is false if there is nothing in it for them."""
 
-    def __init__(self, source: str = "", links: Sequence[Link] = ()) -> None:
-        self._source, self._links = source, links
+    def __init__(self, source: str = "", links: Sequence[Link] = (), *, is_cut: bool = False) -> None:
+        self._source, self._links, self.is_cut = source, links, is_cut
 
     def __bool__(self) -> bool:
         return bool(self._source.strip())

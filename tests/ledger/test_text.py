@@ -8,11 +8,11 @@ import pytest
 from campaign.campaigns import create_campaign
 from campaign.exchange.exports.export import Export
 from campaign.exchange.worlds import start_from
+from campaign.ledger import preview
 from campaign.rules import limits
-from campaign.rules.actor import ONLOOKER
+from campaign.rules.actor import COMMAND_LINE, ONLOOKER
 from campaign.rules.parsing import read_json
 from campaign.viewer import Viewer
-from tests.secrecy.test_text import as_release_1_1
 from tests.sheets.builders import bring_in
 from tests.support.stories import request
 
@@ -30,13 +30,9 @@ def bo(story, ada):
     return story.player("Bo")
 
 
-@pytest.mark.parametrize("is_old", [False, True])
-def test_a_link_in_any_text_keeps_its_secret_until_it_is_known(story, ada, bo, monkeypatch, is_old):
-    with monkeypatch.context() as patch:
-        if is_old:
-            as_release_1_1(patch)
-        story.do("encounter", id="e", who="Ada", text="Thugs from [[Viper Den]] attack")
-        story.do("move", id="m", who="Ada", to="Well", note="Sent by [[Lord Traitor]] to [[Viper Den|a cellar]]")
+def test_a_link_in_any_text_keeps_its_secret_until_it_is_known(story, ada, bo):
+    story.do("encounter", id="e", who="Ada", text="Thugs from [[Viper Den]] attack")
+    story.do("move", id="m", who="Ada", to="Well", note="Sent by [[Lord Traitor]] to [[Viper Den|a cellar]]")
     story.do("rename", name="Viper Den", to="Snake Pit")
     assert story.told("e", bo).text == "Ada had an encounter: Thugs from a secret place attack"
     assert story.told("m", bo).note == "Sent by someone to a secret place"
@@ -47,13 +43,9 @@ def test_a_link_in_any_text_keeps_its_secret_until_it_is_known(story, ada, bo, m
     assert story.told("e", bo).text == "Ada had an encounter: Thugs from Snake Pit attack"
 
 
-@pytest.mark.parametrize("is_old", [False, True])
-def test_a_name_that_was_unknown_when_it_was_linked_is_never_masked(story, bo, monkeypatch, is_old):
-    with monkeypatch.context() as patch:
-        if is_old:
-            as_release_1_1(patch)
-        story.do("note", id="early", text="Ask at the [[Heron Loft]].")
-        story.do("note", id="guess", by=bo, text="[[Viper Den]]? Viper Den!")
+def test_a_name_that_was_unknown_when_it_was_linked_is_never_masked(story, bo):
+    story.do("note", id="early", text="Ask at the [[Heron Loft]].")
+    story.do("note", id="guess", by=bo, text="[[Viper Den]]? Viper Den!")
     story.do("place", name="Heron Loft", entrance="secret")
     story.do("insert", before="early", with_=request("note", text="Hm"))
     assert story.told("early", bo).text == "Ask at the Heron Loft."
@@ -119,3 +111,43 @@ def test_text_survives_a_sheet_and_a_copied_world(story, ada):
     note, session = Viewer.of(copy, ONLOOKER).journal.latest(2)
     assert (note.text, session.told.action.title) == (heard, "a secret place")
     assert Viewer.of(start_from(story.viewer().campaign, "Sequel"), ONLOOKER).journal.latest(1)[0].text == heard
+
+
+@pytest.mark.parametrize("gm_only", [False, True])
+def test_an_alias_of_something_hidden_needs_no_brackets(story, ada, bo, gm_only):
+    story.do("page", name="Viper Den", aliases=["the Nest"], gm_only=gm_only)
+    story.do("page", name="Lord Traitor", aliases=["Whisper"], gm_only=True)
+    story.do("note", id="n", text="Whisper’s men whisper in the nest, [[Viper Den|under the Nest]].")
+    assert story.told("n", bo).text == "someone’s men whisper in a secret place, a secret place."
+    assert story.told("n").text == "Whisper’s men whisper in the Nest, under the Nest."
+    assert story.ids(bo, search="nest") == []
+
+
+def test_an_alias_that_only_the_gm_knows_does_not_lead_the_players_to_its_owner(story, bo):
+    story.do("page", name="Ada", aliases=["The Mole"], gm_only=True)
+    story.do("note", text="Who is [[Masked Man]]?")
+    story.do("merge", name="Masked Man", into="Ada", gm_only=True)
+    story.do("note", id="n", text="[[The Mole]] met [[Masked Man]].")
+    assert story.told("n", bo).text == "The Mole met Masked Man."
+    assert [link.subject for link in story.told("n", bo).reading().links] == ["", ""]
+    assert [link.subject for link in story.told("n").reading().links] == [story.id("Ada")] * 2
+    assert "n" not in story.ids(bo, about=story.id("Ada"))
+    assert "n" in story.ids(about=story.id("Ada"))
+
+
+def test_a_deadline_is_named_in_words_in_a_reply_and_in_a_preview(story, ada):
+    story.do("clock", at="4721-03-01 21:00")
+    story.do("deadline", id="raid", name="Raid on Viper Den by [[Lord Traitor]]", at="22:00")
+    struck = preview(story.campaign, COMMAND_LINE, request("retract", entry="raid"))
+    assert struck.changes == ["“Raid on Viper Den by Lord Traitor” is no longer a deadline."]
+    passed = story.do("wait", by=ada, who="Ada", minutes=90).result["deadlines_passed"]
+    assert passed == ["Raid on Viper Den by someone"]
+
+
+def test_a_players_threads_with_the_gm_count_towards_the_limit(story, ada, bo, monkeypatch):
+    monkeypatch.setattr(limits, "THREADS", 2)
+    story.do("note", text="Rats", thread=True)
+    story.do("note", by=ada, text="Mine", thread=True, gm_only=True)
+    refusal = story.refused("note", by=ada, text="More", thread=True, gm_only=True)
+    assert refusal.message == "At most 2 threads can be open. Close one first."
+    story.do("note", by=bo, text="Nobody else’s are counted, which would betray them.", thread=True, gm_only=True)
