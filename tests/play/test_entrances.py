@@ -170,3 +170,13 @@ def test_a_city_of_its_own_is_travelled_and_planned_in_its_own_terms(isarn, gm):
     )
     assert "4 km, as last time" in gm.open("planner/", to="Haven").text()
     assert gm.open("planner/", to="Haven", km=3).follow("Public exit").value("km") == ["3"]
+
+
+@pytest.mark.parametrize(("action", "more"), [("discover", {}), ("recall", {"total": "30"})])
+def test_an_entrance_that_was_chosen_at_one_place_does_not_follow_to_another(isarn, gm, action, more):
+    isarn.do("entrance", place="Sanctum", name="Crypt stair", kind="logical")
+    gm.open(f"act/{action}/", who="Amiel", place=isarn.id("Sanctum"))
+    gm.press("Record", place="Quarry Gate", entrance="Crypt stair (Logical)", **more)
+    assert "Crypt stair is not an entrance of Quarry Gate" in gm.text(".error, [role=alert]")
+    gm.press("Record")
+    assert "the way into Quarry Gate" in isarn.last.text

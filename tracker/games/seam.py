@@ -19,6 +19,7 @@ from campaign.ledger import Draft
 from campaign.models import Campaign
 from campaign.rules.actor import Actor
 from campaign.rules.prose import in_words, yes_or_no
+from campaign.rules.shared import Retire
 from campaign.viewer import Viewer
 from tracker.web.access import CampaignRequest, CampaignView
 from tracker.web.charts import Gallery
@@ -102,6 +103,15 @@ class BarStyle(NamedTuple):
     """`good`, `danger`, or `idle` for time in which nothing is done, which is drawn shorter."""
 
 
+class Occasion(NamedTuple):
+    """An entry that the whole table should look up for."""
+
+    style: str
+    icon: str
+    title: str
+    words: str
+
+
 class Heirloom(NamedTuple):
     label: str
     shared: bool
@@ -152,12 +162,22 @@ class GamePages:
     afterword: Callable[[Viewer, JournalItem], str] = lambda viewer, item: ""
     """What the result of an entry adds from how things now stand."""
     bar: Callable[[JournalItem], BarStyle] = lambda item: BarStyle(in_words(item.action))
+    occasion: Callable[[JournalItem], Occasion | None] = lambda item: None
+    """Besides a death, which is one in every game."""
 
 
 @cache
 def pages_for(game: str) -> GamePages:
     module = _modules("pages").get(game)
     return importlib.import_module(module).PAGES if module else GamePages()
+
+
+def occasion_of(item: JournalItem | None, viewer: Viewer) -> Occasion | None:
+    if not item or item.retracted:
+        return None
+    if isinstance(action := item.play.action, Retire) and action.how == "died":
+        return Occasion("death", "skull", "A death", item.text)
+    return pages_for(viewer.game.key).occasion(item)
 
 
 @cache

@@ -1,7 +1,7 @@
 """Template tags that put text and threads where they are needed. Every template has them without loading them."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from itertools import islice
 from typing import NamedTuple
@@ -15,15 +15,18 @@ from django.utils.safestring import SafeString, mark_safe
 from campaign.exchange.recaps import Note
 from campaign.journal import JournalItem, Version
 from campaign.rules.names import kind_of
-from campaign.rules.text import Link, Reading
+from campaign.rules.notes import Thread
+from campaign.rules.text import Link, Reading, without_secrets
 from campaign.search import Filters
 from campaign.viewer import Viewer
 from tracker.games.seam import pages_for
 from tracker.play.forms import words_digest
 from tracker.play.tags import may, recording
 from tracker.web.design import address_of, icon
+from tracker.web.lazy import MadeOnDemand
 
 MOST_NAMED = 10
+NOTES_LOOKED_AT, MOST_PASSAGES, OPENING = 6, 3, 200
 BOX = '<button role="checkbox" aria-checked="{}" aria-label="Done">{}</button>'
 _BOX = re.compile(r"\[[ xX]\]")
 _GAP = "\0"
@@ -35,6 +38,11 @@ register = template.Library()
 class Notes(NamedTuple):
     lines: list[JournalItem]
     has_more: bool
+
+
+class Passage(NamedTuple):
+    html: SafeString
+    is_secret: bool
 
 
 class Mention(NamedTuple):
@@ -50,11 +58,19 @@ class OpenThread(NamedTuple):
 
 
 @register.simple_tag(takes_context=True)
-def notes_about(context: Context, subject: str | None, most: int) -> Notes:
-    if not subject:
-        return Notes([], has_more=False)
-    page = context["viewer"].journal.page(Filters(about=subject, kind="note", standing=True), size=most)
-    return Notes(page.lines, has_more=bool(page.next))
+def passages_on(context: Context, place: str) -> list[Passage]:
+    """What the latest notes say of it, the GM's first. One that is about it and never names it gives its opening."""
+    viewer: Viewer = context["viewer"]
+    notes = viewer.journal.page(Filters(about=place, kind="note", standing=True), size=NOTES_LOOKED_AT).lines
+    found = (
+        (item, reading)
+        for item in sorted(notes, key=lambda item: item.private or not (item.gm_only or item.author == viewer.actor.id))
+        for reading in item.reading().passages(lambda link: link.subject == place) or [item.reading("text", OPENING)]
+    )
+    return [
+        Passage(drawn(reading, viewer), item.gm_only or without_secrets(reading.written) != reading.written)
+        for item, reading in islice(found, MOST_PASSAGES)
+    ]
 
 
 @register.simple_tag(takes_context=True)
@@ -128,23 +144,18 @@ def also_about(context: Context, item: JournalItem, besides: str | None = None) 
 
 
 @register.simple_tag(takes_context=True)
-def open_threads(context: Context, most: int | None = None) -> list[OpenThread]:
+def open_threads(context: Context, most: int | None = None) -> Sequence[OpenThread]:
     """Newest first."""
     viewer: Viewer = context["viewer"]
-    state, public, threads = viewer.state, viewer.deciding().threads, viewer.threads()
-    with_boxes = [each.id for each in threads if _BOX.search(each.play.action.text)] if viewer.is_gm else []
-    tickers = (
-        {item.id: _ticker(context, item, "text") for item in viewer.journal.among(with_boxes)} if with_boxes else {}
-    )
-    return [
-        OpenThread(
-            thread.id,
-            thread.gist(state),
-            drawn(thread.reading(state, most), viewer, tickers.get(thread.id)),
-            gm_only=thread.id not in public,
-        )
-        for thread in reversed(threads)
-    ]
+    state, public = viewer.state, viewer.deciding().threads
+
+    def shown(thread: Thread) -> OpenThread:
+        has_boxes = viewer.is_gm and _BOX.search(thread.play.action.text)
+        ticker = _ticker(context, viewer.journal.get(thread.id), "text") if has_boxes else None
+        html = drawn(thread.reading(state, most), viewer, ticker)
+        return OpenThread(thread.id, thread.gist(state), html, gm_only=thread.id not in public)
+
+    return MadeOnDemand(shown, viewer.threads()[::-1])
 
 
 @register.filter

@@ -13,6 +13,7 @@ from campaign.rules.decider import evolve
 from campaign.rules.play import Namer
 from campaign.rules.prose import shortened
 from campaign.viewer import Viewer
+from tracker.games.seam import occasion_of
 from tracker.history.addresses import segment_of
 from tracker.play.action_form import new_entry_id
 
@@ -38,6 +39,7 @@ def in_parts(viewer: Viewer, lines: Sequence[JournalItem], *, newest_first: bool
 register = template.Library()
 register.filter(segment_of)
 register.filter(session_name)
+register.filter(occasion_of)
 register.simple_tag(new_entry_id)
 
 

@@ -15,6 +15,7 @@ from campaign.ledger.reveals import going_out
 from campaign.rules.actions import CORRECTIONS, Action
 from campaign.rules.fields import Field
 from campaign.rules.game import Rule
+from campaign.rules.names import kind_of
 from campaign.rules.parsing import read_json
 from campaign.rules.prose import in_words
 from campaign.rules.quantities import MINUTE, UNITS
@@ -295,6 +296,16 @@ class ActionForm(forms.Form):
     @property
     def help(self) -> str:
         return self.struct.__doc__ or ""
+
+    @property
+    def edits(self) -> str | None:
+        """The character or place whose details it changes."""
+        given = str(self.value("name") or "") if self.action in ("character", "place") else ""
+        return given if self.state.has(given) else None
+
+    @property
+    def may_be_merged(self) -> bool:
+        return "merge" in self.viewer.game.actions and len(self.state.every(kind_of(self.edits or ""))) > 1
 
     @property
     def outdated(self) -> Change | None:

@@ -15,12 +15,13 @@ from campaign.rules.shared import ruling_in_words
 from campaign.rules.state import State
 from campaign.search import Filters
 from campaign.viewer import Viewer
-from tracker.games.seam import Context, Query, pages_for, template_for
+from tracker.games.seam import Context, Occasion, Query, occasion_of, pages_for, template_for
 from tracker.play.forms import form_for
 from tracker.play.rights import offers
 from tracker.web.access import CampaignRequest, member_view
 
 LATEST = 5
+OCCASION_LASTS = 3
 IDLE = timedelta(hours=12)
 NO_PROMPTS: Context = {"guided_start": "", "next_session": 0, "is_back": False, "namesakes": ()}
 """A template takes several times as long over a variable that is missing."""
@@ -37,6 +38,8 @@ def dashboard_context(viewer: Viewer, query: Query | None = None, *, read_only: 
         "read_only": read_only,
         "can": offers(viewer, read_only=read_only),
         "latest": latest,
+        "is_the_table": True,
+        "occasion": _occasion(viewer, latest),
         "game_dashboard": template_for(game, "dashboard"),
     }
     if viewer.is_gm and not read_only:
@@ -48,6 +51,14 @@ def dashboard_context(viewer: Viewer, query: Query | None = None, *, read_only: 
     elif not read_only:
         context["is_back"] = viewer.state.session and _is_idle(latest)
     return context | pages.dashboard(viewer, query or {})
+
+
+def _occasion(viewer: Viewer, latest: Sequence[JournalItem]) -> Occasion | None:
+    """It stays in sight for a few entries, so that someone who was looking elsewhere does not miss it."""
+    if not viewer.is_past and _is_idle(latest):
+        return None
+    lately = (item for item in latest[:OCCASION_LASTS] if not item.gm_only and item.session == viewer.state.session)
+    return next(filter(None, (occasion_of(item, viewer) for item in lately)), None)
 
 
 def _is_idle(latest: Sequence[JournalItem]) -> bool:

@@ -1,4 +1,7 @@
-"""The charts of the catacombs: margins against the DC, time underground, and each path as it wears in."""
+"""The charts of the catacombs: margins against the DC, time underground, and each path as it wears in.
+
+One roll, one evening or one trip is no graph.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -40,7 +43,7 @@ def _margins(viewer: Viewer, sessions: Sequence[Recap]) -> Iterator[Chart]:
         label = f"{session_name(item.session)}, to {destination(item.play.action, item.name, item.play.introduced)}"
         words = f"{result['margin']:+} ({result['total']} against DC {result['dc']})"
         points.append(Point(item.session, result["margin"], label, words))
-    if points:
+    if len(points) > 1:
         met = sum(point.value >= 0 for point in points)
         summary = f"{met} of the last {counted(len(points), 'roll')} met the DC."
         yield Chart("Margins against the DC", summary, ("Trip", "Margin"), points, as_bars=True, query="kind=trip")
@@ -48,7 +51,8 @@ def _margins(viewer: Viewer, sessions: Sequence[Recap]) -> Iterator[Chart]:
 
 def _time(sessions: Sequence[Recap]) -> Iterator[Chart]:
     spent = {session.number: _minutes_underground(session) for session in sessions}
-    if total := sum(spent.values()):
+    if sum(map(bool, spent.values())) > 1:
+        total = sum(spent.values())
         played = ((number, minutes) for number, minutes in spent.items() if number or minutes)
         points = [Point(number, minutes / 60, session_name(number), duration(minutes)) for number, minutes in played]
         yield Chart(
@@ -65,13 +69,16 @@ def _minutes_underground(session: Recap) -> int:
 def _paths(viewer: Viewer, sessions: Sequence[Recap], query: Query) -> Gallery:
     is_current = sessions[-1].number == viewer.state.session
     last = (viewer if is_current else viewer.at_session(sessions[-1].number)).state_as(Catacombs)
-    walkers = [who for who, traveller in last.characters.items() if traveller.trips]
+    walkers = [
+        who for who, traveller in last.characters.items() if any(trips > 1 for trips in traveller.trips.values())
+    ]
     if not walkers:
         return Gallery("Paths", [])
     who = next(each for each in (query.get("character"), *sorted(viewer.actor.characters), *walkers) if each in walkers)
     choices = [Choice(last.name(each), each, each == who) for each in walkers]
     chart = partial(_path, list(_evenings(viewer, sessions, who)), last, who)
-    return Gallery("Paths", MadeOnDemand(chart, nearest_to_done(last, who)), choices)
+    walked_again = [path for path in nearest_to_done(last, who) if last.characters[who].trips[path] > 1]
+    return Gallery("Paths", MadeOnDemand(chart, walked_again), choices)
 
 
 def _evenings(viewer: Viewer, sessions: Sequence[Recap], who: str) -> Iterator[Evening]:

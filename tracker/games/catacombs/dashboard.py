@@ -1,7 +1,8 @@
 """What the dashboard shows, and where things stand."""
 
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
 from campaign.rules.catacombs.state import Catacombs, Path
@@ -11,13 +12,14 @@ from campaign.viewer import Viewer
 from tracker.games.catacombs import clock, counters, usual_trips, whereabouts
 from tracker.games.catacombs.clock import suggested_clock
 from tracker.games.catacombs.clock_forms import PRESETS
-from tracker.games.catacombs.drawing import Drawing, draw
-from tracker.games.catacombs.wear import Count, count_of, nearest_to_done
+from tracker.games.catacombs.drawing import draw
+from tracker.games.catacombs.wear import Count, Grid, count_of, grid_of, nearest_to_done
 from tracker.games.catacombs.whereabouts import Group, LostGroup, Token
 from tracker.games.seam import Context, Query
 from tracker.play.rights import may_record
 
-OWN_PATHS, OWN_WELL_WORN, OTHERS_PATHS = 7, 3, 2
+OWN_PATHS, OWN_WELL_WORN = 7, 3
+SHARED_PATHS, SHARED_WELL_WORN = 6, 2
 MOST_ONE_SHORT = 6
 
 
@@ -37,23 +39,18 @@ class Abroad(NamedTuple):
     """They got there in secret, so their next trip is GM-only too."""
 
 
-class Overview(NamedTuple):
-    tokens: dict[str, Token]
-    groups: list[Group]
-    lost: list[LostGroup]
-    drawing: Drawing | None
-    walkers: list[Walker]
-
-
 def dashboard(viewer: Viewer, query: Query) -> Context:
     state = viewer.state_as(Catacombs)
-    (tokens, groups, lost, drawing, walkers), own = _overview(viewer), viewer.actor.characters
+    tokens, own = whereabouts.tokens_of(viewer), viewer.actor.characters
+    groups, lost = whereabouts.groups_of(state, tokens.values()), whereabouts.lost_groups_of(state, tokens.values())
     mine = [] if viewer.is_gm else [who for who in tokens if who in own]
     parties = [party for group in groups if group.together for party in clock.by_time(state, group)]
     split = len(parties) + len(lost) > 1 or any(state.behind(group.party) for group in parties)
     guides = [(token, group) for group in groups for token in group.apart]
     cards = [_lost_card(viewer, group, split=split) for group in lost]
     timed = [(group, clock.time_of_group(viewer, group.party) if split else None) for group in parties]
+    usual = usual_trips.usual_trips(viewer, groups)
+    offered = [each for each in usual if each.ready or query.get("trips")]
     return {
         # A player's own paths come before the troubles of others.
         "lost_first": [card for card in cards if not mine or not own.isdisjoint(card["group"].who)],
@@ -68,11 +65,12 @@ def dashboard(viewer: Viewer, query: Query) -> Context:
         "counters_kept": counters.on_the_table(viewer, tokens if viewer.is_gm else mine),
         "clock_offer": suggested_clock(viewer) if _is_due_an_offer(viewer) else None,
         "calendars": PRESETS,
-        "usual_trips": usual_trips.usual_trips(viewer, groups),
-        "drawing": drawing,
+        "usual_trips": offered,
+        "has_other_trips": len(offered) < len(usual),
+        "drawing": draw(state, groups, lost),
         "threads_elsewhere": True,
-        "own_walkers": [_walker(state, tokens[who], OWN_PATHS, OWN_WELL_WORN) for who in mine],
-        "walkers": [walker for walker in walkers if walker.token.id not in mine],
+        "own_walkers": [_walker(state, tokens[who]) for who in mine],
+        "grid": _grid(state, [token for token in tokens.values() if not token.npc and token.id not in mine]),
         "retired": any(each.retired for each in state.characters.values()),
         "entrances": [(kind, label(kind), row.dc) for kind, row in state.house.entrance_table.items()],
         "first_place": _first_place(state),
@@ -91,15 +89,6 @@ def _abroad(viewer: Viewer, guides: list[tuple[Token, Group]]) -> Iterator[Abroa
         band, known = Group(place, name, tokens), viewer.deciding().characters.get(tokens[0].id)
         held = None if known and (known.at, known.busy_in) == (place, state.session) else True
         yield Abroad(band, clock.seen_now(state, time), whereabouts.race_of(viewer, band.who), held)
-
-
-def _overview(viewer: Viewer) -> Overview:
-    state = viewer.state_as(Catacombs)
-    tokens = whereabouts.tokens_of(viewer)
-    groups, lost = whereabouts.groups_of(state, tokens.values()), whereabouts.lost_groups_of(state, tokens.values())
-    walkers = [_walker(state, token, OTHERS_PATHS) for token in tokens.values() if not token.npc]
-    today = viewer.now.state_as(Catacombs) if viewer.is_past else None
-    return Overview(tokens, groups, lost, draw(state, groups, lost, today), walkers)
 
 
 def _is_due_an_offer(viewer: Viewer) -> bool:
@@ -156,11 +145,32 @@ def _are(subjects: list[str]) -> str:
     return "is" if len(subjects) == 1 else "are"
 
 
-def _walker(state: Catacombs, token: Token, most: int, kept_for_well_worn: int = 0) -> Walker:
-    paths = nearest_to_done(state, token.id)
-    worn = paths[bisect_left(paths, True, key=lambda path: not state.wear(token.id, path).to_go) :]
-    shown = [*dict.fromkeys([*paths[: most - len(worn[:kept_for_well_worn])], *worn[:most]])][:most]
-    return Walker(token, [count_of(state, token.id, path) for path in shown], len(paths))
+def _walker(state: Catacombs, token: Token) -> Walker:
+    unworn, worn = _paths_of(state, token.id)
+    shown = _some_of(unworn, worn, OWN_PATHS, OWN_WELL_WORN)
+    return Walker(token, [count_of(state, token.id, path) for path in shown], len(unworn) + len(worn))
+
+
+def _grid(state: Catacombs, tokens: list[Token]) -> Grid:
+    """Each one's nearest to done, and then each one's next."""
+
+    def in_turn(lists: Iterable[list[Path]]) -> list[Path]:
+        return [*dict.fromkeys(filter(None, chain(*zip_longest(*(each[:SHARED_PATHS] for each in lists)))))]
+
+    theirs = [_paths_of(state, token.id) for token in tokens]
+    unworn, worn = in_turn(each for each, _ in theirs), in_turn(each for _, each in theirs)
+    return grid_of(state, tokens, _some_of(unworn, worn, SHARED_PATHS, SHARED_WELL_WORN))
+
+
+def _paths_of(state: Catacombs, who: str) -> tuple[list[Path], list[Path]]:
+    """Those that are still to be worn in, and those that are well-worn."""
+    paths = nearest_to_done(state, who)
+    first_worn = bisect_left(paths, True, key=lambda path: not state.wear(who, path).to_go)
+    return paths[:first_worn], paths[first_worn:]
+
+
+def _some_of(unworn: list[Path], worn: list[Path], most: int, kept_for_worn: int) -> list[Path]:
+    return [*dict.fromkeys([*unworn[: most - len(worn[:kept_for_worn])], *worn[:most], *unworn[:most]])][:most]
 
 
 def _lost_card(viewer: Viewer, group: LostGroup, *, split: bool) -> dict[str, Any]:

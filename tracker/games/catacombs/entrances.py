@@ -131,7 +131,8 @@ class DoorForm(ActionForm):
         place = cast(Subject, self.fields["place"]).find(str(self.value("place") or ""))
         choices = [("", "Its own"), *self.other_ways(place)] if place else [("", "Its own")]
         self.fields["entrance"].widget, self.fields["entrance"].help_text = forms.Select(choices=choices), ""
-        self.has_a_choice = len(choices) > 1
+        # One that was chosen at another place is refused, and the box must be there to say so.
+        self.has_a_choice = len(choices) > 1 or (self.is_bound and bool(self.value("entrance")))
 
     def other_ways(self, place: str) -> list[tuple[str, str]]:
         return [(each, end_at(self.state, place, each).title(self.state)) for each in self.state.entrances_of(place)]

@@ -8,7 +8,7 @@ from campaign.rules.catacombs import report
 from campaign.rules.catacombs.entrances import End
 from campaign.rules.catacombs.navigation import Trip
 from campaign.rules.catacombs.state import Catacombs
-from campaign.rules.catacombs.tables import SECRET, label
+from campaign.rules.catacombs.tables import LOST, SECRET, label
 from campaign.rules.catacombs.walks import Move
 from campaign.rules.names import fold_name
 from campaign.rules.prose import duration, in_words, listed
@@ -26,7 +26,20 @@ from tracker.games.catacombs.trip_form import TripForm
 from tracker.games.catacombs.views import page_of, searched_for
 from tracker.games.catacombs.wear import count_of, matching, nearest_to_done, progress
 from tracker.games.catacombs.whereabouts import Token, groups_of, lost_groups_of, tokens_of
-from tracker.games.seam import BarStyle, Context, Counted, Demo, GamePages, Heirloom, Legacy, Menu, Panel, Query, Row
+from tracker.games.seam import (
+    BarStyle,
+    Context,
+    Counted,
+    Demo,
+    GamePages,
+    Heirloom,
+    Legacy,
+    Menu,
+    Occasion,
+    Panel,
+    Query,
+    Row,
+)
 from tracker.web.lazy import MadeOnDemand
 
 MENU: Menu = {
@@ -234,6 +247,16 @@ def afterword(viewer: Viewer, item: JournalItem) -> str:
     return whereabouts.race_of(viewer, item.play.action.who) if arrival(item) else ""
 
 
+def occasion(item: JournalItem) -> Occasion | None:
+    for key, title, deed in (("worn_in", "Well-worn", "worn in"), ("relearnt", "Well-worn again", "relearnt")):
+        if who := item.play.detail.get(key):
+            ends = item.play.action.origin, item.play.action.to
+            way = f"to {item.name(ends[1])}" if ends[0] in (None, LOST) else f"between {item.namer.names(ends)}"
+            words = f"{item.namer.names(who)} {'has' if len(who) == 1 else 'have'} {deed} the path {way}."
+            return Occasion("worn-in", "footprints", title, words)
+    return None
+
+
 def bar(item: JournalItem) -> BarStyle:
     if (outcome := item.play.result.get("outcome")) in ("lost", "turned_back"):
         return BarStyle(in_words(outcome), "danger" if outcome == "lost" else "")
@@ -258,6 +281,7 @@ PAGES = GamePages(
     arrival=arrival,
     afterword=afterword,
     bar=bar,
+    occasion=occasion,
     forms={
         "trip": TripForm,
         "house_rules": HouseForm,

@@ -62,12 +62,9 @@ def _known_to_all(viewer: Viewer, who: Sequence[str]) -> Catacombs:
     return table if any(map(table.has, who)) else viewer.state_as(Catacombs)
 
 
-def usual_trips(viewer: Viewer, groups: Sequence[Group]) -> list[list[Offer]]:
+def usual_trips(viewer: Viewer, groups: Sequence[Group]) -> list[Offer]:
     """Recent paths, each both ways. Those that start where someone stands come first."""
-    return _usual_trips(viewer, [group for group in _led_by(viewer, groups) if group.together])
-
-
-def _usual_trips(viewer: Viewer, groups: Sequence[Group]) -> list[list[Offer]]:
+    groups = [group for group in _led_by(viewer, groups) if group.together]
     # What went on behind the GM's screen is not what the table usually does.
     state = deciding_state(viewer) if viewer.is_gm else viewer.state_as(Catacombs)
     groups = [group for group in groups if any(map(state.has, group.who))]
@@ -78,7 +75,8 @@ def _usual_trips(viewer: Viewer, groups: Sequence[Group]) -> list[list[Offer]]:
         if any(who in habit.who or path in state.characters[who].trips for who in cast)
     ]
     recent.sort(key=stands.isdisjoint)
-    return [both_ways(viewer, groups, path, state) for path in recent[:USUAL_PATHS]]
+    offers = (each for path in recent[:USUAL_PATHS] for each in both_ways(viewer, groups, path, state))
+    return sorted(offers, key=lambda each: not each.ready)
 
 
 def both_ways(viewer: Viewer, groups: Sequence[Group], path: Path, state: Catacombs) -> list[Offer]:

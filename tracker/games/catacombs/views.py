@@ -17,8 +17,8 @@ from campaign.search import Filters
 from campaign.viewer import Viewer
 from tracker.games.catacombs.entrances import doors_of
 from tracker.games.catacombs.usual_trips import Offer, both_ways
-from tracker.games.catacombs.wear import Count, counts_on, matching, most_trips, path_name
-from tracker.games.catacombs.whereabouts import Group, deciding_state, groups_of, tokens_of
+from tracker.games.catacombs.wear import Count, counts_on, grid_of, matching, most_trips, path_name
+from tracker.games.catacombs.whereabouts import deciding_state, groups_of, tokens_of
 from tracker.games.seam import Context, Query, only_in
 from tracker.play.inputs import labels_of
 from tracker.play.pages import LATEST
@@ -114,7 +114,7 @@ def path(request: CampaignRequest, place_id: str, other_id: str) -> HttpResponse
     happened = page_of(state.encounters.get(ends, ())[::-1], request.GET)
     context = {
         "path": ends,
-        "card": _card(viewer, groups_of(state, tokens_of(viewer).values()), ends),
+        "card": _card(viewer, ends),
         "ends": sorted((state.name(end), end) for end in ends),
         "page": happened,
         "encounters": viewer.journal.among(list(happened))[::-1],
@@ -131,13 +131,18 @@ def _busiest_first(state: Catacombs) -> list[Path]:
 
 def _listed(viewer: Viewer, among: Iterable[Path], query: Query) -> Context:
     state = viewer.state_as(Catacombs)
-    search, groups = searched_for(query), groups_of(state, tokens_of(viewer).values())
+    search = searched_for(query)
     page = page_of(matching(state, among, search), query)
-    return {"search": search, "page": page, "rows": [_card(viewer, groups, path) for path in page]}
+    tokens = tokens_of(viewer).values()
+    walkers = [
+        token for token in tokens if not token.npc or any(path in state.characters[token.id].trips for path in page)
+    ]
+    return {"search": search, "page": page, "grid": grid_of(state, walkers, page)}
 
 
-def _card(viewer: Viewer, groups: list[Group], path: Path) -> PathCard:
+def _card(viewer: Viewer, path: Path) -> PathCard:
     state, table = viewer.state_as(Catacombs), deciding_state(viewer)
+    groups = groups_of(state, tokens_of(viewer).values())
     miles, offers = state.miles.get(path, measure(state, *path)), both_ways(viewer, groups, path, state)
     return PathCard(
         path,

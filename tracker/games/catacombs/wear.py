@@ -1,7 +1,8 @@
 """How far paths are worn in, as the pages show it."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from html import escape
 from typing import NamedTuple
 
 from django.utils.safestring import SafeString, mark_safe
@@ -9,6 +10,8 @@ from django.utils.safestring import SafeString, mark_safe
 from campaign.rules.catacombs.state import Catacombs, Path, Status, Wear
 from campaign.rules.catacombs.tables import House, label
 from campaign.rules.names import fold_name
+from tracker.games.catacombs.whereabouts import Token
+from tracker.web.design import icon
 
 MOST_PIPS = 10
 MOST_ROUTES = 3
@@ -20,9 +23,54 @@ class Count(NamedTuple):
     title: str
     status: str
     words: str
-    gauge: SafeString
+    done: int
+    needed: int
     query: str
     """The journal's filters for the entries that make it up."""
+
+    @property
+    def gauge(self) -> SafeString:
+        if self.needed > MOST_PIPS:
+            return mark_safe(f'<progress aria-hidden="true" value="{self.done:d}" max="{self.needed:d}"></progress>')
+        pips = "<b></b>" * self.done + "<i></i>" * (self.needed - self.done)
+        return mark_safe(f'<span class="pips" aria-hidden="true">{pips}</span>')
+
+    @property
+    def cell(self) -> SafeString:
+        """For a grid, which has too many for a template to draw quickly."""
+        mark = {"well-worn": icon("check"), "relearning": icon("rotate-ccw")}.get(self.status, "")
+        figure = f"{mark}{self.done:d}/{self.needed:d}" if self.status != "well-worn" else mark
+        words = "Well-worn" if self.status == "well-worn" else escape(self.words)
+        return mark_safe(
+            f'<span aria-hidden="true">{figure}</span><span class="visually-hidden">{words}</span>'
+            f'<progress aria-hidden="true" value="{self.done:d}" max="{self.needed:d}"></progress>'
+        )
+
+
+class GridRow(NamedTuple):
+    path: Path
+    title: str
+    blocked: bool
+    cells: list[Count | None]
+
+
+class Grid(NamedTuple):
+    """Characters against paths."""
+
+    tokens: Sequence[Token]
+    rows: list[GridRow]
+    well_worn: str
+
+
+def grid_of(state: Catacombs, tokens: Sequence[Token], paths: Iterable[Path]) -> Grid:
+    def cell(token: Token, path: Path) -> Count | None:
+        return count_of(state, token.id, path, token.name) if path in state.characters[token.id].trips else None
+
+    rows = [
+        GridRow(path, path_name(state, path), path in state.blocked, [cell(token, path) for token in tokens])
+        for path in paths
+    ]
+    return Grid(tokens, rows, _well_worn(state.house))
 
 
 def path_name(state: Catacombs, path: Path) -> str:
@@ -35,7 +83,7 @@ def count_of(state: Catacombs, who: str, path: Path, title: str = "") -> Count:
     so_far = f"{'Relearning, ' * (wear.status == 'relearning')}{done} of {needed}"
     words = _well_worn(state.house) if wear.status == "well-worn" else so_far
     query = f"character={who}&path={path[0]},{path[1]}&counted=1{'&relearning=1' * (wear.status == 'relearning')}"
-    return Count(title or path_name(state, path), wear.status, words, _gauge(done, needed), query)
+    return Count(title or path_name(state, path), wear.status, words, done, needed, query)
 
 
 def _well_worn(house: House) -> str:
@@ -88,9 +136,3 @@ def progress(state: Catacombs, wear: Wear) -> tuple[int, int]:
     relearning = wear.status == "relearning"
     needed = max(state.rulings.trips_to_relearn, wear.to_go) if relearning else state.rulings.trips_to_wear
     return needed - wear.to_go, needed
-
-
-def _gauge(done: int, needed: int) -> SafeString:
-    if needed > MOST_PIPS:
-        return mark_safe(f'<progress aria-hidden="true" value="{done:d}" max="{needed:d}"></progress>')
-    return mark_safe(f'<span class="pips" aria-hidden="true">{"<b></b>" * done}{"<i></i>" * (needed - done)}</span>')

@@ -64,7 +64,9 @@ class Piece:
 
     @property
     def counters(self) -> list[tuple[str, int]]:
-        return [(name, self.character.counters.get(name, 0)) for name in get_args(tables.CounterName)]
+        """Only those that this table keeps for someone. The real board has the rest."""
+        kept = {name for each in self.state.characters.values() for name in each.counters}
+        return [(name, self.character.counters.get(name, 0)) for name in get_args(tables.CounterName) if name in kept]
 
     @property
     def summary(self) -> str:

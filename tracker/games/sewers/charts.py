@@ -25,14 +25,16 @@ def charts(viewer: Viewer, sessions: Sequence[Recap], query: Query) -> list[Gall
 
 
 def _changes(viewer: Viewer, sessions: Sequence[Recap]) -> dict[str, list[Point]]:
-    """By character's id, and for the pile. Whatever has never been above zero has nothing to show."""
+    """By character's id, and for the pile. Whatever has never been above one has nothing to show."""
     series: dict[str, list[Point]] = defaultdict(list)
     for line, state in viewer.journal.replay([line for session in sessions for line in session.lines]):
         readings = {who: character.stench for who, character in state.characters.items()} | {PILE: pile_size(state)}
         for subject, value in readings.items():
             if not (points := series[subject]) or points[-1].value != value:
                 points.append(Point(line.session, value, session_name(line.session), f"{value:,}"))
-    return {subject: points[-MOST_CHANGES:] for subject, points in series.items() if any(each.value for each in points)}
+    return {
+        subject: points[-MOST_CHANGES:] for subject, points in series.items() if any(each.value > 1 for each in points)
+    }
 
 
 def _course(points: list[Point], noun: str) -> str:

@@ -101,7 +101,6 @@ def dashboard(viewer: Viewer, query: Mapping[str, str]) -> dict[str, Any]:
         # A turn is public, so it passes over whoever the players do not know of.
         "order": [who for who, each in viewer.deciding().characters.items() if who == state.turn or not each.retired],
         "ending": ending_of(state, state.tales[state.games]) if state.winner else None,
-        "keeps_counters": _keeps_counters(state),
         "threads_elsewhere": True,
         "strips": strips(state, board),
         "outlying": outlying(board),
@@ -113,11 +112,7 @@ def dashboard(viewer: Viewer, query: Mapping[str, str]) -> dict[str, Any]:
 def character(viewer: Viewer, who: str, query: Mapping[str, str]) -> dict[str, Any]:
     state = viewer.state_as(Sewers)
     piece = next(piece for piece in pieces(state) if piece.id == who)
-    return {"piece": piece, "chosen": piece, "keeps_counters": _keeps_counters(state)}
-
-
-def _keeps_counters(state: Sewers) -> bool:
-    return any(character.counters for character in state.characters.values())
+    return {"piece": piece, "chosen": piece}
 
 
 def rules(viewer: Viewer) -> dict[str, Any]:
