@@ -27,7 +27,8 @@ def test_a_trip_three_sessions_back_is_corrected_in_six_taps(story, live_url, op
 
     tap(page.get_by_role("navigation", name="Campaign").get_by_role("link", name="Journal"))
     assert_sound(page)
-    tap(page.locator("#entry-tenth").get_by_role("link", name="Edit"))
+    tap(page.locator("#entry-tenth").get_by_role("link", name="Details"))
+    tap(page.get_by_role("link", name="Edit"))
     tap(total := page.locator("[name=total]"))
     total.fill("18")
     tap(page.get_by_role("button", name="Preview"))

@@ -189,17 +189,14 @@ def test_a_form_that_has_gone_out_of_date_asks_before_it_records(campaign, visit
     assert campaign.entries.count() == len(START) + 3
 
 
-def test_the_journal_keeps_its_open_arithmetic_open_and_drops_what_is_hidden(campaign, visit):
-    trip = {"action": "trip", "to": "Old Baths", "miles": 2, "total": 30}
-    record(campaign, COMMAND_LINE, trip | {"who": "Amiel"})
+def test_the_journal_keeps_its_open_filters_open_and_drops_what_is_hidden(campaign, visit):
     slip = note(campaign, "The ferryman lies.")
     page = visit(make_player(campaign, "Amiel"), f"{TABLE}journal/")
-    page.get_by_text("Arithmetic").click()
+    page.get_by_text("Filters").click()
 
-    record(campaign, COMMAND_LINE, trip | {"who": "Brune"})
+    note(campaign, "The lamp gutters.")
     record(campaign, COMMAND_LINE, {"action": "hide", "entry": slip.id})
 
     expect(page.locator("main")).not_to_contain_text("ferryman")
-    expect(page.get_by_text("Arithmetic")).to_have_count(2)
-    expect(page.locator("li:has(details[open])")).to_contain_text(["Amiel"])
+    expect(page.locator("main")).to_contain_text("The lamp gutters.")
     expect(page.locator("details[open] > summary")).to_be_focused()

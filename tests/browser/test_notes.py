@@ -40,7 +40,7 @@ def test_a_thread_comes_and_goes_on_everyones_table(story, live_url, open_page):
         page.goto(story.url("dashboard"))
     for number in range(5):
         story.do("note", text=f"Riddle {number} of [[Haven]]", thread=True)
-    expect(player.locator("#threads")).to_contain_text("2 more threads")
+    expect(player.locator("#threads")).to_contain_text("All 5 threads")
     assert_sound(player)
     for number in (4, 3):
         gm.get_by_role("button", name=f"Riddle {number}").click()

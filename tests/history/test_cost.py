@@ -52,7 +52,7 @@ def test_more_sessions_take_no_more_queries(db, game, route, most):
 
 def test_only_the_charts_that_are_shown_are_made(db, monkeypatch):
     campaign, made, make = started("catacombs"), [], charts._path
-    play(campaign, range(1, 16))
+    play(campaign, [*range(1, 16)] * 2)
     monkeypatch.setattr(charts, "_path", lambda *arguments: made.append(arguments) or make(*arguments))
     assert client_for(make_gm(campaign)).get("/c/undercroft/charts/?page=2").text.count("Worn in") == len(made) == 3
 

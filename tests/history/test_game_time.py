@@ -9,6 +9,7 @@ from django.test.utils import CaptureQueriesContext
 
 from campaign.exchange.recaps import recap_of
 from campaign.projections.verify import verify
+from tests.history.test_notes import part
 from tests.history.test_secrets import everything_a_player_can_read
 from tracker.api.tokens import make_token
 from tracker.discord.messages import next_message
@@ -42,7 +43,7 @@ def hours(story, member=None):
 def test_each_entry_has_the_time_of_those_who_were_in_it(timed):
     assert hours(timed) == ["21:00", "23:00", "21:30", "01:00"]
     assert timed.told("one").timing is None
-    assert "22 Arodus 4723, 01:00 Amiel led Brune from Quarry" in timed.page("journal").text
+    assert part(timed.page("journal"), "#entry-back .byline") == "22 Arodus 4723, 01:00"
     assert "“The gate shuts” passed." in timed.page("entry", "back").text
 
 

@@ -3,6 +3,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.history.pages import visit
+from tests.history.test_notes import follow
 from tracker.history import journal
 
 
@@ -10,12 +11,14 @@ def test_the_journal_tells_each_entry_under_its_session_newest_first(story):
     page = story.page("journal")
     order = ["Session 2: The Way Home", "Amiel led Brune from Sanctum to Haven", "Session 1: First Steps", "counted 8"]
     assert sorted(order, key=page.text.index) == order
-    assert "Gwen, " in page.text
-    assert f'datetime="{story.told("ninth").recorded_at.isoformat(timespec="seconds")}"' in page.html
 
 
-def test_a_trips_arithmetic_is_on_its_line(story):
-    assert "DC 27 Rolled 28" in story.page("journal", session=2).text
+def test_a_line_leaves_its_author_and_its_arithmetic_to_its_own_page(story):
+    journal = story.page("journal", session=2)
+    assert not any(words in journal.text for words in ("Gwen", "Rolled 28", "Edit", "Hide"))
+    page = follow(journal, "Details")
+    assert all(words in page.text for words in ("by Gwen, ", "DC 27 Rolled 28", "Edit", "Hide"))
+    assert f'datetime="{story.told("tenth").recorded_at.isoformat(timespec="seconds")}"' in page.html
 
 
 def test_an_empty_journal_says_what_to_do(blank):
@@ -117,7 +120,7 @@ def test_a_player_undoes_their_own_latest_entry_from_the_journal(story):
 
 
 def test_the_gm_hides_an_entry_with_one_tap_and_reveals_it_with_two(story):
-    page = story.page("journal", kind="note").send("/hide/")
+    page = story.page("entry", "rumour").send("/hide/")
     assert story.page("entry", "rumour", by=story.as_player).status == 404
     page.open(next(link["href"] for link in page.links if "/reveal/" in link["href"])).send("/reveal/")
     assert story.page("entry", "rumour", by=story.as_player).status == 200

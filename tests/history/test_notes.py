@@ -85,9 +85,26 @@ def test_the_gm_sees_the_notes_on_a_destination_when_planning_and_on_arrival(sto
     story.trip("Sanctum", "Haven", 40, id="home", who=["Amiel"], by=story.player)
     table = story.page("dashboard", did="home")
     assert "rotten" in part(table, "#outcome .latest-notes")
-    assert "rotten" in part(table, "#latest .latest-notes")
+    assert "rotten" in part(story.page("entry", "home"), ".latest-notes")
     story.trip("Quarry", "Haven", -50, id="lost", who=["Amiel"])
     assert part(story.page("dashboard", did="lost"), ".latest-notes") == ""
+
+
+def test_an_arrival_shows_only_the_passages_that_name_the_place_and_folds_what_is_secret(story):
+    story.do("note", text="Buy rope.\n\n[[Haven]] has a trapdoor.\n\nThe duke dies.", gm_only=True)
+    story.do("note", text="It rained.\n\n[[Haven]] is dry. %%For now.%%")
+    story.do("note", text="We like [[Haven]].\n\nWe slept.", by=story.player)
+    story.trip("Sanctum", "Haven", 40, id="home", who=["Amiel"])
+    table = story.page("dashboard", did="home")
+    assert part(table, "#outcome details:not([open]) .prose") == "Haven is dry. %%For now.%% Haven has a trapdoor."
+    assert part(table, "#outcome li:last-child > .prose") == "We like Haven."
+
+
+def test_the_table_shows_three_threads_and_the_rest_on_a_tap(story):
+    for number in range(5):
+        story.do("note", text=f"Riddle {number}", thread=True)
+    assert part(story.page("dashboard"), "#threads .prose") == "Riddle 4 Riddle 3 Riddle 2"
+    assert part(follow(story.page("dashboard"), "All 5 threads"), "#threads .prose").endswith("Riddle 1 Riddle 0")
 
 
 @pytest.mark.parametrize("game", ["story", "sewers"])

@@ -44,7 +44,7 @@ def test_the_page_gives_the_chain_and_the_attempts_to_wear_a_path_in(campaign, p
         do(campaign, "tally", who="Amiel", from_=end, to="Baths", trips=10)
     page = player.get(PLANNER, {"to": "Wharf"})
     assert "2 trips get them there without being Lost <strong>100%</strong> of the time, against 50%" in page.text
-    assert "On Public routes" in page.text
+    assert "keeps to Public routes" in page.text
     assert [(each.progress.title, each.attempts) for each in page.context["unworn"]] == [("Gate – Wharf", 20)]
 
 

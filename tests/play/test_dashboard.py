@@ -174,7 +174,7 @@ def test_with_200_places_the_drawing_keeps_those_in_play_and_none_overlap(isarn,
 def test_no_two_tokens_read_alike(isarn, gm):
     for name in ("Bruno", "Brother Bartholomew"):
         isarn.do("character", name=name, at="Haven")
-    marks = [token.text for token in gm.open().page.select("#paths .token")]
+    marks = [token.text for token in gm.open().page.select("#whereabouts .token")]
     assert len(set(marks)) == len(marks) > 3
 
 

@@ -111,7 +111,7 @@ def test_a_blocked_path_is_drawn_so_and_the_planner_goes_round_it(isarn, gm):
         gm.open("planner/", to="Sanctum").text(".legs a")
         == "Haven to Quarry Gate Quarry Gate to Sanctum, out by a Public exit"
     )
-    assert not gm.open("paths/").press("Unblock").open().page.select(".drawing .cross")
+    assert not gm.open("paths/").follow("Haven – Sanctum").press("Unblock").open().page.select(".drawing .cross")
 
 
 def test_a_blocked_entrance_is_marked_and_another_is_planned(isarn, gm):
@@ -125,7 +125,7 @@ def test_a_blocked_entrance_is_marked_and_another_is_planned(isarn, gm):
 def test_a_gm_only_block_is_lifted_in_secret(isarn, gm, pat):
     isarn.do("block", from_="Haven", to="Sanctum", gm_only=True)
     assert "Blocked" not in pat.open().text() + pat.open("paths/").text()
-    gm.open("paths/").press("Unblock")
+    gm.open("paths/").follow("Haven – Sanctum").press("Unblock")
     assert isarn.last.gm_only
 
 

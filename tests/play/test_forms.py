@@ -21,7 +21,11 @@ pytestmark = pytest.mark.once
         ("character", {"name": "Colette", "at": "Sanctum"}, "Colette joined the story at Sanctum."),
         ("place", {"name": "Baths", "entrance": "Unusual +10"}, "Baths was added, with an Unusual entrance."),
         ("discover", {"who": PARTY, "place": "Sanctum", "associate": True}, "into Sanctum, as associates."),
-        ("recall", {"who": "Amiel", "place": "Sanctum", "d20": "12"}, "recalled the way into Sanctum: 20 against"),
+        (
+            "recall",
+            {"who": "Amiel", "place": "Sanctum", "d20": "12"},
+            "made the roll to know the way into Sanctum: 20 against",
+        ),
         ("tally", {"who": ["Brune"], "from": "Haven", "to": "Sanctum", "trips": "1,000"}, "counted 1,000 trips"),
         ("collapse", {"from": "Haven", "to": "Sanctum"}, "The tunnels between Haven and Sanctum changed."),
         ("pin", {"place": "Haven", "x": "−3,5", "y": "2", "bank": "Left"}, "Haven was pinned on the left bank"),

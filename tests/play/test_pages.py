@@ -37,11 +37,35 @@ def test_a_hidden_character_has_no_page_for_a_player(isarn, gm, pat):
     assert (gm.open(page).status, pat.open(page).status) == (200, 404)
 
 
+def test_paths_is_one_grid_of_characters_against_paths(isarn, pat):
+    isarn.do("tally", who=["Amiel"], from_="Haven", to="Sanctum", trips=10)
+    isarn.do("tally", who=["Amiel", "Brune"], from_="Haven", to="Quarry Gate", trips=3)
+    rows = pat.open("paths/").page.select(".wear tbody tr")
+    counts = [[td.a and td.select_one(".visually-hidden").text for td in row.select("td")] for row in rows]
+    assert counts == [["Well-worn", None], ["3 of 10", "3 of 10"]]
+    assert "counted 3 trips" in pat.follow("3 of 10").text()
+    assert "counted 10 trips" not in pat.text()
+
+
+def test_charts_draws_no_graph_of_a_count_of_one(isarn, gm):
+    isarn.trip()
+    assert gm.open("charts/").text(".chart h3") == "Time underground"
+    isarn.trip(to="Haven")
+    assert gm.open("charts/").text(".chart h3") == "Margins against the DC Time underground Haven – Sanctum"
+
+
+@pytest.mark.parametrize(("pages", "name"), [("places", "Haven"), ("characters", "Amiel")])
+def test_renaming_and_merging_are_under_edit(isarn, gm, pages, name):
+    assert "Rename" not in gm.open(f"{pages}/{isarn.id(name)}/").text()
+    assert "Merge" in gm.follow("Edit").text()
+    assert gm.follow("Rename").press("Record", to="Lark").text("h1") == "Lark"
+
+
 def test_a_place_s_page_says_who_is_there_and_changes_its_entrance(isarn, gm):
     isarn.trip(who="Amiel")
     gm.open("places/").follow("Sanctum")
     assert gm.text("#entrance .knowers, #here .cast") == "Known to Amiel. A Amiel"
-    assert "Haven – Sanctum 2 miles Amiel 1 of 10" in gm.text("#path-list")
+    assert gm.text("#path-list tbody :is(th, .visually-hidden)") == "Haven – Sanctum 1 of 10"
     gm.follow("Edit").press("Record", entrance="Obscure +15")
     assert gm.text("#entrance h3") == "Its own entrance Obscure"
 

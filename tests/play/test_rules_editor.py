@@ -33,7 +33,7 @@ def test_a_part_that_is_saved_untouched_records_nothing(isarn, gm, part, rules):
 def test_the_gm_sees_what_a_change_does_to_the_usual_trips_before_saving_it(isarn, gm):
     isarn.trip()
     gm.open("rules/").follow("Change routes").press("See what it does", **{"routes-0-dc": "14"})
-    assert "Public, led by Amiel 17 21" in gm.text("#effects")
+    assert "Public route, led by Amiel 17 21" in gm.text("#effects")
     assert house(isarn) == ISARN
     gm.press("Record")
     assert "14 The author’s: 10" in gm.text("#routes")
@@ -145,7 +145,7 @@ def load(gm, data):
 def test_a_file_saved_at_one_table_is_shown_and_then_loaded_at_another(isarn, gm, saved, encoding):
     other, data = saved
     isarn.trip()
-    assert "Drain, led by Amiel 17 12" in load(gm, data.decode().encode(encoding)).text()
+    assert "Drain route, led by Amiel 17 12" in load(gm, data.decode().encode(encoding)).text()
     assert house(isarn) == ISARN
     sent = gm.filled("Use these rules")
     gm.send(*sent)

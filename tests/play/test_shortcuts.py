@@ -39,10 +39,10 @@ def test_a_hustle_is_not_repeated(isarn, gm):
 
 
 @pytest.mark.parametrize(("here", "there"), [("Haven", "Sanctum"), ("Sanctum", "Haven")])
-def test_a_path_s_card_starts_from_where_they_are(isarn, gm, here, there):
+def test_a_path_s_page_starts_from_where_they_are(isarn, gm, here, there):
     isarn.trip()
     isarn.do("move", who=PARTY, to=here)
-    gm.open("paths/").follow("Trip").press("Record", total="30")
+    gm.open("paths/").follow("Haven – Sanctum").follow("Trip from").press("Record", total="30")
     assert f"from {here} to {there}" in isarn.last.text
 
 
@@ -158,3 +158,10 @@ def test_the_planner_folds_away_the_ways_with_no_chance(gm):
     gm.open("planner/", to="Sanctum", miles=2)
     chances = [words(cell) for cell in gm.page.select(".card > .ways .chance")]
     assert (len(chances), "0%" in chances, gm.text("#hopeless summary")) == (6, False, "6 ways with no chance")
+
+
+def test_usual_trips_that_start_where_nobody_stands_are_behind_one_link(isarn, gm):
+    isarn.trip()
+    assert gm.open().text(".usual span") == "Haven"
+    assert gm.follow("From elsewhere").text(".usual span") == "Haven Sanctum"
+    assert "From elsewhere" not in gm.text()

@@ -160,7 +160,7 @@ def test_undoing_a_trip_offers_to_take_back_the_place_that_it_added(gm):
 
 def test_a_player_is_told_of_the_place_that_their_undo_leaves(pat):
     pat.open("act/trip/", to="Well", new_place="public", miles=1, total=20).press("Record").press("Undo")
-    assert pat.text("#outcome").endswith("with a Public entrance. The GM can strike it out. Close")
+    assert pat.text("#outcome").endswith("with a Public entrance. The GM can strike it out. Dismiss")
 
 
 @pytest.mark.parametrize(("typed", "name"), [({}, "Public exit 1"), ({"start_name": "The Grate"}, "The Grate")])

@@ -130,8 +130,14 @@ def test_secrets_take_no_turn_and_stay_out_of_the_players_tale(game, gm):
 
 def test_counting_begins_with_whoever_has_the_turn_not_whoever_the_page_was_drawn_for(game, gm):
     game.do("turn")
-    link = gm.open(f"?who={game.id('Thief')}").page.find("a", string="Count life, gold and the rest")
+    link = gm.open(f"?who={game.id('Thief')}").page.find("a", string="Count life, gold or another")
     assert f"who={game.id('Dwarf')}" in link["href"]
+
+
+def test_the_cards_have_only_the_counters_that_the_table_keeps(game, gm):
+    assert gm.open().text(".figures-kept") == ""
+    game.do("counter", who="Thief", name="gold", change=2)
+    assert {words.text.split()[0] for words in gm.open().page.select(".figures-kept p")} == {"Gold"}
 
 
 def test_games_are_on_the_menu_once_one_is_over(game, gm):

@@ -55,7 +55,7 @@ def dashboard_context(viewer: Viewer, query: Query | None = None, *, read_only: 
 
 def _occasion(viewer: Viewer, latest: Sequence[JournalItem]) -> Occasion | None:
     """It stays in sight for a few entries, so that someone who was looking elsewhere does not miss it."""
-    if not viewer.is_past and _is_idle(latest):
+    if viewer.is_past or _is_idle(latest):
         return None
     lately = (item for item in latest[:OCCASION_LASTS] if not item.gm_only and item.session == viewer.state.session)
     return next(filter(None, (occasion_of(item, viewer) for item in lately)), None)

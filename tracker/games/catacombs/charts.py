@@ -1,6 +1,6 @@
 """The charts of the catacombs: margins against the DC, time underground, and each path as it wears in.
 
-One roll, one evening or one trip is no graph.
+One roll, or a count of one, is no graph.
 """
 
 from collections.abc import Iterator, Sequence
@@ -51,8 +51,7 @@ def _margins(viewer: Viewer, sessions: Sequence[Recap]) -> Iterator[Chart]:
 
 def _time(sessions: Sequence[Recap]) -> Iterator[Chart]:
     spent = {session.number: _minutes_underground(session) for session in sessions}
-    if sum(map(bool, spent.values())) > 1:
-        total = sum(spent.values())
+    if total := sum(spent.values()):
         played = ((number, minutes) for number, minutes in spent.items() if number or minutes)
         points = [Point(number, minutes / 60, session_name(number), duration(minutes)) for number, minutes in played]
         yield Chart(

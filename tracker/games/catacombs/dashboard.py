@@ -67,7 +67,7 @@ def dashboard(viewer: Viewer, query: Query) -> Context:
         "calendars": PRESETS,
         "usual_trips": offered,
         "has_other_trips": len(offered) < len(usual),
-        "drawing": draw(state, groups, lost),
+        "drawing": draw(state, groups, lost, viewer.now.state_as(Catacombs) if viewer.is_past else None),
         "threads_elsewhere": True,
         "own_walkers": [_walker(state, tokens[who]) for who in mine],
         "grid": _grid(state, [token for token in tokens.values() if not token.npc and token.id not in mine]),
