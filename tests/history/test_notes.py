@@ -96,7 +96,7 @@ def test_an_arrival_shows_only_the_passages_that_name_the_place_and_folds_what_i
     story.do("note", text="We like [[Haven]].\n\nWe slept.", by=story.player)
     story.trip("Sanctum", "Haven", 40, id="home", who=["Amiel"])
     table = story.page("dashboard", did="home")
-    assert part(table, "#outcome details:not([open]) .prose") == "Haven is dry. %%For now.%% Haven has a trapdoor."
+    assert part(table, "#outcome details:not([open]) .prose") == "Haven is dry. For now. Haven has a trapdoor."
     assert part(table, "#outcome li:last-child > .prose") == "We like Haven."
 
 

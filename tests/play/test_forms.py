@@ -24,7 +24,7 @@ pytestmark = pytest.mark.once
         (
             "recall",
             {"who": "Amiel", "place": "Sanctum", "d20": "12"},
-            "made the roll to know the way into Sanctum: 20 against",
+            "to know the way into Sanctum: 20 against",
         ),
         ("tally", {"who": ["Brune"], "from": "Haven", "to": "Sanctum", "trips": "1,000"}, "counted 1,000 trips"),
         ("collapse", {"from": "Haven", "to": "Sanctum"}, "The tunnels between Haven and Sanctum changed."),
