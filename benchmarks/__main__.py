@@ -15,7 +15,7 @@ import django
 from tests.support.services import PostgreSQL
 from tests.support.sites import Site
 
-MEASURES = {"sqlite": ["pages", "serving", "peer", "long_work", "limits"], "postgresql": ["club"]}
+MEASURES = {"sqlite": ["pages", "serving", "peer", "long_work", "markdown", "limits"], "postgresql": ["club"]}
 """Each is a module with a `measure()`."""
 
 

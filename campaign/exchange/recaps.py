@@ -38,9 +38,18 @@ class Recap:
         """`opening` is the entry that began the session, or None for whatever came before the first."""
         self.viewer, self.opening = viewer, opening
         self.number: int = opening.session if opening else 0
-        self.title: str = (opening and opening.told.action.title) or ""
         self.date: datetime.date | None = opening.play.action.date if opening else None
         self.game_date: str = (opening and opening.play.action.game_date) or ""
+
+    @cached_property
+    def title(self) -> str:
+        """With none of its own, the heading of a summary that this reader may have. So a title can be GM-only."""
+        if not self.opening or self.opening.told.action.title:
+            return self.opening.told.action.title if self.opening else ""
+        notes = ((line.id, line.play.action) for line in self.lines if line.action == "note")
+        headed = [entry for entry, note in notes if note.summary and note.text.startswith("# ")][:1]
+        texts = (item.reading(most=400).written for item in self.viewer.journal.among(headed)) if headed else ()
+        return next((text[2:].partition("\n")[0].strip() for text in texts if text.startswith("# ")), "")
 
     @property
     def heading(self) -> str:

@@ -1,17 +1,19 @@
 """Corrections: what one asks for, whether it may be made, and what it does to the entries that it leaves standing."""
 
 import random
-from collections.abc import Sequence
+import secrets
+from collections.abc import Collection, Sequence
 from functools import partial
 from itertools import chain
 from typing import Any, NamedTuple
 
 from django.conf import settings
+from django.utils import timezone
 from msgspec import structs
 
 from campaign.ledger.revision import Revision, introduction_of, seen_by
 from campaign.log.codec import codec_of, decode_correction, encode
-from campaign.log.entries import Correction, CorrectionKind, StoredEntry, entry_called, stored
+from campaign.log.entries import CHUNK, Correction, CorrectionKind, StoredEntry, entry_called, stored
 from campaign.log.story import END, START, StoryLine, can_insert_before
 from campaign.models import Campaign
 from campaign.projections import lines
@@ -68,6 +70,9 @@ def correct(
     check_rights(revision.campaign, actor, action, envelope)
     intent = intent_of(revision.campaign, actor, action)
     _aim(revision, intent)
+    is_of_an_import = getattr(action, "batch", None) or (intent.undoes and len(intent.targets) > 1)
+    if is_of_an_import and intent.kind in ("retract", "restore"):
+        _follow_the_import(revision, intent.targets[0].batch, taken_back=intent.kind == "retract")
     for needed in first:
         _put_in(revision, *needed)
     entry.position = revision.next_position
@@ -105,17 +110,55 @@ def _changes_only_secrets(revision: Revision, line: StoryLine, amendment: Stored
     return was.texts() != now.texts() and as_read[0] == as_read[1]
 
 
-def aim_before(revision: Revision, entry: str) -> None:
-    """Whatever is now added goes in before that entry. `finish_inserting` must follow."""
-    _aim(revision, Intent("insert", [find_line(revision.campaign, revision.actor, entry, "before")]))
+def aim_before(revision: Revision, entry: str | None) -> None:
+    """Whatever is now added goes in before that entry, or at the end. `finish_inserting` must follow."""
+    if revision.targets:
+        revision.mark_as_inserted()
+    revision.targets = [find_line(revision.campaign, revision.actor, entry, "before")] if entry else []
+    check_sense(revision.codec.game, Intent("insert", revision.targets))
+    revision.go_to(revision.targets[0].order if entry else END)
 
 
 def finish_inserting(revision: Revision) -> list[Dispute]:
     found = _retell(revision, {})
-    revision.mark_as_inserted()
-    for last in revision.entries[-1:]:
-        _sign(revision, last, Correction("insert", (revision.targets[0].uid,)))
+    if revision.targets:
+        revision.mark_as_inserted()
+    if last := next((entry for entry in reversed(revision.entries) if entry.correction), None):
+        _sign(revision, last, decode_correction(last.correction, last.position))
     return found
+
+
+def correct_also(revision: Revision, batch: str, kind: CorrectionKind, line: StoryLine, undoes: str = "") -> None:
+    """A correction that goes with an import, or with taking one back. It comes before whatever is added."""
+    actor, correction = revision.actor, Correction(kind, (line.uid,), diverged=(), undoes=undoes, complete=True)
+    made = actor.id, actor.name, timezone.now(), Intent(kind, [line]).is_secret, batch
+    entry = StoredEntry(revision.next_position, secrets.token_hex(8), *made, secrets.token_hex(16), encode(correction))
+    revision.entries.append(entry)
+    revision.also_corrected[line.order] = revision.also_corrected.get(line.order, line).corrected(correction, entry)
+    revision.rewind(line.order)
+
+
+def lines_called(campaign: Campaign, uids: Collection[str]) -> list[StoryLine]:
+    """Of imports, in story order."""
+    wanted = set(uids)
+    imported = campaign.lines.exclude(batch="").order_by("order")
+    found = [uid for uid in imported.values_list("uid", flat=True) if uid in wanted] if wanted else []
+    chunks = (found[start : start + CHUNK] for start in range(0, len(found), CHUNK))
+    return [line for chunk in chunks for line in lines.read(imported.filter(uid__in=chunk))]
+
+
+def _follow_the_import(revision: Revision, batch: str, *, taken_back: bool) -> None:
+    """What an import replaced or revealed is put back when it is taken back, and done again when it is restored."""
+    campaign = revision.campaign
+    made = campaign.entries.filter(batch=batch, play="").values_list("uid", "position", "correction")
+    corrections = ((uid, decode_correction(text, at)) for uid, at, text in made)
+    done = {each.targets[0]: (uid, each.kind) for uid, each in corrections if not each.undoes}
+    gone = set(campaign.lines.filter(taken_back__gt=0).values_list("batch", flat=True)) if done else set()
+    for line in lines_called(campaign, done):
+        uid, kind = done[line.uid]
+        is_done = line.retracted if kind == "retract" else not line.gm_only
+        if is_done == taken_back and line.batch not in gone:
+            correct_also(revision, batch, OPPOSITE[kind] if taken_back else kind, line, undoes=uid)
 
 
 def _aim(revision: Revision, intent: Intent) -> None:

@@ -4,10 +4,10 @@ import hashlib
 import json
 import random
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, Literal
 
 from django.utils import timezone
 
@@ -68,8 +68,9 @@ class Draft:
         self.disputes: list[corrections.Dispute] = []
         self._entries: dict[str, StoredEntry] = {}
         self._finished = False
+        self._has_moved = False
         if before:
-            corrections.aim_before(self.revision, before)
+            self.go_to(before)
 
     @property
     def targets(self) -> list[StoryLine]:
@@ -112,6 +113,17 @@ class Draft:
         self.revision.entries.append(entry)
         return Receipt.of(entry, self.codec)
 
+    def go_to(self, before: str | None) -> None:
+        """What is added next goes before that entry, or at the end. Once anything is added, it can only go on."""
+        corrections.aim_before(self.revision, before)
+        self._has_moved = True
+
+    def also(self, kind: Literal["retract", "reveal"], entries: Collection[str]) -> None:
+        """Correct what earlier imports brought, as part of this one. Call it first, and then `go_to`."""
+        for line in corrections.lines_called(self.campaign, entries):
+            corrections.correct_also(self.revision, self.batch, kind, line)
+            self._has_moved = True
+
     def threads(self, entries: Sequence[str], *, as_stored: bool = False) -> list[Thread]:
         """With the words that this draft leaves them, or that they had without it."""
         rows = self.campaign.lines.filter(uid__in=entries)
@@ -124,7 +136,7 @@ class Draft:
 
     def finish(self) -> None:
         """Carry what was added through the rest of the story, which brings `state` to the present."""
-        if not self._finished and self.targets:
+        if not self._finished and self._has_moved:
             self.disputes = corrections.finish_inserting(self.revision)
         self._finished = True
 

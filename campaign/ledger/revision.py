@@ -13,7 +13,7 @@ from campaign.log import entries, head
 from campaign.log.codec import codec_of, encode
 from campaign.log.entries import Correction, StoredEntry
 from campaign.log.head import Overtaken
-from campaign.log.story import StoryLine, order_of
+from campaign.log.story import END, StoryLine, anchor_of, order_of
 from campaign.models import Campaign
 from campaign.projections import lines
 from campaign.projections.disputes import AS_PLAYED, AsPlayed, OtherStory, missing_from, verdict_on
@@ -48,10 +48,13 @@ class Revision:
         self.changed: list[lines.Change] = []
         self.targets: list[StoryLine] = []
         """The lines that it corrects, or the one before which it inserts."""
+        self.also_corrected: dict[str, StoryLine] = {}
+        """By order, the lines that an import replaces or reveals, as it leaves them."""
         self._projector = Projector(campaign, self.present.copy())
         self._terms: dict[str, Terms] = {}
         self.relinked = lines.relinker(campaign)
         self._rewound_to: str | None = None
+        self._told_to = order_of(self.base.head)
 
     @property
     def states(self) -> States[Any]:
@@ -122,20 +125,28 @@ class Revision:
         self._terms[line.uid] = terms_of(self.codec.game, line, play)
 
     def rewind(self, before: str) -> None:
-        """Go back to just before a line. `retell` must follow."""
-        self._rewound_to = lines.order_before(self.base, before)
-        self._projector.states = states_through(copy(self.base), self._rewound_to)
+        """Go back to just before a line, unless it is there or earlier already. `retell` must follow."""
+        if before <= self._told_to:
+            assert not self.added
+            self._rewound_to = self._told_to = lines.order_before(self.base, before)
+            self._projector.states = states_through(copy(self.base), self._rewound_to)
+
+    def go_to(self, before: str) -> None:
+        """Go back or on to just before a line, or to the story's END."""
+        self.rewind(before)
+        through = order_of(self.base.head) if before == END else lines.order_before(self.base, before)
+        if through > self._told_to:
+            self._retell(self._told_to, self.also_corrected, through)
 
     def retell(self, corrected: Mapping[str, StoryLine]) -> None:
         """Decide the rest of the story again, with these lines, by order, in place of the stored ones."""
-        assert self._rewound_to is not None
-        self._retell(self._rewound_to, corrected)
+        self._retell(self._told_to, {**self.also_corrected, **corrected}, order_of(self.base.head))
 
     def mark_as_inserted(self) -> None:
-        """Have each entry so far say that it goes before the target."""
+        """Have each entry since the last target say that it goes before this one."""
         insert = encode(Correction("insert", (self.targets[0].uid,), diverged=(), complete=True))
         for entry in self.entries:
-            entry.correction = insert
+            entry.correction = entry.correction or insert
 
     def commit(self) -> None:
         """Call under the campaign's lock."""
@@ -162,9 +173,9 @@ class Revision:
         lines.update(campaign, self.changed, self._terms)
         lines.add_snapshots(campaign, self._projector.snapshots)
 
-    def _retell(self, after: str, corrected: Mapping[str, StoryLine]) -> None:
+    def _retell(self, after: str, corrected: Mapping[str, StoryLine], through: str) -> None:
         codec, as_played = self.codec, AsPlayed(self.base)
-        for chunk in lines.in_chunks(self.base, after, order_of(self.base.head)):
+        for chunk in lines.in_chunks(self.base, after, through):
             uncorrected = None
             for was in chunk:
                 line = corrected.get(was.order) or structs.replace(was)
@@ -185,7 +196,8 @@ class Revision:
                 if line != was:
                     self._change(was, line, play)
             after = chunk[-1].order
-        if self.states.length != self.base.story_length + len(self.added):
+        self._told_to = through
+        if through == order_of(self.base.head) and self.states.length != self.base.story_length + len(self.added):
             head.refresh(self.campaign)
             head.check_uncorrected(self.campaign, self.base)
             raise Stale
@@ -212,7 +224,7 @@ class Revision:
             self.mark_as_inserted()
         self._renumber(self.campaign.head - self.base.head)
         self.base = copy(self.campaign)
-        self._retell(end, {})
+        self._retell(end, {}, order_of(self.base.head))
         # What was shown and checked had no such dispute in it.
         if any(was.difference != line.difference for was, line in self.changed[known:]):
             raise Overtaken
@@ -241,10 +253,11 @@ class Revision:
             entry.position += by
         for line in self.added:
             line.origin = line.version = line.origin + by
-            line.order = order_of(line.origin, self.targets[0].order)
+            anchor = anchor_of(line.order)
+            line.order = order_of(line.origin, self.targets[0].order if anchor == END else anchor)
         for was, line in self.changed:
             if line.history != was.history:
-                line.history = was.history_with(self.entries[-1])
+                line.history = " ".join(str(at + by * (at > self.base.head)) for at in line.positions[1:])
             if line.version != was.version:
                 line.version += by
 

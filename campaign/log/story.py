@@ -25,6 +25,11 @@ def order_of(position: int, before: str = END) -> str:
     return f"{before[:-1]}{position:0{_DIGITS}}z"
 
 
+def anchor_of(order: str) -> str:
+    """The order of the line that it was inserted before, or END."""
+    return order[: -_DIGITS - 1] + END
+
+
 def can_insert_before(order: str) -> bool:
     return len(order) // _DIGITS <= DEEPEST_INSERT
 

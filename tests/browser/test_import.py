@@ -1,3 +1,6 @@
+import io
+import zipfile
+
 from playwright.sync_api import expect
 
 from campaign.campaigns import create_campaign
@@ -6,6 +9,7 @@ from tests.accounts.seats import make_gm
 from tests.sheets.builders import story, trips
 from tests.sheets.messy import messy_sheet
 from tests.support.pages import PHONE, assert_sound
+from tests.vault.samples import VAULT, descriptions, players, zipped
 from tracker.imports import tasks
 
 
@@ -39,3 +43,19 @@ def test_a_messy_sheet_of_36_sessions_comes_to_the_right_counts_once_two_names_a
     assert story(campaign, "session") == [(number, "session") for number in range(1, 37)]
     for who_and_path, count in counts.items():
         expect(page.get_by_role("row", name=f"{who_and_path.replace(':', '')} {count} ")).to_be_visible()
+
+
+def test_a_folder_of_more_files_than_a_form_may_hold_is_chosen_and_partly_shared(live_url, open_page, tmp_path):
+    zipfile.ZipFile(io.BytesIO(zipped(VAULT))).extractall(tmp_path / "Isarn notes")
+    campaign = create_campaign("Sous Isarn", "sewers")
+    page = open_page(live_url, make_gm(campaign).user, viewport=PHONE)
+    page.goto(f"/c/{campaign.slug}/import/")
+    page.get_by_label("Or a folder of notes").set_input_files(tmp_path / "Isarn notes")
+    expect(page.get_by_text("10 Markdown files are ready to send.")).to_be_visible()
+    page.get_by_role("button", name="Preview it").click()
+    expect(page.get_by_text("“Places/Old Mill/plan.png”")).to_be_visible()
+    assert_sound(page)
+    page.get_by_role("checkbox", name="People").check()
+    page.get_by_role("button", name="Import 9 files").click()
+    expect(page.get_by_role("heading", name="9 files are in the record")).to_be_visible()
+    assert list(descriptions(players(campaign))) == ["Madame Sel", "Zoé 🦊"]

@@ -127,7 +127,7 @@ def test_a_players_exports_hold_no_secret_and_are_unchanged_by_more(campaign):
 @pytest.mark.parametrize(
     ("wanted", "words"),
     [
-        (["pdf"], "archive, csv, xlsx, markdown or html"),
+        (["pdf"], "archive, csv, xlsx, markdown, vault or html"),
         (["csv", "paths"], "This game has: journal."),
         (["markdown", "journal"], "Only csv and xlsx"),
         (["archive", None, 1], "whole campaign"),

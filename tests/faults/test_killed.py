@@ -71,7 +71,7 @@ def test_a_rebuild_races_writers_and_a_correction(shared_site, campaign, old_not
 
 @pytest.mark.parametrize(
     ("after", "saved"),
-    [("campaign.projections.lines.add", 0), ("tracker.imports.tasks.SheetImport.commit", ROWS)],
+    [("campaign.projections.lines.add", 0), ("campaign.exchange.sheets.importer.SheetImport.commit", ROWS)],
     ids=["as it writes", "before it says so"],
 )
 def test_an_import_whose_worker_is_killed_is_finished_by_the_next_one_once(

@@ -3,8 +3,9 @@
 import pytest
 
 from campaign import ledger
+from campaign.exchange.imports.importer import File
 from campaign.exchange.imports.preview import Choices
-from campaign.exchange.sheets.importer import Sheet, SheetImport
+from campaign.exchange.sheets.importer import SheetImport
 from campaign.models import Campaign
 from campaign.projections.verify import verify
 from campaign.rules.actor import COMMAND_LINE
@@ -117,7 +118,7 @@ def test_a_sheet_is_played_once_however_much_is_played_meanwhile(story):
         steps.append(step)
         elsewhere(request("note", text="Still playing"))
 
-    sheet = Sheet("", b"Who,From,To,Trips\n" + b"Bo,Gate,Well,1\n" * len(ROWS))
+    sheet = File("", b"Who,From,To,Trips\n" + b"Bo,Gate,Well,1\n" * len(ROWS))
     assert SheetImport(story.campaign, COMMAND_LINE, sheet, Choices(), overtake).commit().batch
     assert (steps.count("Playing the rows"), story.trips("Bo"), verify(story.campaign)) == (len(ROWS), 15, [])
 

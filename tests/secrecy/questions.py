@@ -55,7 +55,7 @@ QUERIES = {
     "print-campaign": [{"secrets": 1}],
     "print-session": [{"secrets": 1}],
     "download": [
-        *({"format": each} for each in ("csv", "xlsx", "markdown", "html", "archive")),
+        *({"format": each} for each in ("csv", "xlsx", "markdown", "vault", "html", "archive")),
         {"format": "csv", "sheet": "paths"},
         {"format": "markdown", "secrets": 1},
     ],

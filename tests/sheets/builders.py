@@ -3,8 +3,9 @@ import io
 
 import openpyxl
 
+from campaign.exchange.imports.importer import File
 from campaign.exchange.imports.preview import Choices, Preview
-from campaign.exchange.sheets.importer import Sheet, SheetImport
+from campaign.exchange.sheets.importer import SheetImport
 from campaign.exchange.sheets.reading import read_sheet
 from campaign.exchange.sheets.vocabulary import Vocabulary
 from campaign.ledger import record
@@ -58,11 +59,11 @@ def problems(sheet, game="catacombs", **choices):
 
 
 def bring_in(campaign, sheet, name="", **choices):
-    return SheetImport(campaign, COMMAND_LINE, Sheet(name, as_bytes(sheet)), Choices(**choices)).commit()
+    return SheetImport(campaign, COMMAND_LINE, File(name, as_bytes(sheet)), Choices(**choices)).commit()
 
 
 def look_at(campaign, sheet, name="", **choices):
-    return SheetImport(campaign, COMMAND_LINE, Sheet(name, as_bytes(sheet)), Choices(**choices)).preview()
+    return SheetImport(campaign, COMMAND_LINE, File(name, as_bytes(sheet)), Choices(**choices)).preview()
 
 
 def do(campaign, action, **fields):

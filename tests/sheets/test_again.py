@@ -3,8 +3,9 @@
 import pytest
 
 from campaign.exchange.imports.batches import row_id
+from campaign.exchange.imports.importer import File
 from campaign.exchange.imports.preview import Choices
-from campaign.exchange.sheets.importer import Sheet, SheetImport
+from campaign.exchange.sheets.importer import SheetImport
 from campaign.exchange.sheets.reimport import MarkedRow
 from campaign.models import Campaign
 from campaign.rules.actor import COMMAND_LINE
@@ -130,7 +131,7 @@ def test_new_rows_follow_an_earlier_merge_and_a_later_rename(campaign):
 
 
 def test_an_import_that_is_run_again_after_a_crash_is_done_once(campaign):
-    sheet = Sheet("", b"Who,From,To,Trips\nAmiel,Stair,Gate,3")
+    sheet = File("", b"Who,From,To,Trips\nAmiel,Stair,Gate,3")
     runs = [SheetImport(campaign, COMMAND_LINE, sheet, Choices(earlier="separate")).commit() for _ in range(2)]
     assert runs[0].batch == runs[1].batch
     assert trips(campaign) == {COUNT: 3}
@@ -144,7 +145,7 @@ def test_two_imports_of_one_sheet_at_once_add_it_once(campaign, moment):
         if step == moment:
             bring_in(Campaign.objects.get(), sheet)
 
-    assert not SheetImport(campaign, COMMAND_LINE, Sheet("", sheet.encode()), Choices(), overtake).commit().batch
+    assert not SheetImport(campaign, COMMAND_LINE, File("", sheet.encode()), Choices(), overtake).commit().batch
     assert trips(campaign) == {COUNT: 3}
 
 

@@ -1,7 +1,8 @@
 import pytest
 
+from campaign.exchange.imports.importer import File
 from campaign.exchange.imports.preview import Choices
-from campaign.exchange.sheets.importer import Sheet, SheetImport
+from campaign.exchange.sheets.importer import SheetImport
 from campaign.exchange.sheets.vocabulary import hints_for
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER
 from campaign.rules.games import get_game
@@ -166,7 +167,7 @@ def test_play_recorded_during_an_import_is_kept(campaign):
         if step == "Writing the record":
             do(type(campaign).objects.get(), "note", text="Meanwhile")
 
-    sheet = Sheet("", (HEADER + "1,A,Stair,Gate,ok").encode())
+    sheet = File("", (HEADER + "1,A,Stair,Gate,ok").encode())
     SheetImport(type(campaign).objects.get(), COMMAND_LINE, sheet, Choices(), interrupt).commit()
     assert story(campaign, "note", "trip") == [(1, "trip"), (1, "note")]
 

@@ -1,4 +1,4 @@
-"""Sending a sheet, and changing how it is read."""
+"""Sending a sheet or notes, and changing how it is read."""
 
 import csv
 from collections.abc import Collection
@@ -8,10 +8,11 @@ from django import forms
 from django.http import QueryDict
 
 from campaign.exchange.imports.preview import Preview
-from campaign.exchange.imports.text import MAX_BYTES, MEGABYTE, check_size
+from campaign.exchange.imports.text import MAX_BYTES, MEGABYTE, ZIP, check_size
 from campaign.exchange.sheets.files import MAX_ROWS
 from campaign.exchange.sheets.reading import check_there_is_a_table
 from campaign.exchange.sheets.vocabulary import SHARED_FIELDS, Vocabulary
+from campaign.exchange.vault.files import MAX_FILES, is_a_vault, members_of, zip_of
 from campaign.rules import limits
 from campaign.rules.games import all_games, get_game
 from campaign.rules.names import fold_name
@@ -44,8 +45,9 @@ class SheetForm(forms.Form):
     file = forms.FileField(
         label="Choose a file",
         required=False,
-        help_text=f"CSV, TSV or XLSX, up to {MAX_BYTES // MEGABYTE} MB and {MAX_ROWS:,} rows.",
-        widget=forms.FileInput(attrs={"accept": ".csv,.tsv,.txt,.xlsx,.xlsm"}),
+        help_text=f"A sheet as CSV, TSV or XLSX, up to {MAX_BYTES // MEGABYTE} MB and {MAX_ROWS:,} rows. "
+        f"Or notes: a Markdown file, or a zip of up to {MAX_FILES:,}.",
+        widget=forms.FileInput(attrs={"accept": ".csv,.tsv,.txt,.xlsx,.xlsm,.md,.markdown,.zip"}),
     )
     cells = VerbatimField(
         label="Or paste the cells",
@@ -61,14 +63,16 @@ class SheetForm(forms.Form):
         if bool(file) == bool(cells.strip()):
             self.add_error("file", f"Choose a file or paste the cells{', but not both' if file else ''}.")
             return
-        pasted = cells.encode(errors="replace")
+        name, data = (_storable(file.name), file.read()) if file else ("", cells.encode(errors="replace"))
         try:
-            check_size(file.size if file else len(pasted))
+            if not is_a_vault(name, data):
+                check_size(len(data))
+            elif (members := members_of(name, data)) and data.startswith(ZIP):
+                data = zip_of(members)
         except Invalid as refusal:
             self.add_error("file" if file else "cells", refusal.message)
         else:
-            self.cleaned_data["sheet_name"] = _storable(file.name)[: limits.NAME] if file else ""
-            self.cleaned_data["data"] = file.read() if file else pasted
+            self.cleaned_data["sheet_name"], self.cleaned_data["data"] = name[-limits.NAME :], data
 
 
 class CampaignFromSheetForm(SheetForm, NewCampaignForm):
@@ -80,7 +84,7 @@ class CampaignFromSheetForm(SheetForm, NewCampaignForm):
         """A file that can never be imported must not leave a campaign behind."""
         super().clean()
         sent = self.cleaned_data
-        if "data" in sent and "game" in sent:
+        if "data" in sent and "game" in sent and not is_a_vault(sent["sheet_name"], sent["data"]):
             try:
                 check_there_is_a_table(sent["data"], Vocabulary(get_game(sent["game"])))
             except Invalid as refusal:

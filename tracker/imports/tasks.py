@@ -1,5 +1,6 @@
 """Previewing and importing in the background."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -7,8 +8,9 @@ import msgspec
 from django.db import transaction
 from django.utils import timezone
 
+from campaign.exchange.imports.importer import File
 from campaign.exchange.imports.preview import Choices
-from campaign.exchange.sheets.importer import Sheet, SheetImport
+from campaign.exchange.vault.importer import importer_for
 from campaign.jobs.models import Job
 from campaign.jobs.queue import enqueue, task
 from campaign.jobs.runner import run
@@ -20,11 +22,13 @@ QUICK_BYTES = 16_000  # A sheet this small is done sooner than a progress bar co
 KEEP_UNFINISHED = timedelta(days=7)
 
 
-def start(upload: Upload, actor: Actor, *, commit: bool = False, overrule: str = "") -> None:
+def start(
+    upload: Upload, actor: Actor, *, commit: bool = False, overrule: str = "", folders: Sequence[str] = ()
+) -> None:
     """Preview the sheet as it is now chosen to be read, or import it."""
     arguments = {
         "upload": str(upload.id),
-        "choices": upload.choices | {"overrule": overrule},
+        "choices": upload.choices | {"overrule": overrule, "folders": list(folders)},
         "author": [actor.id, actor.name],
         "commit": commit,
     }
@@ -41,10 +45,11 @@ def import_sheet(job: Job) -> Any:
     if upload is None:
         raise Invalid("The sheet was discarded.")
     author, author_name = job.arguments["author"]
-    work = SheetImport(
+    file = File(upload.name, bytes(upload.data), token=upload.id.hex)
+    work = importer_for(file)(
         upload.campaign,
         Actor(author, author_name, is_gm=True),
-        Sheet(upload.name, bytes(upload.data), token=upload.id.hex),
+        file,
         msgspec.convert(job.arguments["choices"], Choices),
         job.report,
     )

@@ -150,7 +150,9 @@ def confirm(request: CampaignRequest, upload_id: UUID) -> HttpResponse:
         form.add_error("accept", "Tick this to import the rows above, or correct them in your sheet.")
     if form.errors:
         return _page(request, upload, form)
-    start(upload, request.actor, commit=True, overrule=form.overrule)
+    sent = set(request.POST.getlist("folders"))
+    ticked = [folder.path for number, folder in enumerate(shown.folders) if str(number) in sent]
+    start(upload, request.actor, commit=True, overrule=form.overrule, folders=ticked)
     return redirect(upload)
 
 

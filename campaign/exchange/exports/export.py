@@ -10,8 +10,9 @@ from campaign.exchange.archive.format import SUFFIX
 from campaign.exchange.archive.writer import write_archive
 from campaign.exchange.exports.markdown import write_recap
 from campaign.exchange.exports.spreadsheets import actions_listing, journal_listing, write_csv
+from campaign.exchange.vault.writer import write_vault
 from campaign.rules.game import Listing
-from campaign.rules.prose import listed
+from campaign.rules.prose import a_or_an, listed
 from campaign.rules.refusals import Forbidden, Invalid
 from campaign.rules.values import quoted
 from campaign.viewer import Viewer
@@ -22,6 +23,7 @@ FORMATS = {
     "csv": (".csv", "text/csv; charset=utf-8"),
     "xlsx": (".xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"),
     "markdown": (".md", "text/markdown; charset=utf-8"),
+    "vault": (".zip", "application/zip"),
     "html": (".html", "text/html; charset=utf-8"),
 }
 
@@ -48,8 +50,8 @@ class Export:
             raise Invalid(f"The format is {listed(FORMATS, 'or')}.", "format")
         if self.format == "archive" and not self.viewer.is_gm:
             raise Forbidden("An archive holds the GM’s secrets, so only a GM may have one.")
-        if self.format == "archive" and self.session is not None:
-            raise Invalid("An archive holds the whole campaign, never one session.", "session")
+        if self.format in ("archive", "vault") and self.session is not None:
+            raise Invalid(f"{a_or_an(self.format, 'A')} holds the whole campaign, never one session.", "session")
         if self.sheet and self.format not in ("csv", "xlsx"):
             raise Invalid("Only csv and xlsx have sheets.", "sheet")
         if self.sheet and self.sheet not in (sheets := [*self._sheets, ACTIONS]):
@@ -61,7 +63,9 @@ class Export:
 
     @property
     def file_name(self) -> str:
-        about = {"csv": self.sheet or JOURNAL, "markdown": "recap", "html": "chronicle"}.get(self.format, self.sheet)
+        about = {"csv": self.sheet or JOURNAL, "markdown": "recap", "html": "chronicle", "vault": "vault"}.get(
+            self.format, self.sheet
+        )
         session = None if self.session is None else f"session-{self.session}"
         return "-".join(filter(None, (self.viewer.campaign.slug, about, session, self.tag))) + FORMATS[self.format][0]
 
@@ -82,6 +86,8 @@ class Export:
                 write_xlsx(map(self._listing, [self.sheet] if self.sheet else self._sheets), out)
             case "markdown":
                 write_recap(self.viewer, self.session, out, self.copy)
+            case "vault":
+                write_vault(self.viewer, out, self.copy)
             case "html":
                 # It is drawn with the site's own templates, of which this package knows nothing.
                 import_string(settings.CHRONICLE_WRITER)(self.viewer, self.session, out, self.copy)

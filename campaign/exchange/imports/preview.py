@@ -30,6 +30,8 @@ class Choices(Struct, frozen=True, kw_only=True):
     overrule: str = ""
     clock: bool = False  # whether its game dates set the game's clock
     calendar: str = ""
+    public: list[str] = []  # the folders of notes that the players may read, with those inside them
+    folders: list[str] = []  # the same as they are ticked, each by itself
 
 
 class Question(Struct, frozen=True):
@@ -86,6 +88,17 @@ class NewName(Struct):
     alike: list[str] = []  # the names that it may be another spelling of
 
 
+class Folder(Struct):
+    path: str  # "." for the top one
+    files: int = 0
+    withheld: int = 0  # that no tick would share
+    shared: int = 0  # that the players can read already
+
+    @property
+    def can_be_shared(self) -> bool:
+        return self.files > self.withheld + self.shared
+
+
 class Preview(Struct, kw_only=True):
     encoding: Question | None = None  # how a file that is not Unicode was read, and the other ways
     tabs: list[str] = []
@@ -115,6 +128,14 @@ class Preview(Struct, kw_only=True):
     count_headings: list[str] = []
     counts: list[list[str]] = []
     batch: str = ""  # once it has been imported
+    can_be_taken_back: bool = True  # which it cannot if it only shared what was there
+
+    is_vault: bool = False  # Its rows are files.
+    folders: list[Folder] = []
+    pages: int = 0
+    links: int = 0
+    updated: int = 0  # files that take an earlier version's place
+    shared: int = 0  # files that the players get
 
     @property
     def is_readable(self) -> bool:
@@ -122,6 +143,10 @@ class Preview(Struct, kw_only=True):
 
     def can_be_imported(self, choices: Choices) -> bool:
         return self.is_readable and bool(choices.overrule or not self.objections.count)
+
+    @property
+    def can_be_shared(self) -> bool:
+        return any(folder.can_be_shared for folder in self.folders)
 
     @property
     def suggestions(self) -> list[NewName]:

@@ -10,6 +10,7 @@ from campaign.rules.refusals import Invalid
 
 MEGABYTE = 1024 * 1024
 MAX_BYTES = 10 * MEGABYTE
+ZIP = b"PK\x03\x04"
 UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
 OLDER_ENCODINGS = {
     "windows-1252": "Western European",

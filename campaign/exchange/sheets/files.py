@@ -15,7 +15,7 @@ from itertools import islice
 from typing import Any
 
 from campaign.exchange.imports.preview import Question
-from campaign.exchange.imports.text import MEGABYTE, check_size, decode
+from campaign.exchange.imports.text import MEGABYTE, ZIP, check_size, decode
 from campaign.rules.refusals import Invalid
 
 # Each limit is far above a real campaign's.
@@ -31,7 +31,6 @@ ODD_SPACES = re.compile(r"[\u00a0\u2009\u202f]")
 FORMULA_GUARD = re.compile(r"""(?:^|(?<=[;\t\n]))'(?=[ "]*[=+\-@])""")  # as our own CSV has it
 DASHES = "-–—"
 
-ZIP = b"PK\x03\x04"
 OTHER_FILES = {
     b"\xd0\xcf\x11\xe0": "an old Excel workbook, or one with a password",
     b"%PDF-": "a PDF",

@@ -1,24 +1,20 @@
-"""Previews a sheet, or imports it, all or nothing. Both do the very same work, so the preview cannot mislead."""
+"""Imports a sheet: each row that is new is played, with whatever names it brings in."""
 
-import dataclasses
-import secrets
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from copy import deepcopy
+from functools import cached_property
 from typing import Any
 
-from campaign.exchange.imports.batches import imports_of, name_batch, row_id, rows_of, sheet_of
+from campaign.exchange.imports.batches import Import, row_id, rows_of, sheet_of
+from campaign.exchange.imports.importer import Importer, Plan
 from campaign.exchange.imports.preview import Ask, Choices, NewName, Preview, Question
 from campaign.exchange.sheets.names import Spellings, Unnamed, likely_the_same
 from campaign.exchange.sheets.reading import read_sheet, rows_in_words
 from campaign.exchange.sheets.reimport import MarkedRow, Selection, select
 from campaign.exchange.sheets.rows import Row
 from campaign.exchange.sheets.vocabulary import Vocabulary
-from campaign.ledger import Draft, drafted
-from campaign.log import head
-from campaign.models import Campaign
-from campaign.rules.actor import Actor
+from campaign.ledger import Draft
 from campaign.rules.games import get_game
 from campaign.rules.names import Kind, fold, fold_name
 from campaign.rules.refusals import Invalid, Objection, Refusal
@@ -26,11 +22,6 @@ from campaign.rules.scene import no_dice
 from campaign.rules.sheet_hints import Request
 from campaign.rules.values import quoted
 from campaign.viewer import Viewer
-
-Report = Callable[[int, int, str], None]
-"""Takes how much is done, out of how much, and of what."""
-
-DISPUTES_TO_TELL = 10
 
 CREATED: tuple[Kind, ...] = ("character", "place")
 NAMES_TO_MATCH = 300
@@ -44,79 +35,31 @@ COUNTS = {
 }
 
 
-@dataclasses.dataclass(frozen=True)
-class Sheet:
-    name: str
-    data: bytes
-    token: str = dataclasses.field(default_factory=lambda: secrets.token_hex(6))  # Sent twice, it is imported once.
+class SheetImport(Importer[list[MarkedRow]]):
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(get_game(self.campaign.game), Viewer.of(self.campaign, self.actor).state)
 
+    def _read(self, preview: Preview) -> list[MarkedRow]:
+        self.report(0, 0, "Reading the sheet")
+        return [MarkedRow(row) for row in read_sheet(self.file.data, self.vocabulary, self.choices, preview)]
 
-class SheetImport:
-    def __init__(
-        self, campaign: Campaign, actor: Actor, sheet: Sheet, choices: Choices, report: Report = lambda *_: None
-    ) -> None:
-        self.campaign, self.actor, self.sheet, self.choices, self.report = campaign, actor, sheet, choices, report
-        self.vocabulary = Vocabulary(get_game(campaign.game), Viewer.of(campaign, actor).state)
-        self._preview = Preview()
+    def _plan(self, read: list[MarkedRow], viewer: Viewer, imports: list[Import], preview: Preview) -> Plan | None:
+        selection = select(viewer, read, self.file.name, imports, self.choices, preview)
 
-    def preview(self) -> Preview:
-        return self._run(commit=False)
+        def play(draft: Draft, preview: Preview) -> None:
+            for done in Drafting(draft, viewer, self.vocabulary, selection, self.choices, preview).play():
+                self.report(done, len(selection.rows), "Playing the rows")
 
-    def commit(self) -> Preview:
-        """The preview has a `batch` if the sheet was imported, and otherwise says why it was not."""
-        return self._run(commit=True)
+        return Plan(selection.sheet, selection.before, play) if selection.rows else None
 
-    def _run(self, *, commit: bool) -> Preview:
-        self._preview = as_read = Preview()
-        try:
-            self.report(0, 0, "Reading the sheet")
-            rows = [MarkedRow(row) for row in read_sheet(self.sheet.data, self.vocabulary, self.choices, as_read)]
-            # All of it is tried again: another import may have come first, and changed which rows are new.
-            head.until_done(self.campaign, lambda: self._attempt(rows, as_read, commit=commit))
-        except Ask as ask:
-            self._preview.question = ask.question
-        except Refusal as refusal:
-            self._preview.refusal = refusal.message
-        return self._preview
-
-    def _attempt(self, rows: list[MarkedRow], as_read: Preview, *, commit: bool) -> None:
-        self._preview = preview = deepcopy(as_read)
-        head.refresh(self.campaign)
-        began, viewer = self.campaign.head, Viewer.of(self.campaign, self.actor)
-        imports = imports_of(self.campaign)
-        if done := [each for each in imports if each.token == self.sheet.token[:12]]:
-            preview.batch, preview.rows = done[0].batch, len(rows_of(self.campaign, done))
-            return
-        selection = select(viewer, rows, self.sheet.name, imports, self.choices, preview)
-        if not selection.rows:
-            return
-        selected = deepcopy(preview)
-
-        def build(draft: Draft) -> None:
-            self._preview = deepcopy(selected)
-            self._play(draft, viewer, selection)
-
-        batch = name_batch(self.sheet.name, selection.sheet, self.sheet.token)
-        draft, _ = drafted(self.campaign, self.actor, build, batch=batch, before=selection.before)
-        self._sum_up(draft, viewer)
-        if commit and self._preview.rows and self._preview.can_be_imported(self.choices):
-            if draft.revision.base.head != began:  # The rows were chosen on an older story than they were played on.
-                raise head.Overtaken
-            self.report(0, 0, "Writing the record")
-            draft.commit()
-            self._preview.batch = draft.batch
-
-    def _play(self, draft: Draft, viewer: Viewer, selection: Selection) -> None:
-        for done in Drafting(draft, viewer, self.vocabulary, selection, self.choices, self._preview).play():
-            self.report(done, len(selection.rows), "Playing the rows")
+    def _rows_in(self, done: list[Import]) -> int:
+        return len(rows_of(self.campaign, done))
 
     def _sum_up(self, draft: Draft, viewer: Viewer) -> None:
-        preview, hints = self._preview, self.vocabulary.hints
-        preview.count_headings = list(hints.count_headings)
-        preview.counts = hints.counts(viewer.game.report(draft.state))
-        words = dict(draft.disputes[:DISPUTES_TO_TELL])
-        preview.disputed.rows = [(item.text, words[item.id]) for item in viewer.journal.among(list(words))]
-        preview.disputed.count = len(draft.disputes)
+        super()._sum_up(draft, viewer)
+        self._preview.count_headings = list(self.vocabulary.hints.count_headings)
+        self._preview.counts = self.vocabulary.hints.counts(viewer.game.report(draft.state))
 
 
 class Drafting:

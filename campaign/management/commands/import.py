@@ -1,4 +1,4 @@
-"""`wellworn import`: a spreadsheet, all or nothing."""
+"""`wellworn import`: a spreadsheet or notes in Markdown, all or nothing."""
 
 import json
 import shlex
@@ -15,17 +15,22 @@ from rich.console import Console
 from rich.progress import Progress
 
 from campaign.campaigns import campaigns_called, create_campaign, delete_campaign, find_campaign
+from campaign.exchange.imports.importer import File, Report
 from campaign.exchange.imports.preview import Choices, Findings, Preview, Question
-from campaign.exchange.imports.text import MAX_BYTES, OLDER_ENCODINGS
+from campaign.exchange.imports.text import OLDER_ENCODINGS
 from campaign.exchange.sheets.cells import ORDERS
-from campaign.exchange.sheets.importer import COUNTS, UNKNOWN, Report, Sheet, SheetImport
+from campaign.exchange.sheets.importer import COUNTS, UNKNOWN
 from campaign.exchange.sheets.reimport import ANSWERS
+from campaign.exchange.vault.files import MAX_ZIP, zip_of_folder
+from campaign.exchange.vault.importer import importer_for
 from campaign.management.base import ProductCommand
 from campaign.management.reading import file_or_stdin
 from campaign.models import Campaign
 from campaign.rules.actor import COMMAND_LINE
 from campaign.rules.games import all_games
-from campaign.rules.prose import counted
+from campaign.rules.prose import counted, listed
+
+PRIVATE = "What is new is GM-only. To let the players read a folder: --public FOLDER"
 
 
 def pair(text: str) -> tuple[str, str]:
@@ -36,12 +41,19 @@ def pair(text: str) -> tuple[str, str]:
 
 
 class Command(ProductCommand):
-    help = "Bring in a spreadsheet: CSV, TSV or XLSX."
+    help = "Bring in a spreadsheet (CSV, TSV or XLSX), or notes in Markdown: a file, a zip or a folder."
 
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument
         add("name", metavar="NAME", help="the campaign")
-        add("file", metavar="FILE", help="the sheet, or - for standard input")
+        add("file", metavar="FILE", help="the sheet or the notes, or - for standard input")
+        add(
+            "--public",
+            action="append",
+            default=[],
+            metavar="FOLDER",
+            help="a folder of notes that the players may read; repeat it for several, or give . for all",
+        )
         add("--dry-run", action="store_true", help="show what it would do, and record nothing")
         add("--overrule", metavar="REASON", default="", help="accept the rows that go against the rules, as played")
         add(
@@ -64,7 +76,7 @@ class Command(ProductCommand):
         add("--earlier", choices=ANSWERS, default="", help="what to do if the sheet differs from its earlier import")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        sheet, choices = _read(options["file"]), _choices(options)
+        file, choices = _read(options["file"]), _choices(options)
         name, game = options["name"], options["game"]
         is_new = bool(game) and not campaigns_called(name)
         campaign = create_campaign(name, game) if is_new else find_campaign(name)
@@ -72,7 +84,7 @@ class Command(ProductCommand):
             raise CommandError(f"{campaign.name} is a campaign of {campaign.game}, not {game}.")
         try:
             with _progress_bar() as report:
-                work = SheetImport(campaign, COMMAND_LINE, sheet, choices, report)
+                work = importer_for(file)(campaign, COMMAND_LINE, file, choices, report)
                 preview = work.preview() if options["dry_run"] else work.commit()
         finally:
             if is_new and not Campaign.objects.get(pk=campaign.pk).head:
@@ -91,16 +103,18 @@ class Command(ProductCommand):
             raise CommandError("Nothing was imported.")
 
 
-def _read(file: str) -> Sheet:
+def _read(file: str) -> File:
     """One byte past the limit is enough to refuse it."""
+    if file != "-" and Path(file).is_dir():
+        return File(Path(file).resolve().name + "/", zip_of_folder(Path(file)))
     with file_or_stdin(file) as source:
-        return Sheet("" if file == "-" else Path(file).name, source.read(MAX_BYTES + 1))
+        return File("" if file == "-" else Path(file).name, source.read(MAX_ZIP + 1))
 
 
 def _choices(options: dict[str, Any]) -> Choices:
     return Choices(
         **{name: options[name] for name in ("before", "header_row", "tabs", "party", "dates", "encoding", "earlier")},
-        **{name: options[name] for name in ("clock", "calendar", "unknown", "counts")},
+        **{name: options[name] for name in ("clock", "calendar", "unknown", "counts", "public")},
         columns={heading: field.lower() for heading, field in options["column"]},
         columns_must_exist=True,
         merges={name: into for name, into in options["merge"] if into},
@@ -139,7 +153,7 @@ def obstacles(preview: Preview, *, overruled: bool) -> Iterator[str]:
     if preview.question:
         yield from preview.differences
         yield from _question(preview.question)
-    yield from _findings(preview.problems, "")
+    yield from _findings(preview.problems, "", "" if preview.is_vault else "Row ")
     if preview.lacks_who:
         yield "To say who is meant where a row names nobody: --party NAMES"
     yield from _findings(preview.objections, ", overruled" if overruled else ", objection")
@@ -148,20 +162,32 @@ def obstacles(preview: Preview, *, overruled: bool) -> Iterator[str]:
 
 
 def outcome(preview: Preview) -> Iterator[str]:
-    known = f" {counted(preview.known_rows, 'row')} had been imported before." if preview.known_rows else ""
+    known = (
+        f" {counted(preview.known_rows, 'file' if preview.is_vault else 'row')} had been imported before."
+        if preview.known_rows
+        else ""
+    )
     if not preview.rows:
         yield f"Nothing new to import.{known}"
         return
     sessions = f" in {counted(preview.sessions, 'new session')}" if preview.sessions else ""
     place = f", before session {preview.before_session}" if preview.before_session else ""
-    yield f"{'Imported' if preview.batch else 'Would import'} {counted(preview.rows, 'row')}{sessions}{place}.{known}"
+    what = _notes(preview) if preview.is_vault else f"{counted(preview.rows, 'row')}{sessions}{place}"
+    yield f"{'Imported' if preview.batch else 'Would import'} {what}.{known}"
+    if preview.is_vault:
+        yield f"For the players: {counted(preview.shared, 'file')}." if preview.shared else PRIVATE
     for kind, names in groupby(preview.new_names, lambda new: new.kind):
         yield f"New {kind}s: {', '.join(f'{new.name} ({new.detail})' if new.detail else new.name for new in names)}"
     yield from (f"Disputed: {entry} {why}" for entry, why in preview.disputed.rows)
     if preview.counts:
         yield from _table([preview.count_headings, *preview.counts])
-    if preview.batch:
+    if preview.batch and preview.can_be_taken_back:
         yield f"To take it back, record: {json.dumps({'action': 'retract', 'batch': preview.batch})}"
+
+
+def _notes(preview: Preview) -> str:
+    held = listed(map(counted, (preview.sessions, preview.pages, preview.links), ("session", "page", "link")))
+    return f"{counted(preview.rows, 'file')}: {held}" + f". {preview.updated:,} had changed" * bool(preview.updated)
 
 
 def _question(question: Question) -> Iterator[str]:
@@ -170,8 +196,8 @@ def _question(question: Question) -> Iterator[str]:
         yield f"  --{question.choice} {shlex.quote(answer)}  {wording}".rstrip()
 
 
-def _findings(findings: Findings, kind: str) -> Iterator[str]:
-    yield from (f"Row {row}{kind}: {message}" for row, message in findings.rows)
+def _findings(findings: Findings, kind: str, what: str = "Row ") -> Iterator[str]:
+    yield from (f"{what}{row}{kind}: {message}" for row, message in findings.rows)
     if findings.unlisted:
         yield f"And {findings.unlisted:,} more."
 

@@ -16,7 +16,7 @@ from tracker.web.access import for_the_players, with_secrets
 
 
 class Command(ProductCommand):
-    help = "Write a campaign out as an archive, a spreadsheet, a recap or a chronicle."
+    help = "Write a campaign out as an archive, a spreadsheet, a recap, a vault of Markdown files or a chronicle."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("name", metavar="NAME")

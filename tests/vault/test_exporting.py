@@ -1,0 +1,74 @@
+import re
+
+import pytest
+
+from campaign.campaigns import create_campaign
+from tests.vault.samples import VAULT, bring, descriptions, exported, gm, players, summaries, titles
+from tests.vault.test_importing import do
+
+SECRETS = ("Crypt", "Orsino", "watched", "traitor", "midsummer", "revenge", "Guido", "Hush", "Plot")
+AWKWARD = ("CON", "Who? Me: *no*", "a/b", "A:B", "index", "Dr. No.", "Session 2", "火" * 100)
+
+
+@pytest.fixture
+def played(campaign):
+    do(campaign, "character", name="Amiel")
+    do(campaign, "character", name="Orsino", gm_only=True)
+    for name in ("Old Mill", "Gate"):
+        do(campaign, "place", name=name)
+    do(campaign, "place", name="Crypt", entrance="secret", note="Hush, a bolt hole.")
+    bring(campaign, VAULT, public=["."])
+    do(campaign, "session", title="To the Crypt %%Hush%%")
+    trip = {"who": ["Amiel"], "from": "Old Mill", "outcome": "arrived"}
+    do(campaign, "trip", **trip, to="Gate", note="Easy. %%Hush, never closed")
+    do(campaign, "note", text="Then %%Hush again, [[Crypt]]%% we saw Orsino near [[Crypt|a door]].")
+    do(campaign, "trip", **trip, to="Crypt", gm_only=True, overrule="Hush")
+    do(campaign, "note", text="Hush.\n\nHush, at length. <!-- Hush", gm_only=True)
+    do(campaign, "page", name="Madame Sel", text="Hush: a spy.", aliases=["Sel", "Hush Sel"], gm_only=True)
+    do(campaign, "page", name="Crypt", text="Hush, it is damp.")
+    for name in AWKWARD:
+        do(campaign, "page", name=name, text=f"| Who |\n|---|\n| [[Madame Sel\\|her]] |\n\nAbout {name}")
+    return campaign
+
+
+def test_every_name_is_legal_and_distinct_and_every_link_leads_to_a_file(played):
+    files = exported(gm(played))
+    stems = [name.rpartition("/")[2].removesuffix(".md") for name in files]
+    assert len({stem.casefold() for stem in stems}) == len(stems)
+    assert not [s for s in stems if re.search(r'[<>:"\\|?*#]|[. ]$|^con$', s, re.I) or len(s.encode()) > 200]
+    assert {*re.findall(r"\[\[([^\]|\\]+)", "".join(files.values()))} == set(stems) - {"Isarn index"}
+    assert "previous: '[[Session 2]]'\nnext: '[[Session 11]]'" in files["Sessions/Session 10.md"]
+    assert re.search(r"^\| \[\[.*\]\] – \[\[.*\]\] \| 1 \|", files["Characters/Amiel.md"], re.MULTILINE)
+    assert "| [[Madame Sel\\|her]] |" in files["Pages/CON_.md"]
+
+
+def test_the_players_copy_has_no_trace_of_a_secret(played):
+    assert not [word for word in SECRETS if word in str(exported(players(played)))]
+
+
+def test_out_and_in_again_loses_no_word_and_keeps_every_secret(played):
+    again = create_campaign("Again", "sewers")
+    preview = bring(again, exported(gm(played)), public=["."])
+    assert preview.batch
+
+    def words(viewer):
+        return {
+            word for item in viewer.journal.all() for each in item.readings for word in re.findall(r"\w+", each.written)
+        }
+
+    def seen(viewer):
+        return str([exported(viewer), [item.report() for item in viewer.journal.all()], viewer.report()])
+
+    assert words(gm(played)) <= words(gm(again))
+    assert [word for word in SECRETS if word in seen(gm(again))] == list(SECRETS)
+    assert not [word for word in SECRETS if word in seen(players(again))]
+    assert descriptions(players(played)).items() <= descriptions(players(again)).items() | {
+        ("Old Mill", "It still turns.\n\nplan.png")
+    }
+    assert titles(players(again)) == titles(players(played))
+    assert "We met the widow again." in dict(summaries(players(again)))[10]
+
+
+def test_a_character_in_the_sewers_has_a_table_too(sewers):
+    do(sewers, "character", name="Odo")
+    assert re.search(r"\| Stench \|.*\n\| --- ", exported(players(sewers))["Characters/Odo.md"])

@@ -1,0 +1,248 @@
+import datetime
+import unicodedata
+import zipfile
+
+import pytest
+from django.core.management import CommandError, call_command
+
+from campaign import ledger
+from campaign.campaigns import create_campaign
+from campaign.exchange.vault.files import MAX_FILES, MAX_TEXT
+from campaign.models import Campaign
+from campaign.pages import Pages
+from campaign.rules.actor import COMMAND_LINE
+from tests.vault.samples import VAULT, bring, descriptions, gm, players, summaries, titles, zipped
+
+SEL, WEIR = "People/Madame Sel.md", "Sessions/Session 10 - The Weir.md"
+
+
+def do(campaign, action, **fields):
+    return ledger.record(Campaign.objects.get(pk=campaign.pk), COMMAND_LINE, {"action": action, **fields}).id
+
+
+def everything(viewer):
+    return summaries(viewer), titles(viewer), descriptions(viewer), Pages(viewer).all()
+
+
+def assert_it_rebuilds_alike(campaign):
+    before = [everything(reader(campaign)) for reader in (gm, players)]
+    call_command("verify")
+    call_command("rebuild", campaign.name)
+    assert [everything(reader(campaign)) for reader in (gm, players)] == before
+
+
+@pytest.mark.parametrize("game", ["catacombs", "sewers"])
+def test_files_become_summaries_in_order_of_number_and_pages_of_their_kind(db, game):
+    campaign = create_campaign("Isarn", game)
+    preview = bring(campaign, VAULT)
+    viewer = gm(campaign)
+    assert (preview.sessions, preview.pages, preview.links) == (3, 5, 3)
+    assert preview.left_out == [
+        "The file “Places/Old Mill/plan.png”: not Markdown.",
+        "The file “Templates/Person.md”: a template.",
+    ]
+    assert summaries(viewer) == [
+        (0, "# Beginnings\n\nWe agreed on a city."),
+        (2, "# Low Water\n\nDown to the mill. %%It is watched.%%"),
+        (2, "## Session 2.5: Interlude\n\nBrune went shopping."),
+        (10, "# The Weir\n\nWe met the widow again."),
+    ]
+    assert titles(viewer) == {2: "Low Water", 10: "The Weir"}
+    assert viewer.journal.sessions()[1].play.action.date == datetime.date(2026, 3, 14)
+    kinds = {"Guido": "People", "Madame Sel": "person", "Old Mill": "Places", "Plot": "GM", "Zoé 🦊": "People"}
+    assert {each.name: each.kind for each in Pages(viewer).all()} == kinds
+    assert len(Pages(viewer).mentions("Madame Sel").passages) == 2
+    assert not viewer.state.names
+    assert everything(players(campaign)) == ([], {2: "", 10: ""}, {}, [])
+
+
+def test_the_players_read_only_the_folders_named_and_never_what_is_marked_private(campaign):
+    bring(campaign, VAULT, public=["places"])
+    assert list(descriptions(players(campaign))) == ["Old Mill"]
+    bring(campaign, VAULT, public=["."])
+    assert descriptions(players(campaign)) == {
+        "Madame Sel": "She sells salt.",
+        "Old Mill": "It still turns.\n\nplan.png",
+        "Zoé 🦊": "A fence, who owes Sel money.",
+    }
+    assert "motive: revenge" in descriptions(gm(campaign))["Madame Sel"]
+    assert [item.text for item in players(campaign).journal.sessions()] == [
+        "Session 2 began: Low Water",
+        "Session 10 began: The Weir",
+    ]
+    assert "Did you mean “People”" in bring(campaign, VAULT, public=["Peeple"]).refusal
+    assert_it_rebuilds_alike(campaign)
+
+
+def test_summaries_go_into_the_sessions_that_were_played_while_play_goes_on(campaign):
+    for number in (1, 3, 12):
+        do(campaign, "session", number=number, title=f"Mine {number}")
+        do(campaign, "note", text=f"Played {number}")
+    meanwhile = ["Meanwhile"]
+
+    def play(done, total, step):
+        if step == "Writing the record" and meanwhile:
+            do(campaign, "note", text=meanwhile.pop())
+
+    bring(campaign, {f"Session {n}.md": f"Told {n}" for n in (13, 12, 3, 2, 1)} | {"Mill.md": "Turns."}, report=play)
+    story = [(item.session, item.text) for item in gm(campaign).journal.all() if item.action == "note"]
+    assert story == [
+        *[(1, "Played 1"), (1, "Told 1"), (2, "Told 2"), (3, "Played 3"), (3, "Told 3")],
+        *[(12, "Played 12"), (12, "Told 12"), (13, "Told 13"), (13, "Meanwhile")],
+    ]
+    meanwhile.append("Again")
+    bring(campaign, {"Session 1.md": "Retold", "Session 3.md": "Told 3"}, report=play)
+    assert summaries(gm(campaign))[:2] == [(1, "Retold"), (2, "Told 2")]
+    assert titles(gm(campaign))[3] == "Mine 3"
+    assert_it_rebuilds_alike(campaign)
+
+
+def test_importing_again_updates_what_changed_and_taking_that_back_brings_the_old_words_back(campaign):
+    first = bring(campaign, VAULT, public=["Sessions"])
+    before = [everything(reader(campaign)) for reader in (gm, players)]
+    assert not bring(campaign, zipped(VAULT, "Another name/")).batch
+    changed = VAULT | {SEL: "She sells pepper.", WEIR: "---\ndate: 2026-03-15\n---\nAnew.", "People/Odo.md": "New."}
+    second = bring(campaign, changed, public=["Places"])
+    assert (second.rows, second.updated) == (4, 2)
+    assert summaries(players(campaign))[-1:] == summaries(gm(campaign))[3:] == [(10, "Anew.")]
+    assert gm(campaign).journal.sessions()[1].play.action.date.day == 15
+    assert descriptions(gm(campaign))["Madame Sel"] == "She sells pepper."
+    assert list(descriptions(players(campaign))) == ["Old Mill"]
+    after = [everything(reader(campaign)) for reader in (gm, players)]
+    assert not bring(campaign, changed).batch
+
+    taking_back = do(campaign, "retract", batch=second.batch)
+    assert [everything(reader(campaign)) for reader in (gm, players)] == before
+    do(campaign, "undo", entry=taking_back)
+    assert [everything(reader(campaign)) for reader in (gm, players)] == after
+    for each in (first, second):
+        do(campaign, "retract", batch=each.batch)
+    assert everything(gm(campaign)) == ([], {}, {}, [])
+    assert_it_rebuilds_alike(campaign)
+    bring(campaign, VAULT, public=["Sessions"])
+    assert [everything(reader(campaign)) for reader in (gm, players)] == before
+
+
+def test_importing_again_neither_undoes_nor_widens_what_the_gm_shared_or_hid(campaign):
+    bring(campaign, VAULT, public=["Places"])
+    pages = Pages(gm(campaign))
+    do(campaign, "reveal", entry=pages.descriptions("Guido").secret.id)
+    do(campaign, "hide", entry=pages.descriptions("Old Mill").public.id)
+    for ending in ("", "More.", "Yet more."):
+        again = {name: text + ending if name.endswith(".md") else text for name, text in VAULT.items()}
+        bring(campaign, again, public=["Places"])
+        assert descriptions(players(campaign)) == {"Guido": f"He is the traitor.\n{ending}".strip()}
+
+
+def test_a_namesake_never_takes_the_place_of_a_shared_page(campaign):
+    files = {"Places/Mill.md": "It turns.", "Log.md": "[[Inns/Mill|The inn]] and [[Places/Mill]]"}
+    bring(campaign, files, public=["Places"])
+    preview = bring(campaign, files | {"Inns/Mill.md": "A front for the guild."})
+    assert "“Inns/Mill.md”: another file has that name, so its page is called “Mill (Inns)”." in preview.remarks
+    assert descriptions(gm(campaign))["Mill (Inns)"] == "A front for the guild."
+    bring(campaign, b"Haunted.", name="Mill.md")
+    assert descriptions(players(campaign)) == {"Mill": "It turns."}
+
+
+def test_a_file_describes_a_place_that_exists_and_keeps_a_hidden_one_hidden(campaign):
+    do(campaign, "place", name="Old Mill")
+    do(campaign, "character", name="Madame Sel", gm_only=True)
+    assert bring(campaign, VAULT, public=["."]).batch
+    assert len(gm(campaign).state.names) == 2
+    assert descriptions(players(campaign)).keys() == {"Old Mill", "Zoé 🦊"}
+
+
+def test_each_heading_of_one_long_file_is_a_session_unless_it_is_in_a_secret(campaign):
+    text = (
+        "# Our story\n\n## **Session 2 \\- Flood (2026-01-30)** {#flood}\n\nWet.\n\n### Loot\n\nGold.\n"
+        "%%\n## Session 3\nThey die.\n%%\n\n## Session 1: Dry\n\nDust.\n\n# Cast\n\nOdo.\n"
+    )
+    bring(campaign, text.encode(), name="Story.md", public=["."])
+    viewer = players(campaign)
+    assert summaries(viewer) == [(1, "Dust."), (2, "Wet.\n\n### Loot\n\nGold.")]
+    assert titles(viewer) == {1: "Dry", 2: "Flood"}
+    assert descriptions(viewer) == {"Story": "# Our story\n\n# Cast\n\nOdo."}
+
+
+def test_a_page_with_headings_for_sessions_or_rooms_stays_a_page(campaign):
+    files = {"Odo.md": "## Session 1\nMet.\n## Session 2\nLost.", "Crypt.md": "## 1 - Door\nA.\n## 2 - Hall\nB."}
+    bring(campaign, files | {"001 - Start.md": "Go."})
+    assert (titles(gm(campaign)), list(descriptions(gm(campaign)))) == ({1: "Start"}, ["Crypt", "Odo"])
+
+
+def test_a_text_too_long_for_one_entry_loses_no_word_and_no_secret(campaign):
+    text = "Open.\n\n%%" + "Hush hush.\n\n" * 20_000 + "%% End."
+    assert bring(campaign, {"S1.md": text}, public=["."]).batch
+    assert sum(text.count("Hush") for _, text in summaries(gm(campaign))) == 20_000
+    assert summaries(players(campaign)) == [(1, "Open.")]
+    bring(campaign, {"S1.md": "Short."})
+    assert summaries(gm(campaign)) == [(1, "Short.")]
+
+
+def saved(change=lambda text: text, rename=lambda name: name):
+    return {rename(name): change(text) if isinstance(text, str) else text for name, text in VAULT.items()}
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        zipped(saved(lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"))),
+        zipped(saved(lambda text: text.encode("utf-16"))),
+        zipped(saved(rename=lambda name: unicodedata.normalize("NFD", name))),
+        zipped(saved(rename=lambda name: name.replace("/", "\\"))),
+        zipped(saved(rename=lambda name: f"Isarn/{name}") | {"__MACOSX/Isarn/._Plot.md": b"\0\5"}),
+        zipped(saved(rename=lambda name: f"../../{name}") | {"Empty.md": ""}),
+    ],
+    ids=["windows", "utf-16", "decomposed", "backslashes", "macos", "dots"],
+)
+def test_files_as_people_save_them_read_as_clean_ones_do(campaign, sewers, data):
+    bring(campaign, VAULT, public=["People"])
+    bring(sewers, data, public=["People"])
+    assert [everything(reader(sewers)) for reader in (gm, players)] == [everything(r(campaign)) for r in (gm, players)]
+
+
+@pytest.mark.parametrize("front", ["title: a: b: [", "a: " + "[" * 5000, "a: *nowhere"])
+def test_front_matter_that_is_not_yaml_is_named_kept_and_private(campaign, front):
+    preview = bring(campaign, {"Odo.md": f"---\n{front}\n---\nA monk."}, public=["."])
+    assert preview.remarks[0].startswith("“Odo.md”: its front matter is not valid YAML")
+    assert front in descriptions(gm(campaign))["Odo"]
+    assert not descriptions(players(campaign))
+
+
+def test_front_matter_makes_no_objects_and_follows_no_aliases(campaign):
+    bomb = "".join(f"k{n + 1}: &k{n + 1} [{f'*k{n},' * 9}]\n" for n in range(30))
+    front = f"k0: &k0 [x]\n{bomb}aliases: *k30\ntype: !!python/name:os.system monk\n"
+    assert bring(campaign, {"Odo.md": f"---\n{front}---\nA monk."}).batch
+    assert [(each.kind, each.aliases) for each in Pages(gm(campaign)).all()] == [("monk", ())]
+
+
+@pytest.mark.parametrize(
+    ("name", "make", "cause"),
+    [
+        ("Notes.docx", lambda: zipped({"word/document.xml": "<w/>"}), "File, Download, Markdown"),
+        ("notes.zip", lambda: zipped({"a.docx": "x"}), "File, Download, Markdown"),
+        ("notes.zip", lambda: zipped(VAULT)[:-40], "damaged or cut off"),
+        ("notes.zip", lambda: zipped({"a.md": "x"}, method=zipfile.ZIP_BZIP2), "packed in an unusual way"),
+        ("notes.zip", lambda: zipped({f"{n}.md": "" for n in range(MAX_FILES + 1)}), "more than 5,000 Markdown"),
+        ("notes.zip", lambda: zipped({"a.md": bytes(MAX_TEXT + 1)}), "more than 50 MB"),
+    ],
+)
+def test_what_cannot_be_read_is_refused_with_its_cause(campaign, name, make, cause):
+    preview = bring(campaign, make(), name=name)
+    assert cause in preview.refusal + str(preview.problems.rows)
+    assert not campaign.entries.exists()
+
+
+def test_the_command_takes_a_folder(campaign, tmp_path, capsys):
+    with zipfile.ZipFile(tmp_path / "notes.zip", "w") as package:
+        for name, text in VAULT.items():
+            package.writestr(name, text)
+        package.extractall(tmp_path / "Isarn")
+    call_command("import", "Isarn", str(tmp_path / "Isarn"), "--public", "People", "--public", "Places/")
+    out, err = capsys.readouterr()
+    assert "Imported 9 files: 3 sessions, 5 pages and 3 links.\nFor the players: 3 files." in out
+    assert "Left out: the file “Places/Old Mill/plan.png”" in err
+    call_command("import", "Isarn", str(tmp_path / "notes.zip"))
+    assert "Nothing new to import. 9 files had been imported before." in capsys.readouterr().out
+    with pytest.raises(CommandError):
+        call_command("import", "Isarn", str(tmp_path / "Isarn"), "--public", "Nowhere")

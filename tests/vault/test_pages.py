@@ -1,0 +1,28 @@
+from tests.sheets.test_pages import Visit
+from tests.vault.samples import VAULT, descriptions, gm, players, zipped
+
+
+def ticks(visit, *paths):
+    return [number for number, folder in enumerate(visit.page.context["preview"].folders) if folder.path in paths]
+
+
+def test_notes_are_previewed_imported_shared_a_folder_at_a_time_and_taken_back(campaign):
+    visit = Visit(campaign)
+    page = visit.upload(zipped(VAULT, "Isarn/"), "Isarn.zip")
+    assert "Import 9 files" in page
+    assert "Places/Old Mill/plan.png" in page
+    assert not campaign.entries.exists()
+    assert "9 files are in the record" in visit.confirm(folders=ticks(visit, "Places/Old Mill", "GM"))
+    batch = visit.page.context["preview"].batch
+    assert list(descriptions(players(campaign))) == ["Old Mill"]
+
+    assert "Share the ticked folders" in visit.upload(zipped(VAULT), "Isarn.zip")
+    assert "The players can now read 2 of them" in visit.confirm(folders=ticks(visit, "People"))
+    assert list(descriptions(players(campaign))) == ["Madame Sel", "Old Mill", "Zoé 🦊"]
+    visit.take_back(batch)
+    assert not descriptions(gm(campaign))
+
+
+def test_a_word_file_is_refused_at_once_with_how_to_save_it(campaign):
+    assert "File, Download, Markdown" in Visit(campaign).upload(zipped({"word/document.xml": "<w/>"}), "Notes.docx")
+    assert not campaign.sheet_uploads.exists()
