@@ -27,7 +27,7 @@ from campaign.rules.play import UNNAMED, Namer, Play
 from campaign.rules.prose import listed
 from campaign.rules.refusals import Invalid
 from campaign.rules.state import SECRET_PLACE, State
-from campaign.rules.text import Reader, Reading, relinked, without_secrets
+from campaign.rules.text import Reader, Reading, relinked, unticked, without_secrets
 from campaign.rules.timing import Timing
 from campaign.rules.values import UNSTORABLE, quoted
 from campaign.search import Filters, Search
@@ -106,6 +106,11 @@ class Version:
         """One of its texts, cut to about `most` characters."""
         stored = self._texts.get(field)
         return self._reader.read(stored, most) if stored and not self._hangs_on_a_secret else Reading()
+
+    def unticked(self) -> list[tuple[int, Reading]]:
+        """The empty boxes of its text, each with its index there. Only for whoever may read all of it."""
+        items = unticked(self._texts.get("text", "")) if self.privy else []
+        return [(index, self._reader.read(words)) for index, words in items]
 
     @property
     def readings(self) -> list[Reading]:
@@ -444,9 +449,10 @@ class Journal:
         found = lines.read_without_entries(self.viewer.lines.filter(session__range=(first, last), retracted=False))
         return self._tell([line for line in sorted(found, key=_ORDER) if line.order <= self.end])
 
-    def filed(self, numbers: Collection[int] | None = None) -> list[JournalItem]:
+    def filed(self, numbers: Collection[int] | None = None, *, after: JournalItem | None = None) -> list[JournalItem]:
         """The standing notes that name the session which they are for: one of these, or any."""
-        notes = self.viewer.lines.filter(action="note", retracted=False, order__lte=self.end)
+        start = after._line.order if after else START
+        notes = self.viewer.lines.filter(action="note", retracted=False, order__gt=start, order__lte=self.end)
         term = "" if numbers is None else f"({'|'.join(map(str, numbers))}) "
         found = notes.filter(subjects__startswith=f" {FILED}").filter(subjects__regex=f"^ {FILED}{term}")
         return self._tell(sorted(lines.read_without_entries(found), key=_ORDER))
@@ -463,7 +469,7 @@ class Journal:
             stage.states = states
             yield stage
 
-    def replay(self, played: Sequence[PlayedLine]) -> Iterator[tuple[PlayedLine, Any]]:
+    def replay(self, played: Sequence[PlayedLine | JournalItem]) -> Iterator[tuple[PlayedLine | JournalItem, Any]]:
         """Each of an unbroken run of lines, with the state that it leaves. It is one state, changed in place.
 
         For a player it is the table's and is not redacted, which would copy it. So take from it only figures, and only

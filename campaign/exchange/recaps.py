@@ -2,23 +2,29 @@
 
 import datetime
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import groupby, pairwise
+from operator import attrgetter
 from typing import NamedTuple
 
 from campaign.journal import JournalItem, PlayedLine, Version
-from campaign.rules.names import kind_of
+from campaign.rules.names import fold_name
+from campaign.rules.pages import Describe
 from campaign.rules.play import Namer
 from campaign.rules.prose import listed
-from campaign.rules.recaps import Evening, Figure, Plays, Section
+from campaign.rules.recaps import KINDS, Evening, Figure, Highlight, Plays, Recapping, Section
 from campaign.rules.refusals import Invalid
-from campaign.rules.shared import Retire
+from campaign.rules.shared import Retire, Return, tell_retire, tell_return
 from campaign.rules.state import State
 from campaign.rules.timing import Timing
 from campaign.search import Filters
 from campaign.viewer import Named, Viewer
 
-MOST_PAGES_NAMED = 12
+MOST_NAMED = 12
+MOST_IN_A_TALE = 6
+PEOPLE = ("person", "people", "npc", "npcs")
+"""The kinds of page that can be met."""
 
 
 class Note(NamedTuple):
@@ -33,11 +39,19 @@ class Note(NamedTuple):
         return self.told.action == "note" and not self.on
 
 
+class Telling(NamedTuple):
+    """What is worked out from a session's states, which are then let go: a page of recaps would hold two for each."""
+
+    moments: list[Highlight]
+    sections: list[Section]
+    cast: list[Named]
+
+
 class Recap:
-    def __init__(self, viewer: Viewer, opening: JournalItem | None) -> None:
-        """`opening` is the entry that began the session, or None for whatever came before the first."""
+    def __init__(self, viewer: Viewer, opening: JournalItem | None, number: int = 0) -> None:
+        """`opening` is the entry that began it. What came before the first session has none, nor has one to come."""
         self.viewer, self.opening = viewer, opening
-        self.number: int = opening.session if opening else 0
+        self.number: int = opening.session if opening else number
         self.date: datetime.date | None = opening.play.action.date if opening else None
         self.game_date: str = (opening and opening.play.action.game_date) or ""
 
@@ -47,7 +61,8 @@ class Recap:
         if not self.opening or self.opening.told.action.title:
             return self.opening.told.action.title if self.opening else ""
         notes = ((line.id, line.play.action) for line in self.lines if line.action == "note")
-        headed = [entry for entry, note in notes if note.summary and note.text.startswith("# ")][:1]
+        own = ((entry, note) for entry, note in notes if note.summary and note.for_session is None)
+        headed = [entry for entry, note in own if note.text.startswith("# ")][:1]
         texts = (item.reading(most=400).written for item in self.viewer.journal.among(headed)) if headed else ()
         return next((text[2:].partition("\n")[0].strip() for text in texts if text.startswith("# ")), "")
 
@@ -56,18 +71,33 @@ class Recap:
         return f"{session_name(self.number)}: {self.title}" if self.title else session_name(self.number)
 
     @cached_property
-    def entries(self) -> list[JournalItem]:
-        everything = self.viewer.journal.all(Filters(session=self.number))
-        return [item for item in everything if not item.retracted and item.action != "session"]
+    def items(self) -> list[JournalItem]:
+        """All that stands of what was recorded in it. `tell_together` gets those of many sessions at once."""
+        return self.viewer.journal.told(self.number, self.number)
 
     @cached_property
-    def lines(self) -> list[PlayedLine]:
-        """Every standing line, its opening included. `read_together` gets those of many sessions at once."""
-        return self.viewer.journal.played(self.number, self.number)
+    def entries(self) -> list[JournalItem]:
+        """Less its opening, and the summaries and preparation, which may be for another session."""
+        return [item for item in self.items if item.action != "session" and not item.role]
 
-    @property
-    def length(self) -> int:
-        return sum(line.action != "session" for line in self.lines)
+    @cached_property
+    def lines(self) -> Sequence[PlayedLine | JournalItem]:
+        """The same as `items`, for figures and days. They are cheaper without their words."""
+        return vars(self).get("items") or self.viewer.journal.played(self.number, self.number)
+
+    @cached_property
+    def written_later(self) -> list[JournalItem]:
+        return self.viewer.journal.filed([self.number], after=self.opening)
+
+    @cached_property
+    def summaries(self) -> list[JournalItem]:
+        """Those that the whole table reads come first."""
+        notes = {item.id: item for item in (*self.items, *self.written_later) if item.role == "summary"}
+        return sorted((each for each in notes.values() if each.filed_under == self.number), key=attrgetter("gm_only"))
+
+    @cached_property
+    def preparation(self) -> list[JournalItem]:
+        return [item for item in self.viewer.journal.filed([self.number]) if item.role == "preparation"]
 
     @cached_property
     def days(self) -> str:
@@ -82,11 +112,6 @@ class Recap:
                 last = last if last and last.ended > timing.ended and not sets_clock else timing
         return " to ".join(dict.fromkeys(each.moment.date for each in (first, last) if each))
 
-    @property
-    def after(self) -> Viewer:
-        """Ask only if it has entries."""
-        return self.viewer.after(self.entries[-1].id)
-
     @cached_property
     def plays(self) -> Plays:
         return [line.play for line in self.lines if line.action != "session"]
@@ -97,52 +122,88 @@ class Recap:
 
     @cached_property
     def notes(self) -> list[Note]:
-        return notes_in([self.opening, *self.entries] if self.opening else self.entries)
-
-    @property
-    def own_notes(self) -> list[Note]:
-        """Less those added to other entries, for a page that tells the entries too."""
-        return [note for note in self.notes if not note.on]
+        return notes_in(self.items)
 
     @cached_property
     def figures(self) -> list[Figure]:
         return list(self.viewer.game.recap.figures(self.plays, self.timings))
 
     @property
-    def sections(self) -> list[Section]:
-        return self._from_its_states[0]
+    def tale(self) -> list[Highlight]:
+        """In place of a summary: its chief moments, in the order that they happened."""
+        moments, sections, _ = self.telling
+        if self.summaries or not (moments or sections):
+            return []
+        if moments:
+            return sorted(moments[:MOST_IN_A_TALE], key=attrgetter("at"))
+        return [Highlight("usual", sentence, 0) for sentence in sections[0].sentences[:MOST_IN_A_TALE]]
 
     @property
-    def cast(self) -> list[Named]:
-        """As the session left them."""
-        return self._from_its_states[1]
+    def moments(self) -> list[Highlight]:
+        """By rank, less those that its tale tells."""
+        return self.telling.moments[len(self.tale) :]
+
+    @property
+    def sections(self) -> list[Section]:
+        """The rest, less what its tale tells."""
+        told = {moment.text for moment in self.tale}
+        rest = ((heading, [each for each in said if each not in told]) for heading, said in self.telling.sections)
+        return [Section(heading, said) for heading, said in rest if said]
 
     @cached_property
-    def _from_its_states(self) -> tuple[list[Section], list[Named]]:
-        """The states are read once and let go, or a page of recaps would hold a whole one for each."""
+    def telling(self) -> Telling:
+        return self.told_between(*self.viewer.journal.stages([self.items])) if self.entries else Telling([], [], [])
+
+    def told_between(self, before: Viewer, after: Viewer, *, briefly: bool = False) -> Telling:
+        """Told `briefly`, it has sections only where its tale needs them."""
+        namer, recap = Namer(self.viewer.now.name), self.viewer.game.recap
+        told = [item for item in self.entries if item.action != "note"]
+        evenings = [Evening([item.told for item in told], before.state, after.state, namer)]
+        if after.is_gm and after.states.public:
+            public = [item.told for item in told if not item.gm_only]
+            evenings.append(Evening(public, before.deciding(), after.deciding(), namer))
+        moments = [_moments(recap, evening) for evening in evenings]
+        is_enough = briefly and (moments[0] or self.summaries)
+        sections = [[] if is_enough else _sections(recap, evening) for evening in evenings]
+        known = {*(each.text for each in moments[-1]), *(each for part in sections[-1] for each in part.sentences)}
+
+        def marked(sentence: str) -> str:
+            """The GM may read this aloud, so whatever the table's recap does not say is marked."""
+            return sentence if sentence in known else f"{sentence} (GM-only)"
+
+        return Telling(
+            [moment._replace(text=marked(moment.text)) for moment in moments[0]],
+            [Section(heading, [*map(marked, sentences)]) for heading, sentences in sections[0]],
+            after.characters(),
+        )
+
+    def first_draft(self) -> str:
+        """Its moments as someone would type them, with links, to begin a summary from."""
         if not self.entries:
-            return [], []
-        before, after = self.viewer.before(self.entries[0].id), self.after
-        return self._sections(before, after), after.characters()
+            return ""
+        known, (before, after) = self.viewer.now.state, self.viewer.journal.stages([self.items])
+        namer = Namer(lambda subject: _link(known.name(subject)) if known.has(subject) else known.name(subject))
+        evening = Evening([item.told for item in self.entries], before.state, after.state, namer)
+        moments = sorted(_moments(self.viewer.game.recap, evening, _link), key=attrgetter("at"))
+        usual = [] if moments else _sections(self.viewer.game.recap, evening)[:1]
+        return " ".join([*(each.text for each in moments), *(each for part in usual for each in part.sentences)])
 
-    def _sections(self, before: Viewer, after: Viewer) -> list[Section]:
-        sections = self._summed_up(self.entries, before.state, after.state)
-        if after.deciding() is after.state:
-            return sections
-        # The GM may read this aloud, so whatever the table's recap does not say is marked.
-        public = [item for item in self.entries if not item.gm_only]
-        the_tables = self._summed_up(public, before.deciding(), after.deciding())
-        known = {sentence for section in the_tables for sentence in section.sentences}
-        return [
-            Section(heading, [each if each in known else f"{each} (GM-only)" for each in sentences])
-            for heading, sentences in sections
-        ]
 
-    def _summed_up(self, entries: Sequence[JournalItem], before: State, after: State) -> list[Section]:
-        evening = Evening([item.told for item in entries], before, after, Namer(self.viewer.now.name))
-        cast = Section("Comings and goings", [item.text for item in entries if _changes_the_cast(item)])
-        pages = Section("Pages", _described(entries))
-        return [section for section in (*self.viewer.game.recap.sections(evening), cast, pages) if section.sentences]
+def tell_together(recaps: Sequence[Recap], *, briefly: bool = False) -> None:
+    """Of a run of sessions, so that their entries take one query between them, and their states one reading."""
+    if not recaps:
+        return
+    by_number = {recap.number: recap for recap in sorted(recaps, key=attrgetter("number"))}
+    journal, first = recaps[0].viewer.journal, by_number[min(by_number)]
+    runs = {
+        number: [*run] for number, run in groupby(journal.told(first.number, max(by_number)), attrgetter("session"))
+    }
+    later = journal.filed(by_number, after=first.opening)
+    for recap in recaps:
+        recap.items, recap.written_later = runs.get(recap.number, []), later
+    for number, (before, after) in zip(runs, pairwise(journal.stages([*runs.values()])), strict=False):
+        if (run := by_number.get(number)) and run.entries:
+            run.telling = run.told_between(before, after, briefly=briefly)
 
 
 def read_together(recaps: Sequence[Recap]) -> None:
@@ -169,12 +230,13 @@ def recap_of(viewer: Viewer, number: int) -> Recap:
 
 
 def recaps(viewer: Viewer) -> Iterator[Recap]:
-    """Oldest first."""
-    if (prologue := Recap(viewer, None)).entries:
+    """Oldest first. One that has been prepared and not played is among them."""
+    if (prologue := Recap(viewer, None)).entries or prologue.summaries:
         yield prologue
     # A correction can leave two entries beginning one session, until the GM settles the dispute.
-    for opening in {item.session: item for item in viewer.journal.sessions()}.values():
-        yield Recap(viewer, opening)
+    openings = {item.session: item for item in viewer.journal.sessions()}
+    for number in sorted({*openings, *(item.filed_under for item in viewer.journal.filed())} - {0}):
+        yield Recap(viewer, openings.get(number), number)
 
 
 def is_milestone(viewer: Viewer, told: Version) -> bool:
@@ -184,7 +246,7 @@ def is_milestone(viewer: Viewer, told: Version) -> bool:
 def notes_in(items: Iterable[JournalItem]) -> list[Note]:
     notes = []
     for item in items:
-        if item.action == "note" and item.text:
+        if item.action == "note" and not item.role and item.text:
             notes.append(Note(item, item.text))
         if item.note:
             on = "" if item.action == "session" else item.title if item.action == "note" else item.text
@@ -192,13 +254,48 @@ def notes_in(items: Iterable[JournalItem]) -> list[Note]:
     return notes
 
 
-def _described(entries: Iterable[JournalItem]) -> list[str]:
-    names = [*dict.fromkeys(item.page_title for item in entries if item.action == "page")]
-    if len(names) > MOST_PAGES_NAMED:
+def _link(name: str) -> str:
+    return f"[[{name}]]"
+
+
+def _moments(recap: Recapping, evening: Evening[State], page: Callable[[str], str] = str) -> list[Highlight]:
+    """By rank. `page` writes the name of one that is no character or place."""
+    moments = [*recap.moments(evening), *_comings_and_goings(evening), *_meetings(evening, page)]
+    return sorted(moments, key=lambda moment: (KINDS.index(moment.kind), moment.at))
+
+
+def _comings_and_goings(evening: Evening[State]) -> Iterator[Highlight]:
+    for at, leaving in evening.each(Retire):
+        yield Highlight("death" if leaving.action.how == "died" else "change", tell_retire(leaving, evening.namer), at)
+    for at, coming in evening.each(Return):
+        yield Highlight("change", tell_return(coming, evening.namer), at)
+
+
+def _meetings(evening: Evening[State], page: Callable[[str], str]) -> Iterator[Highlight]:
+    """A person who is only a page is met when that is first described."""
+    joined: dict[str, int] = {}
+    met: dict[str, int] = {}
+    for at, play in enumerate(evening.plays):
+        if play.introduced and (character := evening.after.character(play.introduced)):
+            (met if character.npc else joined)[evening.namer.name(play.introduced)] = at
+        elif isinstance(play.action, Describe) and not play.names:
+            name = evening.after.page_called(play.action.name)
+            described = evening.after.pages.get(fold_name(name))
+            if described and fold_name(described.kind) in PEOPLE and not evening.before.has_page(play.action.name):
+                met.setdefault(page(name), at)
+    for names, saying in ((joined, "{} joined the story."), (met, "They met {} for the first time.")):
+        if names:
+            who = listed(names) if len(names) <= MOST_NAMED else f"{len(names):,} people"
+            yield Highlight("met", saying.format(who), min(names.values()))
+
+
+def _sections(recap: Recapping, evening: Evening[State]) -> list[Section]:
+    return [each for each in (*recap.sections(evening), Section("Pages", _described(evening))) if each.sentences]
+
+
+def _described(evening: Evening[State]) -> list[str]:
+    pages = ((play.action.name, play.names) for _, play in evening.each(Describe))
+    names = [*dict.fromkeys(evening.namer.name(page) if ids else evening.after.name_today(page) for page, ids in pages)]
+    if len(names) > MOST_NAMED:
         return [f"{len(names):,} pages were described."]
     return [f"{listed(names)} {'were' if names[1:] else 'was'} described."] if names else []
-
-
-def _changes_the_cast(item: JournalItem) -> bool:
-    joined = item.play.introduced
-    return item.action in ("retire", "return") or bool(joined and kind_of(joined) == "character")

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from html import escape
+from textwrap import dedent, indent
 from typing import Any, NamedTuple
 
 import nh3
@@ -24,6 +25,8 @@ from campaign.rules.state import SECRET_ENTRANCE, SECRET_PLACE, State
 
 MASKS = {"character": "someone", "place": SECRET_PLACE, "entrance": SECRET_ENTRANCE}
 GIST = 80
+LONGEST_CUT_WORD = 15
+"""A text is cut between words, unless that would lose more than this."""
 
 # Secret passages
 
@@ -350,8 +353,10 @@ class Reader:
                 links.append(link)
             room -= found.start() - at + len(link if isinstance(link, str) else link.words)
             at = found.end()
-        rest = source[at:]
-        return Reading("".join([*pieces, shortened(rest, max(room, 0))]), links, is_cut=len(rest) > max(room, 0))
+        rest, room = source[at:], max(room, 0)
+        if len(rest) > room and (space := rest.rfind(" ", max(room - LONGEST_CUT_WORD, 0), room + 1)) > 0:
+            room = space
+        return Reading("".join([*pieces, shortened(rest, room)]), links, is_cut=len(rest) > room)
 
     def written(self, stored: str) -> str:
         return self.read(stored).written if has_marks(stored) else stored
@@ -484,21 +489,32 @@ class Reading:
 
 def boxes(stored: str) -> list[bool]:
     """Whether each is ticked, in the order that they are drawn for whoever may read the whole text."""
-    return [ticked for _, ticked in _boxes(stored)]
+    return [ticked for *_, ticked in _boxes(stored)]
 
 
 def flipped(stored: str, index: int) -> str:
     """With that box ticked if it was not, and cleared if it was."""
     found, lines = _boxes(stored), _LINE.findall(stored)
-    line, ticked = found[index]
+    line, _, ticked = found[index]
     lines[line] = re.sub(r"\[[ xX]\]", "[ ]" if ticked else "[x]", lines[line], count=1)
     return "".join(lines)
 
 
-def _boxes(stored: str) -> list[tuple[int, bool]]:
+def unticked(stored: str) -> list[tuple[int, str]]:
+    """Each empty box's index, and its item as a text of its own, as far as the next box."""
+    found, lines, items = _boxes(stored) if "[ ]" in stored else [], _LINE.findall(stored), []
+    for index, (start, end, ticked) in enumerate(found):
+        if not ticked:
+            first, *rest = lines[start : min([end, *(each[0] for each in found[index + 1 : index + 2])])] or [""]
+            items.append((index, f"- [ ]{first.partition('[ ]')[2]}{indent(dedent(''.join(rest)), '  ')}"))
+    return items
+
+
+def _boxes(stored: str) -> list[tuple[int, int, bool]]:
+    """The first line of each one's item, the line after it, and whether it is ticked."""
     source = _DELIMITER.sub("", Reader(State(), privy=True).read(stored)._source)
     items = (token for token in _tokens(source, inline=False) if "checked" in token.meta)
-    return [(token.map[0], token.meta["checked"]) for token in items if token.map]
+    return [(token.map[0], token.map[1], token.meta["checked"]) for token in items if token.map]
 
 
 # Drawing, in time and space that are in proportion to a text's length

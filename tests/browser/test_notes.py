@@ -55,7 +55,6 @@ def test_the_timeline_is_sound_on_a_phone(story, live_url, open_page):
     story.trip("Sanctum", "Haven", 40, who=["Amiel"])
     story.do("wait", who="Brune", minutes=10)
     page = open_page(live_url, user=story.player.user, viewport=PHONE)
-    page.goto(story.url("journal"))
-    page.get_by_role("link", name="Timeline").click()
+    page.goto(story.url("session", 5))
     expect(page.locator("#timeline .bar")).to_have_count(2)
     assert_sound(page)

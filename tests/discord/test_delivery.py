@@ -88,7 +88,7 @@ def test_a_recap_that_the_gm_posts_early_is_brought_up_to_date_and_not_posted_ag
     deliver()
     gm.post(PAGE + "discord/recap/")
     (recap,) = deliver()
-    assert "- The drains carried off Axe." in recap
+    assert "\nThe drains carried off Axe." in recap
     do(campaign, "flush", objects="Boot")
     do(campaign, "session")
     assert deliver() == ["## Session 2 began."]

@@ -89,8 +89,21 @@ def test_milestones_leave_ordinary_entries_out_and_a_new_session_brings_the_last
     do(campaign, "session", title="Out again")
     (recap,) = deliver()
     assert recap.startswith("## Session 2: Lost\n")
-    assert "- Brune got Lost on the way to a secret place.\n" in recap
+    assert " Brune got Lost on the way to a secret place. " in recap
     assert recap.endswith("\n## Session 3 began: Out again")
+
+
+def test_a_summary_leads_its_sessions_recap_even_if_it_is_written_late(campaign, discord, deliver):
+    do(campaign, "session")
+    deliver()
+    do(campaign, "note", text=CANARY, summary=True, for_session=2, gm_only=True)
+    do(campaign, "note", text=f"It went **badly**. %%{CANARY}%%", summary=True, for_session=2)
+    assert deliver() == []
+    deliver()
+    assert discord.messages[-1].startswith(
+        "## Session 2: Lost\nIt went \\*\\*badly\\*\\*.\n### Moments\n- Brune got Lost"
+    )
+    assert CANARY not in "".join(discord.messages)
 
 
 def test_users_text_can_neither_format_nor_mention(campaign, discord, deliver):

@@ -78,7 +78,8 @@ def test_users_text_never_becomes_a_formula(campaign):
 
 def test_a_recap_is_of_one_session_or_of_them_all(campaign):
     first = for_gm(campaign, "markdown", session=1).decode()
-    assert first.startswith("# Beneath Isarn\n\n## Session 1: Down the well\n\nPlayed 6 March 2026 · Trips: 2")
+    assert first.startswith("# Beneath Isarn\n\n## Session 1: Down the well\n\nPlayed 6 March 2026\n\nThe tunnels")
+    assert first.index("The tunnels") < first.index("Trips: 2")
     assert "\n- Amiel and Brune went from Jeggare’s Haven to Café Noël and back.\n" in first
     assert f"*Gwen (GM only)*:\n\n> The villain is {CANARY}.\n" in first
     assert "Session 2" not in first

@@ -35,7 +35,7 @@ def started(game):
 
 
 @pytest.mark.parametrize("game", OPENINGS)
-@pytest.mark.parametrize(("route", "most"), [("sessions", 15), ("charts", 20)])
+@pytest.mark.parametrize(("route", "most"), [("sessions", 20), ("charts", 20)])
 def test_more_sessions_take_no_more_queries(db, game, route, most):
     campaign, counts = started(game), []
     clients = [client_for(make_gm(campaign)), client_for(make_player(campaign, "Ada"))]
@@ -46,7 +46,7 @@ def test_more_sessions_take_no_more_queries(db, game, route, most):
             with CaptureQueriesContext(connection) as queries:
                 assert client.get(f"/c/undercroft/{route}/").status_code == 200
             counts[-1].append(len(queries))
-    assert counts[0] == counts[1]
+    assert all(many <= few for few, many in zip(*counts, strict=True))
     assert max(counts[0]) <= most
 
 

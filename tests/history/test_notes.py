@@ -121,11 +121,11 @@ def test_a_thread_stands_on_the_table_until_one_tap_closes_it(request, game):
     assert "Who has the key?" in part(closed.send("/undo/"), "#threads")
 
 
-def test_preparation_is_the_gms_alone_and_so_is_closing_it(story):
+def test_a_gm_only_thread_is_the_gms_alone_and_so_is_closing_it(story):
     version = story.viewer(story.player).version
-    page = follow(story.page("resume"), "Prepare something").send("/note/", text="An ambush.")
+    page = follow(story.page("resume"), "Open a thread").send("/note/", text="An ambush.", gm_only="on")
     assert "GM-only An ambush." in part(page, ".threads").replace("GM-only", "GM-only ").replace("  ", " ")
-    assert "ambush" not in part(story.page("session", 5), "#notes")
+    assert "ambush" not in story.page("session", 5, by=story.as_player).html
     assert "ambush" not in story.page("resume", by=story.as_player).html
     page.send("/close/")
     assert (story.viewer().state.threads, story.viewer(story.player).version) == ([], version)

@@ -5,7 +5,11 @@ from campaign.rules.refusals import Invalid
 
 
 def sections(story, number, member=None):
-    return dict(recap_of(story.viewer(member), number).sections)
+    return dict(recap_of(story.viewer(member), number).telling.sections)
+
+
+def moments(story, number, member=None):
+    return [moment.text for moment in recap_of(story.viewer(member), number).telling.moments]
 
 
 def milestones(story):
@@ -19,43 +23,43 @@ def test_a_recap_has_the_sessions_title_dates_and_notes(story):
     assert [note.text for note in recap.notes] == ["The **ferryman** knows more than he says."]
 
 
-def test_a_recap_tells_the_journeys_the_paths_worn_in_and_the_time(story):
+def test_a_recap_tells_the_trips_the_paths_worn_in_and_the_time_once(story):
     assert dict(recap_of(story.viewer(), 2).figures) == {"Trips": "1", "Underground": "1 h 20 min"}
-    assert sections(story, 2) == {
-        "Trips": ["Amiel and Brune went from Sanctum to Haven."],
-        "Paths": ["Amiel wore in the path between Haven and Sanctum."],
-        "Time underground": ["Amiel and Brune: 1 h 20 min."],
-    }
+    assert sections(story, 2) == {"Where they went": ["Amiel and Brune went from Sanctum to Haven."]}
+    assert moments(story, 2) == ["Amiel wore in the path between Haven and Sanctum."]
 
 
 def test_a_recap_says_who_got_lost(story):
-    assert sections(story, 4)["Lost"] == ["Brune got Lost on the way to Quarry.", "The session leaves Brune Lost."]
+    assert moments(story, 4) == ["Brune got Lost on the way to Quarry.", "The session leaves Brune Lost."]
 
 
 def test_a_path_changed_and_relearnt_in_one_session_is_told_as_both(story):
     story.do("collapse", from_="Haven", to="Sanctum")
     for ends in [("Sanctum", "Haven"), ("Haven", "Sanctum"), ("Sanctum", "Haven")]:
         story.trip(*ends, 30, who=["Amiel"])
-    assert sections(story, 5)["Trips"] == ["Amiel travelled between Sanctum and Haven 3 times."]
-    assert sections(story, 5)["Paths"] == [
-        "The tunnels between Haven and Sanctum changed.",
+    assert sections(story, 5)["Where they went"] == ["Amiel travelled between Sanctum and Haven 3 times."]
+    assert moments(story, 5)[1:] == [
         "Amiel relearnt the path between Haven and Sanctum.",
+        "The tunnels between Haven and Sanctum changed.",
     ]
 
 
 def test_a_correction_moves_the_wearing_in_to_the_session_where_it_now_happens(story):
     story.do("retract", entry="ninth")
-    assert "Trips" not in sections(story, 1)
-    assert "Paths" not in sections(story, 2)
-    assert sections(story, 3)["Paths"] == ["Amiel wore in the path between Haven and Sanctum."]
+    assert "Where they went" not in sections(story, 1)
+    assert moments(story, 2) == []
+    assert moments(story, 3) == ["Amiel wore in the path between Haven and Sanctum."]
 
 
 def test_a_players_recap_does_not_name_a_secret_place(story):
     story.do("place", name="Vault", entrance="secret")
     story.do("discover", who="Brune", place="Vault")
     story.trip("Lost", "Vault", 50, who=["Brune"], overrule="A guide came")
-    assert sections(story, 5)["Trips"] == ["Brune found the way out to Vault."]
-    assert sections(story, 5, story.player)["Trips"] == ["Brune found the way out to a secret place."]
+    assert moments(story, 5) == ["Brune found the way out to Vault.", "Brune learnt the way into Vault."]
+    assert moments(story, 5, story.player) == [
+        "Brune found the way out to a secret place.",
+        "Brune learnt the way into a secret place.",
+    ]
 
 
 def test_a_recap_of_the_sewers_tells_climbs_flushes_and_stench(sewers):
@@ -70,7 +74,7 @@ def test_a_recap_of_the_sewers_tells_climbs_flushes_and_stench(sewers):
 
 def test_the_campaign_is_recapped_from_before_its_first_session(story):
     assert [recap.number for recap in recaps(story.viewer())] == [0, 1, 2, 3, 4, 5]
-    assert list(sections(story, 0)) == ["Comings and goings"]
+    assert moments(story, 0) == ["Amiel and Brune joined the story."]
 
 
 @pytest.mark.parametrize("number", [6, -1, 10**30])
@@ -92,14 +96,29 @@ def test_the_gms_recap_marks_what_the_players_recap_does_not_say(story):
     story.do("deadline", name="Ritual", at="09:00", gm_only=True)
     story.do("deadline", name="Ambush", at="09:30", gm_only=True)
     story.do("deadline", name="Curfew", at="10:00")
-    story.do("character", name="Spy", gm_only=True)
+    story.do("character", name="Spy", npc=True, gm_only=True)
     story.do("wait", minutes=180)
     story.do("deadline", name="Ritual", done=True)
-    assert sections(story, 5, story.player)["In the game"][1:] == ["“Curfew” passed."]
-    assert sections(story, 5)["In the game"] == [
-        "From Day 1, 08:00 to 11:00.",
+    assert moments(story, 5, story.player)[1:] == ["“Curfew” passed."]
+    assert sections(story, 5)["In the game"] == ["From Day 1, 08:00 to 11:00."]
+    assert moments(story, 5)[1:] == [
         "“Ambush” passed. (GM-only)",
         "“Curfew” passed.",
         "“Ritual” was missed. (GM-only)",
+        "They met Spy for the first time. (GM-only)",
     ]
-    assert sections(story, 5)["Comings and goings"][-1].endswith("(GM-only)")
+
+
+def test_moments_are_ranked_under_a_summary_and_without_one_are_told_in_order(story):
+    story.do("page", name="Madame Sel", kind="person", text="Sells salt.")
+    story.do("page", name="The Salt", kind="thing", text="Grey.")
+    story.do("retire", who="Brune", how="died")
+    met, died = "They met Madame Sel for the first time.", "Brune died."
+    recap = recap_of(story.viewer(), 5)
+    assert ([each.text for each in recap.tale], recap.moments) == ([met, died], [])
+    story.do("note", text="A bad night.", summary=True)
+    recap = recap_of(story.viewer(), 5)
+    assert (recap.tale, [each.text for each in recap.moments]) == ([], [died, met])
+    story.do("session")
+    story.do("page", name="Madame Sel", text="Sells secrets.")
+    assert moments(story, 6) == []

@@ -31,7 +31,8 @@ def test_a_session_links_to_its_neighbours_across_skipped_numbers(story):
 
 def test_a_note_added_to_an_old_session_goes_at_its_end(story):
     page = story.page("session", 2)
-    page.open(next(link["href"] for link in page.links if "action=note" in link["href"])).send(text="Rain").confirm()
+    forgotten = next(link["href"] for link in page.links if link["href"].endswith("/insert/"))
+    page.open(f"{forgotten}?action=note").send(text="Rain").confirm()
     assert story.page("session", 2).entries[:2] == ["two", "tenth"]
     assert "Rain" in story.page("session", 2).text
 

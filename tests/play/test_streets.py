@@ -77,7 +77,6 @@ def test_three_days_lost_are_three_days_underground_and_look_it(isarn, evening, 
     assert gm.open().text(".lost h2") == "Long Lost: Amiel and Brune"
     recap, total = recap_of(isarn.viewer, 1), duration(76 * 60)
     assert dict(recap.figures)["Underground"] == total
-    assert dict(recap.sections)["Time underground"] == [f"Amiel and Brune: {total}."]
     assert f"{total} in all." in gm.open("charts/").text()
     isarn.do("retract", entry=wait.id)
     assert dict(recap_of(isarn.viewer, 1).figures)["Underground"] == "4 h"

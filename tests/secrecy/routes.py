@@ -13,14 +13,14 @@ ROUTES = {
         dashboard more rules character choose-character stop-view-as actions act refresh-form
         reading pages page page-names
         places place paths path map map-image planner sewers-spaces sewers-space sewers-games
-        journal entry resume sessions session print-session print-campaign charts past past-session past-entry
+        journal entry resume catch-up sessions session print-session print-campaign charts past past-session past-entry
         export download export-job export-file connections new-token revoke-token
         stream display display-stream pocket
     """,
     "gm": """
         members member set-up-tv take-over hand-over-seat remove-member view-as revoke-link campaign-settings
         delete-campaign edit-rules save-rules load-rules
-        amend insert decide-again retract restore-entry undo-correction
+        preparation amend insert decide-again retract restore-entry undo-correction
         import import-take-back import-sheet import-choose import-confirm import-discard
         decline-clock map-picture share-map line-up-map remove-map
         connect-discord discord-posts test-discord discord-recap disconnect-discord

@@ -84,7 +84,8 @@ def test_a_win_is_told_on_the_table_in_the_recap_and_among_earlier_games(game, g
     won = game.do("win", who="Thief")
     tale = ["Thief won game 1 after 1 turn.", "Dwarf stank worst, at 2 markers."]
     assert " ".join(tale) in gm.open().text("#turn")
-    assert ("The end of game 1", tale) in recap_of(game.viewer, 1).sections
+    moments, sections, _ = recap_of(game.viewer, 1).telling
+    assert (moments[0].text, sections[-1]) == (tale[0], ("All of game 1", tale[1:]))
     game.do("setup", dice="roll")
     assert gm.open("games/").text("main h2") == "Game 1: Thief"
     game.do("amend", entry=won.id, **{"with": {"action": "win", "who": "Dwarf"}})

@@ -59,6 +59,7 @@ class Member(models.Model):
     name = models.CharField(max_length=NAME_LENGTH)
     role = models.CharField(max_length=10, choices=Role, default=Role.PLAYER)
     characters = models.JSONField(default=list, help_text="Ids of the characters that they play.")
+    seen_session = models.PositiveIntegerField(null=True, blank=True, help_text="The last that a player saw or read.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "user"], name="one_seat_each")]
@@ -73,6 +74,11 @@ class Member(models.Model):
     @property
     def is_tv(self) -> bool:
         return self.role == Role.TV
+
+    def has_seen(self, session: int) -> None:
+        if session != self.seen_session:
+            self.seen_session = session
+            Member.objects.filter(pk=self.pk).update(seen_session=session)
 
     @property
     def actor(self) -> Actor:

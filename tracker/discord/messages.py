@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.utils import timezone
 
-from campaign.exchange.exports.markdown import plain, summary
+from campaign.exchange.exports.markdown import plain, recap_blocks
 from campaign.exchange.recaps import is_milestone, recap_of
 from campaign.journal import JournalItem
 from campaign.rules.actor import ONLOOKER
@@ -17,6 +17,8 @@ from tracker.discord.models import Extra, Post, Posts, Webhook
 from tracker.exports.summary import Room, Summary, fullest
 
 LONGEST_MESSAGE = 2000
+ROOM_FOR_SUMMARIES = 1300
+"""The rest of a message is left for the moments."""
 LONGEST_BACKLOG = 200
 CUT_SHORT = "… *(the rest is in the journal)*"
 TOO_MUCH = "A great deal was recorded at once. It is all in the journal."
@@ -106,6 +108,8 @@ def _parts(viewer: Viewer, item: JournalItem, kind: str, posts: str) -> list[Par
     """What the channel is to hear of a line that was played or corrected."""
     if item.retracted and kind in ("", "insert", "reveal", "restore"):
         return []
+    if item.role == "summary" and kind in ("", "insert"):
+        return [recap_part(item.filed_under)]
     if item.action == "session" and not kind:
         previous = viewer.before(item.id).state.session
         return [recap_part(previous), Part("", item.id)] if previous else [Part("", item.id)]
@@ -128,7 +132,13 @@ def _recap(viewer: Viewer, session: int) -> str:
         recap = recap_of(viewer, session)
     except Invalid:  # The entry that began it has been struck out.
         return ""
-    return "\n".join(summary(recap)) if recap.sections else ""
+    room = ROOM_FOR_SUMMARIES // max(len(recap.summaries), 1)
+    blocks = recap_blocks(recap, lambda item: _paragraphs(item.reading(most=room).written))
+    return "\n".join(blocks) if recap.summaries or recap.tale else ""
+
+
+def _paragraphs(text: str) -> str:
+    return "\n".join(plain(line) for line in text.splitlines() if line.strip())
 
 
 def _words(viewer: Viewer, part: Part, item: JournalItem | None) -> str:
@@ -183,7 +193,7 @@ def mark_outdated(webhook: Webhook, viewer: Viewer) -> None:
         # Any message may name a place, or quote a thread or a deadline, that has now been hidden.
         webhook.posted.update(outdated_at=head)
     elif visible:
-        recaps = [recap_part(item.session) for item in visible]
+        recaps = [recap_part(item.filed_under) for item in visible]
         webhook.posted.filter(pk__in=_telling_of(webhook, recaps, corrected)).update(outdated_at=head)
     webhook.change(checked_to=head, hidden=sorted(viewer.hidden))
 

@@ -2,10 +2,8 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterator
 from functools import cache
 from hashlib import sha256
-from itertools import islice
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -18,7 +16,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.safestring import SafeString, mark_safe
 from django.views.decorators.http import require_safe
 
-from campaign.exchange.recaps import Recap, recap_of, recaps
+from campaign.exchange.recaps import Recap, recap_of, recaps, tell_together
 from campaign.search import Filters
 from campaign.viewer import Viewer
 from tracker.accounts.models import Member, Role, User
@@ -106,7 +104,7 @@ def pocket_page(member: Member, *, may_tap: bool) -> str:
     # A kept copy opens with no sign-in, so a GM's is the players'.
     viewer = audience_for(member, secrets=False).viewer
     summary = Summary(viewer)
-    recaps = list(islice(_latest_recaps(viewer), RECAPS))
+    recaps = _latest_recaps(viewer)
     context = {
         "campaign": member.campaign,
         "member": member,
@@ -129,13 +127,17 @@ def pocket_page(member: Member, *, may_tap: bool) -> str:
     return fullest(render, lambda page: len(page.encode()) < POCKET_BYTES, rooms)
 
 
-def _latest_recaps(viewer: Viewer) -> Iterator[Recap]:
+def _latest_recaps(viewer: Viewer) -> list[Recap]:
     """Newest first, less any session in which nothing has happened."""
     openings = viewer.journal.page(Filters(kind="session"), newest_first=True, size=SESSIONS_LOOKED_AT)
     standing = {item.session: item for item in openings.lines if not item.retracted}
-    for opening in (*standing.values(), *([] if openings.next else [None])):
-        if (recap := Recap(viewer, opening)).entries or recap.notes:
-            yield recap
+    waiting = [Recap(viewer, opening) for opening in (*standing.values(), *([] if openings.next else [None]))]
+    found: list[Recap] = []
+    while run := waiting[: RECAPS - len(found)]:
+        tell_together(run)
+        found += [recap for recap in run if recap.entries or recap.summaries or recap.notes]
+        del waiting[: len(run)]
+    return found
 
 
 def _edition_tag(*facts: object) -> str:

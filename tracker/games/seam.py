@@ -161,6 +161,8 @@ class GamePages:
     """The id of the place that an entry brought someone to. Its latest notes are shown with the entry."""
     afterword: Callable[[Viewer, JournalItem], str] = lambda viewer, item: ""
     """What the result of an entry adds from how things now stand."""
+    sketch: Callable[[Recap], object] = lambda recap: None
+    """A small drawing of one session, for the template `sketch`."""
     bar: Callable[[JournalItem], BarStyle] = lambda item: BarStyle(in_words(item.action))
     occasion: Callable[[JournalItem], Occasion | None] = lambda item: None
     """Besides a death, which is one in every game."""

@@ -1,7 +1,7 @@
 """Template tags that put text and threads where they are needed. Every template has them without loading them."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import islice
 from typing import NamedTuple
@@ -12,7 +12,6 @@ from django.template import Context
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from campaign.exchange.recaps import Note
 from campaign.journal import JournalItem, Version
 from campaign.rules.names import kind_of
 from campaign.rules.notes import Thread
@@ -86,6 +85,13 @@ def naming_what_is_revealed(context: Context, item: JournalItem) -> Notes:
 def prose(context: Context, item: Version, field: str = "text", most: int | None = None) -> SafeString:
     """One of an entry's texts, cut to about `most` characters."""
     return drawn(item.reading(field, most), context["viewer"], _ticker(context, item, field))
+
+
+@register.simple_tag(takes_context=True)
+def one_box(context: Context, item: JournalItem, index: int, words: Reading) -> SafeString:
+    """An item of a list, away from its text. To tick it is to tick it there."""
+    box = _ticker(context, item, "text")
+    return drawn(words, context["viewer"], box and (lambda _, ticked: box(index, ticked)))
 
 
 def _ticker(context: Context, item: Version, field: str) -> Callable[[int, bool], str] | None:
@@ -167,12 +173,6 @@ def arrived_at(item: JournalItem | None, viewer: Viewer) -> str | None:
 @register.filter
 def afterword(item: JournalItem | None, viewer: Viewer) -> str:
     return "" if item is None or item.retracted else pages_for(viewer.game.key).afterword(viewer, item)
-
-
-@register.filter
-def less_preparation(notes: Iterable[Note]) -> list[Note]:
-    """An open GM-only thread is for a session to come, whichever it was written in."""
-    return [note for note in notes if not (note.told.gm_only and note.told.thread == "open")]
 
 
 @register.filter

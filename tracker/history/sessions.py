@@ -1,6 +1,6 @@
-"""Looking back by session: the list, the page of one, both on paper, their charts, and Where were we?"""
+"""By session: the list, the page of one, both on paper, Where were we?, Catch up, preparation and the charts."""
 
-from itertools import accumulate, groupby
+from itertools import accumulate, groupby, islice
 from operator import attrgetter
 from typing import NamedTuple
 from urllib.parse import urlencode
@@ -10,23 +10,28 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from campaign.exchange.recaps import Note, Recap, notes_in, read_together, recap_of
+from campaign.exchange.recaps import Note, Recap, notes_in, read_together, recap_of, tell_together
 from campaign.journal import JournalItem
 from campaign.rules.refusals import Invalid
+from campaign.rules.text import Reading
 from campaign.search import Filters
 from campaign.viewer import Viewer
 from tracker.games.seam import pages_for
 from tracker.history.addresses import page_or_404
 from tracker.history.timeline import timelines
 from tracker.play.inputs import is_yes
-from tracker.web.access import CampaignRequest, audience_for, member_view
+from tracker.web.access import CampaignRequest, audience_for, gm_view, member_view
 
-SESSIONS_LISTED, LINES = 24, 60
+SESSIONS_LISTED, LINES = 12, 60
 
 PRINTED_ENTRIES, PRINTED_CHARACTERS = 240, 60_000
 """The most that one page lays out for paper, which is about twenty sheets."""
 
 SESSIONS_LOOKED_BACK = 3
+
+SESSIONS_CAUGHT_UP, CHANGES = 6, 20
+
+MOST_CARRIED = 100
 
 SESSIONS_CHARTED, CHARTS = 40, 12
 
@@ -42,7 +47,6 @@ def page_of_sessions(viewer: Viewer, after: str | None, *, size: int) -> Session
     recaps = [Recap(viewer, opening) for opening in page.lines if not opening.retracted]
     if not page.next and viewer.journal.page(Filters(session=0), size=1).lines:
         recaps.append(Recap(viewer, None))
-    read_together(recaps)
     return Sessions(recaps, page.next)
 
 
@@ -50,6 +54,7 @@ def page_of_sessions(viewer: Viewer, after: str | None, *, size: int) -> Session
 @require_safe
 def sessions(request: CampaignRequest) -> HttpResponse:
     page = page_of_sessions(request.viewer, request.GET.get("after"), size=SESSIONS_LISTED)
+    tell_together(page.recaps, briefly=True)
     return render(request, "history/sessions.html", {"page": page})
 
 
@@ -58,10 +63,13 @@ def sessions(request: CampaignRequest) -> HttpResponse:
 def session(request: CampaignRequest, number: int) -> HttpResponse:
     viewer, own = request.viewer, Filters(session=number)
     recap = _recap_or_404(viewer, number)
+    page = page_or_404(viewer, own, request.GET.get("after"), size=LINES, newest_first=False)
     context = {
         "recap": recap,
         "timelines": timelines(recap),
-        "page": page_or_404(viewer, own, request.GET.get("after"), size=LINES, newest_first=False),
+        "page": page,
+        # A summary is at the head of its session's page, and preparation has a page of its own.
+        "lines": [item for item in page.lines if item.retracted or not item.role],
         "earlier": _beyond(viewer, own, forwards=False),
         "later": _beyond(viewer, own, forwards=True),
     }
@@ -110,8 +118,9 @@ def page_to_print(viewer: Viewer, after: str | None, session: int | None = None)
     for group in groups:
         opening = openings.get(group[0].session)
         is_continued = bool(after) and group is groups[0] and group[0].action != "session"
-        entries = [item for item in group if item.action != "session"]
+        entries = [item for item in group if item.action != "session" and not item.role]
         parts.append(Printed(Recap(viewer, opening), entries, notes_in(group), is_continued))
+    tell_together([part.recap for part in parts if not part.is_continued])
     return Printout(parts, groups[-1][-1].id if has_more else None)
 
 
@@ -156,7 +165,68 @@ def resume(request: CampaignRequest) -> HttpResponse:
 
 def _was_played(recap: Recap) -> bool:
     """One that holds only threads has been prepared, and is still to come."""
-    return any(not item.thread for item in recap.entries)
+    return any(not item.thread for item in recap.entries) or bool(recap.summaries)
+
+
+@member_view
+@require_safe
+def catch_up(request: CampaignRequest, number: int) -> HttpResponse:
+    """From the start of that session to now."""
+    viewer, after, member = request.viewer, request.GET.get("after"), request.member
+    first = _recap_or_404(viewer, number)
+    recaps, cursor = ([], after) if after else ([first], first.opening.id if first.opening else None)
+    size = SESSIONS_CAUGHT_UP - len(recaps)
+    page = page_or_404(viewer, Filters(kind="session"), cursor, size=size, newest_first=False)
+    recaps += [Recap(viewer, opening) for opening in page.lines if not opening.retracted]
+    tell_together(recaps, briefly=True)
+    if not (request.onlooker or page.next or member.seen_session is None):
+        member.has_seen(viewer.state.session)
+    before = viewer.at_session(number - 1)
+    counts = (
+        (viewer.name(who), [*viewer.game.recap.counts(before.state, viewer.state, who)])
+        for who in viewer.state.characters
+        if who in viewer.actor.characters
+    )
+    closings = viewer.journal.page(Filters(kind="close", standing=True), size=CHANGES + 1).lines
+    threads = {
+        "Opened": [entry for entry in viewer.open_threads if entry not in before.open_threads][::-1],
+        "Closed": [item.play.action.entry for item in closings if item.session >= number],
+    }
+    context = {
+        "first": first,
+        "page": Sessions(recaps, page.next),
+        "counts": [(name, changes[:CHANGES], len(changes[CHANGES:])) for name, changes in counts],
+        "threads": [(how, viewer.journal.among(ids[:CHANGES]), ids[CHANGES:]) for how, ids in threads.items() if ids],
+    }
+    return render(request, "history/catch_up.html", context)
+
+
+class Carried(NamedTuple):
+    """A box that was left empty in the preparation of an earlier session."""
+
+    item: JournalItem
+    box: int
+    words: Reading
+
+
+@gm_view
+@require_safe
+def preparation(request: CampaignRequest, number: int) -> HttpResponse:
+    viewer, present = request.viewer, request.viewer.state.session
+    prepared = [item for item in viewer.journal.filed() if item.role == "preparation"]
+    if number > max([present + 1, *(item.filed_under for item in prepared)]):
+        raise Http404
+    earlier = sorted((item for item in prepared if item.filed_under < number), key=lambda item: -item.filed_under)
+    # Nothing is copied forward, so what is still undone is shown only where it can yet be done.
+    carried = (Carried(item, *box) for item in earlier for box in item.unticked()) if number >= present else ()
+    context = {
+        "number": number,
+        "is_played": bool(viewer.journal.sessions([number])),
+        "notes": [item for item in prepared if item.filed_under == number],
+        "carried": [*islice(carried, MOST_CARRIED + 1)],
+        "most_carried": MOST_CARRIED,
+    }
+    return render(request, "history/preparation.html", context)
 
 
 @member_view
@@ -166,6 +236,7 @@ def charts(request: CampaignRequest) -> HttpResponse:
     sessions = page_of_sessions(viewer, request.GET.get("after"), size=SESSIONS_CHARTED)
     # A correction can leave two entries beginning one session, until the GM settles the dispute.
     recaps = list({recap.number: recap for recap in sessions.recaps[::-1]}.values())
+    read_together(recaps)
     galleries = pages_for(viewer.game.key).charts(viewer, recaps, request.GET) if recaps else []
     paged = [
         (gallery, Paginator(gallery.charts, CHARTS).get_page(request.GET.get("page")))

@@ -7,15 +7,17 @@ from itertools import groupby
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 
-from campaign.exchange.recaps import is_milestone, session_name
+from campaign.exchange.recaps import Recap, is_milestone, session_name
 from campaign.journal import JournalItem
 from campaign.rules.decider import evolve
 from campaign.rules.play import Namer
 from campaign.rules.prose import shortened
+from campaign.rules.recaps import Highlight
 from campaign.viewer import Viewer
-from tracker.games.seam import occasion_of
+from tracker.games.seam import occasion_of, pages_for
 from tracker.history.addresses import segment_of
 from tracker.play.action_form import new_entry_id
+from tracker.web.design import icon
 
 MOST_DISPUTES_COUNTED = 9
 
@@ -35,6 +37,18 @@ def in_parts(viewer: Viewer, lines: Sequence[JournalItem], *, newest_first: bool
         headings[item.id] = part(state, namer)
     return [(heading, list(group)) for heading, group in groupby(lines, lambda item: headings[item.id])]
 
+
+MOMENT_ICONS = {
+    "death": "skull",
+    "won": "crown",
+    "lost": "circle-help",
+    "found": "door-open",
+    "worn": "footprints",
+    "deadline": "hourglass",
+    "secret": "key-round",
+    "met": "user-plus",
+    "fight": "paw-print",
+}
 
 register = template.Library()
 register.filter(segment_of)
@@ -68,6 +82,16 @@ def parts_of(
 @register.filter
 def is_milestone_for(told: JournalItem, viewer: Viewer) -> bool:
     return not told.retracted and is_milestone(viewer, told)
+
+
+@register.filter
+def icon_of_moment(moment: Highlight) -> str:
+    return icon(MOMENT_ICONS.get(moment.kind, "signpost"))
+
+
+@register.filter
+def sketch(recap: Recap) -> object:
+    return pages_for(recap.viewer.game.key).sketch(recap)
 
 
 @register.filter

@@ -48,7 +48,7 @@ class Timeline:
         self.spans, self.left_out = spans[-MOST_SPANS:], max(0, len(spans) - MOST_SPANS)
         self._style = pages_for(recap.viewer.game.key).bar
         self._start, self._scale = start, _scale(self.spans, self._style)
-        cast = [each.id for each in recap.cast if not (each.retired or each.npc)]
+        cast = [each.id for each in recap.telling.cast if not (each.retired or each.npc)]
         # When everyone waits, so does every guide who was ever hired.
         named = (span.timing.who for span in self.spans if span.item.play.names or not cast)
         lanes = dict.fromkeys([*cast, *(who for party in named for who in party)])

@@ -12,6 +12,7 @@ from django.http import QueryDict
 from django.utils import timezone
 from msgspec import structs
 
+from campaign.exchange.recaps import recap_of
 from campaign.journal import JournalItem
 from campaign.ledger.reveals import going_out
 from campaign.pages import Pages
@@ -23,6 +24,7 @@ from campaign.viewer import Viewer
 from tracker.games.seam import pages_for
 from tracker.play.action_form import MOST_OWN_TAPS, ActionForm, Changed, Request
 from tracker.play.inputs import Flag, OneOf, Search, SomeOf, Subject, is_yes, labels_of
+from tracker.web.access import all_the_players
 from tracker.web.design import address_of
 
 
@@ -42,7 +44,6 @@ class NoteForm(ActionForm):
 
     def adjust(self) -> None:
         _make_an_editor(self)
-        self._file_it()
         state, table = self.state, self.viewer.deciding()
         subjects = state.subjects()
         self.fields["about"] = SomeOf()  # Reading what was sent takes a field that holds several.
@@ -55,6 +56,7 @@ class NoteForm(ActionForm):
             self.initial["about"] = list(about)
             if not all(map(table.has, about)):
                 self.initial.setdefault("gm_only", True)
+        self._file_it()
 
     def _file_it(self) -> None:
         """It carries its session's number, since the next may begin before it is sent."""
@@ -62,6 +64,46 @@ class NoteForm(ActionForm):
         self.fields["preparation"].widget = forms.HiddenInput()
         self.fields["for_session"] = forms.IntegerField(required=False, widget=forms.HiddenInput)
         self.fields["for_session"].initial = self.state.session + self.is_preparation
+        if self.is_preparation or self.is_summary:
+            self.fields["text"].label = "Preparation" if self.is_preparation else "Summary"
+            self.fields["also"].widget = self.fields["thread"].widget = forms.HiddenInput()
+        if self.is_preparation:
+            self.fields["gm_only"].widget = self.fields["summary"].widget = forms.HiddenInput()
+        if self.additions and not self.is_bound and "text" not in self.initial:
+            self.initial["text"] = "- [ ] " if self.is_preparation else self._first_draft() if self.is_summary else None
+
+    @property
+    def session(self) -> int:
+        given: int | None = self.so_far().get("for_session")
+        return self.state.session if given is None else given
+
+    def _first_draft(self) -> str:
+        """Only from what every player knows, since every player will read it."""
+        try:
+            recap = recap_of(all_the_players(self.viewer.campaign, self.viewer.actor), self.session)
+        except Invalid:
+            return ""
+        return "" if recap.summaries else recap.first_draft()
+
+    @property
+    def heading(self) -> str:
+        if self.is_preparation:
+            return f"Prepare session {self.session}"
+        return f"Sum up session {self.session}" if self.is_summary else super().heading
+
+    @property
+    def help(self) -> str:
+        if self.is_preparation:
+            return "Only GMs read it. A line that begins “- [ ]” is a box, and one that is left empty carries over."
+        return (
+            "Tell what happened, and why. It comes first wherever this session is shown."
+            if self.is_summary
+            else super().help
+        )
+
+    @property
+    def may_be_secret(self) -> bool:
+        return not self.is_preparation and super().may_be_secret
 
     def _request(self, values: Request) -> Request:
         also = [values["also"]] if values.get("also") else []

@@ -62,8 +62,12 @@ def _occasion(viewer: Viewer, latest: Sequence[JournalItem]) -> Occasion | None:
 
 
 def _is_idle(latest: Sequence[JournalItem]) -> bool:
-    """Preparing the next session is not playing it."""
-    return all(timezone.now() - item.recorded_at >= IDLE for item in latest if not (item.gm_only and item.thread))
+    """Preparing the next session, or summing up the last, is not playing."""
+    return all(
+        timezone.now() - item.recorded_at >= IDLE
+        for item in latest
+        if not (item.role or (item.gm_only and item.thread))
+    )
 
 
 def _namesakes(state: State) -> list[tuple[str, str, str]]:
@@ -77,7 +81,19 @@ def _namesakes(state: State) -> list[tuple[str, str, str]]:
 @member_view
 @require_safe
 def dashboard(request: CampaignRequest) -> HttpResponse:
-    return render(request, "play/dashboard.html", dashboard_context(request.viewer, request.GET))
+    context = dashboard_context(request.viewer, request.GET)
+    context["away_since"] = None if request.member.is_gm else _away_since(request, is_over=bool(context["is_back"]))
+    return render(request, "play/dashboard.html", context)
+
+
+def _away_since(request: CampaignRequest, *, is_over: bool) -> int | None:
+    """The last session that a player saw, if a whole one has been played without them. If not, they see this one."""
+    seen, present = request.member.seen_session, request.viewer.state.session
+    if seen is not None and seen < (present if is_over else present - 1):
+        return seen
+    if not request.onlooker:
+        request.member.has_seen(present)
+    return None
 
 
 @member_view

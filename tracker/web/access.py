@@ -171,8 +171,11 @@ def for_the_players(campaign: Campaign) -> Audience:
     return Audience(all_the_players(campaign), "The players’ copy", "for-players")
 
 
-def all_the_players(campaign: Campaign) -> Viewer:
-    """A character in play who has no seat counts as someone's, since not every player signs in."""
+def all_the_players(campaign: Campaign, asking: Actor | None = None) -> Viewer:
+    """A character in play who has no seat counts as someone's, since not every player signs in.
+
+    A player who is `asking` counts even if they have none, and so learns nothing from it.
+    """
     table = Viewer.of(campaign, ONLOOKER).state
     players = campaign.members.filter(role=Role.PLAYER)
     seats = [frozenset(map(table.canonical, each.characters)) for each in players if each.characters]
@@ -182,4 +185,5 @@ def all_the_players(campaign: Campaign) -> Viewer:
         for who, each in table.characters.items()
         if who not in seated and not (each.retired or each.npc)
     ]
-    return Viewer.for_all(campaign, seats + unseated)
+    own = [frozenset(map(table.canonical, asking.characters))] if asking and not asking.is_gm else []
+    return Viewer.for_all(campaign, seats + unseated + own)

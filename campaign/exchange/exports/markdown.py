@@ -1,10 +1,11 @@
 """Recaps and pages as Markdown, in which none of the users' words is read as markup."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import IO
 
 from campaign.exchange.recaps import Recap, recap_of, recaps
+from campaign.journal import JournalItem
 from campaign.pages import Pages
 from campaign.rules.names import fold_name
 from campaign.rules.prose import listed
@@ -31,22 +32,35 @@ def write_recap(viewer: Viewer, session: int | None, out: IO[bytes], copy: str =
     if copy:
         out.write(f"\n*{plain(copy)}*\n".encode())
     for recap in recaps(viewer) if session is None else [recap_of(viewer, session)]:
-        for block in (*summary(recap), *_notes(recap)):
+        for block in (*recap_blocks(recap, _signed), *_notes(recap)):
             out.write(f"\n{block}\n".encode())
     for block in _pages(viewer) if session is None else ():
         out.write(f"\n{block}\n".encode())
 
 
-def summary(recap: Recap) -> Iterator[str]:
-    """Blocks of Markdown, in which none of the users' own is live."""
+def recap_blocks(recap: Recap, summary: Callable[[JournalItem], str]) -> Iterator[str]:
+    """Blocks of Markdown: its tale, its moments, the rest, and its figures. `summary` writes the users' own words."""
     yield f"## {plain(recap.heading)}"
     played = f"Played {recap.date.day} {recap.date:%B %Y}" if recap.date else ""
-    in_game = recap.game_date and f"In the game: {recap.game_date}"
-    if facts := [*filter(None, (played, in_game)), *(f"{label}: {value}" for label, value in recap.figures)]:
-        yield plain(" · ".join(facts))
-    for heading, sentences in recap.sections:
+    if dates := [*filter(None, (played, recap.game_date and f"In the game: {recap.game_date}"))]:
+        yield plain(" · ".join(dates))
+    yield from map(summary, recap.summaries)
+    if recap.tale:
+        yield plain(" ".join(moment.text for moment in recap.tale))
+    moments = [("Moments", [moment.text for moment in recap.moments])] if recap.moments else []
+    for heading, sentences in (*moments, *recap.sections):
         yield f"### {plain(heading)}"
         yield "\n".join(f"- {plain(sentence)}" for sentence in sentences)
+    if recap.figures:
+        yield plain(" · ".join(f"{label}: {value}" for label, value in recap.figures))
+
+
+def _signed(item: JournalItem) -> str:
+    return f"*{plain(item.author_name)}{' (GM only)' * item.gm_only}*:\n\n{_quoted(item)}"
+
+
+def _quoted(item: JournalItem, field: str = "text") -> str:
+    return quotation(item.reading(field).portable(lambda link: plain(link.words)))
 
 
 def _pages(viewer: Viewer) -> Iterator[str]:
@@ -57,7 +71,7 @@ def _pages(viewer: Viewer) -> Iterator[str]:
             yield from heading
             heading = []
             yield f"### {plain(item.page_title)}{' (GM only)' * item.gm_only}"
-            yield quotation(item.reading().portable(lambda link: plain(link.words)))
+            yield _quoted(item)
 
 
 def _notes(recap: Recap) -> Iterator[str]:
@@ -69,4 +83,7 @@ def _notes(recap: Recap) -> Iterator[str]:
         about = f", about {plain(listed(map(item.name, item.about)))}" if note.is_entry and item.about else ""
         thread = f" ({item.thread} thread)" if note.is_entry and item.thread else ""
         yield f"*{plain(item.author_name)}{' (GM only)' if item.gm_only else ''}*{on}{about}{thread}:"
-        yield quotation(item.reading("text" if note.is_entry else "note").portable(lambda link: plain(link.words)))
+        yield _quoted(item, "text" if note.is_entry else "note")
+    if recap.preparation:
+        yield "### Preparation"
+        yield from map(_signed, recap.preparation)

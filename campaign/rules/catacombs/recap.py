@@ -1,20 +1,21 @@
-"""A session in the catacombs, summed up: the trips, who got Lost, the paths, and the time underground."""
+"""A session in the catacombs, summed up: who got Lost, the paths, the deadlines, the secrets and the trips."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from campaign.rules.catacombs.clock import Clock, Deadline, Encounter, encounter_in_words, tell_encounter
+from campaign.rules.catacombs.discovery import Discover, tell_discover
 from campaign.rules.catacombs.navigation import Trip
 from campaign.rules.catacombs.paths import Collapse, Tally
 from campaign.rules.catacombs.report import TAKE_TIME
-from campaign.rules.catacombs.state import Catacombs, Path
+from campaign.rules.catacombs.state import Catacombs, Path, Traveller, Wear
 from campaign.rules.catacombs.supplies import held
-from campaign.rules.catacombs.tables import AN_EXIT, LOST
+from campaign.rules.catacombs.tables import AN_EXIT, LOST, SECRET
 from campaign.rules.catacombs.trips import destination
 from campaign.rules.play import Namer, Play
 from campaign.rules.prose import duration, listed
-from campaign.rules.recaps import Evening, Figure, Plays, Recapping, Section, plays_of, times
+from campaign.rules.recaps import Evening, Figure, Highlight, Plays, Recapping, Section, plays_of, times
 from campaign.rules.timing import Timing
 
 
@@ -27,14 +28,36 @@ def figures(plays: Plays, timings: Sequence[Timing]) -> Iterator[Figure]:
         yield Figure("Times Lost", f"{lost:,}")
 
 
+def moments(evening: Evening[Catacombs]) -> Iterator[Highlight]:
+    yield from _lost(evening)
+    yield from _worn_in(evening)
+    yield from _relearnt(evening)
+    yield from _deadlines(evening)
+    yield from _secrets(evening)
+    yield from _changed(evening)
+
+
 def sections(evening: Evening[Catacombs]) -> Iterator[Section]:
-    yield Section("In the game", list(_days(evening)))
-    yield Section("Trips", [*_ways_taken(evening), *_turned_back(evening)])
+    yield Section("Where they went", [*_ways_taken(evening), *_turned_back(evening)])
     yield Section("On the way", list(_encounters(evening)))
-    yield Section("Lost", list(_lost(evening)))
-    yield Section("Paths", [*_worn_in(evening), *_changed(evening), *_relearnt(evening)])
     yield Section("Counters", list(_counters(evening)))
-    yield Section("Time underground", list(_time(evening)))
+    yield Section("In the game", list(_days(evening)))
+
+
+def counts(before: Catacombs, after: Catacombs, who: str) -> Iterator[str]:
+    now, was = after.characters[who], before.characters.get(who, Traveller())
+    for path in sorted(now.trips, key=lambda path: was.trips.get(path, 0) - now.trips[path]):
+        if (old := _count(was.wear(path, before.rulings), before)) != (new := _count(after.wear(who, path), after)):
+            yield f"The path {_between(path, Namer(after.name))}: {new}, from {old}."
+    for name in was.counters | now.counters:
+        if (old := held(was, name)) != (new := held(now, name)):
+            yield f"Has {new}, from {old}."
+
+
+def _count(wear: Wear, state: Catacombs) -> str:
+    if wear.status == "learning":
+        return f"{wear.trips} of {state.rulings.trips_to_wear}" if wear.trips else "none"
+    return f"relearning, {wear.to_go} to go" if wear.status == "relearning" else "well-worn"
 
 
 def is_milestone(play: Play[Any]) -> bool:
@@ -59,16 +82,15 @@ def _ways_taken(evening: Evening[Catacombs]) -> Iterator[str]:
     name = evening.namer.name
     legs = defaultdict(list)
     for trip in filter(_arrived, plays_of(evening.plays, Trip)):
-        origin = None if trip.action.origin == LOST else name(str(trip.action.origin))
-        to = destination(trip.action, name, trip.introduced)
+        if trip.action.origin == LOST:
+            continue
+        origin, to = name(str(trip.action.origin)), destination(trip.action, name, trip.introduced)
         # Secret places all go by one name, so a trip from one is no sign of a way back.
         unnamed = evening.namer.withholds(*{str(trip.action.origin), trip.action.to} - {LOST, AN_EXIT})
         legs[_party(trip, evening.namer), (origin, to) if unnamed else frozenset([origin, to])].append((origin, to))
     for (party, _), made in legs.items():
         origin, to = made[0]
-        if origin is None:
-            yield f"{party} found the way out to {to}{times(len(made))}."
-        elif origin == to and len(made) > 1:
+        if origin == to and len(made) > 1:
             yield f"{party} made {len(made)} trips, each from {origin} to another."
         elif made == [(origin, to), (to, origin)]:
             yield f"{party} went from {origin} to {to} and back."
@@ -85,83 +107,96 @@ def _turned_back(evening: Evening[Catacombs]) -> Iterator[str]:
             yield f"{_party(trip, evening.namer)} turned back on the way to {to}."
 
 
-def _lost(evening: Evening[Catacombs]) -> Iterator[str]:
-    namer = evening.namer
-    failed = filter(_got_lost, plays_of(evening.plays, Trip))
-    tries = Counter((_party(trip, namer), destination(trip.action, namer.name)) for trip in failed)
-    for (party, to), number in tries.items():
-        yield f"{party} got Lost{times(number)} on the way to {to}."
+def _lost(evening: Evening[Catacombs]) -> Iterator[Highlight]:
+    namer, tries, ways_out = evening.namer, defaultdict(list), defaultdict(list)
+    for at, trip in evening.each(Trip):
+        if _got_lost(trip):
+            to = "" if trip.action.origin == LOST else destination(trip.action, namer.name)
+            tries[_party(trip, namer), to].append(at)
+        elif _arrived(trip) and trip.action.origin == LOST:
+            ways_out[_party(trip, namer), destination(trip.action, namer.name, trip.introduced)].append(at)
+    for (party, to), ats in tries.items():
+        how = f"got Lost{times(len(ats))} on the way to {to}" if to else f"failed{times(len(ats))} to find a way out"
+        yield Highlight("lost", f"{party} {how}.", ats[0])
+    for (party, to), ats in ways_out.items():
+        yield Highlight("found", f"{party} found the way out to {to}{times(len(ats))}.", ats[-1])
     if still := [who for who, each in evening.after.characters.items() if each.lost and not each.retired]:
-        yield f"The session leaves {namer.names(still)} Lost."
+        yield Highlight("lost", f"The session leaves {namer.names(still)} Lost.", len(evening.plays))
+
+
+def _secrets(evening: Evening[Catacombs]) -> Iterator[Highlight]:
+    after = evening.after
+    for at, play in evening.each(Discover):
+        named, place = after.entrances.get(play.action.entrance or ""), after.canonical(play.action.place)
+        kind = named.kind if named else after.places[place].entrance if place in after.places else SECRET
+        if kind == SECRET or evening.namer.withholds(*play.names):
+            yield Highlight("secret", tell_discover(play, evening.namer), at)
 
 
 def _between(path: tuple[str, ...], namer: Namer) -> str:
     return f"between {listed(sorted(map(namer.name, path)))}"
 
 
-def _arrivals(evening: Evening[Catacombs]) -> dict[Path, Counter[str]]:
-    """On each path, how often each character came through. The counts themselves are the state's to say."""
-    made = [(trip.action, 1) for trip in plays_of(evening.plays, Trip) if _arrived(trip)]
-    tallied = [(tally.action, tally.action.trips) for tally in plays_of(evening.plays, Tally)]
-    arrivals: dict[Path, Counter[str]] = defaultdict(Counter)
+def _arrivals(evening: Evening[Catacombs]) -> dict[Path, dict[str, list[int]]]:
+    """On each path, the plays in which each character came through. The counts themselves are the state's to say."""
+    made = [(at, trip.action, 1) for at, trip in evening.each(Trip) if _arrived(trip)]
+    tallied = [(at, tally.action, tally.action.trips) for at, tally in evening.each(Tally)]
+    arrivals: dict[Path, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
     for group in (made, tallied):
-        for action, number in group:
+        for at, action, number in group:
             if action.origin != LOST and (path := evening.after.path(str(action.origin), action.to)):
-                arrivals[path].update({who: number for who in action.who if who in evening.after.characters})
+                for who in filter(evening.after.characters.__contains__, action.who):
+                    arrivals[path][who] += [at] * number
     return arrivals
 
 
-def _worn_in(evening: Evening[Catacombs]) -> Iterator[str]:
+def _worn_in(evening: Evening[Catacombs]) -> Iterator[Highlight]:
     before, after = evening.before, evening.after
     for path, arrivals in _arrivals(evening).items():
         finished = [
             who
-            for who, number in arrivals.items()
-            if 0 <= after.wear(who, path).trips - after.rulings.trips_to_wear < number
+            for who, ats in arrivals.items()
+            if 0 <= after.characters[who].trips.get(path, 0) - after.rulings.trips_to_wear < len(ats)
             and (who not in before.characters or before.wear(who, path).status == "learning")
         ]
         if finished:
-            yield f"{evening.namer.names(finished)} wore in the path {_between(path, evening.namer)}."
+            text = f"{evening.namer.names(finished)} wore in the path {_between(path, evening.namer)}."
+            yield Highlight("worn", text, max(arrivals[finished[0]]))
 
 
-def _changes(evening: Evening[Catacombs]) -> list[tuple[str, str]]:
-    changing = (play for play in evening.plays if isinstance(play.action, Collapse) or play.result.get("path_changed"))
-    return [(play.action.origin, play.action.to) for play in changing]
+def _changes(evening: Evening[Catacombs]) -> list[tuple[int, tuple[str, str]]]:
+    return [
+        (at, (play.action.origin, play.action.to))
+        for at, play in enumerate(evening.plays)
+        if isinstance(play.action, Collapse) or play.result.get("path_changed")
+    ]
 
 
-def _changed(evening: Evening[Catacombs]) -> Iterator[str]:
-    for between, number in Counter(_between(ends, evening.namer) for ends in _changes(evening)).items():
-        yield f"The tunnels {between} changed{times(number)}."
+def _changed(evening: Evening[Catacombs]) -> Iterator[Highlight]:
+    changed = defaultdict(list)
+    for at, ends in _changes(evening):
+        changed[_between(ends, evening.namer)].append(at)
+    for between, ats in changed.items():
+        yield Highlight("change", f"The tunnels {between} changed{times(len(ats))}.", ats[0])
 
 
-def _relearnt(evening: Evening[Catacombs]) -> Iterator[str]:
+def _relearnt(evening: Evening[Catacombs]) -> Iterator[Highlight]:
     before, after = evening.before, evening.after
+    changed = {after.path(*ends) for _, ends in _changes(evening)}
+    if not (changed or any(each.owed for each in before.characters.values())):
+        return
     # Someone who lost a path and learnt it again in one evening ends as they began, so only the trip can say.
     said = {
         (who, after.path(str(trip.action.origin), trip.action.to))
         for trip in plays_of(evening.plays, Trip)
         for who in trip.detail.get("relearnt", ())
     }
-    changed = {after.path(*ends) for ends in _changes(evening)}
     for path, arrivals in _arrivals(evening).items():
         owed = [who for who in arrivals if who in before.characters and before.wear(who, path).status == "relearning"]
         owed += [who for who in arrivals if who not in owed and path in changed and (who, path) in said]
         if done := [who for who in owed if after.wear(who, path).status == "well-worn"]:
-            yield f"{evening.namer.names(done)} relearnt the path {_between(path, evening.namer)}."
-
-
-def _time(evening: Evening[Catacombs]) -> Iterator[str]:
-    minutes: Counter[str] = Counter()
-    for trip in plays_of(evening.plays, Trip):
-        minutes.update(dict.fromkeys(trip.action.who, trip.result["minutes"]))
-    for who, traveller in evening.after.characters.items():
-        before = (each.astray for was, each in evening.before.characters.items() if evening.after.canonical(was) == who)
-        minutes[who] += traveller.astray and traveller.astray - sum(before)
-    for spent in sorted(set(minutes.values()) - {0}, reverse=True):
-        yield f"{evening.namer.names(who for who in minutes if minutes[who] == spent)}: {duration(spent)}."
-
-
-RECAP = Recapping(figures, sections, is_milestone)
+            text = f"{evening.namer.names(done)} relearnt the path {_between(path, evening.namer)}."
+            yield Highlight("worn", text, max(arrivals[done[0]], default=0))
 
 
 def _days(evening: Evening[Catacombs]) -> Iterator[str]:
@@ -175,12 +210,15 @@ def _days(evening: Evening[Catacombs]) -> Iterator[str]:
         elif start and isinstance(play.action, TAKE_TIME):
             break
     yield f"It was {end}." if start in ("", str(end)) else f"From {start} to {str(end).removeprefix(_date_in(start))}."
+
+
+def _deadlines(evening: Evening[Catacombs]) -> Iterator[Highlight]:
     for name, at in evening.after.open_deadlines():
         if (at if evening.before.now is None else evening.before.now) <= at < (evening.after.now or 0):
-            yield f"“{name}” passed."
-    for play in plays_of(evening.plays, Deadline):
+            yield Highlight("deadline", f"“{name}” passed.", len(evening.plays) - 1)
+    for at, play in evening.each(Deadline):
         if play.action.done and (met := _met(evening, play.action)) is not None:
-            yield f"“{play.action.name}” was {'beaten' if met else 'missed'}."
+            yield Highlight("deadline", f"“{play.action.name}” was {'beaten' if met else 'missed'}.", at)
 
 
 def _met(evening: Evening[Catacombs], closing: Deadline) -> bool | None:
@@ -205,3 +243,6 @@ def _encounters(evening: Evening[Catacombs]) -> Iterator[str]:
             yield tell_encounter(play, evening.namer)
         elif isinstance(play.action, Trip) and play.action.encounter_minutes is not None:
             yield encounter_in_words(evening.namer.names(play.action.who), play.action.encounter_minutes, play.note)
+
+
+RECAP = Recapping(figures, sections, is_milestone, moments=moments, counts=counts)

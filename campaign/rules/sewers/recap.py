@@ -1,4 +1,4 @@
-"""A session in the Sewers, summed up: the climbs, what was flushed and looted, and the stench."""
+"""A session in the Sewers, summed up: who won, the fights, the climbs, what was flushed and looted, and the stench."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -6,13 +6,14 @@ from typing import Any
 
 from campaign.rules.play import Namer, Play
 from campaign.rules.prose import counted, listed
-from campaign.rules.recaps import Evening, Figure, Plays, Recapping, Section, plays_of, times
+from campaign.rules.recaps import Evening, Figure, Highlight, Plays, Recapping, Section, plays_of, times
 from campaign.rules.sewers.enemies import Enemy
 from campaign.rules.sewers.fields import things
 from campaign.rules.sewers.moves import Climb, Forced
 from campaign.rules.sewers.pile import Drop, Flush, Take
+from campaign.rules.sewers.report import character_changes
 from campaign.rules.sewers.setup import Setup
-from campaign.rules.sewers.state import Sewers
+from campaign.rules.sewers.state import Adventurer, Sewers, Tale
 from campaign.rules.sewers.stench import Stench, Wash, marked
 from campaign.rules.sewers.turns import Turn, Win, tell_tale
 from campaign.rules.shared import Retire
@@ -31,14 +32,33 @@ def figures(plays: Plays, timings: Sequence[Timing]) -> Iterator[Figure]:
     return (Figure(label, f"{count:,}") for label, count in counts.items() if count)
 
 
+def moments(evening: Evening[Sewers]) -> Iterator[Highlight]:
+    wins = iter(evening.each(Win))
+    for tale in _tales(evening):
+        at, _ = next(wins, (len(evening.plays), None))
+        yield Highlight("won", next(tell_tale(tale, evening.namer)), at)
+    yield from _fights(evening)
+    if setups := evening.each(Setup):
+        yield Highlight("change", f"The board was set up{times(len(setups))}, with a fresh pile.", setups[0][0])
+
+
 def sections(evening: Evening[Sewers]) -> Iterator[Section]:
-    for number, tale in evening.after.tales.items():
-        if tale.winner and tale != evening.before.tales.get(number):
-            yield Section(f"The end of game {number}", list(tell_tale(tale, evening.namer)))
     yield Section("Climbs", list(_climbs(evening)))
-    yield Section("Fights", list(_fights(evening)))
     yield Section("The pile", list(_pile(evening)))
     yield Section("Stench", list(_stench(evening)))
+    for tale in _tales(evening):
+        yield Section(f"All of game {tale.number}", list(tell_tale(tale, evening.namer))[1:])
+
+
+def counts(before: Sewers, after: Sewers, who: str) -> Iterator[str]:
+    return character_changes(after.name(who), before.characters.get(who, Adventurer()), after.characters[who])
+
+
+def _tales(evening: Evening[Sewers]) -> list[Tale]:
+    """Of the games that it saw won."""
+    return [
+        tale for tale in evening.after.tales.values() if tale.winner and tale != evening.before.tales.get(tale.number)
+    ]
 
 
 def is_milestone(play: Play[Any]) -> bool:
@@ -77,19 +97,19 @@ def _climbs(evening: Evening[Sewers]) -> Iterator[str]:
         yield f"{evening.namer.name(who)} {listed(deed + times(number) for deed, number in done.items())}."
 
 
-def _fights(evening: Evening[Sewers]) -> Iterator[str]:
+def _fights(evening: Evening[Sewers]) -> Iterator[Highlight]:
     foes: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    for play in plays_of(evening.plays, Enemy):
+    first: dict[str, int] = {}
+    for at, play in evening.each(Enemy):
         if play.action.outcome:
             foes[play.action.who][FOUGHT[play.action.outcome]].append(play.action.name)
+            first.setdefault(play.action.who, at)
     for who, fought in foes.items():
-        yield f"{evening.namer.name(who)} {'; '.join(f'{how} {things(names)}' for how, names in fought.items())}."
+        deeds = "; ".join(f"{how} {things(names)}" for how, names in fought.items())
+        yield Highlight("fight", f"{evening.namer.name(who)} {deeds}.", first[who])
 
 
 def _pile(evening: Evening[Sewers]) -> Iterator[str]:
-    setups = plays_of(evening.plays, Setup)
-    if setups:
-        yield f"The board was set up{times(len(setups))}, with a fresh pile."
     if flushed := _flushed(evening.plays):
         yield f"The drains carried off {things(flushed)}."
     loot: dict[str, list[str]] = defaultdict(list)
@@ -97,7 +117,7 @@ def _pile(evening: Evening[Sewers]) -> Iterator[str]:
         loot[take.action.who] += take.action.objects
     for who, objects in loot.items():
         yield f"{evening.namer.name(who)} took {things(objects)}."
-    if setups or flushed or loot:
+    if flushed or loot:
         yield f"The session leaves {counted(pile_size(evening.after), 'card')} in the pile."
 
 
@@ -126,4 +146,4 @@ def _is_about(state: Sewers, play: Play[Any], who: str) -> bool:
     return isinstance(subject, str) and state.canonical(subject) == who
 
 
-RECAP = Recapping(figures, sections, is_milestone, part)
+RECAP = Recapping(figures, sections, is_milestone, part, moments, counts)

@@ -70,7 +70,7 @@ def changes(before: Sewers, after: Sewers) -> Iterator[str]:
     yield from _game_changes(before, after)
     for who, character in after.characters.items():
         if old := before.characters.get(who):
-            yield from _character_changes(after.name(who), old, character)
+            yield from character_changes(after.name(who), old, character)
 
 
 def _game_changes(before: Sewers, after: Sewers) -> Iterator[str]:
@@ -85,7 +85,7 @@ def _game_changes(before: Sewers, after: Sewers) -> Iterator[str]:
             yield f"{after.name(winner) if winner else 'Nobody'} won game {number}."
 
 
-def _character_changes(name: str, old: Adventurer, new: Adventurer) -> Iterator[str]:
+def character_changes(name: str, old: Adventurer, new: Adventurer) -> Iterator[str]:
     if old.at != new.at:
         yield f"{name} is {whereabouts(new.at)}, not {whereabouts(old.at)}."
     elif new.at and (old.arrival == "move") != (new.arrival == "move"):

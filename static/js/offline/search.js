@@ -7,7 +7,7 @@ const found = document.getElementById("found");
 let sessions, timer;
 
 function read(session) {
-  const entries = [...session.querySelectorAll(".entries > li, .opening")];
+  const entries = [...session.querySelectorAll(".entries > li, .opening, div.tale")];
   const heading = fold(session.querySelector("h2").textContent);
   return { session, heading, entries: entries.map((entry) => [entry, fold(entry.textContent)]) };
 }

@@ -1,14 +1,18 @@
 """The drawing of places and paths. It shows the dozen or so that matter most, so that it stays legible."""
 
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from math import inf
 from typing import NamedTuple
 
+from campaign.exchange.recaps import Recap
 from campaign.rules.catacombs.entrances import way_into
+from campaign.rules.catacombs.navigation import Trip
 from campaign.rules.catacombs.state import Catacombs, Path
-from campaign.rules.catacombs.tables import SECRET
+from campaign.rules.catacombs.tables import LOST, SECRET
+from campaign.rules.recaps import plays_of
 from tracker.games.catacombs.wear import most_trips, path_name, shared_status
 from tracker.games.catacombs.whereabouts import Group, LostGroup, Token
 
@@ -24,6 +28,18 @@ SPOTS: list[Point] = [
     (162, 0), (56, -76), (268, -72), (266, 78), (58, 74), (162, -112), (162, 114),
     (52, -2), (272, 4), (56, -156), (270, -152), (268, 158), (54, 154),
 ]  # fmt: skip
+SKETCHED: list[Point] = [
+    (52, 30),
+    (162, 62),
+    (272, 30),
+    (272, 112),
+    (162, 144),
+    (52, 112),
+    (52, 194),
+    (162, 226),
+    (272, 194),
+]
+"""To and fro, as a field is ploughed."""
 NUDGES = sorted(product(range(-216, 217, 18), range(-280, 281, 20)), key=lambda step: step[0] ** 2 + step[1] ** 2)
 
 
@@ -144,6 +160,36 @@ def draw(
 
 def _walked(state: Catacombs) -> dict[Path, int]:
     return dict.fromkeys(sorted(state.blocked), 0) | most_trips(state)
+
+
+def sketch(recap: Recap) -> Drawing | None:
+    """One night's trips, with the places in the order that they were reached. A "?" stands for being Lost."""
+    state, legs = recap.viewer.now.state_as(Catacombs), Counter[tuple[str, str]]()
+    for trip in plays_of(recap.plays, Trip):
+        start, end = state.canonical(str(trip.action.origin)), state.canonical(trip.introduced or trip.action.to)
+        if trip.result["outcome"] != "turned_back":
+            end = LOST if trip.result["outcome"] == "lost" else end
+            if start != end and all(each == LOST or each in state.places for each in (start, end)):
+                legs[(end, start) if (end, start) in legs else (start, end)] += 1
+    reached = [*dict.fromkeys(end for leg in legs for end in leg)]
+    if not reached:
+        return None
+    spots = dict(zip(reached, SKETCHED if len(reached) > 2 else SKETCHED[:3:2], strict=False))
+    stops = [
+        _stop(None, spot, "lost", "", [UNKNOWN]) if each == LOST else _stop(each, spot, "", state.name(each), [])
+        for each, spot in spots.items()
+    ]
+    tunnels = [
+        Tunnel(
+            _curve(spots[one], spots[other]),
+            f"{min(1 + trips, THICKEST)}",
+            "lost" if LOST in (one, other) else "walked",
+        )
+        for (one, other), trips in legs.items()
+        if one in spots and other in spots
+    ]
+    height = max(y for _, y in spots.values()) + BELOW
+    return Drawing(f"{height:.0f}", stops, _joined(tunnels), len(reached) - len(spots), pinned=False)
 
 
 def _crosses(state: Catacombs, spots: Mapping[str, Point]) -> list[tuple[str, str]]:

@@ -17,6 +17,7 @@ from tracker.games.catacombs import charts, dashboard, demo, whereabouts
 from tracker.games.catacombs.clock import by_time, time_of_group
 from tracker.games.catacombs.clock_forms import ClockForm, DeadlineForm, WaitForm
 from tracker.games.catacombs.counters import CounterForm, counters_of, time_left
+from tracker.games.catacombs.drawing import sketch
 from tracker.games.catacombs.entrances import BlockForm, DoorForm, EntranceForm, RecallForm
 from tracker.games.catacombs.forms import CharacterForm, EncounterForm, MoveForm, PlaceForm, RollForm
 from tracker.games.catacombs.house import rules
@@ -282,6 +283,7 @@ PAGES = GamePages(
     afterword=afterword,
     bar=bar,
     occasion=occasion,
+    sketch=sketch,
     forms={
         "trip": TripForm,
         "house_rules": HouseForm,
