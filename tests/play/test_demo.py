@@ -41,6 +41,16 @@ def test_the_catacombs_demo_shares_a_map_with_every_place_on_it(db):
     assert all(0 < x < picture.span and 0 < y < picture.depth for x, y in (p.pin for p in viewer.state.places.values()))
 
 
+def test_a_player_who_reads_every_session_meets_none_of_the_gms_secrets(db):
+    campaign = add_demos(make_user(may_host=True))[0]
+    gm, player = client_for(campaign.members.get()), client_for(make_player(campaign))
+    addresses = [f"/c/{campaign.slug}/journal/?session={number}" for number in range(10)]
+    all_of_it, theirs = ("".join(client.get(each).text for each in addresses) for client in (gm, player))
+    for secret in ("his mother", "cuff", "no informer", "Her son", "her shoes", "One press, one bed"):
+        assert secret in all_of_it
+        assert secret not in theirs
+
+
 def test_only_a_host_may_add_the_demo(db):
     assert client_for(make_user()).post("/demo/").status_code == 403
     assert not Campaign.objects.exists()

@@ -28,6 +28,9 @@ class Storyteller:
     def sum_up(self, text: str) -> None:
         self.note(text, summary=True)
 
+    def prepare(self, text: str) -> None:
+        self.note(text, preparation=True)
+
 
 def _unwrapped(text: str) -> str:
     """Joins the lines of each paragraph, which are broken only to fit the source. A list or a callout keeps its own."""

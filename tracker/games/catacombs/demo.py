@@ -307,6 +307,14 @@ def _twelve_passes(table: Table) -> None:
     )
     table.note("Get the [[lodgers]] and their [[passes]] to [[Ferry Stairs]].", thread=True)
     table.note("Will [[Vautrin]] know his mother when he sees her?", thread=True, gm_only=True)
+    table.prepare("""
+        The last night. Begin in the dark, with [[Brune]] and [[Dorian]].
+
+        - [x] Write out the twelve [[passes]], to hand across the table
+        - [ ] If the lamp dies, they hear [[Gaspard]] knocking on the stairs with his oar
+        - [ ] Nan will not leave [[The Almshouse]] without her shoes
+        - [ ] [[Vautrin]] reads every pass at [[Ferry Stairs]], and sees the broken *g*. Hers is the last.
+    """)
     table.trip(FOUR, PRESS, 14)
     table.do("counter", who="Brune", name="Lamp oil", lasts="1 h")
     table.trip(["Colette", "Esmé"], LOFT, 15)

@@ -126,6 +126,10 @@ def _fresh_boots(club: Club) -> None:
 
 def _even_the_ogres(club: Club) -> None:
     club.begin("Even the ogres leave")
+    club.prepare("""
+        - [x] Look through the deck for [[the Rat King]]. There is no such card.
+        - [ ] Make one, and slip it in before [[Troll]] arrives
+    """)
     club.turn("Elf", "move", to="Speakers' Corner")
     club.do("stench", who="Elf", discard="Fussy Squire", note="Splashed by a cart.")
     club.do("drop", who="Elf", objects="Sword", note="To wipe her hands.")
@@ -137,7 +141,6 @@ def _even_the_ogres(club: Club) -> None:
     club.turn("Elf", "gain", objects="Helmet")
     club.turn("Thief", "move", to=EXHAUST)
     club.note("[[Elf]] wants her Sword back, again.", thread=True)
-    club.note("There is no Rat King in the deck. Make a card for him before Thursday.", thread=True, gm_only=True)
     club.sum_up("""
         A cart splashed [[Elf]], her Fussy Squire gave notice, and she put down the Sword to wipe her hands. Nobody
         said a word. [[Troll]] reached six stench in the Cesspool, where an Ogre looked at him and left.
