@@ -76,7 +76,7 @@ def test_a_gm_runs_an_evening_on_a_laptop(live_url, open_page):
     with within_taps(page, 3):
         page.get_by_label("Their total").fill("17")
         press(page, "Take bearings")
-        expect(page.get_by_text("Bearings found: Public.")).to_be_visible()
+        expect(page.get_by_text("Bearings found: Public exit.")).to_be_visible()
         assert_sound(page)
         follow(page, "A Public exit")
         page.get_by_label("To", exact=True).fill("Tanners' grate")

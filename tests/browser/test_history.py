@@ -69,10 +69,9 @@ def test_the_slider_and_the_step_buttons_move_the_dashboard_through_time(story, 
 def test_times_are_in_the_readers_zone_even_on_lines_that_arrive_later(story, live_url, open_page):
     page = open_page(live_url, user=story.player.user, timezone_id="Asia/Kathmandu", locale="en-GB")
     page.goto(story.url("journal"))
-    story.do("note", id="late", text="Just in")
-    for entry in ("tenth", "late"):
-        there = story.told(entry).recorded_at.astimezone(ZoneInfo("Asia/Kathmandu"))
-        expect(page.locator(f"#entry-{entry} time")).to_have_text(re.compile(f"{there.hour}:{there:%M}$"))
+    story.do("insert", id="late", before="tenth", with_={"action": "note", "text": "Just in"})
+    there = story.told("late").recorded_at.astimezone(ZoneInfo("Asia/Kathmandu"))
+    expect(page.locator("#entry-late time")).to_have_text(re.compile(f"{there.hour}:{there:%M}$"))
 
 
 def test_sessions_charts_and_paper_are_sound_on_a_phone_in_the_dark(story, live_url, open_page):

@@ -121,7 +121,7 @@ def test_a_player_is_never_offered_a_secret_place(isarn, pat):
 def test_the_lost_take_bearings_and_come_up_at_an_exit_that_gets_a_name(isarn, gm):
     isarn.trip(total=5)
     gm.open().press("Take bearings", total="21")
-    assert "Bearings found: Public and Logical." in gm.text(".lost")
+    assert "Bearings found: Public and Logical exits." in gm.text(".lost")
     gm.follow("A Public exit")
     assert "DC 20 " in gm.text("#forecast")
     gm.press("Record", to="Tanners' grate", total="20")
