@@ -17,7 +17,7 @@ from campaign.pages import Pages
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER, Actor
 from campaign.rules.names import kind_of, mint
 from campaign.rules.notes import Note
-from campaign.rules.text import linked_in, typed, without_secrets
+from campaign.rules.text import in_todays_names, linked_in, typed, without_secrets
 from campaign.search import Filters
 from campaign.viewer import Viewer
 
@@ -69,6 +69,9 @@ def _texts(viewer: Viewer, ids: Mapping[str, str]) -> Iterator[Request]:
         """The id of a hidden character means nobody in the new campaign, and reads as "someone"."""
         return link(subject) if new_id(subject) or newcomer.has(subject) else None
 
+    def retyped(stored: str, name: Callable[[str], str | None], *, gm_only: bool) -> str:
+        return typed(in_todays_names(stored, viewer.state if gm_only else newcomer), name, elsewhere=True)
+
     def would_name_a_secret(text: str) -> bool:
         linked = (name for name, is_id, _ in linked_in(without_secrets(text)) if is_id and not new_id(name))
         return any(viewer.state.has(each) and not newcomer.has(each) for each in linked)
@@ -81,14 +84,16 @@ def _texts(viewer: Viewer, ids: Mapping[str, str]) -> Iterator[Request]:
             shared = None if is_unrevealed else known_to_the_table.get(page)
             for described, told, gm_only in ((shared, public, False), (own, secret, True)):
                 if described and (told or not gm_only or described != shared):
-                    words = told and typed(told.play.action.text, link if gm_only else link_in_public, elsewhere=True)
+                    words = told and retyped(
+                        told.play.action.text, link if gm_only else link_in_public, gm_only=gm_only
+                    )
                     facts = {"kind": described.kind, "aliases": described.aliases, "gm_only": gm_only}
                     yield {"action": "page", "name": name, "text": words} | facts
 
     for item in chain.from_iterable(viewer.journal.all(Filters(kind=kind)) for kind in ("place", "entrance", "note")):
         play = item.play
         stored = play.action.text if isinstance(play.action, Note) else play.note
-        text = typed(stored, link, elsewhere=True)
+        text = retyped(stored, link, gm_only=item.gm_only)
         entrances = [subject for subject in play.names if kind_of(subject) == "entrance"]
         about = [new for subject in play.names if subject not in entrances and (new := new_id(subject))]
         if text and (about or any(map(new_id, item.about))) and not item.retracted:

@@ -118,6 +118,7 @@ _PICTURE = re.compile(r"\.(?:png|jpe?g|gif|webp|svg|avif|bmp|pdf|mp[34]|webm|ogg
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[\u0300-\u036f])+")
 _BREAK = re.compile(r"[.,;:!?|%<]|\n\s*\n")
+_EMPHASIS = re.compile(r"(?<=\s)[*_~`]+(?=\w)"), re.compile(r"(?<=[^\W_])[*_~`]+(?=\s)")
 
 
 class _Brackets(NamedTuple):
@@ -243,7 +244,9 @@ class Linker:
                 if name and _spells(said := typed[start : (end := words[index + len(run) - 1].end())], name):
                     openly = typed[start - 1 : start] == "\\"
                     link = f"[[\\{' '.join(said.split())}]]" if openly else self._plain_link(subject, name)
-                    pieces += [typed[at : start - openly], link]
+                    # Of "**Viper** Den", the stars that are inside the name go around the link.
+                    opening, closing = ("" if openly else "".join(each.findall(said)) for each in _EMPHASIS)
+                    pieces += [typed[at : start - openly], opening, link, closing]
                     at = end
                     break
         return "".join([*pieces, typed[at:]])
@@ -274,6 +277,17 @@ def _spells(said: str, name: str) -> bool:
 
 def relinked(stored: str, relinks: Mapping[str, str]) -> str:
     return _LINK.sub(lambda link: relinks.get(link[0], link[0]), stored) if relinks else stored
+
+
+def in_todays_names(stored: str, state: State) -> str:
+    """With each link to a page's former name typed anew, for where that name is not remembered."""
+
+    def link(found: re.Match[str]) -> str:
+        parts = _Brackets.of(found[2])
+        today = state.name_today(parts.name)
+        return found[0] if today == parts.name else found[1] + parts.to(today)
+
+    return _LINK.sub(link, stored)
 
 
 def typed(stored: str, name: Callable[[str], str | None], *, elsewhere: bool = False) -> str:

@@ -161,3 +161,27 @@ def test_the_journal_can_keep_to_the_notes_about_one_name(db):
     assert "About: Bo" in run("journal", "Notes", "--about", "Bo")
     with pytest.raises(CommandError, match=r"no character or place called “Désirée’s .bold.Lair”.$"):
         run("journal", "Notes", "--about", "Désirée’s [bold]Lair", "--as-player", "Ada")
+
+
+@pytest.mark.parametrize("game", ["catacombs", "sewers"])
+def test_text_reads_on_the_command_line_as_it_does_anywhere(db, tmp_path, game):
+    run("new", "Isarn", "--game", game)
+    text = "Guido pays [[People/Ada|her]] 2d6*10 for [[Madame Sel]]. %%To [[The Guild]].%%"
+    actions = [
+        {"action": "character", "name": "Ada"},
+        {"action": "character", "name": "Guido", "gm_only": True},
+        {"action": "session", "title": "Ada and Guido"},
+        {"action": "note", "text": text, "thread": True},
+        {"action": "page", "name": "The Guild", "kind": "faction", "text": "Thieves.", "gm_only": True},
+    ]
+    (file := tmp_path / "actions.jsonl").write_text("\n".join(map(json.dumps, actions)))
+    run("record", "isarn", file)
+    read = "someone pays her 2d6*10 for Madame Sel."
+    assert json.loads(run("journal", "isarn", "--json", "--as", "Ada", "--about", "madame sel"))["text"] == read
+    assert "Session 1 began: Ada and someone" in run("journal", "isarn", "--as", "Ada")
+    state = json.loads(run("state", "isarn", "--json", "--as", "Ada"))
+    assert ([thread["text"] for thread in state["threads"]], state["pages"]) == ([read], [])
+    with pytest.raises(CommandError, match="no character, place or page called “The Guild”"):
+        run("journal", "isarn", "--as", "Ada", "--about", "The Guild")
+    gms = [json.loads(line)["text"] for line in run("journal", "isarn", "--json", "--about", "The Guild").splitlines()]
+    assert gms == ["Guido pays her 2d6*10 for Madame Sel. %%To The Guild.%%", "The Guild: Thieves."]

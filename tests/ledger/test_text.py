@@ -12,6 +12,7 @@ from campaign.ledger import preview
 from campaign.rules import limits
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER
 from campaign.rules.parsing import read_json
+from campaign.search import Filters
 from campaign.viewer import Viewer
 from tests.sheets.builders import bring_in
 from tests.support.stories import request
@@ -151,3 +152,12 @@ def test_a_players_threads_with_the_gm_count_towards_the_limit(story, ada, bo, m
     refusal = story.refused("note", by=ada, text="More", thread=True, gm_only=True)
     assert refusal.message == "At most 2 threads can be open. Close one first."
     story.do("note", by=bo, text="Nobody else’s are counted, which would betray them.", thread=True, gm_only=True)
+
+
+def test_a_link_to_a_pages_former_name_still_leads_to_it_in_a_copied_world(story):
+    story.do("note", text="[[Madame Sel]] and [[Sel|the widow]] drink at [[Well]].")
+    story.do("merge", name="Sel", into="Madame Sel")
+    story.do("rename", name="Madame Sel", to="Lady Sel")
+    (note,) = Viewer.of(start_from(story.campaign, "Sequel"), ONLOOKER).journal.all(Filters(about="Lady Sel"))
+    assert note.text == "Lady Sel and the widow drink at Well."
+    assert [link.name for link in note.reading().links] == ["Lady Sel", "Lady Sel", "Well"]

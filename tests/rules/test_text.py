@@ -193,3 +193,8 @@ def test_a_cut_counts_only_what_is_read():
     assert (
         read("%%" + "x" * 99 + "%% At [[Viper Den|" + "y" * 99 + "]] by night", 20).written == "At a secret place by…"
     )
+
+
+@pytest.mark.parametrize("typed", ["**Viper** Den", "Viper **Den**", "**Viper Den**"])
+def test_emphasis_inside_a_hidden_name_is_kept_whole(typed):
+    assert html_of(typed) == "<p><strong>a secret place</strong></p>\n"
