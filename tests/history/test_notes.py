@@ -179,3 +179,36 @@ def test_markdown_and_the_api_say_what_a_note_is_about(story):
     token = {"Authorization": f"Bearer {make_token(story.gm, 'Script')}"}
     (note,) = story.as_gm.get(story.url("api:read_journal"), {"about": "amiel"}, headers=token).json()["entries"]
     assert (note["about"], note["thread"]) == (["Amiel", "*Star* Gate"], "open")
+
+
+LONG = "The rain fell on [[Haven]] all night.\n\n" * 100 + "Then it stopped."
+
+
+def test_a_long_text_is_cut_in_a_list_and_is_one_tap_from_whole(story):
+    story.do("note", text="A short one")
+    assert "Read all" not in story.page("journal").text
+    story.do("note", text=LONG)
+    for route in ("dashboard", "journal"):
+        page = story.page(route, by=story.as_player)
+        assert "Then it stopped." not in page.text
+        whole = follow(page, "Read all")
+        assert ("Then it stopped." in whole.text, "Read all" in whole.text) == (True, False)
+
+
+def test_a_long_text_is_folded_in_a_recap_and_among_mentions(story):
+    story.do("note", text="A short one")
+    story.do("note", text=LONG)
+    folded = part(story.page("session", 5), ".fold")
+    assert ("Then it stopped. Read all" in folded.replace(".Read", ". Read"), "A short one" in folded) == (True, False)
+    assert "The rain fell" in part(story.page("place", story.id("Haven")), ".fold")
+
+
+def test_a_text_is_edited_as_it_was_typed_and_keeps_its_secrets_through_the_form(story):
+    story.do("place", name="Viper Den", entrance="secret")
+    story.do("note", id="n", text="At Viper Den, [[Haven|home]], \\Viper Den and [[Madame Sel]]. %%A trap.%%\n\n2d6*10")
+    form = story.page("amend", "n")
+    typed = "At [[Viper Den]], [[Haven|home]], \\Viper Den and [[Madame Sel]]. %%A trap.%%\n\n2d6*10"
+    assert form.form()["values"]["text"] == [typed]
+    form.send(text=f"{typed} gp").confirm()
+    read = part(story.page("entry", "n", by=story.as_player), ".sentence .prose")
+    assert read == "At a secret place, home, Viper Den and Madame Sel. 2d6*10 gp"

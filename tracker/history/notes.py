@@ -27,6 +27,10 @@ from tracker.web.lazy import MadeOnDemand
 MOST_NAMED = 10
 NOTES_LOOKED_AT, MOST_PASSAGES, OPENING = 6, 3, 200
 BOX = '<button role="checkbox" aria-checked="{}" aria-label="Done">{}</button>'
+READ_ON = '<a class="read-on" href="{}">Read all</a>'
+FOLD = '<div class="fold"><div>{}</div><details><summary>Read all</summary></details></div>'
+FOLDED_OVER = 1500
+_TAG = re.compile(r"<[^<>]*>\s*")
 _BOX = re.compile(r"\[[ xX]\]")
 _GAP = "\0"
 """No name can hold it."""
@@ -83,8 +87,19 @@ def naming_what_is_revealed(context: Context, item: JournalItem) -> Notes:
 
 @register.simple_tag(takes_context=True)
 def prose(context: Context, item: Version, field: str = "text", most: int | None = None) -> SafeString:
-    """One of an entry's texts, cut to about `most` characters."""
-    return drawn(item.reading(field, most), context["viewer"], _ticker(context, item, field))
+    """One of an entry's texts. If that is over about `most` characters, its opening and a link to the rest."""
+    viewer, reading = context["viewer"], item.reading(field, most)
+    html = drawn(reading, viewer, _ticker(context, item, field))
+    if not (reading.is_cut and isinstance(item, JournalItem)):
+        return html
+    link = format_html(READ_ON, address_of("entry", viewer.campaign.slug, item.id))
+    return mark_safe(f"{html[:-5]} {link}</p>" if html.endswith("</p>\n") else f"{html}<p>{link}</p>")
+
+
+@register.simple_block_tag
+def fold(content: SafeString) -> SafeString:
+    """Shows only the top of something long until it is tapped. All of it is in the page, to be found and printed."""
+    return format_html(FOLD, content) if len(_TAG.sub("", content)) > FOLDED_OVER else content
 
 
 @register.simple_tag(takes_context=True)
