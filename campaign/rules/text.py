@@ -459,12 +459,21 @@ class Reading:
         """The paragraphs, list items and rows that hold such a link."""
         slots = {str(index) for index, link in enumerate(self._links) if wanted(link)}
         found, in_comment, in_callout = [], False, -1
+        row: list[str] | None = None
         for token in _tokens(self._source, inline=False) if slots else ():
             if token.type == "blockquote_open" and in_callout < 0 and token.meta.get("kind") == "secret":
                 in_callout = token.level
             elif token.type == "blockquote_close" and token.level == in_callout:
                 in_callout = -1
-            if slots.intersection(_SLOT.findall(words := token.content)):
+            words = token.content
+            if token.type == "tr_open":
+                row = []
+            elif row is not None and token.type == "tr_close":
+                words, row = " · ".join(filter(None, row)), None
+            elif row is not None:
+                row.append(words)
+                continue
+            if slots.intersection(_SLOT.findall(words)):
                 opening = f"{_OPENS}%%" * (in_comment or in_callout >= 0)
                 found.append(Reading(opening + words, self._links))
             if _OPENS in words or _CLOSES in words:
@@ -618,7 +627,7 @@ def _callouts(state: StateCore) -> None:
         if is_first and tokens[-1].type == "paragraph_open" and (found := _CALLOUT.match(token.content)):
             quote, kind = tokens[-2], found[1].lower()
             quote.meta["kind"], quote.attrs["class"] = kind, f"callout callout-{_TONES.get(kind)}"
-            title = found[2] or kind.capitalize()
+            title = f"Secret: {found[2]}" if kind == "secret" and found[2] else found[2] or kind.capitalize()
             tokens[-1:-1] = [
                 Token("paragraph_open", "p", 1, attrs={"class": "callout-title"}),
                 Token("inline", "", 0, content=title, children=[]),

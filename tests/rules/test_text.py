@@ -198,3 +198,8 @@ def test_a_cut_counts_only_what_is_read():
 @pytest.mark.parametrize("typed", ["**Viper** Den", "Viper **Den**", "**Viper Den**"])
 def test_emphasis_inside_a_hidden_name_is_kept_whole(typed):
     assert html_of(typed) == "<p><strong>a secret place</strong></p>\n"
+
+
+def test_a_mention_in_a_table_is_its_whole_row():
+    table = read("| Who | Owes |\n|---|---|\n| [[Madame Sel]] | 20 gp %%and her soul%% |\n| Otho | 1 gp |")
+    assert [each.written for each in table.passages(lambda link: True)] == ["Madame Sel · 20 gp"]
