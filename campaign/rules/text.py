@@ -499,7 +499,8 @@ class Reading:
             elif piece in (_OPENS, _CLOSES):
                 secret = piece == _OPENS
             elif piece in (_BOX, _TICKED):
-                out.append((box or _still_box)(boxes_drawn, piece == _TICKED))
+                draw = box if box and boxes_drawn < MOST_TICKABLE else _still_box
+                out.append(draw(boxes_drawn, piece == _TICKED))
                 boxes_drawn += 1
             else:
                 if slot := _SLOT.fullmatch(piece):
@@ -544,6 +545,8 @@ def _boxes(stored: str) -> list[tuple[int, int, bool]]:
 
 DEEPEST = 12
 """Levels of quotes and lists, of which a list takes two. The parser's work for each character grows with this."""
+MOST_TICKABLE = 500
+"""Of one text's boxes. Each is a form, and a text has room for twelve thousand."""
 _SHORT = 5000
 _PARAGRAPH_BREAK = re.compile(r"\n[ \t]*\r?\n")
 _CALLOUT = re.compile(r"\[!\s{0,3}([\w-]{1,40})\s{0,3}\][-+]?[ \t]*(.*)\n?")

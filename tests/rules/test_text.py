@@ -203,3 +203,8 @@ def test_emphasis_inside_a_hidden_name_is_kept_whole(typed):
 def test_a_mention_in_a_table_is_its_whole_row():
     table = read("| Who | Owes |\n|---|---|\n| [[Madame Sel]] | 20 gp %%and her soul%% |\n| Otho | 1 gp |")
     assert [each.written for each in table.passages(lambda link: True)] == ["Madame Sel · 20 gp"]
+
+
+def test_only_so_many_boxes_are_buttons_and_all_are_drawn():
+    html = read("- [ ] rope\n" * 600).html(box=lambda index, ticked: "<button>")
+    assert (html.count("<button>"), html.count("<input")) == (500, 100)
