@@ -1,4 +1,6 @@
 import datetime
+import io
+import tracemalloc
 import unicodedata
 import zipfile
 
@@ -7,6 +9,8 @@ from django.core.management import CommandError, call_command
 
 from campaign import ledger
 from campaign.campaigns import create_campaign
+from campaign.exchange.archive.reader import Archive
+from campaign.exchange.archive.writer import write_archive
 from campaign.exchange.vault.files import MAX_FILES, MAX_TEXT
 from campaign.models import Campaign
 from campaign.pages import Pages
@@ -123,6 +127,28 @@ def test_importing_again_updates_what_changed_and_taking_that_back_brings_the_ol
     assert [everything(reader(campaign)) for reader in (gm, players)] == before
 
 
+def test_an_archive_keeps_what_imports_replaced_and_knows_their_files_again(campaign):
+    changed = VAULT | {SEL: "She sells pepper.", WEIR: "Anew."}
+    bring(campaign, VAULT)
+    bring(campaign, changed, public=["."])
+    write_archive(gm(campaign).campaign, file := io.BytesIO())
+    file.seek(0)
+    restored = Archive(file).restore("Again", lambda campaign: None)
+    assert [everything(reader(restored)) for reader in (gm, players)] == [
+        everything(r(campaign)) for r in (gm, players)
+    ]
+    assert not bring(restored, changed).batch
+
+
+@pytest.mark.parametrize(
+    ("name", "path", "shared"),
+    [("gm.zip", "Odo.md", True), ("a.zip", "GM vault/Odo.md", True), ("a.zip", "Secrets/Odo.md", False)],
+)
+def test_a_whole_vault_is_kept_private_only_by_a_folder_of_just_that_name(campaign, name, path, shared):
+    bring(campaign, {path: "A monk."}, name=name, public=["."])
+    assert bool(descriptions(players(campaign))) == shared
+
+
 def test_importing_again_neither_undoes_nor_widens_what_the_gm_shared_or_hid(campaign):
     bring(campaign, VAULT, public=["Places"])
     pages = Pages(gm(campaign))
@@ -224,13 +250,27 @@ def test_front_matter_makes_no_objects_and_follows_no_aliases(campaign):
         ("notes.zip", lambda: zipped(VAULT)[:-40], "damaged or cut off"),
         ("notes.zip", lambda: zipped({"a.md": "x"}, method=zipfile.ZIP_BZIP2), "packed in an unusual way"),
         ("notes.zip", lambda: zipped({f"{n}.md": "" for n in range(MAX_FILES + 1)}), "more than 5,000 Markdown"),
-        ("notes.zip", lambda: zipped({"a.md": bytes(MAX_TEXT + 1)}), "more than 50 MB"),
+        ("Log.md", lambda: b"# S1\n" * 10_001, "more than 10,000 sessions and pages"),
     ],
 )
 def test_what_cannot_be_read_is_refused_with_its_cause(campaign, name, make, cause):
     preview = bring(campaign, make(), name=name)
     assert cause in preview.refusal + str(preview.problems.rows)
     assert not campaign.entries.exists()
+
+
+@pytest.mark.parametrize("declared", [None, 10])
+def test_a_zip_that_unpacks_past_the_limit_takes_little_memory_whatever_size_it_declares(campaign, declared):
+    data = bytearray(zipped({"a.md": bytes(MAX_TEXT + 1)}))
+    if declared:
+        at = data.rindex(b"PK\x01\x02") + 24
+        data[at : at + 4] = declared.to_bytes(4, "little")
+    tracemalloc.start()
+    preview = bring(campaign, bytes(data))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert ("is damaged" if declared else "more than 50 MB") in preview.refusal + str(preview.problems.rows)
+    assert peak < MAX_TEXT / 5
 
 
 def test_the_command_takes_a_folder(campaign, tmp_path, capsys):

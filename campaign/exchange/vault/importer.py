@@ -306,7 +306,7 @@ class Work:
         begun, opening = self.begun.get(each.session), self.openings.get(each.session)
         said = opening or ({"title": self._title_of(begun), "game_date": begun.play.action.game_date} if begun else {})
         title = f"Session {each.session}{each.within}: {each.title}".removesuffix(": ") if each.within else each.title
-        heading = f"{'##' if each.within else '#'} {title[:300]}" if title and title != said.get("title") else ""
+        heading = f"{'##' if each.within else '#'} {title}" if title and title != said.get("title") else ""
         dated = f"In the game: {each.game_date}" if each.game_date and each.game_date != said.get("game_date") else ""
         return each.text if each.part else "\n\n".join(filter(None, (heading, dated, each.text)))
 

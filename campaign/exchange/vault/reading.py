@@ -26,6 +26,9 @@ from campaign.rules.values import UNSTORABLE, quoted
 
 OWN = "wellworn"
 """In the front matter of our own export: the name that a file's name stands for."""
+SECRET_FOLDERS = ("private", "secret", "secrets", "gm", "dm")
+"""Inside a vault, the likes of "GM notes" count too. The whole vault may well be called that."""
+MAX_SECTIONS = 10_000
 LONGEST_FRONT_MATTER = 20_000
 LONGEST_PART = limits.TEXT - 500
 
@@ -35,9 +38,9 @@ _WORDED = re.compile(rf"[\W_]*(?:session|episode|ep\.?|s)[\s_#-]*{_NUMBER}(?P<ti
 _NUMBERED = re.compile(rf"(?=\d{{1,3}}\D){_NUMBER}\s+[-–—](?P<title>.*)")
 _BARE = re.compile(rf"#?{_NUMBER}(?P<title>)")
 _HEADING = re.compile(
-    r"%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)|^```[^%<]*?^```|^(?P<level>#{1,6})[ \t]+(?=(?P<words>[^\n]*))", re.S | re.M
+    r"%%.*?(?:%%|\Z)|<!--.*?(?:-->|\Z)|^```[^%<]*?^```|^(?P<level>#{1,6})[ \t\xa0]+(?=(?P<words>[^\n]*))", re.S | re.M
 )
-_FIRST_HEADING = re.compile(r"\A# +([^\n]*)")
+_FIRST_HEADING = re.compile(r"\A#[ \xa0]+([^\n]*)")
 _DATE_IN_A_TITLE = re.compile(r"[(\[]?(\d{4}-\d\d-\d\d|\d\d? \w{3,9},? 20\d\d|\w{3,9} \d\d?, 20\d\d)[)\]]?")
 _SECRET_FOLDER = re.compile(
     r"[\W\d_]*(?:private|secrets?)(?:[\W_]+(?:notes|only))?[\W_]*|(?:.*[\W_])?[gd]m(?:[\W_].*)?"
@@ -99,7 +102,7 @@ def read_vault(name: str, data: bytes, choices: Choices, preview: Preview) -> Va
             preview.left_out.append(f"The file {_named(path)}: {member.why_left_out}")
             continue
         try:
-            files.append(File(path, _text_of(member, choices, preview), top or PurePosixPath(name).stem, preview))
+            files.append(File(path, _text_of(member, choices, preview), top, preview))
         except (Invalid, Ask) as fault:
             why = fault.message if isinstance(fault, Invalid) else "Its letters cannot be read. Save it as UTF-8."
             preview.problems.add(str(path), why)
@@ -111,6 +114,7 @@ def read_vault(name: str, data: bytes, choices: Choices, preview: Preview) -> Va
         if not found and OWN not in file.properties:
             preview.left_out.append(f"The file {_named(file.path)}: it is empty.")
         documents += (part for each in found for part in _in_parts(each, preview))
+        _check_sections(len(documents))
     folders: dict[str, Folder] = {}
     for each in {each.path: each for each in reversed(documents)}.values():
         folder = folders.setdefault(each.folder, Folder(each.folder))
@@ -118,6 +122,11 @@ def read_vault(name: str, data: bytes, choices: Choices, preview: Preview) -> Va
         folder.withheld += each.withheld
     preview.folders = sorted(folders.values(), key=lambda folder: (folder.path != ".", fold(folder.path)))
     return Vault(top, documents)
+
+
+def _check_sections(count: int) -> None:
+    if count > MAX_SECTIONS:
+        raise Invalid(f"The files hold more than {MAX_SECTIONS:,} sessions and pages. Import a few at a time.")
 
 
 def _named(path: PurePosixPath) -> str:
@@ -156,12 +165,12 @@ def _date_order(files: list["File"]) -> str:
 class File:
     def __init__(self, path: PurePosixPath, text: str, top: str, preview: Preview) -> None:
         self.path, self.preview = path, preview
-        self.withheld = any(_SECRET_FOLDER.fullmatch(fold(each)) for each in (top, *path.parent.parts))
+        self.withheld = fold(top) in SECRET_FOLDERS or any(map(_SECRET_FOLDER.fullmatch, map(fold, path.parent.parts)))
         self.properties: dict[str, list[str]] = {}
         self.unused: dict[str, str] = {}
         """The front matter that has no field of its own, as it was typed."""
         if found := _FRONT_MATTER.match(text):
-            text = text[found.end() :] if self._read_front_matter(found[1]) else text
+            text = text[found.end() :] if self._read_front_matter(found[1].replace("\xa0", " ")) else text
         if "data:image/" in text:
             text = _EMBEDDED_PICTURE.sub("", text)
             preview.left_out.append(f"The pictures in {_named(path)}.")
@@ -185,7 +194,7 @@ class File:
         )
         if len(numbers) >= (1 if is_alone and not self.heading else 2) and is_a_log and not self._value("session"):
             yield from (self._summary(heading, text, "", date_order) for heading, text in sections)
-            if re.search(r"^[^#\n]", rest := self._with_properties(rest), re.MULTILINE):
+            if re.search(r"^[^#\n]", rest, re.MULTILINE) or any(self.unused.values()):
                 yield self._description(rest)
         elif self.heading:
             said = _heading(self.first_heading)
@@ -195,7 +204,6 @@ class File:
         elif self._value(OWN) or OWN not in self.properties:
             body = self._less_its_heading() if fold(self.first_heading) == fold(self.stem) else self.body
             page = self._description(body)
-            page = replace(page, text=self._with_properties(body))
             if page.text or page.aliases or self._value("type") or self.first_heading:
                 yield page
 
@@ -264,6 +272,7 @@ class File:
             heading = heading or (_heading(words) if is_alone and not self.heading and not level else None)
             if heading or len(found["level"]) < level:
                 cuts.append((found.start(), found.end("words") if heading else found.start(), heading))
+                _check_sections(len(cuts))
                 level = len(found["level"]) if heading and not (words[0].isdigit() and words[0] != "0") else 0
         ends = [start for start, _, _ in cuts[1:]] + [len(self.body)]
         pieces = [(heading, self.body[at:end].strip("\n")) for (_, at, heading), end in zip(cuts, ends, strict=True)]
@@ -309,7 +318,7 @@ class File:
         )
         self._used("type", "aliases", "alias", *["title"] * (fold(self._value("title")) == fold(name)))
         others = tuple(each for each in map(_name, aliases) if each and fold(each) != fold(name))
-        return Document(self.path, text, self.withheld, name, _name(kind), others[: limits.LIST])
+        return Document(self.path, self._with_properties(text), self.withheld, name, _name(kind), others[: limits.LIST])
 
 
 def secret(text: str, title: str = "") -> str:

@@ -32,6 +32,7 @@ LONGEST_STEM = 120
 # What Windows forbids in a name, and what would end an Obsidian link or begin a secret passage.
 _ILLEGAL = re.compile(r'[\x00-\x1f<>:"/\\|?*#^\[\]%]')
 _DEVICE = re.compile(r"\A(con|prn|aux|nul|conin\$|conout\$|com[\d¹²³]|lpt[\d¹²³])(?= *(\.|\Z))", re.IGNORECASE)
+_ROW = re.compile(r"[> ]*\|")
 _PENDING = re.compile("\ufdd8(\\d+)\ufdd9")
 
 
@@ -150,9 +151,9 @@ class Writer:
         def written(found: re.Match[str]) -> str:
             if int(found[1]) >= len(links):
                 return found[0]
-            link, line = links[int(found[1])], text[text.rfind("\n", 0, found.start()) + 1 :][:40]
+            link, start = links[int(found[1])], text.rfind("\n", 0, found.start()) + 1
             page = link.subject or self.viewer.state.page_called(link.name)
-            typed = self._link(page, link.words, "\\|" if line.lstrip("> ").startswith("|") else "|")
+            typed = self._link(page, link.words, "\\|" if _ROW.match(text, start) else "|")
             if found[1] in in_the_open and link.subject and not self.table.state.has(link.subject):
                 return f"{MASKS[kind_of(link.subject)]} %%{typed}%%"
             return typed
@@ -166,11 +167,12 @@ class Writer:
         yield Block("\n".join(f"- [[{stem}]]{self._title(number)}" for number, stem in self.sessions.items()))
         groups = defaultdict(list)
         for each in self._with_files():
-            groups[each.kind.capitalize() or "Others"].append(each)
+            kind = self.public.get(fold(each.page), each).kind
+            groups[FOLDERS.get(kind) or kind[:1].upper() + kind[1:] or "Others"].append(each)
         for kind, members in sorted(groups.items(), key=lambda group: (group[0] == "Others", group[0])):
             rows = {fold(each.page): f"- {self._link(each.page, each.name)}" for each in members}
             public = [row for page, row in rows.items() if page in self.public]
-            yield Block(f"## {plain(kind)}")
+            yield Block(f"## {plain(kind)}", not public)
             yield from _beside(list(rows.values()), public)
 
     def _title(self, number: int) -> str:
