@@ -15,6 +15,7 @@ REPEATED_ON_POSTGRESQL = [
     *(f"history/test_{name}.py" for name in ("cost", "journal", "searching", "time_travel")),
     "secrecy/test_secrets.py",
     *(f"sheets/test_{name}.py" for name in ("again", "importing")),
+    "vault/test_importing.py",
 ]
 REPEATED = [(TESTS / name).resolve(strict=True) for name in REPEATED_ON_POSTGRESQL]
 SLOW_FIXTURES = {"playwright", "live_url", "site", "new_site", "shared_site", "postgresql", "redis_server"}

@@ -209,6 +209,7 @@ def saved(change=lambda text: text, rename=lambda name: name):
     return {rename(name): change(text) if isinstance(text, str) else text for name, text in VAULT.items()}
 
 
+@pytest.mark.once
 @pytest.mark.parametrize(
     "data",
     [

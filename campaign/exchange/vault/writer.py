@@ -220,9 +220,7 @@ class Writer:
         """With a link on each character and place that it names."""
         known = item.known
         named = {plain(known.name(each)): known.canonical(each) for each in item.play.names if known.has(each)}
-        sentence = closed(plain(item.text) if "<!--" not in item.text and "[!" not in item.text else "")
-        if not sentence:  # Escaping would take the marks off a secret passage.
-            return closed(item.text.replace("\n", " "))
+        sentence = closed(plain(item.text))
         names = "|".join(map(re.escape, sorted(named, key=len, reverse=True)))
         pattern = rf"(?<!\w)(?:{names})(?!\w)" if names else "(?!)"
         return re.sub(pattern, lambda name: self._link(named[name[0]], known.name(named[name[0]])), sentence)
