@@ -198,8 +198,9 @@ def test_a_long_text_is_cut_in_a_list_and_is_one_tap_from_whole(story):
 def test_a_long_text_is_folded_in_a_recap_and_among_mentions(story):
     story.do("note", text="A short one")
     story.do("note", text=LONG)
-    folded = part(story.page("session", 5), ".fold")
-    assert ("Then it stopped. Read all" in folded.replace(".Read", ". Read"), "A short one" in folded) == (True, False)
+    recap = story.page("print-session", 5)
+    folded = part(recap, ".fold")
+    assert ("Then it stopped." in folded, "A short one" in folded, "A short one" in recap.text) == (True, False, True)
     assert "The rain fell" in part(story.page("place", story.id("Haven")), ".fold")
 
 
