@@ -85,6 +85,9 @@ def _the_cast(table: Table) -> None:
     table.describe("Brune", "Inspected the city's drains for nineteen years. She is slow, and will not be hurried.")
     table.describe("Colette", "A shepherd's daughter, who came to town for one winter. She never forgets a turning.")
     table.describe("Dorian", "An actor, between theatres. He is afraid of the dark and has told nobody.")
+    table.place(GATE, "Where the carts come in. Flour costs half as much on the far side of it.")
+    table.place(BATHS, "Shut since the boiler burst. The way down is under the cold plunge.")
+    table.do("tally", who="Amiel", from_=GATE, to=BATHS, trips=10, note="From his years in brandy.")
     table.describe(
         "The Tribunal",
         "Seven judges whom nobody has seen. Each morning they post a list, and by noon those on it have been fetched.",
@@ -158,9 +161,6 @@ def _tomorrows_news(table: Table) -> None:
 def _the_long_night(table: Table) -> None:
     three = ["Amiel", "Brune", "Dorian"]
     table.evening("The long night", "8 Lamashan 21:00")
-    table.place(GATE, "Where the carts come in. Flour costs half as much on the far side of it.")
-    table.place(BATHS, "Shut since the boiler burst. The way down is under the cold plunge.")
-    table.do("tally", who="Amiel", from_=GATE, to=BATHS, trips=10, note="From his years in brandy.")
     table.do("counter", who="Brune", name="Lamp oil", lasts="6 h")
     table.do("move", who=three, to=GATE)
     table.do("trip", who=three, to=BATHS, route="discreet", d20=1, note="There is a wall where there never was one.")
