@@ -97,12 +97,24 @@ def _shared_changes(draft: Draft, before: State, after: State) -> Iterator[str]:
             yield f"{after.name(who)} is {'dead' if character.died else 'retired' if character.retired else 'in play'}."
         if character.npc != was.npc:
             yield f"{after.name(who)} is {'' if character.npc else 'not '}played by the GM."
+    yield from _page_changes(before, after)
     yield from _thread_changes(draft, before, after)
     rulings: type = type(after.rulings)
     for field in fields_of(rulings) if before.rulings != after.rulings else ():
         old, new = (ruling_in_words(getattr(state.rulings, field.attribute)) for state in (before, after))
         if old != new:
             yield f"{field.label}: {new}, not {old}."
+
+
+def _page_changes(before: State, after: State) -> Iterator[str]:
+    were, are = before.described(), after.described()
+    for page, each in (were | are).items():
+        if page not in are:
+            yield f"{before.title(page)} has no description."
+        elif page not in were:
+            yield f"{after.title(page)} has a description."
+        elif each != were[page]:
+            yield f"{after.title(page)} is described otherwise."
 
 
 def _thread_changes(draft: Draft, before: State, after: State) -> Iterator[str]:

@@ -42,9 +42,9 @@ def test_a_members_page_costs_three_queries_and_is_never_cached(
     client = client_for(gm)
     record(gm.campaign, gm.actor, {"action": "note", "text": "Under way"})
     with django_capture_on_commit_callbacks(execute=True):
-        client.get("/c/isarn/more/")  # Which loads the campaign's state, as the first page after a start does.
+        client.get("/c/isarn/rules/")  # Which loads the campaign's state, as the first page after a start does.
     with django_assert_num_queries(3):
-        response = client.get("/c/isarn/more/")
+        response = client.get("/c/isarn/rules/")
     assert response["Cache-Control"] == "private, no-store"
     assert "HX-Request" in response["Vary"]
 

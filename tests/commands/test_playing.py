@@ -159,7 +159,7 @@ def test_the_journal_can_keep_to_the_notes_about_one_name(db):
         "Shy.",
     ]
     assert "About: Bo" in run("journal", "Notes", "--about", "Bo")
-    with pytest.raises(CommandError, match=r"no character or place called “Désirée’s .bold.Lair”.$"):
+    with pytest.raises(CommandError, match=r"no character, place or page called “Désirée’s .bold.Lair”.$"):
         run("journal", "Notes", "--about", "Désirée’s [bold]Lair", "--as-player", "Ada")
 
 

@@ -44,9 +44,9 @@ def test_a_player_has_their_counts_first_and_then_the_rest_of_their_view(db):
     ]
     assert shown["Deadlines"] == ["High tide | 21 Arodus 4723, 23:00: 3 h 30 min left"]
     assert shown["Entrances known"] == [
-        "Café Noël | Logical",
-        "Café Noël: Coal chute | Secret, blocked",
-        "Hidden Vault | Secret",
+        "Café Noël | Logical entrance",
+        "Café Noël: Coal chute | Secret entrance, blocked",
+        "Hidden Vault | Secret entrance",
     ]
     assert shown["Open threads"] == ["Who locked Hidden Vault?"]
     assert panels(amiel)["Open threads"] == ["Who locked a secret place?"]

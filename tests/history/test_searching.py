@@ -55,6 +55,7 @@ def test_a_player_finds_an_entry_about_a_secret_place_only_by_what_it_says_to_th
 
 @pytest.mark.once
 @pytest.mark.parametrize("game", ["catacombs", "sewers"])
+@pytest.mark.long
 def test_each_kind_of_entry_is_found_by_its_own_sentence(db, game):
     story = Story(game)
     write(story.campaign, story.gm.actor, pages_for(game).demo.script)

@@ -5,6 +5,18 @@ from campaign.viewer import Viewer
 from tests.archive.stories import seen
 
 WORDING = ("text", "dispute")
+ON_A_SECRET_ENTRANCE = "Behind the wheel."
+"""Release 1.1 let players read this note, which was a leak. The GM must still find it."""
+
+
+def less_the_leak(facts):
+    """A release's facts, as they must be today. A player's lines are those with no `gm_only`."""
+    if isinstance(facts, list):
+        return [*map(less_the_leak, facts)]
+    if not isinstance(facts, dict):
+        return facts
+    leaks = facts.get("note") == ON_A_SECRET_ENTRANCE and "gm_only" not in facts
+    return facts | {"note": ""} if leaks else {key: less_the_leak(value) for key, value in facts.items()}
 
 
 def without_wording(journal):

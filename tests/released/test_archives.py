@@ -9,7 +9,7 @@ from tests.archive.files import restored, unzipped
 from tests.archive.stories import do
 from tests.archive.test_frozen import cut_down
 from tests.released import RELEASES, plays
-from tests.released.facts import facts_for_all
+from tests.released.facts import facts_for_all, less_the_leak
 
 pytestmark = pytest.mark.parametrize("game", ["catacombs", "sewers"])
 
@@ -30,7 +30,7 @@ def test_it_has_every_action_and_event_of_its_game(release, game):
 @pytest.mark.django_db
 def test_it_opens_as_it_was_and_a_correction_disputes_nothing_more(release, game):
     campaign = restored((release / f"{game}.wellworn").read_bytes())
-    expected = json.loads((release / f"{game}.json").read_bytes())
+    expected = less_the_leak(json.loads((release / f"{game}.json").read_bytes()))
     assert cut_down(facts_for_all(campaign), expected) == expected
     assert verify(campaign) == []
 

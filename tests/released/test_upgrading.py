@@ -13,7 +13,7 @@ from django.db import connection
 from campaign.storage.releases import shipped_migrations
 from tests.archive.test_frozen import cut_down
 from tests.released import RELEASES
-from tests.released.facts import facts_from_api
+from tests.released.facts import facts_from_api, less_the_leak
 from tests.support.processes import wait_until
 
 
@@ -27,7 +27,7 @@ def old_site(release, new_site):
 
 
 def test_its_campaigns_people_tokens_map_and_waiting_job_are_all_there(old_site):
-    expected = json.loads((old_site.data_dir / "expected.json").read_bytes())
+    expected = less_the_leak(json.loads((old_site.data_dir / "expected.json").read_bytes()))
     url = old_site.serve("--host", "127.0.0.1").url
     assert set(old_site.sql("SELECT app, name FROM django_migrations")) == shipped_migrations()
 

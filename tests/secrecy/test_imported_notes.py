@@ -25,6 +25,7 @@ NOTES = {
 
 @pytest.mark.once
 @pytest.mark.parametrize("game", ["catacombs", "sewers"])
+@pytest.mark.long
 def test_a_player_gets_the_same_bytes_whatever_notes_came_in_private(db, game):
     campaign = create_campaign("Undercroft", game)
     gm, pat = Asker(make_gm(campaign)), Asker(player_of(campaign, HERO))

@@ -61,6 +61,7 @@ def is_sent_to_sign_in(reply):
 
 
 @pytest.mark.once
+@pytest.mark.long
 def test_every_route_lets_in_only_whom_it_should(db, client):
     elsewhere = create_campaign("Elsewhere", "catacombs")
     outsider = Asker(make_gm(elsewhere))

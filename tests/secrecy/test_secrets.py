@@ -102,6 +102,7 @@ SECRET_DOOR = [
 
 
 @pytest.mark.once
+@pytest.mark.long
 def test_a_secret_entrance_is_named_nowhere_to_a_player_who_does_not_know_it(db):
     campaign = create_campaign("Undercroft", "catacombs")
     play(campaign, SECRET_DOOR)
@@ -141,6 +142,7 @@ SECOND_THOUGHTS = [
 
 
 @pytest.mark.once
+@pytest.mark.long
 def test_neither_hiding_nor_revealing_shows_a_player_what_an_entry_said_in_secret(db):
     campaign = create_campaign("Undercroft", "catacombs")
     play(campaign, SECOND_THOUGHTS)

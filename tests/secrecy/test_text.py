@@ -91,6 +91,7 @@ def parting(one, other):
 
 @pytest.mark.once
 @pytest.mark.parametrize(("game", "is_old"), [("catacombs", False), ("sewers", False), ("catacombs", True)])
+@pytest.mark.long
 def test_a_player_gets_the_same_bytes_whatever_is_secret_in_a_text(db, monkeypatch, deliver, game, is_old):  # noqa: F811
     monkeypatch.setattr(timezone, "now", lambda moment=datetime.datetime.now(datetime.UTC): moment)  # noqa: B008
     monkeypatch.setattr(draft, "FAIR_DICE", lambda sides: 1)
