@@ -144,3 +144,15 @@ def test_what_is_not_ticked_carries_over_and_is_ticked_where_it_was_written(stor
     assert part(page, "#carried :is(h3, li)") == "From session 6 Find Brune alive Rope"
     assert part(page.send("/amend/"), "#carried li") == "Rope"
     assert story.told("plan").text == "Plan\n- [x] Map\n- [x] Find Brune\n  alive\n  - [ ] Rope"
+
+
+@pytest.mark.parametrize(
+    ("fields", "filed"),
+    [({"preparation": True}, 6), ({"summary": True}, 5), ({"summary": True, "for_session": 2, "gm_only": True}, 2)],
+)
+def test_editing_leaves_a_note_where_it_is_filed_and_as_secret_as_it_was(story, fields, filed):
+    was = story.told(story.do("note", id="filed", text="Rain.", **fields))
+    story.do("session")
+    story.page("amend", "filed").send(text="Snow.").confirm()
+    now = story.told("filed")
+    assert (now.text, now.role, now.filed_under, now.gm_only) == ("Snow.", was.role, filed, was.gm_only)

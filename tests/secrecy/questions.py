@@ -123,6 +123,7 @@ def questions(campaign):
                 for query in [{}, *(FORM_QUERIES if is_trip_form else QUERIES.get(name, ()))]:
                     yield ("get", f"{address}?{urlencode(query, doseq=True)}"), {}
     yield ("get", reverse("act", args=[slug, "note"]), NOTE), {}
+    yield ("get", f"{reverse('act', args=[slug, 'note'])}?summary=true"), {}
     for action in [*ACTIONS[game.key], *CORRECTIONS, {"action": "note", "text": NOTE["text"], "thread": True}]:
         address = reverse("api:record_an_action", args=[slug])
         yield ("post", address, action | {"id": "asked"}), {"content_type": "application/json"}

@@ -66,6 +66,8 @@ def test_time_and_the_world_survive_the_way_out_and_back(campaign, kind):
     do(campaign, "rename", name="Cult", to="Coven")
     do(campaign, "merge", name="Otho", into="Guild")
     do(campaign, "note", text="All in all.", summary=True)
+    do(campaign, "note", text="Looking back.", summary=True, for_session=0)
+    do(campaign, "note", text="- [ ] An ambush", preparation=True)
     do(campaign, "rename", name=inn, to="The Inn")
     do(campaign, "retract", entry=do(campaign, "note", text="A slip").id)
     do(campaign, "session")
