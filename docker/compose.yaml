@@ -1,4 +1,4 @@
-# Needs WELLWORN_URL and POSTGRES_PASSWORD, from the environment or from docker/.env. See docs/hosting.md.
+# Needs WELLWORN_URL and POSTGRES_PASSWORD, from the environment or from docker/.env. See docs/reference/hosting.md.
 name: wellworn
 
 x-wellworn: &wellworn

@@ -1,4 +1,4 @@
-"""The site's settings. All that a host can change comes from the environment: see docs/hosting.md."""
+"""The site's settings. All that a host can change comes from the environment: see docs/reference/hosting.md."""
 
 from datetime import timedelta
 from pathlib import Path

@@ -1,1 +1,1 @@
-"""A whole campaign in one file. docs/archive.md describes the format."""
+"""A whole campaign in one file. docs/reference/archive.md describes the format."""
