@@ -69,6 +69,16 @@ def test_out_and_in_again_loses_no_word_and_keeps_every_secret(played):
     assert "We met the widow again." in dict(summaries(players(again)))[10]
 
 
+def test_a_session_has_its_private_title_and_a_summary_that_was_written_later(campaign):
+    bring(campaign, VAULT)
+    do(campaign, "note", text="Looking back.", summary=True, for_session=2)
+    own, theirs = exported(gm(campaign)), exported(players(campaign))
+    assert "- [[Session 2]]: %%Low Water%%" in own["Isarn index.md"]
+    assert "Low Water" not in str(theirs)
+    for files in (own, theirs):
+        assert [name for name, text in files.items() if "\nLooking back." in text] == ["Sessions/Session 2.md"]
+
+
 def test_a_character_in_the_sewers_has_a_table_too(sewers):
     do(sewers, "character", name="Odo")
     assert re.search(r"\| Stench \|.*\n\| --- ", exported(players(sewers))["Characters/Odo.md"])

@@ -14,6 +14,7 @@ from typing import IO, Any, NamedTuple
 import yaml
 
 from campaign.exchange.exports.markdown import plain
+from campaign.exchange.recaps import Recap
 from campaign.exchange.sheets.vocabulary import hints_for
 from campaign.exchange.vault.reading import OWN, ends_in_a_secret, secret
 from campaign.journal import JournalItem
@@ -22,7 +23,6 @@ from campaign.rules.actor import ONLOOKER
 from campaign.rules.names import fold, kind_of
 from campaign.rules.prose import in_words, yes_or_no
 from campaign.rules.text import MASKS, Link, Reading, without_secrets
-from campaign.search import Filters
 from campaign.viewer import Viewer
 
 FOLDERS = {"character": "Characters", "place": "Places"}
@@ -164,7 +164,7 @@ class Writer:
         yield Block(f"# {plain(self.viewer.campaign.name)}")
         yield Block(copy and f"*{plain(copy)}*")
         yield Block("## Sessions")
-        yield Block("\n".join(f"- [[{stem}]]{self._title(number)}" for number, stem in self.sessions.items()))
+        yield Block("\n".join(f"- [[{stem}]]{self._listed_title(number)}" for number, stem in self.sessions.items()))
         groups = defaultdict(list)
         for each in self._with_files():
             kind = self.public.get(fold(each.page), each).kind
@@ -180,12 +180,19 @@ class Writer:
         title = closed(self._text(opening, "title")) if opening else ""
         return f": {title}" if title else ""
 
+    def _listed_title(self, number: int) -> str:
+        """One that only heads a summary is in the session's file already, and may be GM-only."""
+        if (own := self._title(number)) or number not in self.openings:
+            return own
+        title, public = (plain(Recap(each, self.openings[number]).title) for each in (self.viewer, self.table))
+        return title and (f": {title}" if title == public else f": %%{title.replace('%', '')}%%")
+
     def _session(self, number: int) -> Iterator[Block]:
         yield Block(f"# Session {number}{self._title(number)}")
-        items = [item for item in self.viewer.journal.all(Filters(session=number)) if not item.retracted]
-        theirs = self.table.journal.all(Filters(session=number)) if self.viewer.is_gm else items
-        public = {item.id: item for item in theirs}
-        summaries = [item for item in items if item.action == "note" and item.play.action.summary]
+        recap = Recap(self.viewer, self.openings.get(number))
+        items, summaries = recap.items, recap.summaries
+        public = {item.id: item for item in self.table.journal.told(number, number)}
+        public |= {item.id: item for item in self.table.journal.among([each.id for each in recap.written_later])}
         for item in summaries:
             yield self._prose(item, public.get(item.id), "text")
         story: list[tuple[Block, bool]] = []
