@@ -189,14 +189,16 @@ def catch_up(request: CampaignRequest, number: int) -> HttpResponse:
     )
     closings = viewer.journal.page(Filters(kind="close", standing=True), size=CHANGES + 1).lines
     threads = {
-        "Opened": [entry for entry in viewer.open_threads if entry not in before.open_threads][::-1],
+        "Opened": [entry for entry in viewer.open_threads if entry not in before.open_threads],
         "Closed": [item.play.action.entry for item in closings if item.session >= number],
     }
+    # A state also holds the threads of which this reader may read nothing, and the journal leaves those out.
+    readable = {how: viewer.journal.among(entries) for how, entries in threads.items()}
     context = {
         "first": first,
         "page": Sessions(recaps, page.next),
         "counts": [(name, changes[:CHANGES], len(changes[CHANGES:])) for name, changes in counts],
-        "threads": [(how, viewer.journal.among(ids[:CHANGES]), ids[CHANGES:]) for how, ids in threads.items() if ids],
+        "threads": [(how, items[-CHANGES:], len(items) > CHANGES) for how, items in readable.items() if items],
     }
     return render(request, "history/catch_up.html", context)
 
