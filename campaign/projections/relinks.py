@@ -38,7 +38,7 @@ class Relinks:
         if author == COMMAND_LINE.id or self._gm_since.get(author, position + 1) <= position:
             known = [states.gm, *([self._names_before(position)] if is_correction else [])]
         else:
-            known = [states.table.without(states.table.hidden_from_any([[each] for each in who] or [()]))]
+            known = [states.table.without(states.table.hidden_from_any([[each] for each in who] or [[]]))]
         return Linker(known[0], *known, bare_names=False).relinks(texts)
 
     @cached_property
