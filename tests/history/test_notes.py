@@ -213,3 +213,10 @@ def test_a_text_is_edited_as_it_was_typed_and_keeps_its_secrets_through_the_form
     form.send(text=f"{typed} gp").confirm()
     read = part(story.page("entry", "n", by=story.as_player), ".sentence .prose")
     assert read == "At a secret place, home, Viper Den and Madame Sel. 2d6*10 gp"
+
+
+def test_catching_up_shows_no_sign_of_a_thread_that_hangs_on_a_secret(story):
+    story.do("place", name="Vault", entrance="secret")
+    story.do("note", text="Who has the key?", about="Vault", thread=True)
+    assert "Who has the key?" in part(story.page("catch-up", 5), "#threads-since")
+    assert "threads-since" not in story.page("catch-up", 5, by=story.as_player).html
