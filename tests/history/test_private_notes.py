@@ -56,6 +56,15 @@ def test_the_gms_own_secrets_do_not_reach_its_author(table):
     assert everything(story, ada) == before
 
 
+def test_its_author_is_shown_what_became_of_its_words_but_not_of_its_audience(table):
+    story, ada, _ = table
+    story.do("note", by=ada, id="n", text="Psst", gm_only=True)
+    story.do("reveal", entry="n")
+    story.do("hide", entry="n", note="She must not find out why.")
+    story.do("amend", entry="n", with_=request("note", text="No"))
+    assert [each.kind for each in story.told("n", ada).corrections()] == ["amend"]
+
+
 def test_nobody_else_can_undo_it_and_its_author_cannot_undo_the_gms_word(table):
     story, ada, bo = table
     story.do("note", by=ada, id="n", text="Psst", gm_only=True)

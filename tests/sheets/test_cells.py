@@ -44,6 +44,10 @@ def test_the_order_of_the_rows_is_a_clue_and_using_it_is_said():
     assert "keeps them in order" in remark
 
 
+def test_two_rows_of_one_day_are_still_in_order():
+    assert find_order(["10/04/2026 14:00", "10/04/2026 19:00", "01/05/2026"])[0] == "day-first"
+
+
 @pytest.mark.parametrize("cells", [["03/04/2026"], ["03/04/2026", "10/04/2026"], ["26-01-10"]])
 def test_dates_with_no_clue_are_asked_about(cells):
     with pytest.raises(Ask, match=cells[0]):
