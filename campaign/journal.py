@@ -21,13 +21,15 @@ from campaign.projections.snapshots import States
 from campaign.projections.terms import FILED, spellings
 from campaign.rules.decider import evolve
 from campaign.rules.events import Event
+from campaign.rules.links import relinked
 from campaign.rules.names import kind_of
 from campaign.rules.notes import Note, hangs_on, subjects_of
 from campaign.rules.play import UNNAMED, Namer, Play
 from campaign.rules.prose import listed
 from campaign.rules.refusals import Invalid
+from campaign.rules.secret_passages import without_secrets
 from campaign.rules.state import SECRET_PLACE, State
-from campaign.rules.text import Reader, Reading, relinked, unticked, without_secrets
+from campaign.rules.text import Reader, Reading, unticked
 from campaign.rules.timing import Timing
 from campaign.rules.values import UNSTORABLE, quoted
 from campaign.search import Filters, Search

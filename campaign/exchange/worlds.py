@@ -15,9 +15,10 @@ from campaign.ledger import write
 from campaign.models import Campaign
 from campaign.pages import Pages
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER, Actor
+from campaign.rules.links import in_todays_names, linked_in, typed
 from campaign.rules.names import kind_of, mint
 from campaign.rules.notes import Note
-from campaign.rules.text import in_todays_names, linked_in, typed, without_secrets
+from campaign.rules.secret_passages import without_secrets
 from campaign.search import Filters
 from campaign.viewer import Viewer
 

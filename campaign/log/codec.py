@@ -13,9 +13,9 @@ from campaign.models import Campaign
 from campaign.rules.events import Event
 from campaign.rules.game import Game
 from campaign.rules.games import get_game
+from campaign.rules.links import relinked
 from campaign.rules.play import Play
 from campaign.rules.refusals import Refusal
-from campaign.rules.text import relinked
 
 
 class DamagedEntry(Refusal):

@@ -14,8 +14,8 @@ from campaign.models import Campaign, Entry, Line, Snapshot, insert_rows, update
 from campaign.projections.terms import Terms
 from campaign.rules.actor import Actor
 from campaign.rules.fields import fields_of
+from campaign.rules.links import relinked
 from campaign.rules.notes import Note, Thread
-from campaign.rules.text import relinked
 
 Change = tuple[StoryLine, StoryLine]
 """A line as it is stored, and as it should be."""

@@ -12,10 +12,10 @@ from campaign.models import Campaign
 from campaign.projections.snapshots import States
 from campaign.rules.actor import COMMAND_LINE
 from campaign.rules.decider import cast_of
+from campaign.rules.links import Linker
 from campaign.rules.play import Play
 from campaign.rules.shared import Rename
 from campaign.rules.state import State
-from campaign.rules.text import Linker
 
 
 class Relinks:

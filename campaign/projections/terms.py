@@ -15,13 +15,14 @@ from campaign.log.codec import with_relinks
 from campaign.log.story import StoryLine
 from campaign.rules.fields import fields_of
 from campaign.rules.game import Game, Rule
+from campaign.rules.links import less_links, linked_in
 from campaign.rules.names import fold, fold_name, kind_of
 from campaign.rules.notes import Close, Note, hangs_on
 from campaign.rules.pages import Describe
 from campaign.rules.play import Namer, Play
+from campaign.rules.secret_passages import without_secrets
 from campaign.rules.shared import Merge, Rename, name_given_up
 from campaign.rules.state import SECRET_ENTRANCE, State
-from campaign.rules.text import less_links, linked_in, without_secrets
 from campaign.rules.timing import Moment
 
 USES, INTRODUCES, CREDITS = "@", "!", "+"

@@ -6,11 +6,12 @@ from typing import Any, Generic, TypeVar
 
 from campaign.rules import limits
 from campaign.rules.actor import Actor
+from campaign.rules.links import Linker
 from campaign.rules.names import Kind, did_you_mean, fold_name, kind_of, mint
 from campaign.rules.play import Play
 from campaign.rules.refusals import Forbidden, Hidden, Invalid
 from campaign.rules.state import State
-from campaign.rules.text import Linker, Reader
+from campaign.rules.text import Reader
 
 S = TypeVar("S", bound=State)
 

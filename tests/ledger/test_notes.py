@@ -2,7 +2,7 @@ import pytest
 
 from campaign import ledger
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER
-from campaign.rules.text import typed_today
+from campaign.rules.links import typed_today
 from tests.support.stories import Story, request
 
 

@@ -1,9 +1,11 @@
 import pytest
 from bs4 import BeautifulSoup
 
+from campaign.rules.links import Linker, typed_today
 from campaign.rules.names import mint
+from campaign.rules.secret_passages import without_secrets
 from campaign.rules.state import State
-from campaign.rules.text import Linker, Reader, boxes, flipped, typed_today, without_secrets
+from campaign.rules.text import Reader, boxes, flipped
 
 MILL, GATE, DEN, GUIDO = mint("place", "mill"), mint("place", "gate"), mint("place", "den"), mint("character", "guido")
 TABLE = State()
@@ -187,6 +189,11 @@ def test_a_passage_is_the_paragraph_or_item_that_holds_the_link():
     heard, known = ([each.html() for each in read(text, gm=gm).passages(lambda link: True)] for gm in (False, True))
     assert heard == known[:1] == ["<p>the Mill burns</p>\n"]
     assert "secret-passage" in known[1]
+
+
+def test_only_the_secret_words_are_marked_as_secret_for_the_gm():
+    page = BeautifulSoup(html_of("Open %%hush [[Mill]]%% and open.\n\nStill open.", gm=True), "html.parser")
+    assert [each.text for each in page.select(".secret-passage")] == ["hush ", "Mill"]
 
 
 def test_a_cut_counts_only_what_is_read():

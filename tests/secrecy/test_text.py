@@ -13,8 +13,8 @@ from campaign.rules.actions import CORRECTIONS
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER
 from campaign.rules.fields import fields_of
 from campaign.rules.games import get_game
+from campaign.rules.links import Linker
 from campaign.rules.parsing import Envelope
-from campaign.rules.text import Linker
 from campaign.viewer import Viewer
 from tests.accounts.seats import make_gm
 from tests.api.test_every_action import AFTERTHOUGHTS, OF_EVERY_GAME, OWN

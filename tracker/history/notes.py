@@ -15,7 +15,8 @@ from django.utils.safestring import SafeString, mark_safe
 from campaign.journal import JournalItem, Version
 from campaign.rules.names import kind_of
 from campaign.rules.notes import Thread
-from campaign.rules.text import Link, Reading, without_secrets
+from campaign.rules.secret_passages import without_secrets
+from campaign.rules.text import Link, Reading
 from campaign.search import Filters
 from campaign.viewer import Viewer
 from tracker.games.seam import pages_for

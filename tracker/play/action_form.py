@@ -15,13 +15,13 @@ from campaign.ledger.reveals import going_out
 from campaign.rules.actions import CORRECTIONS, Action
 from campaign.rules.fields import Field
 from campaign.rules.game import Rule
+from campaign.rules.links import typed_today
 from campaign.rules.names import kind_of
 from campaign.rules.parsing import read_json
 from campaign.rules.prose import in_words
 from campaign.rules.quantities import MINUTE, UNITS
 from campaign.rules.refusals import Forbidden, Hidden, Objection, Refusal
 from campaign.rules.state import State
-from campaign.rules.text import typed_today
 from campaign.viewer import Viewer
 from tracker.games.seam import pages_for
 from tracker.play.inputs import (

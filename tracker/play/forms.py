@@ -16,7 +16,7 @@ from campaign.exchange.recaps import recap_of
 from campaign.journal import JournalItem
 from campaign.ledger.reveals import going_out
 from campaign.pages import Pages
-from campaign.rules import text
+from campaign.rules import links, text
 from campaign.rules.prose import in_words
 from campaign.rules.refusals import Invalid
 from campaign.rules.state import Described
@@ -133,7 +133,7 @@ class PageForm(ActionForm):
         if not self.is_bound:
             self.fields["name"].widget = forms.HiddenInput()
             stored = self.described.play.action.text if self.described else ""
-            self.initial.setdefault("text", text.typed_today(stored, self.state))
+            self.initial.setdefault("text", links.typed_today(stored, self.state))
         known = self.viewer.deciding(gm_only=self.gm_only)
         now = known.described().get(known.page_called(self.page), Described(self.page))
         self.start_from({"kind": now.kind, "aliases": list(now.aliases), "has_text": bool(self.described)})

@@ -13,11 +13,12 @@ from campaign.exchange.sheets.names import split_names
 from campaign.journal import JournalItem
 from campaign.rules.fields import REFERENCES, fields_of
 from campaign.rules.game import Listing
+from campaign.rules.links import typed
 from campaign.rules.notes import Close, Note
 from campaign.rules.prose import in_words, yes_or_no
 from campaign.rules.shared import Rename
 from campaign.rules.state import State
-from campaign.rules.text import Reader, typed
+from campaign.rules.text import Reader
 from campaign.search import Filters
 from campaign.viewer import Viewer
 

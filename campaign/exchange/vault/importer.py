@@ -24,9 +24,9 @@ from campaign.journal import JournalItem
 from campaign.ledger import Draft
 from campaign.log.codec import decode_correction
 from campaign.rules import limits
+from campaign.rules.links import linked_in, typed_today
 from campaign.rules.names import did_you_mean, fold
 from campaign.rules.refusals import Invalid, Refusal
-from campaign.rules.text import linked_in, typed_today
 from campaign.rules.values import quoted
 from campaign.viewer import Viewer
 

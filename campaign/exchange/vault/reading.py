@@ -21,7 +21,7 @@ from campaign.rules import limits
 from campaign.rules.names import fold
 from campaign.rules.quantities import Unreadable
 from campaign.rules.refusals import Invalid
-from campaign.rules.text import is_all_secret, without_secrets
+from campaign.rules.secret_passages import ends_in_a_secret, is_all_secret, without_secrets
 from campaign.rules.values import UNSTORABLE, quoted
 
 OWN = "wellworn"
@@ -323,10 +323,6 @@ class File:
 
 def secret(text: str, title: str = "") -> str:
     return f"> [!secret] {title}".rstrip() + "\n" + textwrap.indent(text, "> ", lambda line: True)
-
-
-def ends_in_a_secret(text: str, gap: str = " ") -> bool:
-    return not without_secrets(f"{text}{gap}\ufdd7").endswith("\ufdd7")
 
 
 def _one_line(words: str) -> str:

@@ -16,13 +16,14 @@ import yaml
 from campaign.exchange.exports.markdown import plain
 from campaign.exchange.recaps import Recap
 from campaign.exchange.sheets.vocabulary import hints_for
-from campaign.exchange.vault.reading import OWN, ends_in_a_secret, secret
+from campaign.exchange.vault.reading import OWN, secret
 from campaign.journal import JournalItem
 from campaign.pages import Listed, Pages
 from campaign.rules.actor import ONLOOKER
 from campaign.rules.names import fold, kind_of
 from campaign.rules.prose import in_words, yes_or_no
-from campaign.rules.text import MASKS, Link, Reading, without_secrets
+from campaign.rules.secret_passages import ends_in_a_secret, without_secrets
+from campaign.rules.text import MASKS, Link, Reading
 from campaign.viewer import Viewer
 
 FOLDERS = {"character": "Characters", "place": "Places"}
