@@ -221,7 +221,7 @@ class JournalItem(Version):
 
     @property
     def page_title(self) -> str:
-        """Of the page that it describes."""
+        """The title of the page that it describes."""
         return self.known.title(self.known.page_called(self.play.action.name))
 
     @property
@@ -255,14 +255,14 @@ class JournalItem(Version):
 
     @property
     def deadlines(self) -> list[tuple[str, str]]:
-        """Those that passed during it, each with a mark where only the GM is told so, who may be reading aloud."""
+        """The deadlines that passed during it. One that only the GM is told of is marked, in case it is read aloud."""
         crossed = self.timing.crossed if self.timing else ()
         table = _timing_of(self._viewer, self._line, for_gm=False) if crossed else None
         return [(name, "" if table and name in table.crossed else " (GM-only)") for name in crossed]
 
     @property
     def passed(self) -> str:
-        """The same as a sentence."""
+        """A sentence that names the deadlines which passed during it."""
         return f"{listed(f'“{name}”{mark}' for name, mark in self.deadlines)} passed." if self.deadlines else ""
 
     @property
@@ -400,7 +400,7 @@ class Journal:
     def among(self, entries: list[str]) -> list[JournalItem]:
         """Those of these entries that this reader may see, in story order."""
         found = self.viewer.lines.filter(uid__in=[uid for uid in entries if not UNSTORABLE.search(uid)])
-        return self._tell(sorted(lines.read_without_entries(found), key=_ORDER))
+        return self._in_story_order(found)
 
     def page(
         self, filters: Filters = EVERYTHING, *, after: str | None = None, newest_first: bool = True, size: int = 50
@@ -412,9 +412,9 @@ class Journal:
             self._tell(found[:size], in_a_list=not filters.batch), found[size - 1].uid if len(found) > size else None
         )
 
-    def latest(self, most: int) -> list[JournalItem]:
+    def latest(self, most: int, filters: Filters = EVERYTHING) -> list[JournalItem]:
         """Newest first."""
-        return self.page(size=most).lines
+        return self.page(filters, size=most).lines
 
     def all(self, filters: Filters = EVERYTHING) -> Iterator[JournalItem]:
         """In story order, with flat memory."""
@@ -427,13 +427,10 @@ class Journal:
         """The standing entries that began a session: all of them, or those with these numbers."""
         if numbers is None:
             return [item for item in self.all(Filters(kind="session")) if not item.retracted]
-        openings = lines.read_without_entries(
-            self.viewer.lines.filter(session__in=numbers, action="session", retracted=False)
-        )
-        return self._tell(sorted(openings, key=_ORDER))
+        return self._in_story_order(self.viewer.lines.filter(session__in=numbers, action="session", retracted=False))
 
     def search(self) -> Search:
-        """Of the story so far."""
+        """A search of the story up to this viewer's point."""
         return Search(self.viewer.lines.filter(order__lte=self.end), self.names, self.viewer.codec, self.viewer.actor)
 
     def count_disputed(self, up_to: int) -> int:
@@ -447,7 +444,7 @@ class Journal:
         return [PlayedLine(self.viewer, line) for line in sorted(found, key=_ORDER) if line.order <= self.end]
 
     def told(self, first: int, last: int) -> list[JournalItem]:
-        """The same lines, in words."""
+        """Every standing line of those sessions, with its sentence."""
         found = lines.read_without_entries(self.viewer.lines.filter(session__range=(first, last), retracted=False))
         return self._tell([line for line in sorted(found, key=_ORDER) if line.order <= self.end])
 
@@ -457,7 +454,7 @@ class Journal:
         notes = self.viewer.lines.filter(action="note", retracted=False, order__gt=start, order__lte=self.end)
         term = "" if numbers is None else f"({'|'.join(map(str, numbers))}) "
         found = notes.filter(subjects__startswith=f" {FILED}").filter(subjects__regex=f"^ {FILED}{term}")
-        return self._tell(sorted(lines.read_without_entries(found), key=_ORDER))
+        return self._in_story_order(found)
 
     def stages(self, runs: Sequence[Sequence[JournalItem]]) -> Iterator["Viewer"]:
         """Before the first of some runs of lines, which follow one another, and then after each. Only one is read."""
@@ -524,6 +521,9 @@ class Journal:
             return rows.filter(order__gt=cursor or START, order__lte=self.end).order_by("order")
         before = rows.filter(order__lt=cursor) if cursor and cursor <= self.end else rows.filter(order__lte=self.end)
         return before.order_by("-order")
+
+    def _in_story_order(self, rows: QuerySet[Line]) -> list[JournalItem]:
+        return self._tell(sorted(lines.read_without_entries(rows), key=_ORDER))
 
     def _tell(self, found: list[StoryLine], *, in_a_list: bool = False) -> list[JournalItem]:
         entries = entries_at(self.campaign, {position for line in found for position in line.positions})

@@ -15,7 +15,9 @@ from campaign.search import Filters
 from campaign.viewer import Viewer
 
 LONGEST_NAME = 500
-"""That a link can hold."""
+"""The longest that a link can hold."""
+MENTIONS = 20
+"""On one page."""
 
 
 class Descriptions(NamedTuple):
@@ -61,7 +63,7 @@ class Pages:
     def exists(self, page: str) -> bool:
         if self.viewer.state.has(page) or self.described(page):
             return True
-        return bool(self.viewer.journal.page(Filters(about=page, standing=True), size=1).lines)
+        return bool(self.viewer.journal.latest(1, Filters(about=page, standing=True)))
 
     def title(self, page: str) -> str:
         """One that has only been linked to is spelt as it first was."""
@@ -86,9 +88,9 @@ class Pages:
         standing = self._standing(described) if (described := self.described(page)) else []
         return next((item for item in self.viewer.journal.among(standing) if item.gm_only == gm_only), None)
 
-    def mentions(self, page: str, *, after: str | None = None, newest_first: bool = False, size: int = 20) -> Mentions:
-        found = list(islice(self._mentions(page, after, newest_first, size), size + 1))
-        return Mentions(found[:size], found[size - 1].item.id if found[size:] else None)
+    def mentions(self, page: str, *, after: str | None = None, newest_first: bool = False) -> Mentions:
+        found = list(islice(self._mentions(page, after, newest_first), MENTIONS + 1))
+        return Mentions(found[:MENTIONS], found[MENTIONS - 1].item.id if found[MENTIONS:] else None)
 
     def all(self) -> list[Listed]:
         """In the order of the alphabet."""
@@ -122,10 +124,10 @@ class Pages:
         """The entries of the latest text for the players, and of the latest for the GM alone."""
         return list({entry in self._public_entries: entry for entry in described.entries}.values())
 
-    def _mentions(self, page: str, after: str | None, newest_first: bool, size: int) -> Iterator[Mention]:
+    def _mentions(self, page: str, after: str | None, newest_first: bool) -> Iterator[Mention]:
         filters = Filters(about=page, standing=True)
         while True:
-            items, after = self.viewer.journal.page(filters, after=after, newest_first=newest_first, size=size + 1)
+            items, after = self.viewer.journal.page(filters, after=after, newest_first=newest_first, size=MENTIONS + 1)
             yield from (Mention(item, passages) for item in items if (passages := self._passages(item, page)))
             if after is None:
                 return

@@ -162,12 +162,13 @@ class Viewer:
     def as_players_read(self, typed: str) -> Reading:
         """What this person is typing, as a player who knows no secret would read it once it is recorded."""
         table = self.now.states.table
-        stored = Linker(table, self.now.deciding(), self.now.state).stored(typed)
-        return Reader(table.without(table.hidden_from(()))).read(stored)
+        return Reader(table.without(table.hidden_from(()))).read(self._as_stored(typed))
 
     def as_its_author_reads(self, typed: str) -> Reading:
-        stored = Linker(self.now.states.table, self.now.deciding(), self.now.state).stored(typed)
-        return Reader(self.now.state, privy=True).read(stored)
+        return Reader(self.now.state, privy=True).read(self._as_stored(typed))
+
+    def _as_stored(self, typed: str) -> str:
+        return Linker(self.now.states.table, self.now.deciding(), self.now.state).stored(typed)
 
     def as_the_table(self) -> "Viewer":
         """The same moment, for a player who knows all that any of them does."""
@@ -199,7 +200,7 @@ class Viewer:
         return states.table.without(hidden) if hidden else states.table
 
     def name(self, subject: str) -> str:
-        return self.state_as(State).name(subject)
+        return self.state.name(subject)
 
     @property
     def game_time(self) -> Moment | None:

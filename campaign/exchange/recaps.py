@@ -190,7 +190,7 @@ class Recap:
 
 
 def tell_together(recaps: Sequence[Recap], *, briefly: bool = False) -> None:
-    """Of a run of sessions, so that their entries take one query between them, and their states one reading."""
+    """Fill in what a run of sessions tell, with one query for their entries and one reading of their states."""
     if not recaps:
         return
     by_number = {recap.number: recap for recap in sorted(recaps, key=attrgetter("number"))}
@@ -207,7 +207,7 @@ def tell_together(recaps: Sequence[Recap], *, briefly: bool = False) -> None:
 
 
 def read_together(recaps: Sequence[Recap]) -> None:
-    """Of a run of sessions, so that their figures and days take one query between them."""
+    """Fill in the lines of a run of sessions, for their figures and days, with one query."""
     if numbers := [recap.number for recap in recaps]:
         by_session = defaultdict(list)
         for line in recaps[0].viewer.journal.played(min(numbers), max(numbers)):
@@ -230,7 +230,7 @@ def recap_of(viewer: Viewer, number: int) -> Recap:
 
 
 def recaps(viewer: Viewer) -> Iterator[Recap]:
-    """Oldest first. One that has been prepared and not played is among them."""
+    """Every session's, oldest first. One that has been prepared and not played is among them."""
     if (prologue := Recap(viewer, None)).entries or prologue.summaries:
         yield prologue
     # A correction can leave two entries beginning one session, until the GM settles the dispute.

@@ -68,15 +68,10 @@ class Revision:
     def decide(self, request: Request, entry: StoredEntry, dice: Dice, replaces: Play[Any] | None = None) -> None:
         """Fill in the entry's play and events, on the state that its author and its audience allow."""
         actor, states, now = self.actor, self.states, self.present
-        if actor.is_gm and not replaces and request.envelope.gm_only is None:
-            concerns = self.codec.game.rule_for(request.action).concerns
-            entry.gm_only = concerns(states.gm, request.action) and not concerns(
-                states.table, reworded(request.action, Linker(states.table, states.gm).stored)
-            )
-        if actor.is_gm and not replaces and _is_all_secret(self.codec.game.rule_for(request.action), request):
-            entry.gm_only = True
-        if actor.is_gm and not replaces and request.envelope.gm_only is None:
-            entry.gm_only |= self._names_a_secret_page(request.action)
+        if actor.is_gm and not replaces:
+            if request.envelope.gm_only is None:
+                entry.gm_only = self._concerns_a_secret(request.action) or self._names_a_secret_page(request.action)
+            entry.gm_only |= _is_all_secret(self.codec.game.rule_for(request.action), request)
         gm_in_public = actor.is_gm and not entry.gm_only
         state = states.table if gm_in_public else seen_by(actor, states)
         scene = Scene(state, actor, dice, entry.uid, replaces=replaces, unredacted=states.table)
@@ -97,6 +92,11 @@ class Revision:
             refusal.entry = introduction_of(self.campaign, refusal.subject)
             raise
         entry.play, entry.events = encode(play), encode(events)
+
+    def _concerns_a_secret(self, action: Action) -> bool:
+        """Whether it would end something, such as a thread or a deadline, that only the GM knows of."""
+        gm, table, concerns = self.states.gm, self.states.table, self.codec.game.rule_for(action).concerns
+        return concerns(gm, action) and not concerns(table, reworded(action, Linker(table, gm).stored))
 
     def _names_a_secret_page(self, action: Action) -> bool:
         """Whether it would rename or merge one that the players have not heard of."""

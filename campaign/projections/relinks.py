@@ -26,7 +26,7 @@ class Relinks:
         self._names: dict[int, State] = {}
 
     def of_play(self, position: int, play: Play[Any], states: States[Any]) -> str:
-        """As a line keeps them."""
+        """What each link of a play meant, encoded as a line keeps it."""
         found = self.of(position, play.texts().values(), states, cast_of(play.action))
         return encode(found) if found else ""
 
@@ -58,10 +58,10 @@ class Relinks:
 
     def _names_before(self, position: int) -> State:
         """Whoever corrects the past knows the names that the story has yet to come to."""
-        given = bisect_left(self._christenings, (position,))
+        given = bisect_left(self._namings, (position,))
         if given not in self._names:  # An import into the past asks for the same ones at every row.
             names = State()
-            for _, subject, name in self._christenings[:given]:
+            for _, subject, name in self._namings[:given]:
                 for namesake in names.named(name):
                     names.forget(namesake)
                 names.call(subject, name)
@@ -69,7 +69,7 @@ class Relinks:
         return self._names[given]
 
     @cached_property
-    def _christenings(self) -> list[tuple[int, str, str]]:
+    def _namings(self) -> list[tuple[int, str, str]]:
         codec, found = codec_of(self._campaign), []
         naming = Q(play__contains='"introduced":') | Q(play__contains='"action":"rename"')
         for at, text in self._campaign.entries.filter(naming).order_by("position").values_list("position", "play"):

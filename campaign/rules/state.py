@@ -90,6 +90,10 @@ class State(Struct, kw_only=True):
         """Under any id that they have had. None if a correction has taken them out of the story."""
         return self.characters.get(self.merged.get(who, who))
 
+    def in_play(self) -> tuple[str, ...]:
+        """The characters who have not retired."""
+        return tuple(who for who, character in self.characters.items() if not character.retired)
+
     def has(self, subject: str) -> bool:
         return self.canonical(subject) in self.names
 

@@ -11,7 +11,7 @@ from tracker.accounts.models import Member, User
 RENEW_AFTER_SECONDS = 30 * 24 * 3600
 POCKETS_TO_EMPTY = "pockets-to-empty"
 MOST_REDIRECTS = 14
-"""Safari follows 16."""
+"""Safari gives up after 16 redirects."""
 
 
 def sign_in(request: HttpRequest, user: User) -> None:

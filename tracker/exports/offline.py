@@ -129,7 +129,7 @@ def pocket_page(member: Member, *, may_tap: bool) -> str:
 
 def _latest_recaps(viewer: Viewer) -> list[Recap]:
     """Newest first, less any session in which nothing has happened."""
-    openings = viewer.journal.page(Filters(kind="session"), newest_first=True, size=SESSIONS_LOOKED_AT)
+    openings = viewer.journal.page(Filters(kind="session"), size=SESSIONS_LOOKED_AT)
     standing = {item.session: item for item in openings.lines if not item.retracted}
     waiting = [Recap(viewer, opening) for opening in (*standing.values(), *([] if openings.next else [None]))]
     found: list[Recap] = []

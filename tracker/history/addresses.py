@@ -6,9 +6,9 @@ import re
 from django.http import Http404
 
 from campaign.journal import JournalItem, Page
-from campaign.rules.refusals import Invalid
 from campaign.search import Filters
 from campaign.viewer import Viewer
+from tracker.web.errors import invalid_as_404
 
 _PLAIN = re.compile(r"[A-Za-z0-9_-]+")
 
@@ -29,15 +29,18 @@ def segment_of(entry: str) -> str:
     return entry if _PLAIN.fullmatch(entry) else "~" + base64.urlsafe_b64encode(entry.encode()).decode().rstrip("=")
 
 
+def number_or_404(typed: str) -> int:
+    """A session's number, from a query."""
+    if not (typed.isascii() and typed.isdigit() and len(typed) < 10):
+        raise Http404
+    return int(typed)
+
+
 def item_or_404(viewer: Viewer, entry: str) -> JournalItem:
-    try:
+    with invalid_as_404():
         return viewer.journal.get(entry)
-    except Invalid:
-        raise Http404 from None
 
 
 def page_or_404(viewer: Viewer, filters: Filters, after: str | None, *, size: int, newest_first: bool = True) -> Page:
-    try:
+    with invalid_as_404():
         return viewer.journal.page(filters, after=after, newest_first=newest_first, size=size)
-    except Invalid:
-        raise Http404 from None

@@ -34,7 +34,7 @@ FOLDED_OVER = 1500
 _TAG = re.compile(r"<[^<>]*>\s*")
 _BOX = re.compile(r"\[[ xX]\]")
 _GAP = "\0"
-"""No name can hold it."""
+"""Marks where a text goes in its sentence. No name can hold it."""
 
 register = template.Library()
 
@@ -65,7 +65,7 @@ class OpenThread(NamedTuple):
 def passages_on(context: Context, place: str) -> list[Passage]:
     """What the latest notes say of it, the GM's first. One that is about it and never names it gives its opening."""
     viewer: Viewer = context["viewer"]
-    notes = viewer.journal.page(Filters(about=place, kind="note", standing=True), size=NOTES_LOOKED_AT).lines
+    notes = viewer.journal.latest(NOTES_LOOKED_AT, Filters(about=place, kind="note", standing=True))
     found = (
         (item, reading)
         for item in sorted(notes, key=lambda item: item.private or not (item.gm_only or item.author == viewer.actor.id))

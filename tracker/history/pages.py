@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 
 from django import template
 from django.core.paginator import Paginator
-from django.http import Http404, HttpResponse, JsonResponse
+from django.http import HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.template import Context
 from django.views.decorators.http import require_safe
@@ -15,12 +15,12 @@ from campaign.journal import JournalItem
 from campaign.pages import Descriptions, Listed, Mentions, Pages
 from campaign.rules import limits
 from campaign.rules.names import fold, fold_name, near_matches
-from campaign.rules.refusals import Invalid
 from campaign.rules.values import UNSTORABLE
 from campaign.viewer import Viewer
-from tracker.history.addresses import item_or_404
+from tracker.history.addresses import item_or_404, number_or_404
 from tracker.history.notes import address_of_page
 from tracker.web.access import CampaignRequest, member_view
+from tracker.web.errors import invalid_as_404
 
 NAMES = 200
 MOST_KINDS = 20
@@ -34,10 +34,8 @@ register = template.Library()
 def page(request: CampaignRequest) -> HttpResponse:
     viewer = _at_the_moment_asked_for(request)
     pages, today = Pages(viewer), Pages(request.viewer)
-    try:
+    with invalid_as_404():
         subject = today.called(request.GET.get("name", ""))
-    except Invalid:
-        raise Http404 from None
     if request.viewer.state.has(subject) and not viewer.is_past:
         kept = {name: request.GET[name] for name in ("did", "as", "of") if name in request.GET}
         return redirect(f"{address_of_page(viewer, subject)}?{urlencode(kept)}".removesuffix("?"))
@@ -97,10 +95,8 @@ def descriptions_of(context: Context, subject: str) -> Descriptions:
 @register.simple_tag(takes_context=True)
 def mentions_of(context: Context, subject: str) -> Mentions:
     query = context["request"].GET
-    try:
+    with invalid_as_404():
         return Pages(context["viewer"]).mentions(subject, after=query.get("after"), newest_first="latest" in query)
-    except Invalid:
-        raise Http404 from None
 
 
 @register.simple_tag(takes_context=True)
@@ -125,12 +121,10 @@ def _at_the_moment_asked_for(request: CampaignRequest) -> Viewer:
     entry, number = request.GET.get("entry"), request.GET.get("session", "")
     if entry:
         past = request.viewer.after(item_or_404(request.viewer, entry).id)
-    elif not number:
-        return request.viewer
-    elif number.isascii() and number.isdigit() and len(number) < 10:
-        past = request.viewer.at_session(int(number))
+    elif number:
+        past = request.viewer.at_session(number_or_404(number))
     else:
-        raise Http404
+        return request.viewer
     past.moment = {"entry": entry} if entry else {"session": number}
     return past
 

@@ -5,7 +5,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
 
 from campaign.viewer import Viewer
-from tracker.history.addresses import item_or_404
+from tracker.history.addresses import item_or_404, number_or_404
 from tracker.play.pages import dashboard_context
 from tracker.web.access import CampaignRequest, member_view
 
@@ -15,9 +15,7 @@ from tracker.web.access import CampaignRequest, member_view
 def choose(request: CampaignRequest) -> HttpResponse:
     """Where the slider sends its number. With none, the session before this one."""
     asked = request.GET.get("session", str(max(0, request.viewer.state.session - 1)))
-    if not (asked.isascii() and asked.isdigit() and len(asked) < 10):
-        raise Http404
-    return redirect("past-session", request.campaign.slug, int(asked))
+    return redirect("past-session", request.campaign.slug, number_or_404(asked))
 
 
 @member_view
@@ -37,7 +35,7 @@ def after_entry(request: CampaignRequest, entry: str) -> HttpResponse:
 
 def _show(request: CampaignRequest, past: Viewer, notch: int, *, is_whole: bool = False) -> HttpResponse:
     past = past.in_todays_names()
-    latest = iter(past.journal.page(size=2).lines)
+    latest = iter(past.journal.latest(2))
     last, earlier = next(latest, None), next(latest, None)
     onward = request.viewer.journal.page(after=last.id if last else None, newest_first=False, size=1)
     later = next(iter(onward.lines), None)

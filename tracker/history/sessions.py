@@ -12,7 +12,6 @@ from django.views.decorators.http import require_safe
 
 from campaign.exchange.recaps import Note, Recap, notes_in, read_together, recap_of, tell_together
 from campaign.journal import JournalItem
-from campaign.rules.refusals import Invalid
 from campaign.rules.text import Reading
 from campaign.search import Filters
 from campaign.viewer import Viewer
@@ -21,6 +20,7 @@ from tracker.history.addresses import page_or_404
 from tracker.history.timeline import timelines
 from tracker.play.inputs import is_yes
 from tracker.web.access import CampaignRequest, audience_for, gm_view, member_view
+from tracker.web.errors import invalid_as_404
 
 SESSIONS_LISTED, LINES = 12, 60
 
@@ -45,7 +45,7 @@ def page_of_sessions(viewer: Viewer, after: str | None, *, size: int) -> Session
     """Whatever came before the first session is listed as one, last."""
     page = page_or_404(viewer, Filters(kind="session"), after, size=size)
     recaps = [Recap(viewer, opening) for opening in page.lines if not opening.retracted]
-    if not page.next and viewer.journal.page(Filters(session=0), size=1).lines:
+    if not page.next and viewer.journal.latest(1, Filters(session=0)):
         recaps.append(Recap(viewer, None))
     return Sessions(recaps, page.next)
 
@@ -77,10 +77,8 @@ def session(request: CampaignRequest, number: int) -> HttpResponse:
 
 
 def _recap_or_404(viewer: Viewer, number: int) -> Recap:
-    try:
+    with invalid_as_404():
         return recap_of(viewer, number)
-    except Invalid:
-        raise Http404 from None
 
 
 def _beyond(viewer: Viewer, session: Filters, *, forwards: bool) -> JournalItem | None:
@@ -187,7 +185,7 @@ def catch_up(request: CampaignRequest, number: int) -> HttpResponse:
         for who in viewer.state.characters
         if who in viewer.actor.characters
     )
-    closings = viewer.journal.page(Filters(kind="close", standing=True), size=CHANGES + 1).lines
+    closings = viewer.journal.latest(CHANGES + 1, Filters(kind="close", standing=True))
     threads = {
         "Opened": [entry for entry in viewer.open_threads if entry not in before.open_threads],
         "Closed": [item.play.action.entry for item in closings if item.session >= number],

@@ -13,7 +13,6 @@ from django.views.decorators.http import require_safe
 from campaign.rules import limits
 from campaign.rules.names import fold
 from campaign.rules.values import UNSTORABLE
-from campaign.search import Filters
 from campaign.viewer import Viewer
 from tracker.games.seam import Menu, pages_for
 from tracker.play.rights import offers
@@ -74,7 +73,7 @@ def unused(viewer: Viewer) -> set[str]:
 
 def likeliest(viewer: Viewer, choices: Iterable[Choice]) -> list[Choice]:
     """What the state of play calls for, and then what this table has lately recorded most."""
-    recent = viewer.journal.page(Filters(), newest_first=True, size=RECENT_ENTRIES).lines
+    recent = viewer.journal.latest(RECENT_ENTRIES)
     habits = Counter(item.action for item in recent if not item.retracted).most_common()
     ranked = dict.fromkeys([*pages_for(viewer.game.key).likely(viewer), *(action for action, _ in habits)])
     offered = {choice.action: choice for choice in choices}

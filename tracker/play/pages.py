@@ -10,7 +10,6 @@ from django.views.decorators.http import require_safe
 
 from campaign.journal import JournalItem
 from campaign.rules.names import kind_of
-from campaign.rules.refusals import Invalid
 from campaign.rules.shared import ruling_in_words
 from campaign.rules.state import State
 from campaign.search import Filters
@@ -19,6 +18,7 @@ from tracker.games.seam import Context, Occasion, Query, occasion_of, pages_for,
 from tracker.play.forms import form_for
 from tracker.play.rights import offers
 from tracker.web.access import CampaignRequest, member_view
+from tracker.web.errors import invalid_as_404
 
 LATEST = 5
 OCCASION_LASTS = 3
@@ -110,7 +110,7 @@ def character(request: CampaignRequest, who: str) -> HttpResponse:
         "died": viewer.state.characters[who].died,
         "npc": viewer.state.characters[who].npc,
         "can": offers(viewer),
-        "latest": viewer.journal.page(Filters(character=who, in_play=True), newest_first=True, size=LATEST).lines,
+        "latest": viewer.journal.latest(LATEST, Filters(character=who, in_play=True)),
         "game_character": template_for(game, "character"),
     }
     return render(request, "play/character.html", context | pages_for(game).character(viewer, who, request.GET))
@@ -120,10 +120,8 @@ def character(request: CampaignRequest, who: str) -> HttpResponse:
 @require_safe
 def rules(request: CampaignRequest) -> HttpResponse:
     """With `after`, as they stood just after that entry."""
-    try:
+    with invalid_as_404():
         viewer = request.viewer.after(entry) if (entry := request.GET.get("after")) else request.viewer
-    except Invalid:
-        raise Http404 from None
     return render(request, "play/rules.html", rules_context(viewer))
 
 

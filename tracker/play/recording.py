@@ -28,6 +28,7 @@ from tracker.play.forms import form_for
 from tracker.play.inputs import is_yes
 from tracker.play.rights import ONE_TAP_CORRECTIONS, may_record
 from tracker.web.access import CampaignRequest, member_view
+from tracker.web.errors import invalid_as_404
 
 LONGEST_ADDRESS = 2000
 
@@ -69,10 +70,8 @@ def refresh(request: CampaignRequest, action: str) -> HttpResponse:
     """A form's own fields again, for those that depend on others. `before` is the entry that a correction is for."""
     _check_offered(request, action)
     before = request.GET.get("before")
-    try:
+    with invalid_as_404():
         viewer = request.viewer.before(before).in_todays_names() if before else request.viewer
-    except Invalid:
-        raise Http404 from None
     form = form_for(viewer, action, request=request.GET, additions=not before)
     return render(request, "play/fields.html#following", {"form": form})
 
@@ -295,7 +294,4 @@ def _standing(viewer: Viewer, entry: str) -> JournalItem | None:
 
 
 def _item(viewer: Viewer, entry: str) -> JournalItem | None:
-    try:
-        return viewer.journal.get(entry)
-    except Invalid:
-        return None
+    return next(iter(viewer.journal.among([entry])), None)

@@ -1,9 +1,14 @@
 """The pages for a request that cannot be answered."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import REASON_BAD_ORIGIN, REASON_BAD_REFERER
 from django.template.loader import render_to_string
+
+from campaign.rules.refusals import Invalid
 
 ICONS = {403: "lock", 404: "signpost", 429: "hourglass", 503: "hourglass"}
 WRONG_ORIGIN = tuple(reason.split("%s")[0] for reason in (REASON_BAD_ORIGIN, REASON_BAD_REFERER))
@@ -12,6 +17,15 @@ SET_THE_ADDRESS = "If you run this site, set WELLWORN_URL to the address that pe
 
 class Gone(Http404):
     """For an address that is good only for a while. Its words say what to do, and are the same for any such address."""
+
+
+@contextmanager
+def invalid_as_404() -> Iterator[None]:
+    """For looking up what an address names, where a refusal means that there is no such page."""
+    try:
+        yield
+    except Invalid:
+        raise Http404 from None
 
 
 def error_page(request: HttpRequest, status: int, title: str, message: str) -> HttpResponse:

@@ -56,7 +56,11 @@ def recap_blocks(recap: Recap, summary: Callable[[JournalItem], str]) -> Iterato
 
 
 def _signed(item: JournalItem) -> str:
-    return f"*{plain(item.author_name)}{' (GM only)' * item.gm_only}*:\n\n{_quoted(item)}"
+    return f"{_author(item)}:\n\n{_quoted(item)}"
+
+
+def _author(item: JournalItem) -> str:
+    return f"*{plain(item.author_name)}{' (GM only)' * item.gm_only}*"
 
 
 def _quoted(item: JournalItem, field: str = "text") -> str:
@@ -82,7 +86,7 @@ def _notes(recap: Recap) -> Iterator[str]:
         on = f", on “{plain(note.on)}”" if note.on else ""
         about = f", about {plain(listed(map(item.name, item.about)))}" if note.is_entry and item.about else ""
         thread = f" ({item.thread} thread)" if note.is_entry and item.thread else ""
-        yield f"*{plain(item.author_name)}{' (GM only)' if item.gm_only else ''}*{on}{about}{thread}:"
+        yield f"{_author(item)}{on}{about}{thread}:"
         yield _quoted(item, "text" if note.is_entry else "note")
     if recap.preparation:
         yield "### Preparation"

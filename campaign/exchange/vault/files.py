@@ -61,7 +61,7 @@ def is_a_vault(name: str, data: bytes) -> bool:
 
 
 def members_of(name: str, data: bytes) -> list[Member]:
-    """None has been read yet."""
+    """The files in an upload, listed but not yet read."""
     if name.lower().endswith(WORD):
         raise Invalid(f"{quoted(name)} is a Word file. {SAVE_AS_MARKDOWN}")
     if data.startswith(ZIP) or name.lower().endswith(".zip"):

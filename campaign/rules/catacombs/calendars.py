@@ -315,7 +315,7 @@ class When(Struct, frozen=True, omit_defaults=True):
 
     @property
     def is_an_hour(self) -> bool:
-        """And no more than that."""
+        """Whether it is a time of day alone, with no date and no length of time."""
         return self == When(self.minute)
 
     def __str__(self) -> str:

@@ -7,7 +7,14 @@ from msgspec import Struct
 
 from campaign.rules.catacombs import calendars
 from campaign.rules.catacombs.calendars import DAY, When
-from campaign.rules.catacombs.clock import Fixed, as_the_actor_knows, counted_from, deadlines_passed, time_meant
+from campaign.rules.catacombs.clock import (
+    Fixed,
+    as_the_actor_knows,
+    counted_from,
+    deadlines_passed,
+    detail_of,
+    time_meant,
+)
 from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.fields import Name, about
 from campaign.rules.names import fold_name
@@ -81,7 +88,7 @@ class Start(NamedTuple):
     @property
     def detail(self) -> dict[str, Any]:
         fixed = self.departure.fixed if self.departure else None
-        return ({"fixed": [fixed.set_by, fixed.minutes]} if fixed else {}) | ({"old": True} if self.is_old else {})
+        return detail_of(fixed) | ({"old": True} if self.is_old else {})
 
 
 def start_of(scene: Scene[Catacombs], who: Collection[str], leaves: str | None) -> Start:

@@ -60,7 +60,8 @@ def _check_weekday(scene: Scene[Catacombs], text: str, calendar: Calendar, momen
         scene.object(f"{moment.date} is {moment.weekday or 'outside the week'}, not {typed}.{advice}")
 
 
-def _remembered(fixed: Fixed | None) -> dict[str, Any]:
+def detail_of(fixed: Fixed | None) -> dict[str, Any]:
+    """What a play keeps of it, for an amendment to read."""
     return {"fixed": [fixed.set_by, fixed.minutes]} if fixed else {}
 
 
@@ -224,7 +225,7 @@ def wait(scene: Scene[Catacombs], action: Wait) -> Decision:
         passed, known = TimePassed(action.minutes, action.who), as_the_actor_knows(scene)
         crossed = passed.crossing(known, known.present(action.who) if action.who else _in_play(known))
         return Decision(action, [passed], aside=_reply(scene, crossed))
-    who = action.who or tuple(each for each, traveller in state.characters.items() if not traveller.retired)
+    who = action.who or state.in_play()
     if action.until is None:
         waited = Waited(who, action.minutes or 0, everyone=not action.who)
         return Decision(Wait(action.who, action.minutes), [waited], aside=deadlines_passed(scene, who, waited.minutes))
@@ -236,7 +237,7 @@ def wait(scene: Scene[Catacombs], action: Wait) -> Decision:
     return Decision(
         Wait(action.who, until=str(until)),
         [Waited(who, until=until, everyone=not action.who, fixed=fixed)],
-        detail=_remembered(fixed),
+        detail=detail_of(fixed),
         aside=_deadlines_passed_until(scene, end, who),
     )
 
@@ -355,7 +356,7 @@ def set_deadline(scene: Scene[Catacombs], action: Deadline) -> Decision:
         raise Invalid(f"At most {limits.DEADLINES} deadlines can be open. Mark one as done first.", "name")
     at, fixed, _ = _read_time(scene, action.at, "at", state.now or 0)
     event = DeadlineSet(name, at, tuple(state.characters) if fixed else (), fixed)
-    return Decision(Deadline(name, str(at)), [event], detail=_remembered(fixed) | ({"moved": True} if known else {}))
+    return Decision(Deadline(name, str(at)), [event], detail=detail_of(fixed) | ({"moved": True} if known else {}))
 
 
 def those_there(state: Catacombs) -> tuple[str, ...]:

@@ -29,7 +29,7 @@ class End(NamedTuple):
 
     @property
     def value(self) -> str:
-        """What a trip gives for it."""
+        """What a trip's “entrance” or “exit” holds to choose it."""
         return self.named or self.kind
 
     @property

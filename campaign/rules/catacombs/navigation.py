@@ -88,6 +88,15 @@ class Course:
     """The "entrance" and the "exit", where each is at a place."""
 
     @property
+    def trip_from_its_start(self) -> Trip:
+        """The trip with its origin stated, which then does not change with the navigator."""
+        return structs.replace(self.trip, origin=self.origin or LOST)
+
+    @property
+    def origin_name(self) -> str:
+        return self.state.name(self.origin) if self.origin else LOST
+
+    @property
     def parts(self) -> list[Part]:
         """The DC, itemised. Empty where the miles that it needs are unknown."""
         house, trip = self.state.house, self.trip

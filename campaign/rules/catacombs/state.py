@@ -304,6 +304,9 @@ class Catacombs(State, kw_only=True, omit_defaults=True):
         """A correction can take away the house rule that an entry's kind came from."""
         return kind if kind in self.house.entrance_table else self.house.usual_entrance
 
+    def route_or_usual(self, route: str) -> RouteName:
+        return route if route in self.house.route_table else self.house.usual_route
+
     def present(self, who: Iterable[str]) -> list[Traveller]:
         """Those of them whom no correction has taken out of the story."""
         characters = self.characters

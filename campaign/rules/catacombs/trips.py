@@ -138,7 +138,7 @@ class Travelled(Event, frozen=True, tag="travelled.1"):
                 was, heading=heading, first_heading=first, party=self.who, exits=None, tries=was.tries + 1
             )
         bound_for, left = self.to or traveller.at, self.origin or traveller.at
-        route = self.route if self.route in state.house.route_table else state.house.usual_route
+        route = state.route_or_usual(self.route)
         return Lost(bound_for, left, self.miles, route, self.who) if bound_for else None
 
     def _teach(self, state: Catacombs) -> None:
@@ -147,7 +147,7 @@ class Travelled(Event, frozen=True, tag="travelled.1"):
                 traveller.learn(str(end))
 
     def _remember(self, state: Catacombs, path: Path, to: str) -> None:
-        route = self.route if self.route in state.house.route_table else state.house.usual_route
+        route = state.route_or_usual(self.route)
         entrance, exit = self.entrance and _way(state, self.entrance), self.exit and _way(state, self.exit)
         state.habits.pop(path, None)
         state.habits[path] = Habit(

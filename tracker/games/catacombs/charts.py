@@ -22,7 +22,7 @@ from tracker.web.lazy import MadeOnDemand
 MOST_ROLLS = 60
 
 
-class Evening(NamedTuple):
+class SessionEnd(NamedTuple):
     """One character's counts as a session left them."""
 
     session: int
@@ -75,22 +75,22 @@ def _paths(viewer: Viewer, sessions: Sequence[Recap], query: Query) -> Gallery:
         return Gallery("Paths", [])
     who = next(each for each in (query.get("character"), *sorted(viewer.actor.characters), *walkers) if each in walkers)
     choices = [Choice(last.name(each), each, each == who) for each in walkers]
-    chart = partial(_path, list(_evenings(viewer, sessions, who)), last, who)
+    chart = partial(_path, list(_session_ends(viewer, sessions, who)), last, who)
     walked_again = [path for path in nearest_to_done(last, who) if last.characters[who].trips[path] > 1]
     return Gallery("Paths", MadeOnDemand(chart, walked_again), choices)
 
 
-def _evenings(viewer: Viewer, sessions: Sequence[Recap], who: str) -> Iterator[Evening]:
+def _session_ends(viewer: Viewer, sessions: Sequence[Recap], who: str) -> Iterator[SessionEnd]:
     closing = {session.lines[-1] for session in sessions if session.lines}
     for line, state in viewer.journal.replay([line for session in sessions for line in session.lines]):
         if line in closing:
             then = state.characters.get(who) or Traveller()
-            yield Evening(line.session, Traveller(trips=dict(then.trips), owed=dict(then.owed)), state.rulings)
+            yield SessionEnd(line.session, Traveller(trips=dict(then.trips), owed=dict(then.owed)), state.rulings)
 
 
-def _path(evenings: list[Evening], last: Catacombs, who: str, path: Path) -> Chart:
+def _path(ends: list[SessionEnd], last: Catacombs, who: str, path: Path) -> Chart:
     points = []
-    for number, traveller, rulings in evenings:
+    for number, traveller, rulings in ends:
         trips, status, _ = traveller.wear(path, rulings)
         words = counted(trips, "trip") + ("" if status == "learning" else f", {status}")
         points.append(Point(number, trips, session_name(number), words))

@@ -171,7 +171,7 @@ class ClockSuggestion(NamedTuple):
 
 def suggested_clock(viewer: Viewer) -> ClockSuggestion:
     """The latest date in the game that a session was given, if any calendar can read it."""
-    sessions = viewer.journal.page(Filters(kind="session"), newest_first=True, size=SESSIONS_SEARCHED).lines
+    sessions = viewer.journal.latest(SESSIONS_SEARCHED, Filters(kind="session"))
     if written := next(filter(None, (each.play.action.game_date for each in sessions if not each.retracted)), None):
         for key, calendar in CALENDARS.items():
             with suppress(Invalid):

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from campaign.rules.catacombs.state import Catacombs, Path
 from campaign.rules.catacombs.tables import label
-from campaign.rules.prose import listed
+from campaign.rules.prose import listed, said_of
 from campaign.viewer import Viewer
 from tracker.games.catacombs import clock, counters, usual_trips, whereabouts
 from tracker.games.catacombs.clock import suggested_clock
@@ -111,12 +111,11 @@ def standing(viewer: Viewer) -> list[str]:
     state = viewer.state_as(Catacombs)
     tokens = whereabouts.tokens_of(viewer)
     lost = [
-        f"{group.names} {_are(group.who)} Lost, on the way to {state.name(group.lost.goal)}."
+        said_of([token.name for token in group.tokens], f"is Lost, on the way to {state.name(group.lost.goal)}.")
         for group in whereabouts.lost_groups_of(state, tokens.values())
     ]
     placed = [
-        f"{listed(token.name for token in group.tokens)} {_are(group.who)} "
-        + (f"at {group.name}." if group.place else f"{group.name[0].lower()}{group.name[1:]}.")
+        said_of([token.name for token in group.tokens], f"is {_where(group)}.")
         for group in whereabouts.groups_of(state, tokens.values())
     ]
     return [
@@ -125,6 +124,10 @@ def standing(viewer: Viewer) -> list[str]:
         *placed,
         *_one_trip_short(state, [who for who in tokens if not tokens[who].npc]),
     ]
+
+
+def _where(group: Group) -> str:
+    return f"at {group.name}" if group.place else group.name[0].lower() + group.name[1:]
 
 
 def _one_trip_short(state: Catacombs, cast: list[str]) -> Iterator[str]:
@@ -136,13 +139,9 @@ def _one_trip_short(state: Catacombs, cast: list[str]) -> Iterator[str]:
     for (path, status), names in list(short.items())[:MOST_ONE_SHORT]:
         goal = "wearing in" if status == "learning" else "relearning"
         ends = listed(sorted(map(state.name, path)))
-        yield f"{listed(names)} {_are(names)} one trip short of {goal} the path between {ends}."
+        yield said_of(names, f"is one trip short of {goal} the path between {ends}.")
     if len(short) > MOST_ONE_SHORT:
         yield f"Someone is one trip short on {len(short) - MOST_ONE_SHORT} more."
-
-
-def _are(subjects: list[str]) -> str:
-    return "is" if len(subjects) == 1 else "are"
 
 
 def _walker(state: Catacombs, token: Token) -> Walker:

@@ -123,11 +123,11 @@ def draw(
     """The past is drawn on the layout that its reader has `today`, so that no place moves as it is replayed."""
     if not state.places:
         return None
-    walked = _walked(state)
+    walked = most_trips(state)
     here = {group.place: group.tokens for group in groups if group.place}
     ends = {end for group in lost_groups for end in (group.lost.origin, group.lost.goal)}
     places = _worth_drawing(state, walked, {*here, *ends})
-    framed = _worth_drawing(today, _walked(today), set()) if today else places
+    framed = _worth_drawing(today, most_trips(today), set()) if today else places
     pins = {place: pin for place in framed if (pin := (today or state).places[place].pin)}
     frame = lay_out(framed, pins)
     top = min((y for _, y in frame.values()), default=0) - ABOVE
@@ -156,10 +156,6 @@ def draw(
     # In a replay each path stands alone, to be seen thickening.
     tunnels = sorted(tunnels, key=lambda tunnel: tunnel.width) if today else _joined(tunnels)
     return Drawing(f"{height:.0f}", stops, tunnels, left_out, len(pins) > 1, crosses=crosses, blocked=_blocked(state))
-
-
-def _walked(state: Catacombs) -> dict[Path, int]:
-    return dict.fromkeys(sorted(state.blocked), 0) | most_trips(state)
 
 
 def sketch(recap: Recap) -> Drawing | None:

@@ -62,16 +62,9 @@ class Forecast:
 
     @property
     def journey(self) -> str:
-        name, trip = self.course.state.name, self.course.trip
-        origin = name(self.course.origin) if self.course.origin else tables.LOST
-        to = trip.exit_name or destination(trip, name)
-        return ", ".join(
-            [
-                listed(map(name, trip.who)),
-                f"from {origin} to {to}",
-                *variations(self._settled, self.course.own_ends, name),
-            ]
-        )
+        name, trip = self.course.state.name, self.course.trip_from_its_start
+        ends = f"from {self.course.origin_name} to {trip.exit_name or destination(trip, name)}"
+        return ", ".join([listed(map(name, trip.who)), ends, *variations(trip, self.course.own_ends, name)])
 
     @property
     def remarks(self) -> list[str]:
@@ -80,14 +73,10 @@ class Forecast:
     @cached_property
     def better(self) -> "Forecast | None":
         """The same trip with the navigator who gives it the best chance, if that is someone else."""
-        best = best_odds(self.course.state, structs.replace(self._settled, skill=None))
+        best = best_odds(self.course.state, structs.replace(self.course.trip_from_its_start, skill=None))
         if best and best.course.navigator != self.course.navigator and best.arriving > self.odds.arriving:
             return Forecast(best.course, best.dc)
         return None
-
-    @property
-    def _settled(self) -> Trip:
-        return structs.replace(self.course.trip, origin=self.course.origin or tables.LOST)
 
     @property
     def navigator(self) -> str:
@@ -194,7 +183,7 @@ class ByTheStreets:
     @property
     def journey(self) -> str:
         name, trip = self.course.state.name, self.course.trip
-        return f"{listed(map(name, trip.who))}, from {name(str(self.course.origin))} to {name(trip.to)}, by the streets"
+        return f"{listed(map(name, trip.who))}, from {self.course.origin_name} to {name(trip.to)}, by the streets"
 
     @property
     def time(self) -> str:

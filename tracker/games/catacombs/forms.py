@@ -18,7 +18,7 @@ from campaign.rules.catacombs.tables import SKILL_NAMES, House, Modifier, label
 from campaign.rules.catacombs.walks import Move, plan_walk
 from campaign.rules.fields import Field
 from campaign.rules.names import Kind, kind_of, mint
-from campaign.rules.refusals import Invalid, Refusal
+from campaign.rules.refusals import Refusal
 from campaign.rules.values import quoted
 from campaign.search import Filters
 from tracker.games.catacombs.whereabouts import deciding_state
@@ -374,10 +374,8 @@ class EncounterForm(ActionForm):
         return trip if not overtaken and leaders_last and leaders_last.id == trip.id else None
 
     def _named_trip(self) -> JournalItem | None:
-        with suppress(Invalid):
-            if (entry := self.value("trip")) and (named := self.viewer.journal.get(entry)).action == "trip":
-                return named
-        return None
+        named = self.viewer.journal.among([entry]) if (entry := self.value("trip")) else []
+        return next((item for item in named if item.action == "trip"), None)
 
     def needless(self) -> str:
         done = self.turning_back and self.follows and self.follows.play.result["outcome"] == "turned_back"
@@ -407,5 +405,5 @@ class EncounterForm(ActionForm):
         return {"action": "amend", "entry": trip.id, "with": played}
 
     def _latest_trip(self, who: str | None) -> JournalItem | None:
-        trips = self.viewer.journal.page(Filters(kind="trip", character=who), size=TRIPS_SEARCHED).lines
+        trips = self.viewer.journal.latest(TRIPS_SEARCHED, Filters(kind="trip", character=who))
         return next((trip for trip in trips if not trip.retracted), None)

@@ -42,7 +42,7 @@ Values = dict[str, Any]
 
 
 def row_boxes(table: str) -> dict[str, forms.Field]:
-    """Those of one row."""
+    """The inputs of one row of a table."""
     made: dict[str, forms.Field] = {}
     for field in fields_of(ROW_TYPES[table]):
         box: forms.Field

@@ -13,7 +13,7 @@ from campaign.rules.catacombs.walks import Move
 from campaign.rules.names import fold_name
 from campaign.rules.prose import duration, in_words, listed
 from campaign.viewer import Viewer
-from tracker.games.catacombs import charts, dashboard, demo, whereabouts
+from tracker.games.catacombs import charts, dashboard, demo
 from tracker.games.catacombs.clock import by_time, time_of_group
 from tracker.games.catacombs.clock_forms import ClockForm, DeadlineForm, WaitForm
 from tracker.games.catacombs.counters import CounterForm, counters_of, time_left
@@ -26,7 +26,7 @@ from tracker.games.catacombs.maps.forms import PinForm, ScaleForm
 from tracker.games.catacombs.trip_form import TripForm
 from tracker.games.catacombs.views import page_of, searched_for
 from tracker.games.catacombs.wear import count_of, matching, nearest_to_done, progress
-from tracker.games.catacombs.whereabouts import Token, groups_of, lost_groups_of, tokens_of
+from tracker.games.catacombs.whereabouts import Token, deciding_state, groups_of, lost_groups_of, race_of, tokens_of
 from tracker.games.seam import (
     BarStyle,
     Context,
@@ -89,8 +89,7 @@ def unused(viewer: Viewer) -> list[str]:
 
 def legacy(viewer: Viewer, who: str) -> Legacy:
     """As the table knows things, since it is recorded in public. The party shares what all the others know."""
-    table = viewer.deciding()
-    assert isinstance(table, Catacombs)
+    table = deciding_state(viewer)
     others = [
         token for token in tokens_of(viewer).values() if table.has(token.id) and not token.npc and token.id != who
     ]
@@ -131,7 +130,7 @@ def _secret_ends(state: Catacombs) -> Iterator[tuple[str, End]]:
 
 
 def panels(viewer: Viewer) -> Iterator[Panel]:
-    state, tokens = viewer.state_as(Catacombs), whereabouts.tokens_of(viewer)
+    state, tokens = viewer.state_as(Catacombs), tokens_of(viewer)
     party = [who for who in tokens if not state.characters[who].npc]
     own = [who for who in tokens if who in viewer.actor.characters]
     for who in own:
@@ -158,14 +157,14 @@ def _counts(state: Catacombs, who: str, *, minor: bool) -> Panel:
     return Panel(f"{state.name(who)}’s paths", rows or ([] if minor else [Row("None walked yet.")]), minor=minor)
 
 
-def _whereabouts(state: Catacombs, tokens: list[whereabouts.Token]) -> Iterator[Row]:
+def _whereabouts(state: Catacombs, tokens: list[Token]) -> Iterator[Row]:
     def with_their_time(where: str, who: list[str]) -> str:
         return f"{where}, {duration(behind)} behind" if (behind := state.behind(who)) else where
 
-    for lost in whereabouts.lost_groups_of(state, tokens):
+    for lost in lost_groups_of(state, tokens):
         where = f"Lost on the way to {state.name(lost.lost.goal)}"
         yield Row(lost.names, with_their_time(where, lost.who), tone="danger")
-    for group in whereabouts.groups_of(state, tokens):
+    for group in groups_of(state, tokens):
         for party in [group] if group.apart else by_time(state, group):
             yield Row(listed(token.name for token in party.tokens), with_their_time(party.name, party.who))
 
@@ -245,7 +244,7 @@ def arrival(item: JournalItem) -> str | None:
 
 
 def afterword(viewer: Viewer, item: JournalItem) -> str:
-    return whereabouts.race_of(viewer, item.play.action.who) if arrival(item) else ""
+    return race_of(viewer, item.play.action.who) if arrival(item) else ""
 
 
 def occasion(item: JournalItem) -> Occasion | None:

@@ -11,7 +11,6 @@ from django import forms
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
-from msgspec.structs import replace
 
 from campaign.rules.catacombs.entrances import End, end_at
 from campaign.rules.catacombs.navigation import Course, Trip
@@ -107,8 +106,7 @@ class PlanForm(forms.Form):
     @property
     def chosen_route(self) -> RouteName:
         """The one that the chain and the paths are worked out for."""
-        house = self.state.house
-        return route if (route := self.data.get("route", "")) in house.route_table else house.usual_route
+        return self.state.route_or_usual(self.data.get("route", ""))
 
     @property
     def route_name(self) -> str:
@@ -165,8 +163,8 @@ MOST_ROWS = 100
 
 def ends_of(course: Course) -> str:
     name = course.state.name
-    ends = f"{name(course.origin) if course.origin else LOST} to {name(course.trip.to)}"
-    return ", ".join([ends, *variations(replace(course.trip, origin=course.origin or LOST), course.own_ends, name)])
+    ends = f"{course.origin_name} to {name(course.trip.to)}"
+    return ", ".join([ends, *variations(course.trip_from_its_start, course.own_ends, name)])
 
 
 @dataclass(frozen=True)
@@ -381,8 +379,7 @@ class Plan:
 
     @property
     def trip(self) -> Trip:
-        """With its start settled, which must not change with the navigator."""
-        return replace(self.course.trip, origin=self.course.origin or LOST)
+        return self.course.trip_from_its_start
 
     def _way(self, odds: Odds) -> Way:
         trip = odds.course.trip

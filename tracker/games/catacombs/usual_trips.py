@@ -66,7 +66,7 @@ def usual_trips(viewer: Viewer, groups: Sequence[Group]) -> list[Offer]:
     """Recent paths, each both ways. Those that start where someone stands come first."""
     groups = [group for group in _led_by(viewer, groups) if group.together]
     # What went on behind the GM's screen is not what the table usually does.
-    state = deciding_state(viewer) if viewer.is_gm else viewer.state_as(Catacombs)
+    state = deciding_state(viewer)
     groups = [group for group in groups if any(map(state.has, group.who))]
     stands, cast = {group.place for group in groups}, {who for each in groups for who in each.who if state.has(who)}
     recent = [
@@ -161,7 +161,7 @@ def last_leader(state: Catacombs, party: Sequence[str], path: Path | None = None
 
 def usual_navigator(course: Course) -> str:
     """Whoever led last, unless the way is open or easier to another: well-worn, or by a door of their own."""
-    state, trip = course.state, structs.replace(course.trip, origin=course.origin or LOST)
+    state, trip = course.state, course.trip_from_its_start
     courses = {who: plot(state, structs.replace(trip, navigator=who, miles=course.miles or 0)) for who in trip.who}
     odds = {who: Odds(each, each.dc or 0) for who, each in courses.items()}
     last = odds[last_leader(state, trip.who, course.path)]

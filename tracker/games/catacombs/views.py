@@ -87,7 +87,7 @@ def place(request: CampaignRequest, place_id: str) -> HttpResponse:
         "unrevealed": not viewer.deciding().has(place_id),
         "doors": doors_of(viewer, place_id),
         "here": [token for who, token in tokens_of(viewer).items() if state.characters[who].at == place_id],
-        "latest": viewer.journal.page(Filters(place=place_id, in_play=True), newest_first=True, size=LATEST).lines,
+        "latest": viewer.journal.latest(LATEST, Filters(place=place_id, in_play=True)),
         "can": offers(viewer),
     }
     leading_here = (path for path in _busiest_first(state) if place_id in path)
@@ -118,14 +118,14 @@ def path(request: CampaignRequest, place_id: str, other_id: str) -> HttpResponse
         "ends": sorted((state.name(end), end) for end in ends),
         "page": happened,
         "encounters": viewer.journal.among(list(happened))[::-1],
-        "latest": viewer.journal.page(Filters(path=ends), newest_first=True, size=LATEST).lines,
+        "latest": viewer.journal.latest(LATEST, Filters(path=ends)),
         "can": offers(viewer),
     }
     return render(request, "catacombs/path.html", context)
 
 
 def _busiest_first(state: Catacombs) -> list[Path]:
-    trips = dict.fromkeys(sorted(state.blocked), 0) | most_trips(state)
+    trips = most_trips(state)
     return sorted(trips, key=lambda path: -trips[path])
 
 

@@ -105,8 +105,8 @@ def nearest_to_done(state: Catacombs, who: str) -> list[Path]:
 
 
 def most_trips(state: Catacombs) -> dict[Path, int]:
-    """Every path that anyone has walked to its end, with the highest count on it."""
-    highest: dict[Path, int] = {}
+    """Every path that is blocked or that anyone has walked to its end, with the highest count on it."""
+    highest = dict.fromkeys(sorted(state.blocked), 0)
     for traveller in state.characters.values():
         for path, trips in traveller.trips.items():
             if trips > highest.get(path, 0):

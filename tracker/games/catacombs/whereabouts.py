@@ -87,7 +87,7 @@ def deciding_state(viewer: Viewer, *, gm_only: bool = False) -> Catacombs:
 def tokens_of(viewer: Viewer) -> dict[str, Token]:
     """For those still in play. A character keeps one colour whoever retires."""
     state, table = viewer.state, viewer.deciding()
-    names = {who: state.name(who) for who, traveller in state.characters.items() if not traveller.retired}
+    names = {who: state.name(who) for who in state.in_play()}
     firsts = Counter(name[0].upper() for name in names.values())
     longer = initials({who: name for who, name in names.items() if firsts[name[0].upper()] > 1})
     tokens = {}

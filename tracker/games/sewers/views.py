@@ -55,7 +55,7 @@ def space_page(request: CampaignRequest) -> HttpResponse:
         "pile": pile_of(state) if space.name == tables.EXHAUST else None,
         "cast": cast,
         "can": offers(viewer),
-        "latest": viewer.journal.page(Filters(search=space.name), newest_first=True, size=LATEST).lines,
+        "latest": viewer.journal.latest(LATEST, Filters(search=space.name)),
     }
     return render(request, "sewers/space.html", context)
 

@@ -60,7 +60,7 @@ class Place(Struct, omit_defaults=True):
     party: list[str] = []
     """Those who stand here, if this viewer may record their trip."""
     blocked: bool = False
-    """One of its entrances is."""
+    """One of its entrances is blocked."""
 
 
 class PathLine(Struct, omit_defaults=True):
@@ -167,9 +167,8 @@ def _places(viewer: Viewer, groups: list[Group]) -> Iterator[Place]:
 
 def _walked(state: Catacombs, pins: Mapping[str, Point], walker: str | None) -> list[tuple[Path, int]]:
     """In the order of drawing: the most walked lie on top, and the blocked on top of those."""
-    walked: Mapping[Path, int] = state.characters[walker].trips if walker else most_trips(state)
-    paths = (dict.fromkeys(sorted(state.blocked), 0) | dict(walked)).items()
-    pinned = ((path, trips) for path, trips in paths if path[0] in pins and path[1] in pins)
+    walked = dict.fromkeys(sorted(state.blocked), 0) | state.characters[walker].trips if walker else most_trips(state)
+    pinned = ((path, trips) for path, trips in walked.items() if path[0] in pins and path[1] in pins)
     return sorted(pinned, key=lambda each: (each[0] in state.blocked, each[1]))
 
 
