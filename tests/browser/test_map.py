@@ -163,7 +163,7 @@ def test_a_player_on_a_phone_plans_a_trip_and_one_tap_on_a_row_fills_in_its_form
     page = open_page(live_url, make_player(campaign, "Amiel").user, PHONE)
     page.goto("/c/isarn/planner/")
     page.get_by_label("To", exact=True).select_option(label="Wharf")
-    row = page.get_by_role("row", name="Logical exit, public route")
+    row = page.get_by_role("row", name="Logical exit by the public route")
     expect(row).to_contain_text("25%")
     page.get_by_role("radio", name="Illicit route").check()
     expect(page.get_by_text("No chain of trips can get them there")).to_be_visible()
