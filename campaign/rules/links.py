@@ -9,6 +9,7 @@ from campaign.rules.names import fold_name
 from campaign.rules.state import State
 
 LINK = re.compile(r"(!?)\[\[([^\[\]\n]{1,500})\]\]")
+_LINK_AND_POSSESSIVE = re.compile(LINK.pattern + "(['’]s)?")
 ID = re.compile(r"[cpe][0-9a-f]{12}")
 PICTURE = re.compile(r"\.(?:png|jpe?g|gif|webp|svg|avif|bmp|pdf|mp[34]|webm|ogg|wav)\Z", re.IGNORECASE)
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
@@ -216,13 +217,14 @@ def typed_today(stored: str, state: State) -> str:
 
 def linked_in(stored: str) -> Iterator[tuple[str, bool, str]]:
     """For an index: each link's id or name, whether it is an id, and the words that it shows of its own."""
-    for _, inside in LINK.findall(stored):
+    for _, inside, possessive in _LINK_AND_POSSESSIVE.findall(stored):
         parts = Brackets.of(inside)
         if inside.startswith("\\") or PICTURE.search(parts.name) or not fold_name(parts.name):
             yield "", False, inside[1:] if inside.startswith("\\") else parts.name or parts.words or parts.heading
         else:
             is_id = bool(ID.fullmatch(parts.name))
-            yield parts.name, is_id, parts.words or ("" if is_id else parts.name)
+            own_words = parts.words or ("" if is_id else parts.name)
+            yield parts.name, is_id, own_words and own_words + possessive
 
 
 def less_links(stored: str) -> str:

@@ -95,3 +95,9 @@ def test_a_relearning_count_links_to_just_those(story):
     assert "Relearning, 1 of 3" in page.text
     journal = page.open(next(link["href"] for link in page.links if "counted=1" in link["href"]))
     assert journal.entries == ["since", "fall"]
+
+
+@pytest.mark.parametrize("link", ["[[the Tribunal]]'s", "[[the Tribunal]]’s", "[[Haven|the Tribunal]]'s"])
+def test_a_link_is_found_with_the_possessive_that_follows_it(story, link):
+    story.do("note", id="noted", text=f"Beware {link} spies.")
+    assert found(story, "Tribunal's") == found(story, "tribunal") == ["noted"]
