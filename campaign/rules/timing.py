@@ -53,3 +53,5 @@ class Timing(Struct, frozen=True, array_like=True):
     """Each counter that was used up meanwhile, after its owner's id."""
     astray: int = 0
     """The minutes that it added to someone's time Lost, apart from those of a trip."""
+    earlier: tuple[int, ...] = ()
+    """How many minutes earlier it fell for each of `who`, where time passed for each from their own."""

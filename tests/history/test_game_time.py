@@ -191,3 +191,14 @@ def test_a_players_timeline_names_no_secret_place(timed):
     timed.trip("Sanctum", "Vault", 90, who=["Brune"], minutes=120)
     page = timed.page("session", 2, by=timed.as_player)
     assert (">a secret place</span>" in page.html, "Vault" in page.html) == (True, False)
+
+
+def test_time_that_passes_for_each_group_is_drawn_at_each_ones_own_hour(timed):
+    timed.do("session", number=3)
+    timed.do("clock", at="1 Abadius 4724 12:00")
+    timed.do("wait", who=["Amiel"], minutes=60)
+    timed.do("wait", minutes=60, each=True)
+    (timeline,) = timelines(recap_of(timed.viewer(), 3))
+    bars = [(round(bar.x), round(bar.width), round(bar.height * 0.03)) for bar in timeline.bars]
+    assert bars == [(0, 50, 1), (0, 50, 2), (50, 50, 1)]
+    assert [tick.hour for tick in timeline.ticks] == ["12:00", "13:00", "14:00"]

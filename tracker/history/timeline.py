@@ -5,6 +5,8 @@ from itertools import accumulate, groupby, pairwise
 from statistics import mean
 from typing import NamedTuple
 
+from msgspec import structs
+
 from campaign.exchange.recaps import Recap
 from campaign.journal import JournalItem
 from campaign.rules.timing import Moment, Timing
@@ -77,7 +79,7 @@ class Timeline:
 
     @property
     def ticks(self) -> list[Tick]:
-        known = [*filter(None, [self._start]), *(span.timing for span in self.spans)]
+        known = [*filter(None, [self._start]), *filter(None, (span.item.timing for span in self.spans))]
         moments = {self._scale[each.ended]: each.moment for each in known if each.ended in self._scale}
         ticks: list[Tick] = []
         earliest, date = BETWEEN_TICKS / 2, ""
@@ -92,11 +94,19 @@ def timelines(recap: Recap) -> list[Timeline]:
     parts: list[tuple[Timing | None, list[Span]]] = [(recap.opening.timing if recap.opening else None, [])]
     for item in recap.entries:
         if item.timing and item.timing.who:
-            parts[-1][1].append(Span(item, item.timing))
+            parts[-1][1].extend(_spans(item, item.timing))
         elif recap.viewer.game.rule_named[item.action].sets_clock:
             parts.append((item.timing, []))
     lasting = [(start, spans) for start, spans in parts if any(span.minutes for span in spans[-MOST_SPANS:])]
     return [Timeline(recap, spans, start) for start, spans in lasting[-MOST_TIMELINES:]]
+
+
+def _spans(item: JournalItem, timing: Timing) -> Iterator[Span]:
+    """One for each group that lived through it at an hour of its own."""
+    earlier = dict(zip(timing.who, timing.earlier or [0] * len(timing.who), strict=True))
+    for by in sorted({*earlier.values()}, reverse=True):
+        who = tuple(each for each in timing.who if earlier[each] == by)
+        yield Span(item, structs.replace(timing, began=timing.began - by, ended=timing.ended - by, who=who))
 
 
 def _scale(spans: Sequence[Span], style: Callable[[JournalItem], BarStyle]) -> dict[int, float]:

@@ -228,7 +228,9 @@ def timing(state: Catacombs, play: Play[Any]) -> Timing | None:
     ended = state.time_of(who) or 0
     moment = state.calendar.moment(ended, state.week_shift)
     if type(play.action) in _MOVE_THE_CLOCK:
-        return Timing(moment, state.began, ended, who, state.crossed, state.ran_out, state.astray)
+        apart = isinstance(play.action, Wait) and play.action.each and play.action.minutes
+        earlier = tuple(ended - (state.time_of([each]) or 0) for each in who) if apart else ()
+        return Timing(moment, state.began, ended, who, state.crossed, state.ran_out, state.astray, earlier)
     return Timing(moment, ended, ended)
 
 
