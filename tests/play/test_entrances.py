@@ -80,6 +80,12 @@ def test_an_entrance_is_dropped_when_another_place_is_chosen(drain, gm):
     assert (gm.value("exit"), "DC 11 " in gm.text("#forecast")) == ([""], True)
 
 
+def test_an_entrance_is_dropped_when_the_one_who_knew_it_stays_behind(drain, gm):
+    gm.open("act/trip/", to="Sanctum", exit=drain, miles=1, navigator="Brune")
+    assert gm.press("Work out the DC", who=["Amiel", "Brune"]).value("exit") == [drain]
+    assert gm.press("Work out the DC", who=["Amiel"]).value("exit") == [""]
+
+
 def test_an_unusual_entrance_that_was_never_learnt_is_remarked_on(isarn, gm):
     isarn.do("place", name="Sanctum", entrance="unusual")
     for page in ("act/trip/", "planner/"):

@@ -158,10 +158,13 @@ class TripForm(RollForm):
         if self.is_bound:
             self.usual.work_out_again(self._bare_course())
         else:
+            led_by = self.initial.get("navigator")
             self._choose_party()
             self._forget_other_places_ends()
             self.usual.follow(self._bare_course())
             self._follow_the_navigator()
+            if led_by and led_by not in self.party:
+                self._forget_unknown_ends()
         if new_start := self.new_start:
             self.hold("start_name", new_start[0])
         self._follow_the_feet()
@@ -464,6 +467,14 @@ class TripForm(RollForm):
                 if end or "usual_route" in self.initial:
                     self.initial[name] = "" if end is None or end.own else end.value
             elif asked in self.state.entrances:
+                self.initial[name] = ""
+
+    def _forget_unknown_ends(self) -> None:
+        """A named entrance goes with the navigator who knew it."""
+        navigator = self.value("navigator")
+        for name, place in self._places_at_the_ends().items():
+            end = end_or_none(self.state, place, self.value(name)) if place and place in self.state.places else None
+            if end and end.named and navigator in self.party and not end.is_known_to(self.state, navigator):
                 self.initial[name] = ""
 
     def _offer_ends(self) -> None:
