@@ -429,6 +429,10 @@ class Journal:
             return [item for item in self.all(Filters(kind="session")) if not item.retracted]
         return self._in_story_order(self.viewer.lines.filter(session__in=numbers, action="session", retracted=False))
 
+    def was_begun_here(self, session: int) -> bool:
+        """At the table, and not by an import."""
+        return any(not opening.imported for opening in self.sessions([session]))
+
     def search(self) -> Search:
         """A search of the story up to this viewer's point."""
         return Search(self.viewer.lines.filter(order__lte=self.end), self.names, self.viewer.codec, self.viewer.actor)

@@ -1,3 +1,4 @@
+from tests.play.visitor import Visitor
 from tests.sheets.test_pages import Visit
 from tests.vault.samples import VAULT, descriptions, gm, players, zipped
 
@@ -26,3 +27,15 @@ def test_notes_are_previewed_imported_shared_a_folder_at_a_time_and_taken_back(c
 def test_a_word_file_is_refused_at_once_with_how_to_save_it(campaign):
     assert "File, Download, Markdown" in Visit(campaign).upload(zipped({"word/document.xml": "<w/>"}), "Notes.docx")
     assert not campaign.sheet_uploads.exists()
+
+
+def test_the_guided_start_outlasts_imported_sessions_and_leads_to_the_next(campaign):
+    visit = Visit(campaign)
+    visit.upload(zipped({"Session 2.md": "We fled."}), "Isarn.zip")
+    visit.confirm()
+    host = Visitor(campaign.members.get()).open().press("Add the place", name="Haven")
+    host.press("Add the character", name="Amiel").press("Add the character", name="Brune")
+    assert "End session" not in host.text()
+    assert "Session 3" in host.follow("Preparation").text("main .eyebrow")
+    host.open().press("Start session 3")
+    assert (host.text("h1"), "Before you go below" in host.text()) == ("Session 3", False)

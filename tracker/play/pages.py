@@ -83,6 +83,9 @@ def _namesakes(state: State) -> list[tuple[str, str, str]]:
 def dashboard(request: CampaignRequest) -> HttpResponse:
     context = dashboard_context(request.viewer, request.GET)
     context["away_since"] = None if request.member.is_gm else _away_since(request, is_over=bool(context["is_back"]))
+    session, journal = request.viewer.state.session, request.viewer.journal
+    is_over = context["next_session"] or (context["guided_start"] and not journal.was_begun_here(session))
+    context["to_prepare"] = session + bool(is_over)
     return render(request, "play/dashboard.html", context)
 
 

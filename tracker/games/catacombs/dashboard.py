@@ -103,8 +103,9 @@ def _first_place(state: Catacombs) -> dict[str, Any]:
 
 
 def is_ready(viewer: Viewer) -> bool:
+    """A session that came with their notes is over, and says nothing of whether they have finished setting up."""
     state = viewer.state_as(Catacombs)
-    return bool(state.characters and state.places and (state.session or state.habits))
+    return bool(state.characters and state.places and (state.habits or viewer.journal.was_begun_here(state.session)))
 
 
 def standing(viewer: Viewer) -> list[str]:
