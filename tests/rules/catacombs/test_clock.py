@@ -4,7 +4,7 @@ import pytest
 
 from campaign.rules.catacombs.navigation import Trip
 from campaign.rules.catacombs.planner import Chain, best_odds
-from campaign.rules.catacombs.recap import _days
+from campaign.rules.catacombs.recap import moments, sections
 from campaign.rules.play import Namer
 from campaign.rules.recaps import Evening
 
@@ -181,8 +181,9 @@ def test_a_recap_says_which_days_it_spanned(evening):
     ]:
         evening.do(action, **fields)
         plays.append(evening.last)
-    told = _days(Evening(plays, before, evening.state, Namer(evening.state.name)))
-    assert [*told] == ["From 1 Rova 4723, 18:00 to 2 Rova 4723, 12:00.", "“Dawn” passed."]
+    session = Evening(plays, before, evening.state, Namer(evening.state.name))
+    assert dict(sections(session))["In the game"] == ["From 1 Rova 4723, 18:00 to 2 Rova 4723, 12:00."]
+    assert [moment.text for moment in moments(session)] == ["“Dawn” passed."]
 
 
 @pytest.mark.parametrize(("minutes", "is_met"), [(60, True), (61, False)])
