@@ -9,6 +9,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from campaign.journal import JournalItem, PlayedLine, Version
+from campaign.projections.lines import of_its_entry
 from campaign.rules.names import fold_name
 from campaign.rules.pages import Describe
 from campaign.rules.play import Namer
@@ -60,11 +61,13 @@ class Recap:
         """With none of its own, the heading of a summary that this reader may have. So a title can be GM-only."""
         if not self.opening or self.opening.told.action.title:
             return self.opening.told.action.title if self.opening else ""
-        notes = ((line.id, line.play.action) for line in self.lines if line.action == "note")
-        own = ((entry, note) for entry, note in notes if note.summary and note.for_session is None)
-        headed = [entry for entry, note in own if note.text.startswith("# ")][:1]
-        texts = (item.reading(most=400).written for item in self.viewer.journal.among(headed)) if headed else ()
-        return next((text[2:].partition("\n")[0].strip() for text in texts if text.startswith("# ")), "")
+        text = self.headed_summary.reading(most=400).written if self.headed_summary else ""
+        return text[2:].partition("\n")[0].strip() if text.startswith("# ") else ""
+
+    @cached_property
+    def headed_summary(self) -> JournalItem | None:
+        """The first that begins with a heading. `title_together` finds those of many sessions at once."""
+        return next((self.viewer.journal.get(line.id) for line in self.lines if _is_a_headed_summary(line)), None)
 
     @property
     def heading(self) -> str:
@@ -214,6 +217,23 @@ def read_together(recaps: Sequence[Recap]) -> None:
             by_session[line.session].append(line)
         for recap in recaps:
             recap.lines = by_session[recap.number]
+
+
+def title_together(recaps: Sequence[Recap]) -> None:
+    """Fill in the headed summaries of any sessions, for their titles, without reading their other lines."""
+    if not recaps:
+        return
+    viewer = recaps[0].viewer
+    notes = viewer.lines.filter(session__in=[recap.number for recap in recaps], action="note", retracted=False)
+    summaries = notes.alias(play=of_its_entry("play")).filter(play__contains='"summary":true')
+    headed = [*filter(_is_a_headed_summary, viewer.journal.among([*summaries.values_list("uid", flat=True)]))]
+    for recap in recaps:
+        recap.headed_summary = next((item for item in headed if item.session == recap.number), None)
+
+
+def _is_a_headed_summary(line: PlayedLine | JournalItem) -> bool:
+    note = line.play.action if line.action == "note" else None
+    return bool(note and note.summary and note.for_session is None and note.text.startswith("# "))
 
 
 def session_name(number: int) -> str:

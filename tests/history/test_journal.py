@@ -2,6 +2,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from campaign.ledger import record_together
 from tests.history.pages import visit
 from tests.history.test_notes import follow
 from tracker.history import journal
@@ -124,3 +125,10 @@ def test_the_gm_hides_an_entry_with_one_tap_and_reveals_it_with_two(story):
     assert story.page("entry", "rumour", by=story.as_player).status == 404
     page.open(next(link["href"] for link in page.links if "/reveal/" in link["href"])).send("/reveal/")
     assert story.page("entry", "rumour", by=story.as_player).status == 200
+
+
+def test_a_session_with_no_title_is_headed_as_the_summary_that_its_reader_may_have(story):
+    summary = {"action": "note", "text": "# The ambush\n\nHush.", "summary": True, "gm_only": True}
+    record_together(story.campaign, story.gm.actor, [{"action": "session", "number": 9}, summary])
+    assert "Session 9: The ambush" in story.page("journal").text
+    assert "ambush" not in story.page("journal", by=story.as_player).text

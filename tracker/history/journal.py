@@ -10,7 +10,7 @@ from django.http import HttpResponse, HttpResponseRedirect, QueryDict
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from campaign.exchange.recaps import Recap, session_name
+from campaign.exchange.recaps import Recap, session_name, title_together
 from campaign.journal import Corrected, JournalItem, Page
 from campaign.rules.names import did_you_mean
 from campaign.rules.refusals import Invalid
@@ -183,6 +183,7 @@ def _find(form: SearchForm, after: str | None) -> Page | None:
 def _by_session(viewer: Viewer, lines: list[JournalItem]) -> list[tuple[int, Recap | None, list[JournalItem]]]:
     openings = viewer.journal.sessions({item.session for item in lines})
     recaps = {opening.session: Recap(viewer, opening) for opening in openings}
+    title_together([*recaps.values()])
     return [(number, recaps.get(number), list(group)) for number, group in groupby(lines, attrgetter("session"))]
 
 
