@@ -78,38 +78,31 @@ def terms_of(game: Game[Any], line: StoryLine, play: Play[Any]) -> Terms:
     }
     typed = {word for text in _typed_names(rule, play) if text for word in spellings(text)}
     named, withheld = _sentence_words(rule, play)
-    elsewhere, struck = set(typed), set()
+    elsewhere, privy = set(typed), set[str]()
     if isinstance(play.action, Rename | Merge):
         elsewhere |= spellings(name_given_up(play)) | spellings(getattr(play.action, "to", ""))
     named, withheld = named - elsewhere, withheld - elsewhere
     if play.introduced:
         subjects.add(INTRODUCES + play.introduced)
         if line.retracted:  # No state holds this name any more, yet the GM must find the entry to restore it.
-            struck = spellings(play.names[play.introduced])
+            privy = spellings(play.names[play.introduced])
     if isinstance(play.action, Describe) and play.action.name not in play.names:
         subjects.add(LINKS + name_key(play.action.name))
     if isinstance(play.action, Note) and play.action.for_session is not None:
         subjects.add(f"{FILED}{play.action.for_session}")
-    columns = [subjects, struck, named - withheld, withheld - named, typed | (named & withheld)]
-    if texts:
-        _add_texts(texts, *columns, hangs=bool(hung) and not rule.is_prose)
-    hung = () if not rule.is_prose else [NOTHING] if texts and not play.texts() else hung
-    closes = play.action.entry if isinstance(play.action, Close) else ""
-    return Terms(" ".join(sorted(hung)), closes, *map(_column, columns))
-
-
-def _add_texts(
-    texts: Iterable[str], subjects: set[str], privy: set[str], named: set[str], *rest: set[str], hangs: bool
-) -> None:
-    """To the columns, in their order."""
+    if_named, if_withheld, for_all = named - withheld, withheld - named, typed | (named & withheld)
+    hangs = bool(hung) and not rule.is_prose
     for text in texts:
         said, linked = _text_terms(public := without_secrets(text))
-        (named if hangs else rest[-1]).update(said)
+        (if_named if hangs else for_all).update(said)
         subjects.update(IF_NAMED * hangs + term for term in linked)
         if public != text:
             all_said, all_linked = _text_terms(text)
             privy.update(all_said - said)
             subjects.update(IF_PRIVY + term for term in all_linked - linked)
+    hung = () if not rule.is_prose else [NOTHING] if texts and not play.texts() else hung
+    closes = play.action.entry if isinstance(play.action, Close) else ""
+    return Terms(" ".join(sorted(hung)), closes, *map(_column, (subjects, privy, if_named, if_withheld, for_all)))
 
 
 def _text_terms(text: str) -> tuple[set[str], set[str]]:

@@ -63,7 +63,7 @@ class SheetForm(forms.Form):
         if bool(file) == bool(cells.strip()):
             self.add_error("file", f"Choose a file or paste the cells{', but not both' if file else ''}.")
             return
-        name, data = (_storable(file.name), file.read()) if file else ("", cells.encode(errors="replace"))
+        name, data = (UNSTORABLE.sub("", file.name), file.read()) if file else ("", cells.encode(errors="replace"))
         try:
             if not is_a_vault(name, data):
                 check_size(len(data))
@@ -114,7 +114,7 @@ def field_options(vocabulary: Vocabulary, usable: Collection[str] = ()) -> list[
 
 def changed_choices(choices: dict[str, Any], sent: QueryDict, preview: Preview) -> dict[str, Any]:
     """Each small form of the preview page sends only the choices that it is about."""
-    said = {name: _storable(sent.get(name, ""))[:LONGEST_ANSWER].strip() for name in sent}
+    said = {name: UNSTORABLE.sub("", sent.get(name, ""))[:LONGEST_ANSWER].strip() for name in sent}
     changed = choices | {name: said[name] for name in ANSWERED if name in said}
     changed |= {name: said[name] == "yes" for name in ("before", "clock") if name in said}
     if "tabs" in said:
@@ -144,7 +144,3 @@ def _remapped(said: dict[str, str], preview: Preview) -> dict[str, str]:
     return {
         label: "" for label, field in now.items() if field not in ("", *SHARED_FIELDS) and field in changed.values()
     } | changed
-
-
-def _storable(text: str) -> str:
-    return UNSTORABLE.sub("", text)

@@ -224,7 +224,7 @@ def timing(state: Catacombs, play: Play[Any]) -> Timing | None:
     if state.merged:
         who = state.party(who)
     if not who and isinstance(play.action, Wait):
-        who = tuple(each for each, traveller in state.characters.items() if not traveller.retired)
+        who = state.in_play()
     ended = state.time_of(who) or 0
     moment = state.calendar.moment(ended, state.week_shift)
     if type(play.action) in _MOVE_THE_CLOCK:

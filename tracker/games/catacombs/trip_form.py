@@ -214,7 +214,7 @@ class TripForm(RollForm):
             return ""
         state, course = forecast.course.state, forecast.course
         navigator = state.characters[course.navigator]
-        start = f"DC {forecast.dc}, from {state.name(course.origin) if course.origin else LOST}"
+        start = f"DC {forecast.dc}, from {course.origin_name}"
         if navigator.at in (course.origin, None):
             return f"{start}."
         return f"{start}, though {forecast.navigator} is at {state.name(navigator.at)}."
