@@ -202,3 +202,12 @@ def test_time_that_passes_for_each_group_is_drawn_at_each_ones_own_hour(timed):
     bars = [(round(bar.x), round(bar.width), round(bar.height * 0.03)) for bar in timeline.bars]
     assert bars == [(0, 50, 1), (0, 50, 2), (50, 50, 1)]
     assert [tick.hour for tick in timeline.ticks] == ["12:00", "13:00", "14:00"]
+    assert len(timeline.items) == 2
+
+
+def test_what_took_no_time_does_not_part_the_lanes_of_those_who_went_together(timed):
+    timed.do("session", number=3)
+    timed.do("move", who=["Amiel", "Brune"], to="Haven", minutes=0)
+    timed.do("wait", who=["Amiel", "Colette"], minutes=60)
+    (timeline,) = timelines(recap_of(timed.viewer(), 3))
+    assert timeline.names == ["Amiel", "Colette", "Brune"]

@@ -54,9 +54,14 @@ class Timeline:
         # When everyone waits, so does every guide who was ever hired.
         named = (span.timing.who for span in self.spans if span.item.play.names or not cast)
         lanes = dict.fromkeys([*cast, *(who for party in named for who in party)])
+        lasting = [span for span in self.spans if span.minutes]
         # Sorting by what each took no part in puts those who went together side by side.
-        self._lanes = sorted(lanes, key=lambda who: [who not in span.timing.who for span in self.spans])
+        self._lanes = sorted(lanes, key=lambda who: [who not in each.timing.who for each in lasting])
         self.names = [recap.viewer.now.name(who) for who in self._lanes]
+
+    @property
+    def items(self) -> list[JournalItem]:
+        return [*{span.item.id: span.item for span in self.spans}.values()]
 
     @property
     def stripes(self) -> list[tuple[float, float]]:
