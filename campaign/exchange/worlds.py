@@ -97,7 +97,7 @@ def _texts(viewer: Viewer, ids: Mapping[str, str]) -> Iterator[Request]:
         text = retyped(stored, link, gm_only=item.gm_only)
         entrances = [subject for subject in play.names if kind_of(subject) == "entrance"]
         about = [new for subject in play.names if subject not in entrances and (new := new_id(subject))]
-        if text and (about or any(map(new_id, item.about))) and not item.retracted:
+        if text and (about or any(map(new_id, item.about))) and not (item.retracted or item.role):
             if isinstance(play.action, Note):  # What it is about decides who may read it.
                 about = [*filter(None, map(new_id, play.action.subjects))]
             # A note cannot be about an entrance, and under its place it would say where a Secret one is.

@@ -48,3 +48,12 @@ def test_two_entrances_of_one_name_stay_two(story, secrecy):
     gm, players = sequel(story)
     assert entrances(gm) == {"Drain": "unusual", "Drain (2)": secrecy["kind"]}
     assert entrances(players) == {"Drain": "unusual"}
+
+
+def test_a_sessions_summary_and_preparation_stay_behind_though_they_name_a_place(story):
+    story.do("session", number=1)
+    story.do("note", text="We fled the [[Prison]].", summary=True)
+    story.do("note", text="- [ ] A riot at the [[Prison]]", preparation=True, for_session=2)
+    story.do("note", text="The [[Prison]] is damp.")
+    gm, _ = sequel(story)
+    assert notes(gm) == [("The Prison is damp.", "Prison")]
