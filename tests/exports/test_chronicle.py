@@ -1,3 +1,4 @@
+import re
 from io import BytesIO
 
 import pytest
@@ -83,7 +84,7 @@ def test_users_text_stays_text(db):
 
 @pytest.mark.once
 @pytest.mark.long
-def test_ten_thousand_entries_make_less_than_five_megabytes(db):
+def test_ten_thousand_entries_make_less_than_five_megabytes_and_their_drawings_less_than_one(db):
     campaign = create_campaign("Long", "catacombs")
     cast, places = ["Amiel", "Brune", "Colette", "Dorian"], [f"The Cistern of Saint {n}" for n in range(120)]
     requests = [{"action": "clock", "at": "21 Arodus 4723 18:00"}]
@@ -96,4 +97,6 @@ def test_ten_thousand_entries_make_less_than_five_megabytes(db):
     bring_in(campaign, *requests)
     file = chronicle(campaign)
     assert file.count(b"<li>") > 9_700
-    assert len(file) < 5_000_000
+    words = re.sub(rb'<figure class="sketch">.*?</figure>', b"", file, flags=re.DOTALL)
+    assert len(words) < 5_000_000
+    assert 0 < len(file) - len(words) < 1_000_000
