@@ -79,13 +79,13 @@ class Pages:
     def descriptions(self, page: str) -> Descriptions:
         if (described := self.described(page)) is None:
             return Descriptions(None, None, ())
-        standing = self.viewer.journal.among(self._standing(described))
+        standing = self.viewer.journal.among(self._standing(described.entries))
         told = {item.gm_only: item for item in standing if item.reading()}
         return Descriptions(told.get(False), told.get(True), described.aliases)
 
     def latest_description(self, page: str, *, gm_only: bool) -> JournalItem | None:
         """Even one that took the description away."""
-        standing = self._standing(described) if (described := self.described(page)) else []
+        standing = self._standing(described.entries) if (described := self.described(page)) else []
         return next((item for item in self.viewer.journal.among(standing) if item.gm_only == gm_only), None)
 
     def mentions(self, page: str, *, after: str | None = None, newest_first: bool = False) -> Mentions:
@@ -120,9 +120,9 @@ class Pages:
     def _public_entries(self) -> set[str]:
         return {entry for each in self.viewer.states.table.pages.values() for entry in each.entries}
 
-    def _standing(self, described: Described) -> list[str]:
+    def _standing(self, entries: tuple[str, ...]) -> list[str]:
         """The entries of the latest text for the players, and of the latest for the GM alone."""
-        return list({entry in self._public_entries: entry for entry in described.entries}.values())
+        return list({entry in self._public_entries: entry for entry in entries}.values())
 
     def _mentions(self, page: str, after: str | None, newest_first: bool) -> Iterator[Mention]:
         filters = Filters(about=page, standing=True)
@@ -133,11 +133,15 @@ class Pages:
                 return
 
     def _passages(self, item: JournalItem, page: str) -> list[Reading]:
-        """None from the page's own description, or from one that a later has replaced."""
+        """None from the page's own description, or from one that a later has replaced. A merged duplicate's is kept."""
         if item.action == "page":
             own = self.names.page_called(item.play.action.name)
             described = self.described(own)
-            if fold_name(own) == fold_name(page) or not (described and item.id in self._standing(described)):
+            is_own = fold_name(own) == fold_name(page)
+            if not (described and item.id in self._standing(described.entries)):
+                is_displaced = any(item.id in self._standing(each) for each in self.viewer.state.displaced)
+                return [item.reading()] if is_own and is_displaced and item.reading() else []
+            if is_own:
                 return []
         found = [each for text in item.readings for each in text.passages(lambda link: self._leads_to(link, page))]
         return found or ([item.reading(most=2000)] if item.action == "note" and page in item.about else [])

@@ -65,8 +65,9 @@ class Merged(Event, frozen=True, tag="merged.1"):
     def apply(self, state: State) -> None:
         duplicate, into = state.canonical(self.duplicate), state.canonical(self.into)
         if duplicate != into and state.has(duplicate) and state.has(into):
-            state.remember_name(duplicate)
-            state.merge(duplicate, into)
+            with state.joining_pages(duplicate, into):
+                state.remember_name(duplicate)
+                state.merge(duplicate, into)
 
 
 class Retired(Event, frozen=True, tag="retired.1"):
@@ -144,11 +145,12 @@ class PageMoved(Event, frozen=True, tag="page_moved.1"):
         if _is_missing(state, self.to):
             return
         old, new = fold_name(self.page), fold_name(self.to)
-        state.aliases.pop(new, None)
-        state.aliases[old] = self.to
-        if moved := state.pages.pop(old, None):
-            state.pages[new] = state.pages.get(new, Described(self.to)).over(moved)
-            state.aliases.update({fold_name(alias): self.to for alias in moved.aliases if fold_name(alias) != new})
+        with state.joining_pages(self.page, self.to):
+            state.aliases.pop(new, None)
+            state.aliases[old] = self.to
+            if moved := state.pages.pop(old, None):
+                state.pages[new] = state.pages.get(new, Described(self.to)).over(moved)
+                state.aliases.update({fold_name(alias): self.to for alias in moved.aliases if fold_name(alias) != new})
 
 
 def _is_missing(state: State, page: str) -> bool:

@@ -1,6 +1,7 @@
 """What every game keeps track of: the session, the cast and the names."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from copy import copy
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -75,6 +76,8 @@ class State(Struct, kw_only=True):
     """Those of the latest to be closed."""
     pages: dict[str, Described] = {}
     """By folded name, or by id. One whose name a place has since taken stays, for whoever may not know the place."""
+    displaced: list[tuple[str, ...]] = []
+    """The `entries` of each page whose description gave way to another's in a merge."""
     aliases: dict[str, str] = {}
     """The name or id that each alias and each former name leads to, by its folded spelling."""
 
@@ -150,6 +153,19 @@ class State(Struct, kw_only=True):
             other = found.get(page)
             found[page] = each if not other else each.over(other) if each.name == page else other.over(each)
         return found
+
+    @contextmanager
+    def joining_pages(self, duplicate: str, into: str) -> Iterator[None]:
+        """Around a merge, to note whose description gives way."""
+        before = self._descriptions_of(duplicate), self._descriptions_of(into)
+        yield
+        if all(before):
+            standing = self._descriptions_of(into)[-1:]
+            self.displaced += [entries for entries in before if entries[-1:] != standing]
+
+    def _descriptions_of(self, name: str) -> tuple[str, ...]:
+        key = fold_name(self.page_called(name))
+        return next((each.entries for page, each in self.described().items() if fold_name(page) == key), ())
 
     def remember_name(self, subject: str) -> None:
         """Before it is given up, so that links which were typed before it was anyone's still follow."""

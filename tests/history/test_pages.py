@@ -254,3 +254,29 @@ def test_a_copied_world_has_the_descriptions_but_for_its_characters(story):
         {"name": "Guild", "kind": "faction"},
         {"name": "Haven", "kind": ""},
     ]
+
+
+@pytest.mark.parametrize("places", [(), ("Mill",), ("Mil", "Mill")])
+def test_a_merge_keeps_both_descriptions_on_the_page_and_neither_ones_drafts_or_secrets(story, places):
+    story.do("page", name="Mil", text="A draft.")
+    story.do("page", name="Mil", text="Damp. %%Haunted.%%")
+    story.do("page", name="Mil", text="Rats.", gm_only=True)
+    story.do("page", name="Mill", text="Tall.")
+    story.do("page", name="Mill", text="Gold.", gm_only=True)
+    for name in places:
+        story.do("place", name=name)
+    story.do("merge", name="Mil", into="Mill")
+
+    def read(member=None):
+        pages = Pages(story.viewer(member))
+        mill = pages.called("Mill")
+        items = [*filter(None, pages.descriptions(mill)[:2]), *(each.item for each in pages.mentions(mill).passages)]
+        return sorted(item.reading().written for item in items)
+
+    assert read() == ["Damp. %%Haunted.%%", "Gold.", "Rats.", "Tall."]
+    assert read(story.player) == ["Damp.", "Tall."]
+
+
+def test_a_mention_is_dated_by_the_session_that_it_is_for(story):
+    story.do("note", text="A fire at the [[Mill]].", preparation=True, for_session=9)
+    assert part(page(story, "Mill"), "#notes .byline").startswith("Session 9 ")
