@@ -40,6 +40,17 @@ def visit(live_url, open_page):
     return visit
 
 
+def test_the_banner_of_an_occasion_moves_nothing_and_withdraws(campaign, visit):
+    page = visit(make_gm(campaign), viewport=PHONE)
+    where = page.get_by_role("heading", name="Who is where")
+    before = where.bounding_box()
+    record(campaign, COMMAND_LINE, {"action": "retire", "who": "Amiel", "how": "died"})
+    expect(page.locator(".occasion")).to_be_in_viewport()
+    assert where.bounding_box() == before
+    page.locator(".occasion").evaluate("banner => banner.getAnimations().forEach((each) => each.finish())")
+    expect(page.locator(".occasion")).to_be_hidden()
+
+
 def note(campaign, text, **fields):
     return record(campaign, COMMAND_LINE, {"action": "note", "text": text, **fields})
 
