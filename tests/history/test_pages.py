@@ -85,12 +85,19 @@ def test_a_page_is_renamed_merged_and_taken_over_with_its_mentions(story):
     assert not story.viewer().journal.count_disputed(1)
 
 
+def test_renaming_a_page_that_the_players_have_not_heard_of_tells_them_nothing(story):
+    story.do("note", text="[[The traitor]] waits.", gm_only=True)
+    follow(follow(page(story, "The traitor"), "Edit"), "Rename").send("/rename/", to="The turncoat")
+    assert story.viewer().journal.latest(1)[0].action == "rename"
+    assert story.viewer().journal.latest(1)[0].gm_only
+
+
 def test_a_page_is_renamed_merged_and_corrected_from_its_forms(story):
     story.do("note", text="[[Sell]] and [[the widow]].")
     story.do("page", id="d", name="Sell", text="Of [[Haven]].", kind="person", aliases=["Salt"])
-    renamed = follow(page(story, "Sell"), "Rename").send("/rename/", to="Sel")
+    renamed = follow(follow(page(story, "Sell"), "Edit"), "Rename").send("/rename/", to="Sel")
     assert part(renamed, "h1") == "Sel"
-    merged = follow(page(story, "the widow"), "Merge").send("/merge/", into="Sel")
+    merged = follow(follow(page(story, "the widow"), "Edit"), "Merge").send("/merge/", into="Sel")
     assert part(merged, "#notes .prose") == "Sel and Sel."
     form = story.page("amend", "d")
     assert form.form()["values"]["text"] == ["Of [[Haven]]."]

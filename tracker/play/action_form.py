@@ -304,6 +304,10 @@ class ActionForm(forms.Form):
         return given if self.state.has(given) else None
 
     @property
+    def edits_in_secret(self) -> bool:
+        return False
+
+    @property
     def may_be_merged(self) -> bool:
         return "merge" in self.viewer.game.actions and len(self.state.every(kind_of(self.edits or ""))) > 1
 

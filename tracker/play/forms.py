@@ -152,6 +152,19 @@ class PageForm(ActionForm):
         return "" if self.page else super().help
 
     @property
+    def edits(self) -> str | None:
+        """A character or a place is renamed from its own form."""
+        return None if self.state.has(self.page) else self.state.title(self.page)
+
+    @property
+    def edits_in_secret(self) -> bool:
+        return self.gm_only
+
+    @property
+    def may_be_merged(self) -> bool:
+        return True
+
+    @property
     def kinds(self) -> list[str]:
         return sorted(
             {"person", "faction", "thing", "rumour", *(each.kind for each in self.state.pages.values())} - {""}
