@@ -40,7 +40,7 @@ def sentences(*parts: str | None) -> str:
 
 
 def shortened(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[:most].rstrip()}…"
+    return text if len(text) <= most else f"{text[:most].rstrip().rstrip('.,;')}…"
 
 
 def in_words(choice: str) -> str:

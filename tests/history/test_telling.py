@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from campaign.exchange.recaps import recap_of
 from campaign.projections.rebuild import rebuild
+from campaign.rules.prose import shortened
 from campaign.rules.refusals import Forbidden, Invalid
 from tests.archive.stories import CANARY
 from tests.exports.test_files import for_gm
@@ -31,6 +32,19 @@ def test_the_summary_comes_first_and_the_figures_last_and_each_once(story):
         assert text.count("A night of rain.") == 1
     assert (texts[0].count("An aside."), texts[0].count("Times Lost")) == (1, 1)
     assert part(pages[0], ".sketch a title") == "Sanctum"
+
+
+def test_a_moment_is_not_listed_under_a_summary_that_has_just_said_it(story):
+    story.do("session", id="six")
+    story.do("retire", who="Amiel", how="died")
+    story.do("character", name="Sel", npc=True)
+    story.do("note", summary=True, text=f"They met [[Sel]] for the first time. {'It rained. ' * 60}[[Amiel]] died.")
+    assert part(story.page("session", 6), ".moments") == "The session leaves Brune Lost."
+    assert part(story.page("sessions"), ".moments").startswith("Amiel died.")
+
+
+def test_a_text_that_is_cut_after_a_sentence_does_not_end_in_four_dots():
+    assert shortened("It rained. It poured.", 11) == "It rained…"
 
 
 def test_ending_a_session_offers_its_public_moments_and_the_summary_lands_there_however_late(story):

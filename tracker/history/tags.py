@@ -63,6 +63,13 @@ def cut_to(text: str, most: int | None) -> str:
     return text if most is None else shortened(text, most)
 
 
+@register.filter
+def moments_beside(recap: Recap, most: int | None) -> list[Highlight]:
+    """Less those that its summaries, as far as they are shown, tell in the same words. A first draft tells them all."""
+    told = " ".join(item.reading("text", most or None).written for item in recap.summaries)
+    return [each for each in recap.moments if each.text not in told]
+
+
 @register.simple_tag
 def moment(when: datetime) -> SafeString:
     """In UTC, and saying so, until the page's script puts it in the reader's time zone."""
