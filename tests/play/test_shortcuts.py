@@ -75,7 +75,7 @@ def test_an_exit_can_be_named_later_by_a_correction(isarn, gm):
 def test_the_card_says_who_has_taken_bearings_and_offers_the_others_the_roll(isarn, gm):
     isarn.trip(total=5)
     gm.open().press("Take bearings", total="15")
-    assert "Amiel took them" in gm.text(".lost")
+    assert "Amiel took the bearings" in gm.text(".lost")
     assert (gm.text(".lost summary"), names(isarn, gm.value("who"))) == ("Take bearings for Brune", ["Brune"])
 
 
