@@ -113,7 +113,7 @@ class Recap:
                 first = first if first and under_way else timing
                 sets_clock = self.viewer.game.rule_named[line.action].sets_clock
                 last = last if last and last.ended > timing.ended and not sets_clock else timing
-        return " to ".join(dict.fromkeys(each.moment.date for each in (first, last) if each))
+        return first.moment.days_until(last.moment) if first and last else ""
 
     @cached_property
     def plays(self) -> Plays:

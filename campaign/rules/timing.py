@@ -33,6 +33,14 @@ class Moment(Struct, frozen=True, array_like=True):
         """The hour alone on the same day as the other."""
         return self.time if self.date == other.date else str(self)
 
+    def days_until(self, last: "Moment") -> str:
+        """Such as “21 to 22 Arodus 4723”: a month or a year that both share is said once."""
+        if self.date == last.date:
+            return self.date
+        if self.month and self.day and last.day and (self.month, self.year) == (last.month, last.year):
+            return f"{self.day} to {last.date}"
+        return f"{self.date.removesuffix(f' {last.year}') if self.month else self.date} to {last.date}"
+
     def report(self) -> dict[str, Any]:
         return structs.asdict(self)
 

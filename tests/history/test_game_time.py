@@ -9,6 +9,7 @@ from django.test.utils import CaptureQueriesContext
 
 from campaign.exchange.recaps import recap_of
 from campaign.projections.verify import verify
+from campaign.rules.timing import Moment
 from tests.history.test_notes import part
 from tests.history.test_secrets import everything_a_player_can_read
 from tracker.api.tokens import make_token
@@ -95,13 +96,35 @@ def test_revealing_a_secret_moves_them(timed):
     assert hours(timed, timed.player) == ["21:00", "00:00", "21:30", "02:00"]
 
 
+@pytest.mark.parametrize(
+    ("first", "last", "days"),
+    [
+        ((4723, "Arodus", 31), (4723, "Rova", 1), "31 Arodus to 1 Rova 4723"),
+        ((4723, "Kuthona", 31), (4724, "Kuthona", 1), "31 Kuthona 4723 to 1 Kuthona 4724"),
+        ((1492, "Midwinter", None), (1492, "Alturiak", 2), "Midwinter to 2 Alturiak 1492"),
+        ((None, None, 3), (None, None, 5), "Day 3 to Day 5"),
+    ],
+)
+def test_a_span_of_days_says_what_they_share_once(first, last, days):
+    assert Moment(*first, None, "12:00").days_until(Moment(*last, None, "12:00")) == days
+
+
+def test_someone_whom_the_gm_plays_dies_at_the_clocks_time_and_not_when_last_seen(timed):
+    timed.do("character", name="Sel", npc=True, at="Haven")
+    timed.do("wait", who=["Sel"], minutes=5)
+    timed.do("wait", who=["Amiel"], minutes=600)
+    timed.do("retire", who="Sel", how="died")
+    death, wait = timed.viewer().journal.latest(2)
+    assert death.timing.moment == wait.timing.moment
+
+
 def test_a_session_says_which_days_it_spanned(timed):
     assert [recap_of(timed.viewer(), number).days for number in (0, 1, 2)] == [
         "",
-        "21 Arodus 4723 to 22 Arodus 4723",
+        "21 to 22 Arodus 4723",
         "22 Arodus 4723",
     ]
-    assert "21 Arodus 4723 to 22 Arodus 4723" in timed.page("sessions").text
+    assert "21 to 22 Arodus 4723" in timed.page("sessions").text
 
 
 def test_time_travel_shows_the_time_then(timed):
@@ -183,6 +206,14 @@ def test_a_long_rest_does_not_crowd_out_the_journeys_and_setting_the_clock_begin
     first, second = timelines(recap_of(timed.viewer(), 2))
     assert [round(bar.width) for bar in first.bars] == [50, 50]
     assert [tick.hour for tick in second.ticks] == ["00:00", "00:10"]
+
+
+def test_a_timeline_of_several_days_writes_no_date_over_another(timed):
+    timed.do("session")
+    for _ in range(4):
+        timed.do("wait", minutes=60 * 24)
+    [timeline] = timelines(recap_of(timed.viewer(), 3))
+    assert [tick.x for tick in timeline.ticks if tick.date] == [0, 100]
 
 
 def test_a_players_timeline_names_no_secret_place(timed):

@@ -13,7 +13,7 @@ from campaign.rules.timing import Moment, Timing
 from tracker.games.seam import BarStyle, pages_for
 
 MOST_SPANS, MOST_TIMELINES = 150, 6
-NARROWEST, BETWEEN_TICKS = 0.8, 24
+NARROWEST, BETWEEN_TICKS, BETWEEN_DATES = 0.8, 24, 54
 """Like every position here, these are percentages of the drawing."""
 
 
@@ -88,8 +88,11 @@ class Timeline:
         moments = {self._scale[each.ended]: each.moment for each in known if each.ended in self._scale}
         ticks: list[Tick] = []
         earliest, date = BETWEEN_TICKS / 2, ""
+        last_date = moments[max(moments)].date if moments else ""
         for x, moment in sorted(moments.items(), key=lambda each: each[0]):
-            if x in (0, 100) or earliest <= x <= 100 - BETWEEN_TICKS:
+            # A phone has room for two dates: the first, and the last.
+            date_fits = moment.date == date or not date or (x >= BETWEEN_DATES and moment.date == last_date)
+            if x in (0, 100) or (date_fits and earliest <= x <= 100 - BETWEEN_TICKS):
                 ticks.append(Tick(round(x, 2), moment.time, "" if moment.date == date else _day(moment)))
                 earliest, date = x + BETWEEN_TICKS, moment.date
         return ticks
