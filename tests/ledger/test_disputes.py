@@ -53,8 +53,11 @@ def random_ruling(game, dice):
 
 def close_call(game, dice):
     """Play that a small change of the rules would turn."""
-    if "trip" not in game.actions or dice.random() < 0.4:
+    if dice.random() < 0.4:
         return random_action(game, dice)
+    if "trip" not in game.actions:
+        enemy = request("enemy", who="Ada", name="Rat", kind="animal", at="Staircase", overrule="So be it")
+        return dice.choice([enemy, enemy, request("stench", who="Ada", change=dice.choice([-1, 3, 6]))])
     start, end = dice.sample(NAMES["place"][:3], 2)
     trip = request("trip", who=dice.choice(NAMES["character"][:3]), from_=start, to=end, overrule="So be it")
     return trip | {"miles": dice.randint(1, 9) / 2, "total": dice.randint(9, 17)}
@@ -62,7 +65,7 @@ def close_call(game, dice):
 
 @pytest.mark.parametrize("game", all_games(), ids=lambda game: game.key)
 def test_every_correction_disputes_what_deciding_every_line_again_would(game, monkeypatch):
-    assert sum(len(play_and_compare(game, seed, monkeypatch)) for seed in range(3)) > 0
+    assert sum(len(play_and_compare(game, seed, monkeypatch)) for seed in range(3)) > 3
 
 
 def play_and_compare(game, seed, monkeypatch):
