@@ -49,6 +49,8 @@ def test_the_banner_of_an_occasion_moves_nothing_and_withdraws(campaign, visit):
     assert where.bounding_box() == before
     page.locator(".occasion").evaluate("banner => banner.getAnimations().forEach((each) => each.finish())")
     expect(page.locator(".occasion")).to_be_hidden()
+    record(campaign, COMMAND_LINE, {"action": "retire", "who": "Brune", "how": "died"})
+    expect(page.locator(".occasion", has_text="Brune died.")).to_be_visible()
 
 
 def note(campaign, text, **fields):
