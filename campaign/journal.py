@@ -150,6 +150,18 @@ class Version:
         return self._viewer.game.rule_for(self.play.action).narrate(self.told, self.namer)
 
     @cached_property
+    def open_text(self) -> str:
+        """The same without its secret passages, for a screen that others may see."""
+        told = self.told.reworded(lambda text: text and (without_secrets(text) or "…"))
+        # A sentence may also quote another entry, as one that closes a thread does.
+        return without_secrets(self._viewer.game.rule_for(self.play.action).narrate(told, self.namer))
+
+    @property
+    def bare_text(self) -> str:
+        """The same without its own `text`, to stand beside a passage of that."""
+        return self.sentence_around("") if "text" in self._texts else self.text
+
+    @cached_property
     def arithmetic(self) -> list[tuple[str, str]]:
         return self._viewer.game.rule_for(self.play.action).arithmetic(self.play, Namer(self.name))
 

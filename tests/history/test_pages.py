@@ -287,3 +287,10 @@ def test_a_merge_keeps_both_descriptions_on_the_page_and_neither_ones_drafts_or_
 def test_a_mention_is_dated_by_the_session_that_it_is_for(story):
     story.do("note", text="A fire at the [[Mill]].", preparation=True, for_session=9)
     assert part(page(story, "Mill"), "#notes .byline").startswith("Session 9 ")
+
+
+def test_an_encounters_mention_has_its_words_once(story):
+    story.do("encounter", who="Amiel", text="Rats from the [[Mill]].")
+    seen = page(story, "Mill")
+    assert part(seen, "#notes .prose") == "Rats from the Mill."
+    assert part(seen, "#notes .byline > a:first-child").endswith("· Amiel had an encounter.")

@@ -180,3 +180,16 @@ def test_a_sending_that_a_mended_one_has_overtaken_is_refused(isarn, gm, mended)
     gm.send(address, late | {"entry_id": first + mended, "text": "Rats.", "replaces": first})
     assert "mended and sent again" in gm.send(address, late).text()
     assert isarn.last.text == "Rats."
+
+
+@pytest.mark.parametrize("secret", ["%%A trap.%%", "<!-- A trap.", "> [!secret]\n> A trap."])
+@pytest.mark.parametrize("words", ["", "It is dry.\n\n"])
+@pytest.mark.parametrize(
+    "entry", [{"action": "note"}, {"action": "page", "name": "Mill"}, {"action": "encounter", "who": "Amiel"}]
+)
+def test_a_result_keeps_its_secret_passages_folded(isarn, gm, entry, words, secret):
+    fields = dict(entry)
+    isarn.do(fields.pop("action"), id="told", text=words + secret, **fields)
+    shown = gm.open(did="told").text("#outcome .stack > p")
+    assert ("trap" in shown, shown.endswith(words.strip() or "…")) == (False, True)
+    assert "A trap." in gm.text("#outcome details:not([open])")
