@@ -83,6 +83,11 @@ class Pages:
         told = {item.gm_only: item for item in standing if item.reading()}
         return Descriptions(told.get(False), told.get(True), described.aliases)
 
+    def displaced(self, page: str) -> list[JournalItem]:
+        """Its descriptions that gave way to another in a merge."""
+        standing = self._standing(described.entries) if (described := self.described(page)) else []
+        return [item for item in self._displaced.get(fold_name(page), ()) if item.id not in standing]
+
     def latest_description(self, page: str, *, gm_only: bool) -> JournalItem | None:
         """Even one that took the description away."""
         standing = self._standing(described.entries) if (described := self.described(page)) else []
@@ -117,6 +122,15 @@ class Pages:
         return {fold_name(page): each for page, each in self._described.items()}
 
     @cached_property
+    def _displaced(self) -> dict[str, list[JournalItem]]:
+        entries = [entry for each in self.viewer.state.displaced for entry in self._standing(each)]
+        found: dict[str, list[JournalItem]] = {}
+        for item in self.viewer.journal.among(entries) if entries else ():
+            if item.reading():
+                found.setdefault(fold_name(self.names.page_called(item.play.action.name)), []).append(item)
+        return found
+
+    @cached_property
     def _public_entries(self) -> set[str]:
         return {entry for each in self.viewer.states.table.pages.values() for entry in each.entries}
 
@@ -137,11 +151,9 @@ class Pages:
         if item.action == "page":
             own = self.names.page_called(item.play.action.name)
             described = self.described(own)
-            is_own = fold_name(own) == fold_name(page)
             if not (described and item.id in self._standing(described.entries)):
-                is_displaced = any(item.id in self._standing(each) for each in self.viewer.state.displaced)
-                return [item.reading()] if is_own and is_displaced and item.reading() else []
-            if is_own:
+                return [item.reading() for each in self.displaced(page) if each.id == item.id]
+            if fold_name(own) == fold_name(page):
                 return []
         found = [each for text in item.readings for each in text.passages(lambda link: self._leads_to(link, page))]
         return found or ([item.reading(most=2000)] if item.action == "note" and page in item.about else [])

@@ -14,11 +14,12 @@ from campaign.exchange.archive.format import attachments
 from campaign.ledger import write
 from campaign.models import Campaign
 from campaign.pages import Pages
+from campaign.rules import limits
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER, Actor
 from campaign.rules.links import in_todays_names, linked_in, typed
 from campaign.rules.names import kind_of, mint
 from campaign.rules.notes import Note
-from campaign.rules.secret_passages import without_secrets
+from campaign.rules.secret_passages import closed, without_secrets
 from campaign.search import Filters
 from campaign.viewer import Viewer
 
@@ -58,7 +59,8 @@ def _requests(viewer: Viewer) -> Iterator[Request]:
 
 def _texts(viewer: Viewer, ids: Mapping[str, str]) -> Iterator[Request]:
     """Pages and notes. Threads are closed by play, so they come as plain notes. A character is linked to by name."""
-    newcomer = Viewer.of(viewer.campaign, ONLOOKER).state
+    onlooker = Viewer.of(viewer.campaign, ONLOOKER)
+    newcomer = onlooker.state
 
     def new_id(subject: str) -> str | None:
         return ids.get(viewer.state.canonical(subject))
@@ -78,18 +80,22 @@ def _texts(viewer: Viewer, ids: Mapping[str, str]) -> Iterator[Request]:
         return any(viewer.state.has(each) and not newcomer.has(each) for each in linked)
 
     pages, known_to_the_table = Pages(viewer), viewer.deciding().described(viewer.state)
+    public_pages = Pages(onlooker)
     for page, own in viewer.state.described().items():
         if name := new_id(page) if viewer.state.has(page) else page:
             is_unrevealed = viewer.state.has(page) and not viewer.deciding().has(page)
             public, secret, _ = pages.descriptions(page)
             shared = None if is_unrevealed else known_to_the_table.get(page)
-            for described, told, gm_only in ((shared, public, False), (own, secret, True)):
+            read_by_all = (public_pages.descriptions(page).public, *public_pages.displaced(page)) if shared else ()
+            in_the_open = {item.id for item in read_by_all if item}
+            for described, standing, gm_only in ((shared, public, False), (own, secret, True)):
+                displaced = [item for item in pages.displaced(page) if (item.id not in in_the_open) == gm_only]
+                told = [*filter(None, (standing, *displaced))]
                 if described and (told or not gm_only or described != shared):
-                    words = told and retyped(
-                        told.play.action.text, link if gm_only else link_in_public, gm_only=gm_only
-                    )
+                    naming = link if gm_only else link_in_public
+                    texts = [retyped(item.play.action.text, naming, gm_only=gm_only) for item in told]
                     facts = {"kind": described.kind, "aliases": described.aliases, "gm_only": gm_only}
-                    yield {"action": "page", "name": name, "text": words} | facts
+                    yield from ({"action": "page", "name": name, "text": words} | facts for words in _as_one(texts))
 
     for item in chain.from_iterable(viewer.journal.all(Filters(kind=kind)) for kind in ("place", "entrance", "note")):
         play = item.play
@@ -104,6 +110,12 @@ def _texts(viewer: Viewer, ids: Mapping[str, str]) -> Iterator[Request]:
             text = "".join(f"{viewer.name(entrance)}: " for entrance in entrances) + text
             is_secret = item.gm_only or would_name_a_secret(stored) or not all(map(newcomer.has, entrances))
             yield {"action": "note", "text": text, "about": about, "gm_only": is_secret}
+
+
+def _as_one(descriptions: list[str]) -> list[str | None]:
+    """Those of merged pages. If they are too long for that, the first stands and the others are in the journal."""
+    joined = "\n\n".join([*map(closed, descriptions[:-1]), *descriptions[-1:]])
+    return [joined or None] if len(joined) <= limits.TEXT else [*reversed(descriptions)]
 
 
 def _copy_files(source: Campaign, campaign: Campaign) -> None:

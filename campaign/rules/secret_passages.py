@@ -89,3 +89,9 @@ def _drop_empty_line(kept: list[str], gap: str) -> str:
 
 def ends_in_a_secret(text: str, gap: str = " ") -> bool:
     return not without_secrets(f"{text}{gap}\ufdd7").endswith("\ufdd7")
+
+
+def closed(text: str) -> str:
+    """A secret passage that is never closed would run on into the next text, and turn its secrets inside out."""
+    endings = (end for end in ("", " %%", " -->") if not ends_in_a_secret(text + end, "\n\n"))
+    return text + next(endings, "")

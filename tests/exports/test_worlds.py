@@ -3,6 +3,7 @@
 import pytest
 
 from campaign.exchange.worlds import start_from
+from campaign.pages import Pages
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER
 from campaign.search import Filters
 from campaign.viewer import Viewer
@@ -57,3 +58,27 @@ def test_a_sessions_summary_and_preparation_stay_behind_though_they_name_a_place
     story.do("note", text="The [[Prison]] is damp.")
     gm, _ = sequel(story)
     assert notes(gm) == [("The Prison is damp.", "Prison")]
+
+
+@pytest.mark.parametrize("name", ["Prison", "Guild"])
+def test_both_descriptions_of_merged_pages_are_copied_as_secret_as_they_were(story, name):
+    story.do("page", name="Gaol", text="Damp. %%Haunted.%%")
+    story.do("page", name="Gaol", text="Rats.", gm_only=True)
+    story.do("page", name=name, text="Tall. %%Never closed")
+    story.do("page", name=name, text="Gold.", gm_only=True)
+    story.do("merge", name="Gaol", into=name)
+    gm, players = (
+        [item.reading().written for item in pages.descriptions(pages.called(name))[:2] if item]
+        for pages in map(Pages, sequel(story))
+    )
+    assert gm == ["Tall. %%Never closed %%\n\nDamp. %%Haunted.%%", "Gold.\n\nRats."]
+    assert players == ["Tall.\n\nDamp."]
+
+
+def test_merged_descriptions_that_are_too_long_to_join_are_both_copied(story):
+    texts = {"Gaol": "damp " * 12_000 + "end", "Prison": "tall " * 12_000 + "end"}
+    for name, text in texts.items():
+        story.do("page", name=name, text=text)
+    story.do("merge", name="Gaol", into="Prison")
+    gm, _ = sequel(story)
+    assert [item.reading().written for item in gm.journal.all(Filters(kind="page"))] == [*texts.values()]

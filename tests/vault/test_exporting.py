@@ -26,6 +26,11 @@ def played(campaign):
     do(campaign, "note", text="Hush.\n\nHush, at length. <!-- Hush", gm_only=True)
     do(campaign, "page", name="Madame Sel", text="Hush: a spy.", aliases=["Sel", "Hush Sel"], gm_only=True)
     do(campaign, "page", name="Crypt", text="Hush, it is damp.")
+    do(campaign, "note", text="Hush, an ambuscade.", preparation=True)
+    do(campaign, "page", name="Coven", text="Thirteen.")
+    do(campaign, "page", name="Circle", text="Hush, poisoners.", gm_only=True)
+    do(campaign, "page", name="Coven", text="Hush, twelve.", gm_only=True)
+    do(campaign, "merge", name="Circle", into="Coven")
     for name in AWKWARD:
         do(campaign, "page", name=name, text=f"| Who |\n|---|\n| [[Madame Sel\\|her]] |\n\nAbout {name}")
     return campaign
@@ -82,3 +87,23 @@ def test_a_session_has_its_private_title_and_a_summary_that_was_written_later(ca
 def test_a_character_in_the_sewers_has_a_table_too(sewers):
     do(sewers, "character", name="Odo")
     assert re.search(r"\| Stench \|.*\n\| --- ", exported(players(sewers))["Characters/Odo.md"])
+
+
+def test_a_merged_page_has_both_descriptions(campaign):
+    do(campaign, "page", name="Mil", text="Damp. %%Haunted.%%")
+    do(campaign, "page", name="Mill", text="Tall.")
+    do(campaign, "merge", name="Mil", into="Mill")
+    assert exported(gm(campaign))["Pages/Mill.md"].endswith("\nTall.\n\nDamp. %%Haunted.%%\n")
+    assert exported(players(campaign))["Pages/Mill.md"].endswith("\nTall.\n\nDamp.\n")
+
+
+def test_preparation_is_under_the_session_that_it_is_for(campaign):
+    def holding():
+        return [name for name, text in exported(gm(campaign)).items() if "> A riot." in text]
+
+    do(campaign, "session", number=1)
+    do(campaign, "note", text="A riot.", preparation=True, for_session=2)
+    assert holding() == ["Pages/Preparation 2.md"]
+    assert "Preparation" not in str(exported(players(campaign)))
+    do(campaign, "session", number=2)
+    assert holding() == ["Sessions/Session 2.md"]

@@ -71,7 +71,7 @@ def _pages(viewer: Viewer) -> Iterator[str]:
     pages, heading = Pages(viewer), ["## Pages"]
     for page in sorted(viewer.state.described(), key=lambda page: fold_name(viewer.state.title(page))):
         public, secret, _ = pages.descriptions(page)
-        for item in filter(None, (public, secret)):
+        for item in filter(None, (public, secret, *pages.displaced(page))):
             yield from heading
             heading = []
             yield f"### {plain(item.page_title)}{' (GM only)' * item.gm_only}"

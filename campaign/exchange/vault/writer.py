@@ -22,7 +22,7 @@ from campaign.pages import Listed, Pages
 from campaign.rules.actor import ONLOOKER
 from campaign.rules.names import fold, kind_of
 from campaign.rules.prose import in_words, yes_or_no
-from campaign.rules.secret_passages import ends_in_a_secret, without_secrets
+from campaign.rules.secret_passages import closed, without_secrets
 from campaign.rules.text import MASKS, Link, Reading
 from campaign.viewer import Viewer
 
@@ -49,12 +49,6 @@ def write_vault(viewer: Viewer, out: IO[bytes], copy: str = "") -> None:
             said = {key: value for key, value in properties.items() if value not in (None, [])}
             front_matter = yaml.safe_dump(said, allow_unicode=True, sort_keys=False, width=10_000)
             package.writestr(f"{path}.md", f"---\n{front_matter}---\n\n{_joined(blocks)}".rstrip() + "\n")
-
-
-def closed(text: str) -> str:
-    """A secret passage that is never closed would run on into the next text, and turn its secrets inside out."""
-    endings = (end for end in ("", " %%", " -->") if not ends_in_a_secret(text + end, "\n\n"))
-    return text + next(endings, "")
 
 
 def _joined(blocks: Iterable[Block]) -> str:
@@ -95,6 +89,13 @@ class Writer:
             else self._stem(each.name)
             for each in sorted(self.listed, key=lambda each: fold(each.page) not in self.public)
         }
+        self.prepared: dict[int, list[JournalItem]] = {}
+        for item in viewer.journal.filed():
+            if item.role == "preparation":
+                self.prepared.setdefault(item.filed_under, []).append(item)
+        # A session's own file would begin that session wherever the vault is imported.
+        unplayed = sorted(self.prepared.keys() - self.sessions.keys())
+        self.to_come = {number: self._stem(f"Preparation {number}") for number in unplayed}
         self.hints = hints_for(viewer.game)
         self._facts = [self._facts_for(each) for each in (viewer, self.table)]
 
@@ -111,6 +112,8 @@ class Writer:
             for key, other in (("previous", before), ("next", after)):
                 properties[key] = None if other is None else f"[[{self.sessions[other]}]]"
             yield f"Sessions/{self.sessions[number]}", properties | {OWN: ""}, self._session(number)
+        for number, stem in self.to_come.items():
+            yield f"Pages/{stem}", {"publish": False, OWN: stem}, self._preparation(number)
         for each in self._with_files():
             yield self._page(each)
 
@@ -166,6 +169,7 @@ class Writer:
         yield Block(copy and f"*{plain(copy)}*")
         yield Block("## Sessions")
         yield Block("\n".join(f"- [[{stem}]]{self._listed_title(number)}" for number, stem in self.sessions.items()))
+        yield Block("\n".join(f"- [[{stem}]]" for stem in self.to_come.values()), True)
         groups = defaultdict(list)
         for each in self._with_files():
             kind = self.public.get(fold(each.page), each).kind
@@ -191,7 +195,7 @@ class Writer:
     def _session(self, number: int) -> Iterator[Block]:
         yield Block(f"# Session {number}{self._title(number)}")
         recap = Recap(self.viewer, self.openings.get(number))
-        items, summaries = recap.items, recap.summaries
+        items, summaries = [item for item in recap.items if item.role != "preparation"], recap.summaries
         public = {item.id: item for item in self.table.journal.told(number, number)}
         public |= {item.id: item for item in self.table.journal.among([each.id for each in recap.written_later])}
         for item in summaries:
@@ -211,6 +215,12 @@ class Writer:
         for (is_secret, is_a_list), run in groupby(story, lambda each: (each[0].is_secret, each[1])):
             texts = [block.text for block, _ in run]
             yield from [Block("\n".join(texts), is_secret)] if is_a_list else (Block(t, is_secret) for t in texts)
+        yield from self._preparation(number)
+
+    def _preparation(self, number: int) -> Iterator[Block]:
+        if notes := self.prepared.get(number):
+            yield Block(f"**Preparation for session {number}**", True)
+            yield from (self._prose(item, None, field) for item in notes for field in ("text", "note", "overrule"))
 
     def _byline(self, note: JournalItem) -> str:
         about = [each for each in note.play.action.subjects if note.known.has(each)]
@@ -252,6 +262,9 @@ class Writer:
             yield self._prose(own.public, theirs.public, "text")
         if own.secret:
             yield self._prose(own.secret, None, "text")
+        told = {item.id: item for item in (theirs.public, *self.public_pages.displaced(each.page)) if item}
+        for item in self.pages.displaced(each.page):
+            yield self._prose(item, told.get(item.id), "text")
         if public and (more := [alias for alias in each.aliases if alias not in public.aliases]):
             yield Block(f"Also called {plain(', '.join(more))}.", True)
         if public and each.kind != public.kind:
