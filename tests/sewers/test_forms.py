@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from django.urls import reverse
 
 from tracker.play.forms import form_for
 
@@ -158,3 +159,12 @@ def test_wash_on_foul_water_quotes_the_rule_and_asks_which_other(game, gm, space
     assert game.character("Thief")["stench"] == 2
     gm.post(address, tap | {"water": "Storm River"})
     assert game.character("Thief")["stench"] == 0
+
+
+def test_dead_or_gone_starts_on_died_but_a_correction_starts_on_what_was_recorded(game, gm):
+    def chosen(address):
+        return re.findall(r'name="how" value="(\w+)"[^>]* checked', gm.get(address).text)
+
+    assert chosen(f"{game.url}act/retire/") == ["died"]
+    game.do("retire", id="gone", who="Dwarf")
+    assert chosen(reverse("amend", args=[game.campaign.slug, "gone"])) == ["left"]

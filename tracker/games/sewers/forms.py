@@ -309,6 +309,12 @@ class SetupForm(BoardForm):
         return "Begin a new game" if self.state.manholes else super().heading
 
 
+class RetireForm(ActionForm):
+    def adjust(self) -> None:
+        super().adjust()
+        self.fields["how"].initial = "died"
+
+
 FORMS: dict[str, type[ActionForm]] = {
     "move": MoveForm,
     "climb": ClimbForm,
@@ -321,5 +327,6 @@ FORMS: dict[str, type[ActionForm]] = {
     "forced": ForcedForm,
     "enemy": EnemyForm,
     "character": CharacterForm,
+    "retire": RetireForm,
     "setup": SetupForm,
 }
