@@ -12,6 +12,7 @@ from eventsourcing.persistence import Mapper, StoredEvent, Transcoding
 
 from campaign.projections.snapshots import SNAPSHOT_EVERY, States, pack, unpack
 from campaign.rules.catacombs.calendars import When
+from campaign.rules.catacombs.clock import Fixed
 from campaign.rules.catacombs.game import GAME
 from campaign.rules.events import Event
 
@@ -45,14 +46,17 @@ class StateAsOurSnapshot(Transcoding):
         return unpack(GAME, base64.b64decode(data)).gm
 
 
-class WhenAsFields(Transcoding):
-    type, name = When, "when"
+class StructAsFields(Transcoding):
+    """For a struct inside an event."""
 
-    def encode(self, obj: When) -> dict[str, Any]:
+    def __init__(self, struct: Any) -> None:
+        self.type, self.name = struct, struct.__name__
+
+    def encode(self, obj: msgspec.Struct) -> dict[str, Any]:
         return msgspec.structs.asdict(obj)
 
-    def decode(self, data: dict[str, Any]) -> When:
-        return When(**data)
+    def decode(self, data: dict[str, Any]) -> Any:
+        return self.type(**data)
 
 
 class AsShipped(Application[uuid.UUID]):
@@ -62,7 +66,8 @@ class AsShipped(Application[uuid.UUID]):
     def register_transcodings(self, transcoder: Any) -> None:
         super().register_transcodings(transcoder)
         transcoder.register(StateAsOurSnapshot())
-        transcoder.register(WhenAsFields())
+        for struct in (When, Fixed):
+            transcoder.register(StructAsFields(struct))
 
 
 class Played(msgspec.Struct):
