@@ -109,15 +109,6 @@ def test_a_span_of_days_says_what_they_share_once(first, last, days):
     assert Moment(*first, None, "12:00").days_until(Moment(*last, None, "12:00")) == days
 
 
-def test_someone_whom_the_gm_plays_dies_at_the_clocks_time_and_not_when_last_seen(timed):
-    timed.do("character", name="Sel", npc=True, at="Haven")
-    timed.do("wait", who=["Sel"], minutes=5)
-    timed.do("wait", who=["Amiel"], minutes=600)
-    timed.do("retire", who="Sel", how="died")
-    death, wait = timed.viewer().journal.latest(2)
-    assert death.timing.moment == wait.timing.moment
-
-
 def test_a_session_says_which_days_it_spanned(timed):
     assert [recap_of(timed.viewer(), number).days for number in (0, 1, 2)] == [
         "",

@@ -4,6 +4,7 @@ import pytest
 
 from campaign.jobs.runner import run_due
 from tests.accounts.seats import make_player
+from tests.archive.files import unzipped
 from tests.history.stories import PARTY
 from tracker.exports import views
 
@@ -43,10 +44,16 @@ def test_a_sessions_page_leads_to_the_players_copy_and_secrets_take_another_tap(
     assert ("*The GM’s copy, with secrets*" in gms, "spy" in gms) == (True, True)
 
 
+def names_the_spy(file):
+    """A vault is a zip."""
+    data = file.getvalue()
+    return b"spy" in (b"".join(unzipped(data).values()) if data.startswith(b"PK") else data)
+
+
 def test_the_export_page_has_the_same_choice(story):
     page = story.page("export")
-    assert [b"spy" in each.getvalue() for each in files_on(page)] == [False, False, False]
-    assert [b"spy" in each.getvalue() for each in files_on(with_secrets(page))] == [True, True, False]
+    assert [*map(names_the_spy, files_on(page))] == [False, False, False, False]
+    assert [*map(names_the_spy, files_on(with_secrets(page)))] == [True, True, True, False]
 
 
 def test_a_recap_whose_link_names_no_audience_is_the_players(story):

@@ -41,7 +41,7 @@ class RandomStory(Story):
 
 @pytest.fixture(
     params=[
-        pytest.param((game, seed), id=f"{game.key}-{seed}", marks=() if seed else pytest.mark.once)
+        pytest.param((game, seed), id=f"{game.key}-{seed}", marks=pytest.mark.long if seed else pytest.mark.once)
         for game in all_games()
         for seed in range(2)
     ]

@@ -43,7 +43,7 @@ def naming(word, given):
     }
 
 
-@pytest.mark.parametrize("game", ["catacombs", pytest.param("sewers", marks=pytest.mark.once)])
+@pytest.mark.parametrize("game", ["catacombs", pytest.param("sewers", marks=[pytest.mark.once, pytest.mark.long])])
 def test_a_player_gets_the_same_bytes_whether_or_not_the_gm_has_secrets(db, game):
     campaign = create_campaign("Undercroft", game)
     gm, pat = Asker(make_gm(campaign)), Asker(player_of(campaign, HERO))

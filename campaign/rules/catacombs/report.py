@@ -17,7 +17,6 @@ from campaign.rules.game import Listing
 from campaign.rules.names import fold_name
 from campaign.rules.play import Play
 from campaign.rules.prose import a_or_an, counted, duration, listed, said_of
-from campaign.rules.shared import Retire
 from campaign.rules.timing import Timing
 
 
@@ -226,8 +225,6 @@ def timing(state: Catacombs, play: Play[Any]) -> Timing | None:
         who = state.party(who)
     if not who and isinstance(play.action, Wait):
         who = state.in_play()
-    if isinstance(play.action, Retire):  # Nobody keeps the time of those whom the GM plays, so the clock's is theirs.
-        who = tuple(each for each in who if (character := state.character(each)) and not character.npc)
     ended = state.time_of(who) or 0
     moment = state.calendar.moment(ended, state.week_shift)
     if type(play.action) in _MOVE_THE_CLOCK:

@@ -259,6 +259,7 @@ def _the_race(table: Table) -> None:
     table.do("deadline", name="Get Firmin out", at="midnight")
     table.do("move", who="Vautrin", to=SHOP, leaves="23:26", note="Over the bridge, with six men.")
     table.trip(runners, SHOP, 2, note="The gallery is flooded to the waist.")
+    table.do("wait", who="Firmin", until="00:17", note="He keeps the fire in.")
     table.do("deadline", name="Get Firmin out", met=False)
     table.do("retire", who="Firmin", how="died", note="He would not come away from the vat.")
     table.trip(["Colette", "Amiel", "Dorian"], LOFT, 9)
