@@ -18,6 +18,10 @@ from campaign.rules.shared import Rename
 from campaign.rules.state import State
 
 
+def _relinks(texts: Iterable[str], known: State) -> dict[str, str]:
+    return Linker(known, known, bare_names=False).relinks(texts)
+
+
 class Relinks:
     """It asks only of entries written no later than the one in hand, so its answers never change."""
 
@@ -37,9 +41,15 @@ class Relinks:
         author, is_correction = self._authors[position]
         if author == COMMAND_LINE.id or self._gm_since.get(author, position + 1) <= position:
             known = [states.gm, *([self._names_before(position)] if is_correction else [])]
-        else:
-            known = [states.table.without(states.table.hidden_from_any([[each] for each in who] or [[]]))]
-        return Linker(known[0], *known, bare_names=False).relinks(texts)
+            return Linker(states.gm, *known, bare_names=False).relinks(texts)
+        table, seats = states.table, [[each] for each in who]
+        if seats:
+            return _relinks(texts, table.without(table.hidden_from_any(seats)))
+        # A note does not say whose player wrote it. Its plain links were stored as ids if they knew the name, so those
+        # that are left are guesses. Any other kind is taken as known if some character knew it.
+        anyones = _relinks(texts, table.without(table.hidden_from(table.characters)))
+        not_plain = {was: now for was, now in anyones.items() if any(mark in was for mark in "|#/")}
+        return _relinks(texts, table.without(table.hidden_from(()))) | not_plain
 
     @cached_property
     def _authors(self) -> dict[int, tuple[str, bool]]:

@@ -64,3 +64,13 @@ def test_it_reads_the_same_after_a_correction_and_once_a_player_has_become_a_gm(
     record(campaign, promoted, {"action": "insert", "before": "mill", "with": {"action": "place", "name": "Well"}})
     assert words(Viewer.of(campaign, ONLOOKER)).items() >= before.items()
     assert verify(campaign) == []
+
+
+def test_a_players_link_in_other_words_to_a_place_that_they_knew_is_masked(db):
+    campaign = restored((Path(__file__).parents[1] / "logs/text/1.1-players.wellworn").read_bytes())
+    amiel, brune = (Viewer.as_player(campaign, name) for name in ("Amiel", "Brune"))
+    assert words(amiel)["knowing"] == "I hid it in a secret place, not at the den."
+    assert words(brune)["knowing"] == "I hid it in a cellar, not at the den."
+    assert words(amiel)["guess"] == "Is there a Vault?"
+    assert [item.id for item in amiel.journal.all(Filters(search="vault"))] == ["guess"]
+    assert verify(campaign) == []
