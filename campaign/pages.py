@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from campaign.journal import JournalItem
+from campaign.items import JournalItem
 from campaign.rules.names import did_you_mean, fold_name, kind_of
 from campaign.rules.refusals import Invalid
 from campaign.rules.state import Described

@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
-from campaign.journal import JournalItem, PlayedLine, Version
+from campaign.items import JournalItem, PlayedLine, Version
 from campaign.projections.lines import of_its_entry
 from campaign.rules.names import fold_name
 from campaign.rules.pages import Describe

@@ -2,7 +2,7 @@
 
 import textwrap
 
-from campaign.journal import JournalItem
+from campaign.items import JournalItem
 from campaign.ledger import record
 from campaign.ledger.corrections import intent_of
 from campaign.models import Campaign

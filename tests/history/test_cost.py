@@ -8,7 +8,7 @@ from django.test.signals import template_rendered
 from django.test.utils import CaptureQueriesContext
 
 from campaign.campaigns import create_campaign
-from campaign.journal import JournalItem, PlayedLine
+from campaign.items import JournalItem, PlayedLine
 from campaign.ledger import record_together
 from campaign.rules.actor import COMMAND_LINE
 from tests.accounts.seats import client_for, make_gm, make_player

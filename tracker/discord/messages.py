@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from campaign.exchange.exports.markdown import plain, recap_blocks
 from campaign.exchange.recaps import is_milestone, recap_of
-from campaign.journal import JournalItem
+from campaign.items import JournalItem
 from campaign.rules.actor import ONLOOKER
 from campaign.rules.prose import sentences
 from campaign.rules.refusals import Invalid

@@ -14,7 +14,7 @@ from django.template.loader import select_template
 from django.urls import URLResolver, include, path
 
 from campaign.exchange.recaps import Recap
-from campaign.journal import JournalItem
+from campaign.items import JournalItem
 from campaign.ledger import Draft
 from campaign.models import Campaign
 from campaign.rules.actor import Actor

@@ -5,7 +5,8 @@ import re
 
 from django.http import Http404
 
-from campaign.journal import JournalItem, Page
+from campaign.items import JournalItem
+from campaign.journal import Page
 from campaign.search import Filters
 from campaign.viewer import Viewer
 from tracker.web.errors import invalid_as_404

@@ -16,7 +16,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from campaign import ledger
 from campaign.exchange.imports.batches import successor_of
-from campaign.journal import JournalItem
+from campaign.items import JournalItem
 from campaign.ledger import Receipt
 from campaign.ledger.previews import Preview
 from campaign.ledger.reveals import reveal_but_for_its_note

@@ -11,7 +11,8 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from campaign.exchange.recaps import Recap, session_name, title_together
-from campaign.journal import Corrected, JournalItem, Page
+from campaign.items import Corrected, JournalItem
+from campaign.journal import Page
 from campaign.rules.names import did_you_mean
 from campaign.rules.refusals import Invalid
 from campaign.rules.values import quoted

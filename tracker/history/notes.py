@@ -12,7 +12,7 @@ from django.template import Context
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from campaign.journal import JournalItem, Version
+from campaign.items import JournalItem, Version
 from campaign.rules.names import kind_of
 from campaign.rules.notes import Thread
 from campaign.rules.secret_passages import without_secrets

@@ -11,7 +11,7 @@ from django.shortcuts import redirect, render
 from django.template import Context
 from django.views.decorators.http import require_safe
 
-from campaign.journal import JournalItem
+from campaign.items import JournalItem
 from campaign.pages import Descriptions, Listed, Mentions, Pages
 from campaign.rules import limits
 from campaign.rules.names import fold, fold_name, near_matches

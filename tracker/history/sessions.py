@@ -11,7 +11,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from campaign.exchange.recaps import Note, Recap, notes_in, read_together, recap_of, tell_together
-from campaign.journal import JournalItem
+from campaign.items import JournalItem
 from campaign.rules.text import Reading
 from campaign.search import Filters
 from campaign.viewer import Viewer

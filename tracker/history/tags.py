@@ -8,7 +8,7 @@ from django import template
 from django.utils.safestring import SafeString, mark_safe
 
 from campaign.exchange.recaps import Recap, is_milestone, session_name
-from campaign.journal import JournalItem
+from campaign.items import JournalItem
 from campaign.rules.decider import evolve
 from campaign.rules.play import Namer
 from campaign.rules.prose import shortened

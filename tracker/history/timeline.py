@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec import structs
 
 from campaign.exchange.recaps import Recap
-from campaign.journal import JournalItem
+from campaign.items import JournalItem
 from campaign.rules.timing import Moment, Timing
 from tracker.games.seam import BarStyle, pages_for
 

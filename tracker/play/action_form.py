@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, cast
 from django import forms
 from django.http import QueryDict
 
-from campaign.journal import JournalItem
+from campaign.items import JournalItem
 from campaign.ledger.reveals import going_out
 from campaign.rules.actions import CORRECTIONS, Action
 from campaign.rules.fields import Field

@@ -13,7 +13,7 @@ from django.utils import timezone
 from msgspec import structs
 
 from campaign.exchange.recaps import recap_of
-from campaign.journal import JournalItem
+from campaign.items import JournalItem
 from campaign.ledger.reveals import going_out
 from campaign.pages import Pages
 from campaign.rules import links, text

@@ -8,7 +8,7 @@ from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
-from campaign.journal import JournalItem
+from campaign.items import JournalItem
 from campaign.rules.names import kind_of
 from campaign.rules.shared import ruling_in_words
 from campaign.rules.state import State

@@ -13,7 +13,7 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect, trigger_client_event
 
-from campaign.journal import JournalItem
+from campaign.items import JournalItem
 from campaign.ledger import record, record_together, unit_of_work
 from campaign.ledger.reveals import reveal_but_for_its_note
 from campaign.rules import limits

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import IO
 
 from campaign.exchange.recaps import Recap, recap_of, recaps
-from campaign.journal import JournalItem
+from campaign.items import JournalItem
 from campaign.pages import Pages
 from campaign.rules.names import fold_name
 from campaign.rules.prose import listed

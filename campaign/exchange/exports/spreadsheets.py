@@ -10,7 +10,7 @@ from functools import partial
 from typing import IO, Any
 
 from campaign.exchange.sheets.names import split_names
-from campaign.journal import JournalItem
+from campaign.items import JournalItem
 from campaign.rules.fields import REFERENCES, fields_of
 from campaign.rules.game import Listing
 from campaign.rules.links import typed

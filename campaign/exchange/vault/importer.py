@@ -20,7 +20,7 @@ from campaign.exchange.imports.preview import Choices, Preview
 from campaign.exchange.sheets.importer import SheetImport
 from campaign.exchange.vault.files import is_a_vault
 from campaign.exchange.vault.reading import Document, Vault, read_vault, with_links_to
-from campaign.journal import JournalItem
+from campaign.items import JournalItem
 from campaign.ledger import Draft
 from campaign.log.codec import decode_correction
 from campaign.rules import limits

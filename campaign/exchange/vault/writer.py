@@ -17,7 +17,7 @@ from campaign.exchange.exports.markdown import plain
 from campaign.exchange.recaps import Recap
 from campaign.exchange.sheets.vocabulary import hints_for
 from campaign.exchange.vault.reading import OWN, secret
-from campaign.journal import JournalItem
+from campaign.items import JournalItem
 from campaign.pages import Listed, Pages
 from campaign.rules.actor import ONLOOKER
 from campaign.rules.names import fold, kind_of

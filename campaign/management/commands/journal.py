@@ -5,7 +5,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from campaign.exchange.recaps import session_name
-from campaign.journal import Corrected, JournalItem
+from campaign.items import Corrected, JournalItem
 from campaign.management.base import ProductCommand
 from campaign.management.reading import add_reading_arguments, harmless, json_line, viewer_for
 from campaign.pages import Pages

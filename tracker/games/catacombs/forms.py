@@ -9,7 +9,7 @@ from urllib.parse import parse_qsl, urlencode
 
 from django import forms
 
-from campaign.journal import JournalItem
+from campaign.items import JournalItem
 from campaign.rules.catacombs import units
 from campaign.rules.catacombs.report import whereabouts
 from campaign.rules.catacombs.rolls import usual_skill

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
-from campaign.journal import JournalItem
+from campaign.items import JournalItem
 from campaign.rules.catacombs import report
 from campaign.rules.catacombs.entrances import End
 from campaign.rules.catacombs.navigation import Trip
