@@ -19,7 +19,7 @@ from campaign.projections.states import states_through
 from campaign.rules.actor import COMMAND_LINE
 from campaign.rules.decider import decide, evolve
 from campaign.rules.parsing import parse
-from campaign.rules.scene import Scene
+from campaign.rules.play import Scene
 
 
 def measure() -> None:

@@ -13,11 +13,11 @@ from campaign import projections
 from campaign.log import head
 from campaign.models import Campaign, Entry
 from campaign.rules.fields import Field
-from campaign.rules.games import get_game
-from campaign.rules.names import did_you_mean, fold
+from campaign.rules.game import get_game
+from campaign.rules.names import fold
+from campaign.rules.parsing import clean
 from campaign.rules.prose import listed
-from campaign.rules.refusals import Invalid
-from campaign.rules.values import UNSTORABLE, clean, quoted
+from campaign.rules.refusals import UNSTORABLE, Invalid, did_you_mean, quoted
 
 LONGEST_ARRIVAL = timedelta(days=1)
 _NAME = Field("name", "name", "Name", required=True, default=None)

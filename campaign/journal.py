@@ -14,8 +14,7 @@ from campaign.models import Line
 from campaign.projections import lines
 from campaign.projections.terms import FILED
 from campaign.rules.decider import evolve
-from campaign.rules.refusals import Invalid
-from campaign.rules.values import UNSTORABLE, quoted
+from campaign.rules.refusals import UNSTORABLE, Invalid, quoted
 from campaign.search import Filters, Search
 
 if TYPE_CHECKING:

@@ -6,11 +6,10 @@ from itertools import islice
 from typing import NamedTuple
 
 from campaign.items import JournalItem
-from campaign.rules.names import did_you_mean, fold_name, kind_of
-from campaign.rules.refusals import Invalid
+from campaign.rules.names import fold_name, kind_of
+from campaign.rules.refusals import UNSTORABLE, Invalid, did_you_mean, quoted
 from campaign.rules.state import Described
 from campaign.rules.text import Link, Reading
-from campaign.rules.values import UNSTORABLE, quoted
 from campaign.search import Filters
 from campaign.viewer import Viewer
 

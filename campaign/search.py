@@ -27,10 +27,9 @@ from campaign.projections.terms import (
 )
 from campaign.rules.actor import Actor
 from campaign.rules.names import fold_name, kind_of
-from campaign.rules.refusals import Invalid
+from campaign.rules.refusals import UNSTORABLE, Invalid
 from campaign.rules.state import State
 from campaign.rules.text import MASKS
-from campaign.rules.values import UNSTORABLE
 
 LONGEST_SEARCH = 200
 MOST_WORDS = 20

@@ -18,14 +18,12 @@ from campaign.projections.snapshots import States
 from campaign.projections.states import present, states_through
 from campaign.rules.actor import ONLOOKER, Actor
 from campaign.rules.links import Linker
-from campaign.rules.names import did_you_mean
 from campaign.rules.notes import Note, Thread
 from campaign.rules.play import Play
-from campaign.rules.refusals import Invalid
+from campaign.rules.refusals import UNSTORABLE, Invalid, did_you_mean, quoted
 from campaign.rules.state import State
 from campaign.rules.text import Reader, Reading, has_marks
 from campaign.rules.timing import Moment
-from campaign.rules.values import UNSTORABLE, quoted
 
 S = TypeVar("S", bound=State)
 

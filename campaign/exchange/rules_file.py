@@ -6,8 +6,7 @@ from typing import Any
 import msgspec
 
 from campaign.rules.parsing import parse, refusing_repeats
-from campaign.rules.refusals import Invalid
-from campaign.rules.values import quoted
+from campaign.rules.refusals import Invalid, quoted
 from campaign.viewer import Viewer
 
 FORMAT, VERSION = "wellworn-rules", 1

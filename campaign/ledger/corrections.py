@@ -24,12 +24,10 @@ from campaign.rules.actor import Actor
 from campaign.rules.game import Game
 from campaign.rules.links import Linker
 from campaign.rules.parsing import Envelope, Request, parse
-from campaign.rules.play import Namer
-from campaign.rules.refusals import Forbidden, Hidden, Invalid
-from campaign.rules.scene import no_dice
+from campaign.rules.play import Namer, no_dice
+from campaign.rules.refusals import Forbidden, Hidden, Invalid, quoted
 from campaign.rules.secret_passages import without_secrets
 from campaign.rules.text import Reader
-from campaign.rules.values import quoted
 from campaign.viewer import is_ruled_on, latest_by, may_read
 
 OPPOSITE: dict[CorrectionKind, CorrectionKind] = {

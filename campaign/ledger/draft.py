@@ -23,12 +23,10 @@ from campaign.rules.actions import CORRECTIONS
 from campaign.rules.actor import Actor
 from campaign.rules.notes import Thread
 from campaign.rules.parsing import Request, parse
-from campaign.rules.play import Play
-from campaign.rules.refusals import Invalid
-from campaign.rules.scene import Dice
+from campaign.rules.play import Dice, Play
+from campaign.rules.refusals import Invalid, quoted
 from campaign.rules.state import State
 from campaign.rules.text import Reader
-from campaign.rules.values import quoted
 
 FAIR_DICE: Dice = partial(random.SystemRandom().randint, 1)
 IDS_LOOKED_UP_SINGLY = 200

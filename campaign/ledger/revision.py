@@ -29,9 +29,8 @@ from campaign.rules.game import Rule
 from campaign.rules.links import Linker
 from campaign.rules.notes import is_preparation
 from campaign.rules.parsing import Request
-from campaign.rules.play import Play, reworded, text_fields
+from campaign.rules.play import Dice, Play, Scene, reworded, text_fields
 from campaign.rules.refusals import Hidden
-from campaign.rules.scene import Dice, Scene
 from campaign.rules.secret_passages import is_all_secret, without_secrets
 
 _what_terms_depend_on = attrgetter("version", "credited", "retracted", "relinks")

@@ -10,8 +10,7 @@ from campaign.log.codec import codec_of
 from campaign.log.entries import CHUNK, StoredEntry, chain_faults
 from campaign.models import Campaign, Entry
 from campaign.projections.rebuild import rebuild
-from campaign.rules.refusals import Invalid
-from campaign.rules.values import UNSTORABLE
+from campaign.rules.refusals import UNSTORABLE, Invalid
 
 
 def entries_of(campaign: Campaign) -> Iterator[StoredEntry]:

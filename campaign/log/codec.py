@@ -11,8 +11,7 @@ from msgspec.json import Decoder
 from campaign.log.entries import Correction
 from campaign.models import Campaign
 from campaign.rules.events import Event
-from campaign.rules.game import Game
-from campaign.rules.games import get_game
+from campaign.rules.game import Game, get_game
 from campaign.rules.links import relinked
 from campaign.rules.play import Play
 from campaign.rules.refusals import Refusal

@@ -16,9 +16,8 @@ from campaign.projections.snapshots import States
 from campaign.rules.actor import COMMAND_LINE
 from campaign.rules.decider import decide_resolved, resolve
 from campaign.rules.game import Game
-from campaign.rules.play import Play
+from campaign.rules.play import Play, Scene
 from campaign.rules.refusals import Refusal
-from campaign.rules.scene import Scene
 from campaign.rules.state import State
 
 MISSING = "missing"

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import msgspec
 from msgspec import Struct, field
 
 from campaign.rules.fields import EntryId
@@ -66,3 +67,8 @@ class Undo(Action, frozen=True, tag="undo"):
 
 
 CORRECTIONS = {action.name_of(): action for action in (Retract, Restore, Amend, Insert, Keep, Reveal, Hide, Undo)}
+
+
+def as_plain(value: object) -> Any:
+    """As a request would give it."""
+    return msgspec.json.decode(msgspec.json.encode(value))

@@ -6,9 +6,8 @@ from campaign.rules import limits
 from campaign.rules.actions import Action
 from campaign.rules.events import Event
 from campaign.rules.fields import CharacterRef, Name, about
-from campaign.rules.play import Decision, Namer, Play
+from campaign.rules.play import Decision, Namer, Play, Scene
 from campaign.rules.refusals import Invalid
-from campaign.rules.scene import Scene
 from campaign.rules.state import State
 
 

@@ -12,9 +12,8 @@ from campaign.rules.fields import REFERENCES, Field, fields_of
 from campaign.rules.game import Game, Rule
 from campaign.rules.names import Kind
 from campaign.rules.parsing import Request
-from campaign.rules.play import Decision, Play, reworded
+from campaign.rules.play import Decision, Play, Scene, reworded
 from campaign.rules.refusals import Forbidden, Invalid, Objection
-from campaign.rules.scene import Scene
 from campaign.rules.state import State
 
 

@@ -1,19 +1,22 @@
-"""What a game provides."""
+"""What a game provides, and the games on offer."""
 
+import importlib
+import pkgutil
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
-from campaign.rules.actions import Action
+import campaign.rules
+from campaign.rules.actions import Action, as_plain
 from campaign.rules.events import Event
 from campaign.rules.fields import Field, fields_of
-from campaign.rules.play import Decision, Namer, Play
+from campaign.rules.play import Decision, Namer, Play, Scene
+from campaign.rules.prose import listed
 from campaign.rules.recaps import Recapping
-from campaign.rules.scene import Scene
+from campaign.rules.refusals import Invalid, quoted
 from campaign.rules.state import State
 from campaign.rules.timing import Timing
-from campaign.rules.values import as_plain
 
 
 class Listing(NamedTuple):
@@ -120,3 +123,29 @@ class Game(Generic[S]):
 
     def rule_for(self, action: Action) -> Rule[Any]:
         return self.rule_named[action.name_of()]
+
+
+@cache
+def _registry() -> dict[str, Game[Any]]:
+    packages = (module.name for module in pkgutil.iter_modules(campaign.rules.__path__) if module.ispkg)
+    games = (importlib.import_module(f"campaign.rules.{package}.game").GAME for package in packages)
+    return {game.key: game for game in games}
+
+
+def all_games() -> list[Game[Any]]:
+    return list(_registry().values())
+
+
+def get_game(key: str) -> Game[Any]:
+    if key not in _registry():
+        raise Invalid(f"There is no game {quoted(key)}. Wellworn knows {listed(_registry())}.", "game")
+    return _registry()[key]
+
+
+def register(game: Game[Any]) -> None:
+    """Add a game that lives outside this folder."""
+    _registry()[game.key] = game
+
+
+def unregister(game: Game[Any]) -> None:
+    del _registry()[game.key]

@@ -3,6 +3,7 @@
 import hashlib
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import Literal
@@ -40,10 +41,6 @@ def near_matches(name: str, known: Iterable[str], limit: int = 3) -> list[str]:
     return [match for match, _score, _index in found]
 
 
-def did_you_mean(name: str, known: Iterable[str]) -> str:
-    return "".join(f" Did you mean “{match}”?" for match in near_matches(name, known, limit=1))
-
-
 def mint(kind: Kind, entry_id: str) -> str:
     """An id for what an entry brings in. A counter would show players how many they have not been told of."""
     return kind[0] + hashlib.blake2b(entry_id.encode(), digest_size=6).hexdigest()
@@ -55,3 +52,19 @@ def kind_of(subject: str) -> Kind:
 
 def is_id(text: str, kind: Kind) -> bool:
     return re.fullmatch(f"{kind[0]}[0-9a-f]{{12}}", text) is not None
+
+
+def initials(names: dict[str, str]) -> dict[str, str]:
+    """Two letters each, or a letter and a number where two would be alike: colour alone must not tell them apart."""
+    letters = {who: _two_letters(name) for who, name in names.items()}
+    uses, numbered = Counter(letters.values()), Counter[str]()
+    for who, mark in letters.items():
+        if uses[mark] > 1:
+            numbered[mark[0]] += 1
+            letters[who] = f"{mark[0]}{numbered[mark[0]]}"
+    return letters
+
+
+def _two_letters(name: str) -> str:
+    first, *rest = name.split()
+    return (first[0] + rest[-1][0]).upper() if rest else first[:2].title()

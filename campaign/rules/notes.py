@@ -12,13 +12,11 @@ from campaign.rules.fields import EntryId, SubjectRef, Text, about
 from campaign.rules.game import Rule
 from campaign.rules.links import linked_in
 from campaign.rules.names import kind_of
-from campaign.rules.play import Decision, Namer, Play
-from campaign.rules.refusals import Forbidden, Invalid
-from campaign.rules.scene import Scene
+from campaign.rules.play import Decision, Namer, Play, Scene
+from campaign.rules.refusals import Forbidden, Invalid, quoted
 from campaign.rules.secret_passages import without_secrets
 from campaign.rules.state import State
 from campaign.rules.text import GIST, Reader, Reading
-from campaign.rules.values import quoted
 
 
 class Note(Action, frozen=True, tag="note"):

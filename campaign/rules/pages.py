@@ -10,9 +10,8 @@ from campaign.rules.events import PageDescribed, PageMoved
 from campaign.rules.fields import Name, Text, about
 from campaign.rules.game import Rule
 from campaign.rules.names import fold_name
-from campaign.rules.play import Decision, Namer, Play
+from campaign.rules.play import Decision, Namer, Play, Scene
 from campaign.rules.refusals import Invalid
-from campaign.rules.scene import Scene
 from campaign.rules.state import Described, State
 
 

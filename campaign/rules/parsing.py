@@ -1,18 +1,21 @@
 """From what someone sent to a typed action. Every carrier (form, API, sheet, command) comes through here."""
 
+import datetime
 import json
 import re
-from collections.abc import Callable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
+from msgspec import Struct
 
 from campaign.rules import limits
 from campaign.rules.actions import Action
-from campaign.rules.fields import EntryId, Text, fields_of
-from campaign.rules.names import did_you_mean
-from campaign.rules.refusals import Invalid
-from campaign.rules.values import build, quoted, refuse_strays, searchable
+from campaign.rules.fields import EntryId, Field, Text, Unsaid, fields_of
+from campaign.rules.names import fold, fold_name
+from campaign.rules.prose import listed
+from campaign.rules.quantities import MINUTE, UNITS, Unreadable, read_minutes
+from campaign.rules.refusals import CONTROL, UNSTORABLE, Invalid, did_you_mean, quoted, searchable
 
 
 class Envelope(msgspec.Struct, frozen=True):
@@ -87,3 +90,164 @@ def refusing_repeats(complaint: str) -> Callable[[list[tuple[str, Any]]], dict[s
         return found
 
     return as_dict
+
+
+S = TypeVar("S", bound=Struct)
+
+_UNBOUNDED = 1_000_000
+
+
+def build(struct: type[S], sent: Mapping[str, Any]) -> S:
+    values = {}
+    for field in fields_of(struct):
+        if (value := sent.get(field.name)) is not None:
+            values[field.attribute] = clean(field, value)
+        elif field.required:
+            raise Invalid(f"“{field.name}” is missing.", field.name)
+        elif field.is_open and isinstance(field.default, str):
+            values[field.attribute] = Unsaid(field.default)
+    return struct(**values)
+
+
+def refuse_strays(sent: Mapping[str, Any], known: Collection[str], owner: str) -> None:
+    for key in sent:
+        if key not in known:
+            hint = did_you_mean(searchable(key), known) or f" It takes: {', '.join(known)}."
+            raise Invalid(f"{owner} has no field {quoted(key)}.{hint}")
+
+
+def clean(field: Field, value: object) -> Any:
+    if field.word and isinstance(value, str) and value.strip().casefold() == field.word.casefold():
+        return field.word
+    check = _CHECKS.get(field.kind, _name)
+    if not field.many:
+        return check(field, value)
+    items = value if isinstance(value, list | tuple) else [value]
+    if len(items) > field.most:
+        raise _fault(field, f"takes at most {field.most}, not {len(items):,}")
+    if field.required and not items:
+        raise _fault(field, "needs at least one")
+    if field.record:
+        return tuple(_record(field, item, f", row {row}") for row, item in enumerate(items, 1))
+    return tuple(check(field, item) for item in items)
+
+
+def _fault(field: Field, complaint: str) -> Invalid:
+    return Invalid(f"“{field.name}” {complaint}.", field.name)
+
+
+def _string(field: Field, value: object, longest: int) -> str:
+    if not isinstance(value, str):
+        raise _fault(field, f"must be text, not {'a list' if isinstance(value, list) else quoted(value)}")
+    if len(value) > longest:
+        raise _fault(field, f"is {len(value):,} characters long, and the limit is {longest:,}")
+    if UNSTORABLE.search(value):
+        raise _fault(field, "holds a character that cannot be stored (NUL, or half of a surrogate pair)")
+    return value
+
+
+def _text(field: Field, value: object) -> str:
+    text = _string(field, value, limits.TEXT).replace("\r\n", "\n")
+    if field.required and not text.strip():
+        raise _fault(field, "cannot be blank")
+    return text
+
+
+def _line(field: Field, text: str) -> str:
+    if CONTROL.search(text):
+        raise _fault(field, "must be one line, with no control characters")
+    if not fold_name(text) and not (field.may_be_blank and text == ""):
+        raise _fault(field, "cannot be blank")
+    return text
+
+
+def _name(field: Field, value: object) -> str:
+    return _line(field, _string(field, value.strip() if isinstance(value, str) else value, limits.NAME))
+
+
+def _entry(field: Field, value: object) -> str:
+    return _line(field, _string(field, str(value) if type(value) is int else value, limits.ENTRY_ID))
+
+
+def _number(field: Field, value: object) -> float:
+    if isinstance(value, str) and re.fullmatch(r"-?\d{1,9}(\.\d{1,9})?", value):
+        raise _fault(field, f"must be a number, and is text: write {value} without quotes")
+    if isinstance(value, bool) or not isinstance(value, int | float) or value != value:
+        raise _fault(field, f"must be a number{f' or “{field.word}”' if field.word else ''}, not {quoted(value)}")
+    low = -_UNBOUNDED if field.low is None else field.low
+    high = _UNBOUNDED if field.high is None else field.high
+    if not low <= value <= high:
+        raise _fault(field, f"must be from {low:,} to {high:,}")
+    return float(value)
+
+
+def _integer(field: Field, value: object) -> int:
+    if isinstance(value, str) and UNITS.get(field.name) is MINUTE and not value.isdecimal():
+        try:
+            value = read_minutes(value)
+        except Unreadable as why:
+            raise _fault(field, f"is {quoted(value)}, which {why}") from None
+    number = _number(field, value)
+    if not number.is_integer():
+        raise _fault(field, f"must be a whole number, not {number}")
+    return int(number)
+
+
+def _flag(field: Field, value: object) -> bool:
+    if value in ("true", "false"):
+        raise _fault(field, f"must be true or false, and is text: write {value} without quotes")
+    if not isinstance(value, bool):
+        raise _fault(field, f"must be true or false, not {quoted(value)}")
+    return value
+
+
+def _choice(field: Field, value: object) -> str:
+    spelt = fold(_string(field, value, limits.NAME)).replace(" ", "_").replace("-", "_")
+    if field.is_open and spelt not in field.choices:
+        return _name(field, value)
+    if spelt not in field.choices:
+        complaint = f"“{field.name}” must be {listed(field.choices, 'or')}, not {quoted(value)}."
+        raise Invalid(complaint + did_you_mean(spelt, field.choices), field.name)
+    return spelt
+
+
+def _date(field: Field, value: object) -> datetime.date:
+    if type(value) is datetime.date:
+        return value
+    try:
+        return datetime.date.fromisoformat(_name(field, value))
+    except ValueError:
+        raise _fault(field, f"must be a date such as 2026-03-31, not {quoted(value)}") from None
+
+
+def _action(field: Field, value: object) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise _fault(field, "must be a whole action, as a JSON object")
+    return value
+
+
+def _record(field: Field, value: object, row: str = "") -> Struct | str:
+    assert field.record
+    if field.or_name and isinstance(value, str):
+        return _name(field, value)
+    known = [each.name for each in fields_of(field.record)]
+    if not isinstance(value, Mapping):
+        raise _fault(field, f"must be {'a name or ' * field.or_name}a JSON object with {listed(known)}")
+    try:
+        refuse_strays(value, known, "It")
+        return build(field.record, value)
+    except Invalid as fault:
+        raise Invalid(f"In “{field.name}”{row}: {fault.message}", field.name) from None
+
+
+_CHECKS: dict[str, Callable[[Field, object], Any]] = {
+    "text": _text,
+    "entry": _entry,
+    "number": _number,
+    "integer": _integer,
+    "flag": _flag,
+    "choice": _choice,
+    "date": _date,
+    "action": _action,
+    "record": _record,
+}

@@ -50,3 +50,8 @@ def in_words(choice: str) -> str:
 
 def yes_or_no(value: bool) -> str:
     return "yes" if value else "no"
+
+
+def times(number: int) -> str:
+    """To end a sentence with: nothing for once."""
+    return "" if number == 1 else " twice" if number == 2 else f" {number:,} times"

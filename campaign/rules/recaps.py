@@ -71,8 +71,3 @@ class Recapping:
 
 def plays_of(plays: Plays, action: type[A]) -> list[Play[A]]:
     return [play for play in plays if isinstance(play.action, action)]
-
-
-def times(number: int) -> str:
-    """To end a sentence with: nothing for once."""
-    return "" if number == 1 else " twice" if number == 2 else f" {number:,} times"

@@ -1,6 +1,10 @@
-"""Why an action was not recorded."""
+"""Why an action was not recorded, and the words for saying so."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
+
+from campaign.rules import limits
+from campaign.rules.names import near_matches
 
 
 class Refusal(Exception):
@@ -40,3 +44,21 @@ class Objection(Refusal):
     def __init__(self, rules: Sequence[str]) -> None:
         super().__init__(" ".join(rules))
         self.rules = tuple(rules)
+
+
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+def quoted(value: object) -> str:
+    """A value from outside, made short and safe enough to repeat in a message."""
+    text = CONTROL.sub(" ", UNSTORABLE.sub("\ufffd", str(value)[:41]))
+    return f"“{text[:40]}…”" if len(text) > 40 else f"“{text}”"
+
+
+def searchable(value: object) -> str:
+    return UNSTORABLE.sub("", str(value)[: limits.NAME])
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    return "".join(f" Did you mean “{match}”?" for match in near_matches(name, known, limit=1))

@@ -11,10 +11,9 @@ from campaign.rules.actions import Action
 from campaign.rules.fields import CharacterRef, Name, PageRef, Title, about, fields_of
 from campaign.rules.game import Rule
 from campaign.rules.names import kind_of
-from campaign.rules.play import Decision, Namer, Play
+from campaign.rules.play import Decision, Namer, Play, Scene
 from campaign.rules.prose import listed, yes_or_no
 from campaign.rules.refusals import Invalid
-from campaign.rules.scene import Scene
 from campaign.rules.state import State
 
 

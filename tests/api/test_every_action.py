@@ -5,7 +5,7 @@ import pytest
 
 from campaign.campaigns import create_campaign
 from campaign.rules.actions import CORRECTIONS
-from campaign.rules.games import get_game
+from campaign.rules.game import get_game
 from tests.accounts.seats import make_gm
 from tests.api.conftest import Caller
 from tests.support.stories import request

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from campaign.campaigns import create_campaign
 from campaign.ledger import record
-from campaign.rules.games import all_games
+from campaign.rules.game import all_games
 from campaign.rules.refusals import Refusal
 from tests.archive.files import archive_of, assert_alike, restored
 from tests.archive.stories import GWEN

@@ -2,7 +2,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from campaign.campaigns import create_campaign
-from campaign.rules import games
+from campaign.rules import game
 from tests.accounts.seats import client_for, make_gm, make_player
 from tests.archive.stories import CANARY, bring_in, catacombs, do, sewers
 from tests.third_game.game import GAME as CANDLES
@@ -80,14 +80,14 @@ def test_in_the_sewers_it_has_the_cards_the_turn_and_the_board(db):
 
 
 def test_a_game_with_no_pages_of_its_own_has_one_too(db):
-    games.register(CANDLES)
+    game.register(CANDLES)
     try:
         campaign = create_campaign("Vigil", "candles")
         do(campaign, "character", name="Ada")
         do(campaign, "light", who="Ada", candles=2)
         assert panels(pocket(make_player(campaign))) == {"Ada": ["Lit | 2"]}
     finally:
-        games.unregister(CANDLES)
+        game.unregister(CANDLES)
 
 
 @pytest.mark.parametrize("game", ["catacombs", "sewers"])

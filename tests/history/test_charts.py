@@ -2,7 +2,7 @@ import dataclasses
 
 import pytest
 
-from campaign.rules import games
+from campaign.rules.game import get_game, register, unregister
 from campaign.rules.recaps import Recapping
 from tests.history.stories import Story
 from tracker.web.charts import Chart, Mark, Point
@@ -60,10 +60,10 @@ def test_a_count_is_a_staircase_whose_scale_takes_in_its_threshold():
 
 @pytest.fixture
 def bare(db):
-    game = dataclasses.replace(games.get_game("sewers"), key="bare", recap=Recapping())
-    games.register(game)
+    game = dataclasses.replace(get_game("sewers"), key="bare", recap=Recapping())
+    register(game)
     yield Story("bare")
-    games.unregister(game)
+    unregister(game)
 
 
 def test_a_game_with_no_recap_or_charts_still_has_every_page(bare):

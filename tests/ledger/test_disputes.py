@@ -15,7 +15,7 @@ from campaign.projections.verify import verify
 from campaign.rules.actor import COMMAND_LINE
 from campaign.rules.decider import evolve
 from campaign.rules.fields import fields_of
-from campaign.rules.games import all_games
+from campaign.rules.game import all_games
 from campaign.rules.refusals import Refusal
 from campaign.viewer import Viewer
 from tests.archive.files import restored

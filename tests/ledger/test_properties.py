@@ -11,7 +11,7 @@ from campaign.projections import states
 from campaign.projections.snapshots import States
 from campaign.projections.verify import verify
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER
-from campaign.rules.games import all_games
+from campaign.rules.game import all_games
 from campaign.rules.refusals import Refusal
 from tests.support.random_play import opening, random_action, random_correction
 from tests.support.stories import Story

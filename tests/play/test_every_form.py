@@ -2,7 +2,7 @@ import pytest
 
 from campaign.campaigns import create_campaign
 from campaign.ledger import record
-from campaign.rules.games import get_game
+from campaign.rules.game import get_game
 from tests.accounts.seats import make_gm
 from tests.play.visitor import Visitor
 

@@ -5,7 +5,7 @@ from django.template.loader import render_to_string
 
 from campaign.ledger import preview
 from campaign.rules.fields import fields_of
-from campaign.rules.games import all_games, get_game
+from campaign.rules.game import all_games, get_game
 from campaign.viewer import Viewer
 from tests.play.isarn import PARTY
 from tests.play.visitor import Visitor

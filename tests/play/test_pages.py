@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from campaign.campaigns import create_campaign
-from campaign.rules.games import get_game, register, unregister
+from campaign.rules.game import get_game, register, unregister
 from tests.accounts.seats import make_gm
 from tests.play.visitor import Visitor
 

@@ -4,7 +4,7 @@ import pytest
 
 from campaign.campaigns import create_campaign
 from campaign.ledger import record
-from campaign.rules.games import all_games
+from campaign.rules.game import all_games
 from tests.accounts.seats import make_gm
 from tests.play.visitor import Visitor
 from tracker.games.seam import pages_for

@@ -8,7 +8,7 @@ from msgspec import inspect
 from campaign.exchange.archive.format import Manifest, Record
 from campaign.log.entries import Correction
 from campaign.rules.actions import CORRECTIONS
-from campaign.rules.games import all_games
+from campaign.rules.game import all_games
 from campaign.rules.parsing import Envelope
 from campaign.rules.play import Play
 

@@ -6,11 +6,10 @@ import pytest
 
 from campaign.rules.actor import COMMAND_LINE, Actor
 from campaign.rules.decider import decide, evolve
-from campaign.rules.games import get_game
+from campaign.rules.game import get_game
 from campaign.rules.parsing import parse
-from campaign.rules.play import Namer
+from campaign.rules.play import Namer, Scene
 from campaign.rules.refusals import Invalid, Objection
-from campaign.rules.scene import Scene
 
 
 class Table:

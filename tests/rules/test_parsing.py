@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from campaign.rules import limits
 from campaign.rules.fields import fields_of
-from campaign.rules.games import all_games, get_game
+from campaign.rules.game import all_games, get_game
 from campaign.rules.parsing import parse, read_json
 from campaign.rules.refusals import Invalid, Refusal
 from tests.rules.table import Table

@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 
 from django.urls import reverse
 
-from campaign.rules.games import get_game
+from campaign.rules.game import get_game
 from tests.secrecy.routes import OPEN_TO, addresses, every_route
 from tests.secrecy.stories import (
     CANARY,

@@ -12,7 +12,7 @@ from campaign.projections.rebuild import rebuild
 from campaign.rules.actions import CORRECTIONS
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER
 from campaign.rules.fields import fields_of
-from campaign.rules.games import get_game
+from campaign.rules.game import get_game
 from campaign.rules.links import Linker
 from campaign.rules.parsing import Envelope
 from campaign.viewer import Viewer

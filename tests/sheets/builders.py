@@ -10,7 +10,7 @@ from campaign.exchange.sheets.reading import read_sheet
 from campaign.exchange.sheets.vocabulary import Vocabulary
 from campaign.ledger import record
 from campaign.rules.actor import COMMAND_LINE
-from campaign.rules.games import get_game
+from campaign.rules.game import get_game
 from campaign.viewer import Viewer
 
 

@@ -13,7 +13,7 @@ from campaign.exchange.imports.preview import Ask
 from campaign.exchange.imports.text import MAX_BYTES
 from campaign.exchange.sheets import files
 from campaign.exchange.sheets.vocabulary import hints_for
-from campaign.rules.games import all_games, get_game
+from campaign.rules.game import all_games, get_game
 from campaign.rules.refusals import Invalid
 from tests.sheets.builders import actions, delimited, grid, problems, read, workbook
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from campaign.campaigns import create_campaign
 from campaign.exchange.imports.preview import Ask
 from campaign.exchange.sheets.vocabulary import Vocabulary
-from campaign.rules.games import all_games, get_game
+from campaign.rules.game import all_games, get_game
 from campaign.rules.refusals import Invalid
 from tests.sheets.builders import delimited, grid, look_at, read, workbook
 

@@ -5,7 +5,7 @@ from campaign.exchange.imports.preview import Choices
 from campaign.exchange.sheets.importer import SheetImport
 from campaign.exchange.sheets.vocabulary import hints_for
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER
-from campaign.rules.games import get_game
+from campaign.rules.game import get_game
 from campaign.viewer import Viewer
 from tests.sheets.builders import bring_in, do, gm_view, look_at, story, trips
 

@@ -9,7 +9,7 @@ from django.urls import reverse
 from campaign.campaigns import find_campaign
 from campaign.log.story import replay
 from campaign.projections.verify import verify
-from campaign.rules import games
+from campaign.rules import game
 from campaign.viewer import Viewer
 from tests.accounts.seats import client_for, make_gm, make_player
 from tests.support.stories import Story, request
@@ -18,14 +18,14 @@ from tests.third_game.game import GAME
 
 @pytest.fixture
 def story(db):
-    games.register(GAME)
+    game.register(GAME)
     story = Story("candles", "Vigil")
     story.do("character", name="Ada")
     story.do("session")
     story.do("light", id="first", who="Ada")
     story.do("light", id="second", who="ada", candles=2)
     yield story
-    games.unregister(GAME)
+    game.unregister(GAME)
 
 
 def test_it_records_objects_replays_and_corrects(story):

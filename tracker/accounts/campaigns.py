@@ -17,7 +17,7 @@ from campaign.ledger import record_together, unit_of_work
 from campaign.models import Campaign
 from campaign.rules import limits
 from campaign.rules.actor import Actor
-from campaign.rules.games import all_games, get_game
+from campaign.rules.game import all_games, get_game
 from campaign.rules.names import fold
 from campaign.rules.refusals import Invalid, Refusal
 from tracker.accounts.forms import NameField

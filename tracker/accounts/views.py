@@ -16,7 +16,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
-from campaign.rules.games import get_game
+from campaign.rules.game import get_game
 from campaign.rules.refusals import Invalid
 from campaign.storage.backups import take_backup
 from tracker.accounts.forms import JoinForm, PasswordForm, ProfileForm, SignInForm

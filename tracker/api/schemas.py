@@ -9,7 +9,7 @@ from campaign.rules import fields as rules_fields
 from campaign.rules import limits
 from campaign.rules.actions import CORRECTIONS, Action
 from campaign.rules.fields import FieldKind, fields_of
-from campaign.rules.games import all_games
+from campaign.rules.game import all_games
 from campaign.rules.parsing import Envelope
 
 

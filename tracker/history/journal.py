@@ -13,9 +13,7 @@ from django.views.decorators.http import require_safe
 from campaign.exchange.recaps import Recap, session_name, title_together
 from campaign.items import Corrected, JournalItem
 from campaign.journal import Page
-from campaign.rules.names import did_you_mean
-from campaign.rules.refusals import Invalid
-from campaign.rules.values import quoted
+from campaign.rules.refusals import Invalid, did_you_mean, quoted
 from campaign.search import Filters
 from campaign.viewer import Viewer
 from tracker.history.addresses import item_or_404

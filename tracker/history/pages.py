@@ -15,7 +15,7 @@ from campaign.items import JournalItem
 from campaign.pages import Descriptions, Listed, Mentions, Pages
 from campaign.rules import limits
 from campaign.rules.names import fold, fold_name, near_matches
-from campaign.rules.values import UNSTORABLE
+from campaign.rules.refusals import UNSTORABLE
 from campaign.viewer import Viewer
 from tracker.history.addresses import item_or_404, number_or_404
 from tracker.history.notes import address_of_page

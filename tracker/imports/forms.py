@@ -14,11 +14,10 @@ from campaign.exchange.sheets.reading import check_there_is_a_table
 from campaign.exchange.sheets.vocabulary import SHARED_FIELDS, Vocabulary
 from campaign.exchange.vault.files import MAX_FILES, is_a_vault, members_of, zip_of
 from campaign.rules import limits
-from campaign.rules.games import all_games, get_game
+from campaign.rules.game import all_games, get_game
 from campaign.rules.names import fold_name
 from campaign.rules.prose import in_words
-from campaign.rules.refusals import Invalid
-from campaign.rules.values import UNSTORABLE
+from campaign.rules.refusals import UNSTORABLE, Invalid
 from tracker.accounts.campaigns import NewCampaignForm
 
 ANSWERED = ("encoding", "dates", "party", "earlier", "calendar", "unknown", "counts")

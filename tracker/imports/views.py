@@ -17,7 +17,7 @@ from campaign.exchange.imports.batches import imports_of, is_taken_back
 from campaign.exchange.imports.preview import Preview
 from campaign.exchange.sheets.vocabulary import Vocabulary, hints_for
 from campaign.ledger.previews import Outdated
-from campaign.rules.games import all_games, get_game
+from campaign.rules.game import all_games, get_game
 from campaign.rules.refusals import Invalid, Refusal
 from tracker.accounts.seats import seat_gm
 from tracker.imports.forms import (

@@ -10,7 +10,7 @@ from campaign.campaigns import create_campaign
 from campaign.ledger import write
 from campaign.models import Campaign
 from campaign.rules.actor import COMMAND_LINE
-from campaign.rules.games import all_games
+from campaign.rules.game import all_games
 from tracker.accounts.models import Role, User
 from tracker.accounts.seats import seat_gm
 from tracker.games.seam import pages_for

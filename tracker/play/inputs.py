@@ -15,9 +15,8 @@ from campaign.rules.fields import Field
 from campaign.rules.names import fold_name, kind_of
 from campaign.rules.parsing import read_json
 from campaign.rules.quantities import MINUTE, UNITS, Unreadable, read_number
-from campaign.rules.refusals import Invalid
+from campaign.rules.refusals import Invalid, quoted
 from campaign.rules.state import State
-from campaign.rules.values import quoted
 
 LONGEST_DROP_DOWN = 50
 MOST_SEGMENTS = 4

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 
 from campaign.rules import limits
 from campaign.rules.names import fold
-from campaign.rules.values import UNSTORABLE
+from campaign.rules.refusals import UNSTORABLE
 from campaign.viewer import Viewer
 from tracker.games.seam import Menu, pages_for
 from tracker.play.rights import offers

@@ -20,8 +20,7 @@ from campaign.rules import limits
 from campaign.rules.actions import CORRECTIONS
 from campaign.rules.fields import fields_of
 from campaign.rules.parsing import Envelope
-from campaign.rules.refusals import Invalid, Refusal
-from campaign.rules.values import UNSTORABLE
+from campaign.rules.refusals import UNSTORABLE, Invalid, Refusal
 from campaign.viewer import Viewer
 from tracker.play.action_form import MOST_OWN_TAPS, ActionForm, Changed, Request, new_entry_id
 from tracker.play.forms import form_for

@@ -17,8 +17,7 @@ from msgspec import Meta, Raw, Struct
 
 from campaign.log.entries import StoredEntry
 from campaign.models import Campaign
-from campaign.rules.refusals import Invalid
-from campaign.rules.values import quoted
+from campaign.rules.refusals import Invalid, quoted
 
 FORMAT = "wellworn-archive"
 VERSION = 1

@@ -30,10 +30,9 @@ from campaign.ledger.transfer import load_entries, play_through
 from campaign.log.codec import Codec, codec_of
 from campaign.log.entries import StoredEntry
 from campaign.models import Campaign
-from campaign.rules.games import all_games
+from campaign.rules.game import all_games
 from campaign.rules.play import Namer
-from campaign.rules.refusals import Invalid, Refusal
-from campaign.rules.values import quoted
+from campaign.rules.refusals import Invalid, Refusal, quoted
 
 T = TypeVar("T")
 

@@ -13,8 +13,7 @@ from campaign.exchange.exports.spreadsheets import actions_listing, journal_list
 from campaign.exchange.vault.writer import write_vault
 from campaign.rules.game import Listing
 from campaign.rules.prose import a_or_an, listed
-from campaign.rules.refusals import Forbidden, Invalid
-from campaign.rules.values import quoted
+from campaign.rules.refusals import Forbidden, Invalid, quoted
 from campaign.viewer import Viewer
 
 JOURNAL, ACTIONS = "journal", "actions"

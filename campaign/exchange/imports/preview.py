@@ -6,8 +6,7 @@ A page and the command both show this, and nothing else.
 from msgspec import Struct, field
 
 from campaign.rules.quantities import Unreadable
-from campaign.rules.refusals import Invalid
-from campaign.rules.values import quoted
+from campaign.rules.refusals import Invalid, quoted
 
 MOST_FINDINGS = 1000
 

@@ -13,7 +13,7 @@ from dateutil import parser
 
 from campaign.exchange.imports.preview import Ask, Question
 from campaign.rules.quantities import DECIMAL, Unreadable, plain, read_number
-from campaign.rules.values import quoted
+from campaign.rules.refusals import quoted
 
 YES = {"yes", "y", "x", "true", "t", "1", "1.0", "✓", "✔", "✅", "☑", "☒", "oui", "ja", "si", "sí"}
 NO = {"no", "n", "false", "f", "0", "0.0", "☐", "none", "non", "nein"}

@@ -15,12 +15,11 @@ from campaign.exchange.sheets.reimport import MarkedRow, Selection, select
 from campaign.exchange.sheets.rows import Row
 from campaign.exchange.sheets.vocabulary import Vocabulary
 from campaign.ledger import Draft
-from campaign.rules.games import get_game
+from campaign.rules.game import get_game
 from campaign.rules.names import Kind, fold, fold_name
-from campaign.rules.refusals import Invalid, Objection, Refusal
-from campaign.rules.scene import no_dice
+from campaign.rules.play import no_dice
+from campaign.rules.refusals import Invalid, Objection, Refusal, quoted
 from campaign.rules.sheet_hints import Request
-from campaign.rules.values import quoted
 from campaign.viewer import Viewer
 
 CREATED: tuple[Kind, ...] = ("character", "place")

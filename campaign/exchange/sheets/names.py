@@ -10,9 +10,8 @@ from campaign.exchange.imports.preview import Ask, Question
 from campaign.exchange.sheets.vocabulary import Vocabulary
 from campaign.rules.fields import REFERENCES, Field
 from campaign.rules.names import fold_name
-from campaign.rules.refusals import Invalid
+from campaign.rules.refusals import Invalid, quoted
 from campaign.rules.sheet_hints import Request
-from campaign.rules.values import quoted
 
 SEPARATOR = re.compile(r"([,;&+\n，、；]|(?<!\S)and(?!\S))", re.IGNORECASE)
 FULL_STOP = re.compile(r"[^.]*[^.\s]{4}\.")  # and not that of "Jr." or "P.J."

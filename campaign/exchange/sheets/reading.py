@@ -14,8 +14,7 @@ from campaign.exchange.sheets.tables import Table, check_all_exist, choose_tabs,
 from campaign.exchange.sheets.vocabulary import Vocabulary, hints_at_secrecy
 from campaign.rules.prose import listed
 from campaign.rules.quantities import Unreadable
-from campaign.rules.refusals import Invalid
-from campaign.rules.values import quoted
+from campaign.rules.refusals import Invalid, quoted
 
 ROWS_TO_NAME = 6
 REMARKS_TO_MAKE = 50

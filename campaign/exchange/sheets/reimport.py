@@ -23,7 +23,7 @@ from campaign.exchange.sheets.vocabulary import GM_NOTE
 from campaign.models import Line
 from campaign.rules.names import fold_name
 from campaign.rules.prose import counted
-from campaign.rules.values import quoted
+from campaign.rules.refusals import quoted
 from campaign.viewer import Viewer
 
 ANSWERS = ("append", "insert", "add", "separate")

@@ -16,9 +16,8 @@ from campaign.rules import limits
 from campaign.rules.fields import Field
 from campaign.rules.prose import yes_or_no
 from campaign.rules.quantities import Unreadable, read_number
-from campaign.rules.refusals import Invalid, Refusal
+from campaign.rules.refusals import Invalid, Refusal, quoted
 from campaign.rules.sheet_hints import Request
-from campaign.rules.values import quoted
 
 PUBLIC = {"public", "all", "everyone", "players", "party", "table"}
 DITTO = {'"', "''", "“", "”", "〃", "ditto", "as above"}

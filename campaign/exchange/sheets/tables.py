@@ -16,8 +16,7 @@ from campaign.exchange.sheets.vocabulary import (
     split_heading,
     word,
 )
-from campaign.rules.refusals import Invalid
-from campaign.rules.values import quoted
+from campaign.rules.refusals import Invalid, quoted
 
 ROWS_TO_SEARCH = 50
 TOTALS = {"total", "totals", "sum", "subtotal", "grandtotal"}

@@ -12,8 +12,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from campaign.exchange.imports.text import MEGABYTE, ZIP
-from campaign.rules.refusals import Invalid
-from campaign.rules.values import quoted
+from campaign.rules.refusals import Invalid, quoted
 
 MAX_FILES = 5_000
 MAX_TEXT = 50 * MEGABYTE

@@ -25,9 +25,8 @@ from campaign.ledger import Draft
 from campaign.log.codec import decode_correction
 from campaign.rules import limits
 from campaign.rules.links import linked_in, typed_today
-from campaign.rules.names import did_you_mean, fold
-from campaign.rules.refusals import Invalid, Refusal
-from campaign.rules.values import quoted
+from campaign.rules.names import fold
+from campaign.rules.refusals import Invalid, Refusal, did_you_mean, quoted
 from campaign.viewer import Viewer
 
 ENTRY_ID = re.compile(r"m([0-9a-f]{12})([0-9a-f]{12})([0-9a-f]{12})([0-9a-f]{12})([01])([0-9]{4})[0-9a-f]{10}")

@@ -20,9 +20,8 @@ from campaign.exchange.vault.files import Member, members_of
 from campaign.rules import limits
 from campaign.rules.names import fold
 from campaign.rules.quantities import Unreadable
-from campaign.rules.refusals import Invalid
+from campaign.rules.refusals import UNSTORABLE, Invalid, quoted
 from campaign.rules.secret_passages import ends_in_a_secret, is_all_secret, without_secrets
-from campaign.rules.values import UNSTORABLE, quoted
 
 OWN = "wellworn"
 """In the front matter of our own export: the name that a file's name stands for."""

@@ -27,7 +27,7 @@ from campaign.management.base import ProductCommand
 from campaign.management.reading import file_or_stdin
 from campaign.models import Campaign
 from campaign.rules.actor import COMMAND_LINE
-from campaign.rules.games import all_games
+from campaign.rules.game import all_games
 from campaign.rules.prose import counted, listed
 
 PRIVATE = "What is new is GM-only. To let the players read a folder: --public FOLDER"

@@ -5,7 +5,7 @@ from django.core.management import CommandError, CommandParser
 from campaign.campaigns import campaigns_called, clean_name, create_campaign, find_campaign
 from campaign.exchange.worlds import start_from
 from campaign.management.base import ProductCommand
-from campaign.rules.games import all_games
+from campaign.rules.game import all_games
 
 
 class Command(ProductCommand):

@@ -12,7 +12,7 @@ from campaign.exchange.archive.reader import Archive
 from campaign.management.base import ProductCommand
 from campaign.management.reading import file_or_stdin
 from campaign.rules.prose import counted
-from campaign.rules.values import quoted
+from campaign.rules.refusals import quoted
 
 
 class Command(ProductCommand):

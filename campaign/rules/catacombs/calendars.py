@@ -9,12 +9,11 @@ from msgspec import Meta, Struct, structs
 
 from campaign.rules import limits
 from campaign.rules.fields import Name, about
-from campaign.rules.names import did_you_mean, fold, fold_name
+from campaign.rules.names import fold, fold_name
 from campaign.rules.prose import duration
 from campaign.rules.quantities import TIME_UNIT, Unreadable, read_minutes
-from campaign.rules.refusals import Invalid
+from campaign.rules.refusals import Invalid, did_you_mean, quoted
 from campaign.rules.timing import Moment
-from campaign.rules.values import quoted
 
 DAY = 24 * 60
 _TIMES_OF_DAY = [f"{minute // 60:02}:{minute % 60:02}" for minute in range(DAY)]

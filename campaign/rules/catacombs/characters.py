@@ -12,10 +12,9 @@ from campaign.rules.catacombs.walks import Moved
 from campaign.rules.events import Event
 from campaign.rules.fields import CharacterRef, Name, PlaceRef, about
 from campaign.rules.game import Rule
-from campaign.rules.play import Decision, Namer, Play
+from campaign.rules.play import Decision, Namer, Play, Scene
 from campaign.rules.prose import listed, sentences
 from campaign.rules.refusals import Forbidden, Invalid
-from campaign.rules.scene import Scene
 from campaign.rules.shared import given
 
 

@@ -18,9 +18,9 @@ from campaign.rules.catacombs.clock import (
 from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.fields import Name, about
 from campaign.rules.names import fold_name
+from campaign.rules.play import Scene
 from campaign.rules.prose import duration, listed
 from campaign.rules.refusals import Invalid
-from campaign.rules.scene import Scene
 
 Leaves = Annotated[Name | None, about("Leaves at", "An hour such as 22:10, a date, or “now”.", table="clock")]
 NOW = "now"

@@ -14,11 +14,10 @@ from campaign.rules.catacombs.tables import Minutes, Party
 from campaign.rules.events import Event
 from campaign.rules.fields import Name, Text, Title, about
 from campaign.rules.game import Rule
-from campaign.rules.names import did_you_mean, fold_name
-from campaign.rules.play import Decision, Namer, Play
+from campaign.rules.names import fold_name
+from campaign.rules.play import Decision, Namer, Play, Scene
 from campaign.rules.prose import duration, listed
-from campaign.rules.refusals import Invalid
-from campaign.rules.scene import Scene
+from campaign.rules.refusals import Invalid, did_you_mean
 from campaign.rules.text import Reader
 from campaign.rules.timing import Moment
 

@@ -14,10 +14,9 @@ from campaign.rules.catacombs.tables import SECRET, EntranceKind, Party, label, 
 from campaign.rules.events import Event
 from campaign.rules.fields import CharacterRef, PlaceRef, about, row_of
 from campaign.rules.game import Rule
-from campaign.rules.play import Decision, Namer, Play
+from campaign.rules.play import Decision, Namer, Play, Scene
 from campaign.rules.prose import a_or_an, listed
 from campaign.rules.refusals import Invalid
-from campaign.rules.scene import Scene
 from campaign.rules.state import SECRET_ENTRANCE
 
 

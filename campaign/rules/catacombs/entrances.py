@@ -14,9 +14,8 @@ from campaign.rules.events import Event
 from campaign.rules.fields import Name, PlaceRef, about
 from campaign.rules.game import Rule
 from campaign.rules.names import fold_name, is_id, mint
-from campaign.rules.play import Decision, Namer, Play
+from campaign.rules.play import Decision, Namer, Play, Scene
 from campaign.rules.refusals import Hidden, Invalid
-from campaign.rules.scene import Scene
 
 
 class End(NamedTuple):

@@ -35,10 +35,9 @@ from campaign.rules.events import Event
 from campaign.rules.fields import Field, Name, about, fields_of
 from campaign.rules.game import Rule
 from campaign.rules.names import fold_name, kind_of
-from campaign.rules.play import Decision, Namer, Play
+from campaign.rules.play import Decision, Namer, Play, Scene
 from campaign.rules.prose import listed
 from campaign.rules.refusals import Invalid
-from campaign.rules.scene import Scene
 from campaign.rules.shared import given, ruling_in_words
 
 Margin = Annotated[int, Meta(ge=1, le=100)]

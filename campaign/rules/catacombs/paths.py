@@ -11,10 +11,9 @@ from campaign.rules.catacombs.tables import Party, Trips
 from campaign.rules.events import Event
 from campaign.rules.fields import PlaceRef, about
 from campaign.rules.game import Rule
-from campaign.rules.play import Decision, Namer, Play
+from campaign.rules.play import Decision, Namer, Play, Scene
 from campaign.rules.prose import counted, sentences
 from campaign.rules.refusals import Invalid
-from campaign.rules.scene import Scene
 
 
 def path_joining(origin: str, to: str) -> Path:

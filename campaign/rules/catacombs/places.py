@@ -13,9 +13,8 @@ from campaign.rules.catacombs.units import miles_given, unit_of
 from campaign.rules.events import Event
 from campaign.rules.fields import Name, PlaceRef, about
 from campaign.rules.game import Rule
-from campaign.rules.play import Decision, Namer, Play
+from campaign.rules.play import Decision, Namer, Play, Scene
 from campaign.rules.refusals import Invalid
-from campaign.rules.scene import Scene
 from campaign.rules.state import SECRET_PLACE
 
 

@@ -14,8 +14,8 @@ from campaign.rules.catacombs.supplies import held
 from campaign.rules.catacombs.tables import AN_EXIT, LOST, SECRET
 from campaign.rules.catacombs.trips import destination
 from campaign.rules.play import Namer, Play
-from campaign.rules.prose import duration, listed
-from campaign.rules.recaps import Evening, Figure, Highlight, Plays, Recapping, Section, plays_of, times
+from campaign.rules.prose import duration, listed, times
+from campaign.rules.recaps import Evening, Figure, Highlight, Plays, Recapping, Section, plays_of
 from campaign.rules.timing import Timing
 
 

@@ -10,10 +10,9 @@ from campaign.rules.catacombs.state import Catacombs, Traveller
 from campaign.rules.catacombs.tables import AID_BONUS, Bonus, House, Skill
 from campaign.rules.fields import about
 from campaign.rules.game import Result
-from campaign.rules.play import Namer, Play
+from campaign.rules.play import Dice, Namer, Play, Scene
 from campaign.rules.prose import listed
 from campaign.rules.refusals import Invalid
-from campaign.rules.scene import Dice, Scene
 
 
 class Rolled(Action, frozen=True, kw_only=True):

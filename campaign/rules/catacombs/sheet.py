@@ -3,12 +3,12 @@
 from collections.abc import Collection, Mapping
 from typing import Any
 
+from campaign.rules.actions import as_plain
 from campaign.rules.catacombs.calendars import CALENDARS
 from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.names import fold_name
 from campaign.rules.refusals import Invalid
 from campaign.rules.sheet_hints import Request, SheetHints, Tick
-from campaign.rules.values import as_plain
 
 EXAMPLE = """\
 Session,Date,Who,From,To,Route,Miles,River,Roll,Result,Trips,Notes

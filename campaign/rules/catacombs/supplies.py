@@ -13,11 +13,9 @@ from campaign.rules.decider import evolve
 from campaign.rules.events import Event
 from campaign.rules.fields import about
 from campaign.rules.game import Rule
-from campaign.rules.names import did_you_mean
-from campaign.rules.play import Decision, Namer, Play
+from campaign.rules.play import Decision, Namer, Play, Scene
 from campaign.rules.prose import duration, sentences
-from campaign.rules.refusals import Invalid
-from campaign.rules.scene import Scene
+from campaign.rules.refusals import Invalid, did_you_mean
 
 BURNING = {"underground": "Underground, like a lamp", "always": "Always, like food"}
 

@@ -8,13 +8,13 @@ from typing import Annotated, Any, Final, Literal, NamedTuple
 from msgspec import Meta, Struct, structs
 
 from campaign.rules import limits
+from campaign.rules.actions import as_plain
 from campaign.rules.catacombs import units
 from campaign.rules.catacombs.units import Distance, Unit
 from campaign.rules.fields import CharacterRef, Name, Text, about, row_of
-from campaign.rules.names import did_you_mean, fold_name
+from campaign.rules.names import fold_name
 from campaign.rules.prose import a_or_an, counted, listed
-from campaign.rules.refusals import Invalid
-from campaign.rules.values import as_plain, quoted
+from campaign.rules.refusals import Invalid, did_you_mean, quoted
 
 DC = Annotated[int, Meta(ge=-100, le=100)]
 Was = Annotated[Name | None, about("Former name", "Renames the row that is called this.")]

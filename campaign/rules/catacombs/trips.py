@@ -29,10 +29,9 @@ from campaign.rules.catacombs.units import unit_of
 from campaign.rules.events import Event
 from campaign.rules.game import Result, Rule
 from campaign.rules.names import is_id
-from campaign.rules.play import Decision, Namer, Play
+from campaign.rules.play import Decision, Namer, Play, Scene
 from campaign.rules.prose import counted, duration, sentences
 from campaign.rules.refusals import Invalid
-from campaign.rules.scene import Scene
 from campaign.rules.state import SECRET_ENTRANCE
 
 

@@ -17,9 +17,8 @@ from campaign.rules.catacombs.units import Kilometres, Miles, miles_given, unit_
 from campaign.rules.events import Event
 from campaign.rules.fields import PlaceRef, about
 from campaign.rules.game import Rule
-from campaign.rules.play import Decision, Namer, Play
+from campaign.rules.play import Decision, Namer, Play, Scene
 from campaign.rules.prose import duration, said_of, sentences
-from campaign.rules.scene import Scene
 
 
 class Untyped(IntEnum):

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from campaign.rules.actions import as_plain
 from campaign.rules.catacombs.calendars import key_of
 from campaign.rules.catacombs.clock import Clock, calendar_given
 from campaign.rules.catacombs.state import Catacombs, PlaceState
 from campaign.rules.game import rulings_of
 from campaign.rules.names import fold_name
-from campaign.rules.values import as_plain, build, refuse_strays
+from campaign.rules.parsing import build, refuse_strays
 
 Request = dict[str, Any]
 

@@ -8,9 +8,8 @@ from campaign.rules.actions import Action
 from campaign.rules.events import Event
 from campaign.rules.fields import CharacterRef, Name, about
 from campaign.rules.game import Result, Rule
-from campaign.rules.play import Decision, Namer, Play
+from campaign.rules.play import Decision, Namer, Play, Scene
 from campaign.rules.prose import sentences
-from campaign.rules.scene import Scene
 from campaign.rules.sewers.fields import FirstAt, OnBoard, cards_called
 from campaign.rules.sewers.moves import did_there, footing
 from campaign.rules.sewers.state import LeftCard, Sewers

@@ -2,7 +2,7 @@
 
 from campaign.rules.events import SHARED_EVENTS
 from campaign.rules.game import Game
-from campaign.rules.sewers import enemies, followers, moves, pile, recap, report, retiring, setup, stench, turns
+from campaign.rules.sewers import enemies, followers, moves, pile, recap, report, setup, stench, turns
 from campaign.rules.sewers.state import Sewers
 from campaign.rules.sewers.tables import Rulings
 from campaign.rules.shared import SHARED_RULES, rulings_rule
@@ -22,7 +22,6 @@ GAME = Game(
         *pile.EVENTS,
         *turns.EVENTS,
         *setup.EVENTS,
-        *retiring.EVENTS,
     ),
     rules=(
         *moves.RULES,
@@ -33,7 +32,7 @@ GAME = Game(
         *turns.RULES,
         *setup.RULES,
         *SHARED_RULES,
-        *retiring.RULES,  # After the shared rule that it replaces.
+        turns.RETIRE,  # After the shared rule that it replaces.
         rulings_rule(Rulings),
     ),
     report=report.report,

@@ -10,10 +10,9 @@ from campaign.rules.events import Event
 from campaign.rules.fields import CharacterRef, Name, about
 from campaign.rules.game import Result, Rule
 from campaign.rules.names import fold_name
-from campaign.rules.play import Decision, Namer, Play
+from campaign.rules.play import Decision, Namer, Play, Scene
 from campaign.rules.prose import listed
 from campaign.rules.refusals import Invalid
-from campaign.rules.scene import Scene
 from campaign.rules.sewers import tables
 from campaign.rules.sewers.fields import FirstAt, OnBoard, space_called
 from campaign.rules.sewers.state import Arrival, Sewers

@@ -9,11 +9,9 @@ from campaign.rules.actions import Action
 from campaign.rules.events import Event
 from campaign.rules.fields import CharacterRef
 from campaign.rules.game import Result, Rule
-from campaign.rules.names import did_you_mean
-from campaign.rules.play import Decision, Namer, Play
+from campaign.rules.play import Decision, Namer, Play, Scene
 from campaign.rules.prose import counted, sentences
-from campaign.rules.refusals import Invalid
-from campaign.rules.scene import Scene
+from campaign.rules.refusals import Invalid, did_you_mean
 from campaign.rules.sewers import tables
 from campaign.rules.sewers.fields import FirstAt, Objects, OnBoard, cards_called, things
 from campaign.rules.sewers.moves import did_there, footing

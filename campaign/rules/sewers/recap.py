@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from campaign.rules.play import Namer, Play
-from campaign.rules.prose import counted, listed
-from campaign.rules.recaps import Evening, Figure, Highlight, Plays, Recapping, Section, plays_of, times
+from campaign.rules.prose import counted, listed, times
+from campaign.rules.recaps import Evening, Figure, Highlight, Plays, Recapping, Section, plays_of
 from campaign.rules.sewers.enemies import Enemy
 from campaign.rules.sewers.fields import things
 from campaign.rules.sewers.moves import Climb, Forced

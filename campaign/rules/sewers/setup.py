@@ -8,10 +8,9 @@ from campaign.rules.actions import Action
 from campaign.rules.events import Event
 from campaign.rules.fields import Name, about
 from campaign.rules.game import Rule
-from campaign.rules.play import Decision, Namer, Play
+from campaign.rules.play import Decision, Namer, Play, Scene
 from campaign.rules.prose import counted, listed, sentences
 from campaign.rules.refusals import Forbidden, Invalid
-from campaign.rules.scene import Scene
 from campaign.rules.sewers import moves, tables
 from campaign.rules.sewers.fields import Objects, OnBoard, cards_called, space_called, things
 from campaign.rules.sewers.state import Adventurer, Manhole, Sewers

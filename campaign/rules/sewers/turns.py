@@ -1,20 +1,21 @@
-"""Turns, the figures on a character's card, and winning. A table need use none of them."""
+"""Turns, the figures on a character's card, and leaving or winning the game. A table need use none of them."""
 
 from collections.abc import Iterator
 from typing import Annotated
 
 from campaign.rules import counters
 from campaign.rules.actions import Action
-from campaign.rules.events import Event
+from campaign.rules.events import Event, Retired
 from campaign.rules.fields import CharacterRef, about
 from campaign.rules.game import Rule
-from campaign.rules.play import Decision, Namer, Play
+from campaign.rules.play import Decision, Namer, Play, Scene
 from campaign.rules.prose import counted, sentences
 from campaign.rules.refusals import Forbidden, Invalid
-from campaign.rules.scene import Scene
 from campaign.rules.sewers.fields import Change, things
-from campaign.rules.sewers.state import Sewers, Tale
+from campaign.rules.sewers.pile import flush_dispute, flushes, put_down, were_flushed
+from campaign.rules.sewers.state import Sewers, Tale, spread
 from campaign.rules.sewers.tables import CounterName
+from campaign.rules.shared import Retire, tell_retire
 
 
 class Count(counters.Count, frozen=True, tag="counter"):
@@ -104,9 +105,49 @@ def tell_tale(tale: Tale, namer: Namer) -> Iterator[str]:
         yield f"{namer.name(who)} fished out {things(dict(objects))}."
 
 
+class TurnPassed(Event, frozen=True, tag="turn_passed.1"):
+    """Someone left the game in their own turn. It goes `to` nobody if they were the last."""
+
+    who: str
+    to: str | None = None
+
+    def apply(self, state: Sewers) -> None:
+        if state.character(self.who) and state.turn == state.canonical(self.who):
+            state.turn = None
+            if self.to and state.character(self.to):
+                state.begin_turn(self.to)
+
+
+def retire(scene: Scene[Sewers], action: Retire) -> Decision:
+    decided: list[Event] = []
+    flushed: list[str] = []
+    for who in action.who:
+        character = scene.state.characters[who]
+        if objects := tuple(spread(character.objects)):
+            decided += put_down(who, objects, character.at)
+            flushed += objects if flushes(character.at) else ()
+        decided.append(Retired(who, action.how == "died"))
+    detail: dict[str, object] = {"objects": flushed}
+    if (playing := scene.state.turn) and playing in action.who:
+        following = scene.state.next_up(leaving=action.who)
+        decided.append(TurnPassed(playing, following))
+        detail |= {"turn": scene.use(following)} if following else {}
+    return Decision(action, decided, {"flushed": bool(flushed)}, detail)
+
+
+def tell_leaving(play: Play[Retire], namer: Namer) -> str:
+    objects, following = play.detail["objects"], play.detail.get("turn")
+    return sentences(
+        tell_retire(play, namer),
+        were_flushed(len(objects), things(objects)) if objects else None,
+        following and f"{namer.name(following)}’s turn began.",
+    )
+
+
 RULES = (
     Rule(Count, "Life, gold or another counter", counters.count, counters.tell_count, open_to="own"),
     Rule(Turn, "Next turn", begin_turn, tell_turn, open_to="anyone", may_be_secret=False),
     Rule(Win, "Win the game", win, tell_win, open_to="own", may_be_secret=False),
 )
-EVENTS = (counters.CounterChanged, TurnBegan, GameWon)
+EVENTS = (counters.CounterChanged, TurnBegan, GameWon, TurnPassed)
+RETIRE = Rule(Retire, "Dead or gone", retire, tell_leaving, decisive=("flushed",), dispute=flush_dispute)

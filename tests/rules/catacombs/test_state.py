@@ -1,5 +1,5 @@
 from campaign.projections.snapshots import States, pack, unpack
-from campaign.rules.games import get_game
+from campaign.rules.game import get_game
 
 
 def test_characters_come_out_of_a_snapshot_as_they_were(table):

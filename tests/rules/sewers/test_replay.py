@@ -8,9 +8,8 @@ import pytest
 from campaign.rules.actor import COMMAND_LINE
 from campaign.rules.decider import decide, evolve
 from campaign.rules.parsing import parse
-from campaign.rules.play import Namer
+from campaign.rules.play import Namer, Scene
 from campaign.rules.refusals import Invalid
-from campaign.rules.scene import Scene
 from campaign.rules.sewers.game import GAME
 from campaign.rules.sewers.state import Sewers
 

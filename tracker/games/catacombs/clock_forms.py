@@ -19,11 +19,10 @@ from campaign.rules.decider import evolve
 from campaign.rules.fields import fields_of
 from campaign.rules.names import fold_name
 from campaign.rules.parsing import parse
+from campaign.rules.play import Scene, no_dice
 from campaign.rules.prose import listed
-from campaign.rules.refusals import Invalid
-from campaign.rules.scene import Scene, no_dice
+from campaign.rules.refusals import Invalid, quoted
 from campaign.rules.timing import Moment
-from campaign.rules.values import quoted
 from tracker.games.catacombs.clock import seen_now, suggested_clock
 from tracker.play.action_form import ActionForm, Request
 from tracker.play.inputs import Flag, Number, OneOf

@@ -21,8 +21,8 @@ from campaign.rules.catacombs.tables import skill_label
 from campaign.rules.catacombs.trips import destination, variations
 from campaign.rules.decider import resolve
 from campaign.rules.parsing import parse
+from campaign.rules.play import Scene, no_dice
 from campaign.rules.prose import duration, listed
-from campaign.rules.scene import Scene, no_dice
 from campaign.viewer import Viewer
 from tracker.games.catacombs.entrances import remark
 

@@ -18,8 +18,7 @@ from campaign.rules.catacombs.tables import SKILL_NAMES, House, Modifier, label
 from campaign.rules.catacombs.walks import Move, plan_walk
 from campaign.rules.fields import Field
 from campaign.rules.names import Kind, kind_of, mint
-from campaign.rules.refusals import Refusal
-from campaign.rules.values import quoted
+from campaign.rules.refusals import Refusal, quoted
 from campaign.search import Filters
 from tracker.games.catacombs.whereabouts import deciding_state
 from tracker.play.action_form import ActionForm, Request

@@ -23,9 +23,8 @@ from campaign.rules.catacombs.tables import ISARN, NEVER, EntranceRow, House, la
 from campaign.rules.catacombs.units import read_distance
 from campaign.rules.decider import decide, evolve
 from campaign.rules.parsing import parse
-from campaign.rules.play import Namer
+from campaign.rules.play import Namer, Scene, no_dice
 from campaign.rules.refusals import Invalid, Refusal
-from campaign.rules.scene import Scene, no_dice
 from campaign.viewer import Viewer
 from tracker.games.catacombs.forecast import course_of
 from tracker.games.catacombs.usual_trips import REPEATED

@@ -8,10 +8,10 @@ from campaign.rules.catacombs.chases import race
 from campaign.rules.catacombs.rolls import Rolled, bonuses
 from campaign.rules.catacombs.state import Catacombs, Lost, Traveller
 from campaign.rules.catacombs.tables import EntranceKind, label
+from campaign.rules.names import initials
 from campaign.rules.prose import duration, listed
 from campaign.rules.state import SECRET_PLACE
 from campaign.viewer import Viewer
-from tracker.games.initials import initials
 
 COLOURS = 6
 

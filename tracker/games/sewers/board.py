@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import get_args
 
-from campaign.rules.names import fold_name
+from campaign.rules.names import fold_name, initials
 from campaign.rules.prose import listed
 from campaign.rules.sewers import tables
 from campaign.rules.sewers.fields import things
@@ -12,7 +12,6 @@ from campaign.rules.sewers.pile import may_look
 from campaign.rules.sewers.state import Adventurer, LeftCard, Manhole, Sewers, has_mule, spread
 from campaign.rules.sewers.stench import after_change, effects, standing
 from campaign.rules.sewers.tables import Shaft, Space
-from tracker.games.initials import initials
 
 COLOURS = 6
 PIPS = len(tables.STENCH) - 1

@@ -12,7 +12,7 @@ from campaign.rules.sewers.stench import evaders
 from campaign.rules.shared import SHARED_RULES
 from campaign.viewer import Viewer
 from tracker.games.seam import Demo, GamePages, Menu, Panel, Row
-from tracker.games.sewers import card_forms, charts, demo
+from tracker.games.sewers import charts, demo
 from tracker.games.sewers.board import PIPS, Piece, cells, in_play, outlying, pieces, pile_of, strips
 from tracker.games.sewers.forms import FORMS
 from tracker.games.sewers.views import ending_of
@@ -176,7 +176,7 @@ PAGES = GamePages(
     charts=charts.charts,
     panels=panels,
     time=time,
-    forms={**FORMS, **card_forms.FORMS},
+    forms=FORMS,
     menu=MENU,
     likely=likely,
     demo=Demo("Thursdays Under the City", demo.script),
