@@ -74,6 +74,20 @@ def test_out_and_in_again_loses_no_word_and_keeps_every_secret(played):
     assert "We met the widow again." in dict(summaries(players(again)))[10]
 
 
+@pytest.mark.parametrize("reader", [gm, players])
+def test_sent_back_to_its_own_campaign_it_adds_only_what_has_been_edited(played, reader):
+    files = {name: text.replace("\n", "\r\n") for name, text in exported(reader(played)).items()}
+    do(played, "page", name="Coven", text="Fourteen now.")
+    preview = bring(played, files, public=["."])
+    assert (preview.is_readable, preview.batch) == (True, "")
+
+    before = summaries(gm(played)), descriptions(gm(played))
+    assert bring(played, files | {"Places/Gate.md": files["Places/Gate.md"] + "It creaks."}).rows == 1
+    assert summaries(gm(played)) == before[0]
+    [(name, text)] = descriptions(gm(played)).items() - before[1].items()
+    assert (name, text.endswith("It creaks."), "wellworn" in text) == ("Gate", True, False)
+
+
 def test_a_session_has_its_private_title_and_a_summary_that_was_written_later(campaign):
     bring(campaign, VAULT)
     do(campaign, "note", text="Looking back.", summary=True, for_session=2)

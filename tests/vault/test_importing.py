@@ -15,6 +15,7 @@ from campaign.exchange.vault.files import MAX_FILES, MAX_TEXT
 from campaign.models import Campaign
 from campaign.pages import Pages
 from campaign.rules.actor import COMMAND_LINE
+from tests.sheets.builders import workbook
 from tests.vault.samples import VAULT, bring, descriptions, gm, players, summaries, titles, zipped
 
 SEL, WEIR = "People/Madame Sel.md", "Sessions/Session 10 - The Weir.md"
@@ -203,6 +204,35 @@ def test_a_text_too_long_for_one_entry_loses_no_word_and_no_secret(campaign):
     assert summaries(players(campaign)) == [(1, "Open.")]
     bring(campaign, {"S1.md": "Short."})
     assert summaries(gm(campaign)) == [(1, "Short.")]
+
+
+def test_a_session_that_is_still_to_come_is_preparation_until_it_has_been_played(campaign):
+    soon = datetime.date.today() + datetime.timedelta(days=7)
+    files = {"S1.md": "We fled.", "S2 Ambush.md": f"---\ndate: {soon}\n---\nA trap.", "S3.md": "The flood."}
+    bring(campaign, files, public=["."])
+    assert [item.text for item in players(campaign).journal.all()] == ["Session 1 began.", "We fled."]
+    prepared = [(item.filed_under, item.role, item.text) for item in gm(campaign).journal.filed()]
+    assert prepared == [(2, "preparation", "# Ambush\n\nA trap."), (3, "preparation", "The flood.")]
+    assert not bring(campaign, files).batch
+
+    del files["S3.md"]
+    bring(campaign, files | {"S2 Ambush.md": "---\ndate: 2020-01-01\n---\nA trap."})
+    assert summaries(gm(campaign)) == [(1, "We fled."), (2, "# Ambush\n\nA trap.")]
+    assert [item.filed_under for item in gm(campaign).journal.filed()] == [3]
+    assert_it_rebuilds_alike(campaign)
+
+
+@pytest.mark.parametrize("date", ["4723-08-21", "1925-03-14"])
+def test_a_date_that_can_only_be_the_games_is_as_private_as_its_file(campaign, date):
+    bring(campaign, {"S1.md": f"---\ndate: {date}\n---\nWe fled."})
+    [opening] = players(campaign).journal.sessions()
+    assert (opening.play.action.date, opening.play.action.game_date) == (None, None)
+    assert summaries(gm(campaign)) == [(1, f"In the game: {date}\n\nWe fled.")]
+
+
+def test_a_zip_of_notes_may_have_a_workbook_in_it(campaign):
+    files = {"Odo.md": "A monk.", "Loot.xlsx": workbook(Loot=[["Gold"]])}
+    assert bring(campaign, zipped(files, method=zipfile.ZIP_STORED)).pages == 1
 
 
 def saved(change=lambda text: text, rename=lambda name: name):

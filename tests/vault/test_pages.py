@@ -20,6 +20,9 @@ def test_notes_are_previewed_imported_shared_a_folder_at_a_time_and_taken_back(c
     assert "Share the ticked folders" in visit.upload(zipped(VAULT), "Isarn.zip")
     assert "The players can now read 2 of them" in visit.confirm(folders=ticks(visit, "People"))
     assert list(descriptions(players(campaign))) == ["Madame Sel", "Old Mill", "Zoé 🦊"]
+    visit.take_back(visit.page.context["preview"].batch)
+    assert list(descriptions(players(campaign))) == ["Old Mill"]
+    assert "Madame Sel" in descriptions(gm(campaign))
     visit.take_back(batch)
     assert not descriptions(gm(campaign))
 

@@ -127,7 +127,6 @@ class Preview(Struct, kw_only=True):
     count_headings: list[str] = []
     counts: list[list[str]] = []
     batch: str = ""  # once it has been imported
-    can_be_taken_back: bool = True  # which it cannot if it only shared what was there
 
     is_vault: bool = False  # Its rows are files.
     folders: list[Folder] = []

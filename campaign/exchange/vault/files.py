@@ -52,11 +52,10 @@ class Member(NamedTuple):
 def is_a_vault(name: str, data: bytes) -> bool:
     """Or is meant for one, as a Word file is. A workbook is a zip too. A folder comes zipped, as "Name/"."""
     suffix = PurePosixPath(name).suffix.lower()
-    if name.endswith("/") or suffix in (*MARKDOWN, *WORD):
+    if name.endswith("/") or suffix in (".zip", *MARKDOWN, *WORD):
         return True
-    if data.startswith(ZIP):
-        return not (b"xl/workbook." in data or b"opendocument.spreadsheet" in data or suffix.startswith(".xl"))
-    return suffix == ".zip"
+    is_a_workbook = suffix.startswith(".xl") or b"xl/workbook." in data or b"opendocument.spreadsheet" in data
+    return data.startswith(ZIP) and not is_a_workbook
 
 
 def members_of(name: str, data: bytes) -> list[Member]:

@@ -14,9 +14,11 @@ from itertools import count, groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from django.utils import timezone
+
 from campaign.exchange.imports.batches import Import, digest, sheet_of
-from campaign.exchange.imports.importer import File, Importer, Plan
-from campaign.exchange.imports.preview import Choices, Preview
+from campaign.exchange.imports.importer import File, Importer, Plan, Report
+from campaign.exchange.imports.preview import Choices, Folder, Preview
 from campaign.exchange.sheets.importer import SheetImport
 from campaign.exchange.vault.files import is_a_vault
 from campaign.exchange.vault.reading import Document, Vault, read_vault, with_links_to
@@ -26,6 +28,7 @@ from campaign.log.codec import decode_correction
 from campaign.rules import limits
 from campaign.rules.links import linked_in, typed_today
 from campaign.rules.names import fold
+from campaign.rules.prose import counted
 from campaign.rules.refusals import Invalid, Refusal, did_you_mean, quoted
 from campaign.viewer import Viewer
 
@@ -45,6 +48,8 @@ class Mark(NamedTuple):
     def of(cls, each: Document, key: str) -> "Mark":
         about = fold(each.name) if each.session is None else f"/{each.session}{each.within}"
         said = [each.text, each.kind, *each.aliases, each.title]
+        if each.is_preparation:  # Once its session has been played, the same words are new again, as its summary.
+            said.append("preparation")
         digests = (digest(text, key) for text in (about, fold(each.folder), fold(each.path.name), "\n".join(said)))
         return cls._make([*digests, str(int(each.withheld)), f"{each.part:04}"])
 
@@ -60,7 +65,7 @@ class Earlier(NamedTuple):
     retracted: bool
 
 
-@dataclass
+@dataclass(eq=False)
 class Step:
     """What is to become of one document."""
 
@@ -94,15 +99,15 @@ class VaultImport(Importer[Vault]):
     def _plan(self, read: Vault, viewer: Viewer, imports: list[Import], preview: Preview) -> Plan | None:
         memory = Memory(viewer, imports)
         is_ticked = _ticks(read, self.choices, preview)
-        steps = memory.steps(read.documents)
+        exported_here = {item.id for item in viewer.journal.among([*{*read.origins.values()}]) if not item.retracted}
+        documents = [each for each in read.documents if read.origins.get(each.path) not in exported_here]
+        steps = memory.steps(_with_preparation(documents, viewer, preview))
         _tell_namesakes_apart(steps, memory, preview)
-        folders = {each.path: each for each in preview.folders}
         for step in steps:
             step.public = memory.is_public(step, ticked=is_ticked(step.document.folder))
-        for folder, _ in {(each.document.folder, each.document.path) for each in steps if each.was_public}:
-            folders[folder].shared += 1
+        preview.folders = _folders(steps)
         work = Work(viewer, steps, self.report)
-        preview.known_rows = len({each.document.path for each in steps} - {each.document.path for each in work.due})
+        preview.known_rows = len({each.path for each in read.documents} - {each.document.path for each in work.due})
         if not (work.due or work.openings or memory.left_over):
             return None
         return Plan(memory.key, None, partial(work.play, memory.left_over))
@@ -110,6 +115,31 @@ class VaultImport(Importer[Vault]):
 
 def importer_for(file: File) -> type[VaultImport | SheetImport]:
     return VaultImport if is_a_vault(file.name, file.data) else SheetImport
+
+
+def _with_preparation(documents: list[Document], viewer: Viewer, preview: Preview) -> list[Document]:
+    """A session that is dated after today is not begun, which the players would see. Nor is any after it."""
+    today, dated = timezone.localdate(), [(each.session, each.date) for each in documents if each.session and each.date]
+    played = max([viewer.state.session, *(number for number, date in dated if date <= today)])
+    first = min((number for number, _ in dated if number > played), default=None)
+    if first is None:
+        return documents
+    preview.remarks.append(f"Session {first} is dated after today, so it and any later are the GM’s preparation.")
+    return [
+        replace(each, is_preparation=True, withheld=True) if (each.session or 0) >= first else each
+        for each in documents
+    ]
+
+
+def _folders(steps: list[Step]) -> list[Folder]:
+    """A file with several entries counts as its first does."""
+    folders: dict[str, Folder] = {}
+    for step in {each.document.path: each for each in reversed(steps)}.values():
+        folder = folders.setdefault(step.document.folder, Folder(step.document.folder))
+        folder.files += 1
+        folder.withheld += step.document.withheld
+        folder.shared += step.was_public
+    return sorted(folders.values(), key=lambda folder: (folder.path != ".", fold(folder.path)))
 
 
 def _ticks(vault: Vault, choices: Choices, preview: Preview) -> Callable[[str], bool]:
@@ -219,13 +249,13 @@ def _tell_namesakes_apart(steps: list[Step], memory: Memory, preview: Preview) -
 class Work:
     """The entries to write, each at its place in the story."""
 
-    def __init__(self, viewer: Viewer, steps: list[Step], report: Callable[[int, int, str], None]) -> None:
+    def __init__(self, viewer: Viewer, steps: list[Step], report: Report) -> None:
         self.viewer, self.report = viewer, report
         self.begun = {item.session: item for item in viewer.journal.sessions()}
         self.page_names = {fold(each.document.name) for each in steps}
         self.summaries: dict[int, list[Step]] = defaultdict(list)
         for step in sorted(steps, key=lambda each: each.document.within):
-            if step.document.session is not None:
+            if step.document.session is not None and not step.document.is_preparation:
                 self.summaries[step.document.session].append(step)
         self.openings = {number: opening for number in self.summaries if (opening := self._opening(number))}
         self.due = [each for each in steps if (each.is_new and self._has_words(each)) or each.is_shared_now]
@@ -252,20 +282,26 @@ class Work:
         preview.shared = len({each.document.path for each in self.due if each.public})
         touched = (*self.due, *(self.summaries[number][0] for number in self.openings))
         preview.rows = len({each.document.path for each in touched}) or len(left_over)
-        preview.can_be_taken_back = bool(new or self.openings)
+        if not (new or self.openings):  # An import is listed, and taken back, by the lines that it adds to the story.
+            text = f"Notes were imported again, and {counted(preview.shared, 'file')} shared with the players."
+            draft.go_to(None)
+            draft.add({"action": "note", "text": text, "gm_only": True})
 
     def _itinerary(self) -> Iterator[tuple[str | None, int, Step | None]]:
-        """Each entry, with the one that it goes before. With no step, it begins a session. Pages go in today."""
-        new = {id(each) for each in self.due if each.is_new}
-        today = max(self.begun, default=0)
+        """Each entry, with the one that it goes before. With no step, it begins a session.
+
+        Pages and preparation go in today.
+        """
+        new = [each for each in self.due if each.is_new]
+        today, is_due = max(self.begun, default=0), set(new)
         for number in sorted({*self.summaries, today}):
             later = self._stops[bisect_right(self._stops, number) :]
             before = self.begun[later[0]].id if later else None
             if number in self.openings:
                 yield self.begun[number].id if number in self.begun else before, number, None
-            yield from ((before, number, each) for each in self.summaries.get(number, ()) if id(each) in new)
+            yield from ((before, number, each) for each in self.summaries.get(number, ()) if each in is_due)
             if number == today:
-                yield from ((None, number, each) for each in self.due if id(each) in new and each.document.name)
+                yield from ((None, number, each) for each in new if each.document.name or each.document.is_preparation)
 
     def _opening(self, number: int) -> dict[str, Any] | None:
         """The entry that begins it, if it has none, or one that these files gave it and now give otherwise."""
@@ -312,6 +348,9 @@ class Work:
     def _request(self, step: Step, draft: Draft, preview: Preview) -> dict[str, Any]:
         each = step.document
         request = {"id": f"m{''.join(step.mark)}{secrets.token_hex(5)}", "gm_only": not step.public}
+        if each.is_preparation:
+            preparation = {"text": self._summary(each), "preparation": True, "for_session": each.session}
+            return request | {"action": "note"} | preparation
         if each.session is not None:
             return request | {"action": "note", "text": self._summary(each), "summary": True}
         if each.part:

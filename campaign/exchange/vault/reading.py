@@ -1,6 +1,7 @@
 """From a vault's files to the summaries and descriptions that they hold, with an account of what was left out."""
 
 import datetime
+import hashlib
 import re
 import textwrap
 import unicodedata
@@ -12,8 +13,9 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 import yaml
+from django.utils import timezone
 
-from campaign.exchange.imports.preview import Ask, Choices, Folder, Preview
+from campaign.exchange.imports.preview import Ask, Choices, Preview
 from campaign.exchange.imports.text import decode
 from campaign.exchange.sheets.cells import find_order, read_date
 from campaign.exchange.vault.files import Member, members_of
@@ -25,11 +27,14 @@ from campaign.rules.secret_passages import ends_in_a_secret, is_all_secret, with
 
 OWN = "wellworn"
 """In the front matter of our own export: the name that a file's name stands for."""
+ORIGIN = "wellworn-origin"
+"""There too: a digest of the file as it was exported, and the id of an entry by which its campaign knows it."""
 SECRET_FOLDERS = ("private", "secret", "secrets", "gm", "dm")
 """Inside a vault, the likes of "GM notes" count too. The whole vault may well be called that."""
 MAX_SECTIONS = 10_000
 LONGEST_FRONT_MATTER = 20_000
 LONGEST_PART = limits.TEXT - 500
+EARLIEST_YEAR_OF_PLAY = 1970
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 _NUMBER = r"(?P<number>\d{1,5})(?P<part>\.\d{1,2}|[a-d])?(?![^\W_])"
@@ -72,6 +77,8 @@ class Document:
     game_date: str = ""
     part: int = 0
     """Above 0 for what did not fit in one entry."""
+    is_preparation: bool = False
+    """Its session has not been played yet."""
 
     @property
     def folder(self) -> str:
@@ -82,6 +89,8 @@ class Vault(NamedTuple):
     name: str
     """Of its one top folder, which the paths leave out."""
     documents: list[Document]
+    origins: dict[PurePosixPath, str]
+    """Each file that is just as it was exported, and an entry of the campaign that it came from."""
 
 
 class Heading(NamedTuple):
@@ -114,13 +123,13 @@ def read_vault(name: str, data: bytes, choices: Choices, preview: Preview) -> Va
             preview.left_out.append(f"The file {_named(file.path)}: it is empty.")
         documents += (part for each in found for part in _in_parts(each, preview))
         _check_sections(len(documents))
-    folders: dict[str, Folder] = {}
-    for each in {each.path: each for each in reversed(documents)}.values():
-        folder = folders.setdefault(each.folder, Folder(each.folder))
-        folder.files += 1
-        folder.withheld += each.withheld
-    preview.folders = sorted(folders.values(), key=lambda folder: (folder.path != ".", fold(folder.path)))
-    return Vault(top, documents)
+    return Vault(top, documents, {file.path: file.origin for file in files if file.origin})
+
+
+def file_digest(text: str) -> str:
+    """The same however the file's lines end, and with or without the line that holds this."""
+    words = re.sub(rf"^{ORIGIN}:.*", "", unicodedata.normalize("NFC", text), count=1, flags=re.MULTILINE).split()
+    return hashlib.blake2b(" ".join(words).encode(), digest_size=6).hexdigest()
 
 
 def _check_sections(count: int) -> None:
@@ -168,8 +177,11 @@ class File:
         self.properties: dict[str, list[str]] = {}
         self.unused: dict[str, str] = {}
         """The front matter that has no field of its own, as it was typed."""
-        if found := _FRONT_MATTER.match(text):
-            text = text[found.end() :] if self._read_front_matter(found[1].replace("\xa0", " ")) else text
+        self.origin = ""
+        if (found := _FRONT_MATTER.match(text)) and self._read_front_matter(found[1].replace("\xa0", " ")):
+            digest, _, origin = self._value(ORIGIN).partition(" ")
+            self.origin = origin if origin and digest == file_digest(text) else ""
+            text = text[found.end() :]
         if "data:image/" in text:
             text = _EMBEDDED_PICTURE.sub("", text)
             preview.left_out.append(f"The pictures in {_named(path)}.")
@@ -229,7 +241,7 @@ class File:
             self.properties[name] = [each for each in words if each not in ("", "~", "null")]
             self.unused[name] = source[key.start_mark.index : value.end_mark.index].rstrip() if value.value else ""
         if OWN in self.properties:
-            self._used(OWN, "previous", "next")
+            self._used(OWN, ORIGIN, "previous", "next")
         return True
 
     def _value(self, key: str) -> str:
@@ -298,6 +310,9 @@ class File:
             with suppress(Unreadable, Ask):
                 day, title = _day(in_title[1], date_order), _trimmed(title.replace(in_title[0], ""))
         game_date = self._value("game_date")[: limits.NAME] if heading is self.heading else ""
+        # The players are told the day that a session was played, so a date in the game must not pass for that.
+        if day and not EARLIEST_YEAR_OF_PLAY <= day.year <= timezone.localdate().year + 1:
+            day, game_date = None, game_date or day.isoformat()
         if heading is self.heading:
             self._used("game_date", "type")
             text = self._with_properties(text)

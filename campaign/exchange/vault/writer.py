@@ -16,7 +16,7 @@ import yaml
 from campaign.exchange.exports.markdown import plain
 from campaign.exchange.recaps import Recap
 from campaign.exchange.sheets.vocabulary import hints_for
-from campaign.exchange.vault.reading import OWN, secret
+from campaign.exchange.vault.reading import ORIGIN, OWN, file_digest, secret
 from campaign.items import JournalItem
 from campaign.pages import Listed, Pages
 from campaign.rules.actor import ONLOOKER
@@ -24,6 +24,7 @@ from campaign.rules.names import fold, kind_of
 from campaign.rules.prose import in_words, yes_or_no
 from campaign.rules.secret_passages import closed, without_secrets
 from campaign.rules.text import MASKS, Link, Reading
+from campaign.search import Filters
 from campaign.viewer import Viewer
 
 FOLDERS = {"character": "Characters", "place": "Places"}
@@ -43,12 +44,18 @@ class Block(NamedTuple):
 
 
 def write_vault(viewer: Viewer, out: IO[bytes], copy: str = "") -> None:
-    writer = Writer(viewer)
+    first = viewer.journal.page(Filters(standing=True), newest_first=False, size=1).lines
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as package:
-        for path, properties, blocks in writer.files(copy):
-            said = {key: value for key, value in properties.items() if value not in (None, [])}
-            front_matter = yaml.safe_dump(said, allow_unicode=True, sort_keys=False, width=10_000)
-            package.writestr(f"{path}.md", f"---\n{front_matter}---\n\n{_joined(blocks)}".rstrip() + "\n")
+        for path, properties, blocks in Writer(viewer).files(copy):
+            front_matter = _yaml({key: value for key, value in properties.items() if value not in (None, [])})
+            rest = f"---\n\n{_joined(blocks)}".rstrip() + "\n"
+            digest = file_digest(f"---\n{front_matter}{rest}")
+            origin = _yaml({ORIGIN: f"{digest} {first[0].id}"}) if first else ""
+            package.writestr(f"{path}.md", f"---\n{front_matter}{origin}{rest}")
+
+
+def _yaml(properties: dict[str, Any]) -> str:
+    return yaml.safe_dump(properties, allow_unicode=True, sort_keys=False, width=10_000)
 
 
 def _joined(blocks: Iterable[Block]) -> str:

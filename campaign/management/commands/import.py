@@ -181,7 +181,7 @@ def outcome(preview: Preview) -> Iterator[str]:
     yield from (f"Disputed: {entry} {why}" for entry, why in preview.disputed.rows)
     if preview.counts:
         yield from _table([preview.count_headings, *preview.counts])
-    if preview.batch and preview.can_be_taken_back:
+    if preview.batch:
         yield f"To take it back, record: {json.dumps({'action': 'retract', 'batch': preview.batch})}"
 
 
