@@ -107,3 +107,19 @@ def test_a_seat_is_taken_over_in_the_sewers_too(db):
     assert gm.open(f"characters/{player.characters[0]}/").text("h1") == "Thief"
     record_together(campaign, gm.member.actor, [{"action": "setup", "dice": [1, 2, 3]}])
     assert "Dead: Troll" in gm.open().text()
+
+
+def test_a_new_character_starts_with_a_party_that_stands_together(isarn, gm):
+    isarn.do("character", name="Spy", at="Quarry Gate", npc=True)
+    isarn.trip(gm_only=True)
+    gm.open("act/character/").press("Record", name="Cosme")
+    Visitor(isarn.seat()).open().follow("Pick a free one").press("Make this character", name="Dorian")
+    assert [isarn.character(name)["at"] for name in ("Cosme", "Dorian")] == ["Haven", "Haven"]
+    isarn.trip(who="Cosme")
+    assert gm.open("act/character/").value("at") == [""]
+
+
+def test_a_new_character_joins_a_party_that_is_lost_together(isarn, gm):
+    isarn.trip(total=1)
+    gm.open("act/character/").press("Record", name="Cosme")
+    assert isarn.character("Cosme")["lost"]

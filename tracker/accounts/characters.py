@@ -62,9 +62,11 @@ def choose_character(request: CampaignRequest) -> HttpResponse:
 
 
 def _make_character(request: CampaignRequest, name: str) -> None:
+    at = form_for(request.viewer, "character").so_far().get("at")
+    joining = {"action": "character", "name": name} | ({"at": at} if at else {})
     # Together, or a page that is drawn for the entry shows the seat still empty, and is not drawn again.
     with unit_of_work(request.campaign):
-        record(request.campaign, replace(request.actor, joining=True), {"action": "character", "name": name})
+        record(request.campaign, replace(request.actor, joining=True), joining)
         give_character(request.member, find_character(request.campaign, name))
 
 

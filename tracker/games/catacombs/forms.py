@@ -20,7 +20,7 @@ from campaign.rules.fields import Field
 from campaign.rules.names import Kind, kind_of, mint
 from campaign.rules.refusals import Refusal, quoted
 from campaign.search import Filters
-from tracker.games.catacombs.whereabouts import deciding_state
+from tracker.games.catacombs.whereabouts import deciding_state, joining, position_of
 from tracker.play.action_form import ActionForm, Request
 from tracker.play.inputs import Flag, Number, OneOf, SomeOf, Subject, is_yes, written
 
@@ -259,7 +259,6 @@ class CharacterForm(DescribingForm):
             label="Played by the GM, such as a hired guide", help_text=self.fields["npc"].help_text
         )
         self._offer_other_skills()
-        self._offer_company()
         if not self.viewer.is_gm:
             own = (who for who in self.state.characters if who in self.viewer.actor.characters)
             self.initial.setdefault("name", next(own, None))
@@ -271,6 +270,9 @@ class CharacterForm(DescribingForm):
             self.start_from(details | {"trained": trained})
             self.fields["at"].label = "Put them at"
             self.fields["at"].help_text = "Leave it blank and they stay where they are."
+        elif self.additions and not self.is_bound and not self.initial.keys() & {"at", "joins"}:
+            self._start_with_the_party()
+        self._offer_company()
 
     def as_request(self) -> Request:
         emptied = [name for name in DETAILS if name in self.was and self.cleaned_data[name] is None]
@@ -291,6 +293,14 @@ class CharacterForm(DescribingForm):
         return {
             f"bonus_{n}": skill for n, skill in enumerate(self.state.house.skill_values) if skill not in SKILL_NAMES
         }
+
+    def _start_with_the_party(self) -> None:
+        """Where the players know it to be, if it stands together. Only the GM can add to those who are at no place."""
+        table = deciding_state(self.viewer)
+        party = [who for who in table.in_play() if not table.characters[who].npc]
+        if len({position_of(table, who) for who in party}) == 1:
+            start = joining(table, party[0])
+            self.initial.update(start if self.viewer.is_gm or "at" in start else {})
 
     def _offer_company(self) -> None:
         """Those who are at no place that could be chosen."""

@@ -26,7 +26,16 @@ from tracker.games.catacombs.maps.forms import PinForm, ScaleForm
 from tracker.games.catacombs.trip_form import TripForm
 from tracker.games.catacombs.views import page_of, searched_for
 from tracker.games.catacombs.wear import count_of, matching, nearest_to_done, progress
-from tracker.games.catacombs.whereabouts import Token, deciding_state, groups_of, lost_groups_of, race_of, tokens_of
+from tracker.games.catacombs.whereabouts import (
+    Token,
+    deciding_state,
+    groups_of,
+    joining,
+    lost_groups_of,
+    position_of,
+    race_of,
+    tokens_of,
+)
 from tracker.games.seam import (
     BarStyle,
     Context,
@@ -106,19 +115,9 @@ def legacy(viewer: Viewer, who: str) -> Legacy:
 
 def _start(table: Catacombs, who: str, others: list[Token]) -> dict[str, str]:
     """With whoever was with the one whom they follow, or else with the largest group."""
-
-    def position(each: str) -> object:
-        traveller = table.characters[each]
-        return traveller.at, traveller.came_up_by, traveller.lost and (traveller.lost.goal, traveller.lost.party)
-
-    companions = [group.who[0] for group in groups_of(table, others)]
-    companions += [group.who[0] for group in lost_groups_of(table, others)]
-    if (companion := min(companions, key=lambda each: position(each) != position(who), default=None)) is None:
-        return {}
-    traveller = table.characters[companion]
-    if traveller.lost or traveller.came_up_by:
-        return {"joins": companion}
-    return {"at": traveller.at} if traveller.at else {}
+    groups = [*groups_of(table, others), *lost_groups_of(table, others)]
+    near = next((group for group in groups if position_of(table, group.who[0]) == position_of(table, who)), None)
+    return joining(table, (near or groups[0]).who[0]) if groups else {}
 
 
 def _secret_ends(state: Catacombs) -> Iterator[tuple[str, End]]:

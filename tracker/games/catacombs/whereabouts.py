@@ -1,7 +1,7 @@
 """Who is where, and who is Lost."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from campaign.rules.catacombs.chases import race
@@ -140,6 +140,20 @@ def lost_groups_of(state: Catacombs, tokens: Iterable[Token]) -> list[LostGroup]
         )
         for party in parties.values()
     ]
+
+
+def position_of(state: Catacombs, who: str) -> Hashable:
+    """The same for those who are together."""
+    traveller = state.characters[who]
+    return traveller.at, traveller.came_up_by, traveller.lost and (traveller.lost.goal, traveller.lost.party)
+
+
+def joining(state: Catacombs, companion: str) -> dict[str, str]:
+    """The fields of `character` that put a newcomer with that one."""
+    traveller = state.characters[companion]
+    if traveller.lost or traveller.came_up_by:
+        return {"joins": companion}
+    return {"at": traveller.at} if traveller.at in state.places and traveller.at else {}
 
 
 def ordeal_of(state: Catacombs, group: LostGroup) -> tuple[Gravity, str]:
