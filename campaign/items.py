@@ -141,8 +141,8 @@ class Version:
     def open_text(self) -> str:
         """The same without its secret passages, for a screen that others may see."""
         told = self.told.reworded(lambda text: text and (without_secrets(text) or "…"))
-        # A sentence may also quote another entry, as one that closes a thread does.
-        return without_secrets(self._viewer.game.rule_for(self.play.action).narrate(told, self.namer))
+        namer = Namer(self.name, lambda thread: self._viewer.now.gist(thread, with_secrets=False))
+        return self._viewer.game.rule_for(self.play.action).narrate(told, namer)
 
     @property
     def bare_text(self) -> str:

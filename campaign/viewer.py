@@ -225,10 +225,11 @@ class Viewer:
         own = {*self.lines.filter(uid__in=self.states.gm.threads, gm_only=True).values_list("uid", flat=True)}
         return [entry for entry in self.states.gm.threads if entry in own]
 
-    def gist(self, entry: str) -> str:
+    def gist(self, entry: str, *, with_secrets: bool = True) -> str:
         """The first words of a thread, open or closed. Blank for one that this person knows nothing of."""
         known = entry in self.state.threads or entry in self.state.closed
-        return "".join(thread.gist(self.state) for thread in self._threads([entry] if known else []))
+        threads = self._threads([entry] if known else [])
+        return "".join(each._replace(privy=each.privy and with_secrets).gist(self.state) for each in threads)
 
     def report(self) -> dict[str, Any]:
         state = self.state

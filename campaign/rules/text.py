@@ -319,7 +319,8 @@ def _callouts(state: StateCore) -> None:
     for token in state.tokens:
         is_first = token.type == "inline" and len(tokens) > 1 and tokens[-2].type == "blockquote_open"
         if is_first and tokens[-1].type == "paragraph_open" and (found := _CALLOUT.match(token.content)):
-            quote, kind = tokens[-2], found[1].lower()
+            # Whatever begins with "secret" is kept from the players.
+            quote, kind = tokens[-2], "secret" if found[1].lower().startswith("secret") else found[1].lower()
             quote.meta["kind"], quote.attrs["class"] = kind, f"callout callout-{_TONES.get(kind)}"
             title = f"Secret: {found[2]}" if kind == "secret" and found[2] else found[2] or kind.capitalize()
             tokens[-1:-1] = [

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.play.isarn import PARTY
+from tests.play.visitor import words
 
 IN_PLACE = {"HX-Request": "true", "HX-Target": "outcome"}
 
@@ -193,3 +194,34 @@ def test_a_result_keeps_its_secret_passages_folded(isarn, gm, entry, words, secr
     shown = gm.open(did="told").text("#outcome .stack > p")
     assert ("trap" in shown, shown.endswith(words.strip() or "…")) == (False, True)
     assert "A trap." in gm.text("#outcome details:not([open])")
+
+
+def in_the_open(visitor, entry, **query):
+    sheet = visitor.open(did=entry.id, **query).page.select_one("#outcome")
+    for folded in sheet.select("details:not([open])"):
+        folded.extract()
+    return words(sheet)
+
+
+def test_the_result_of_a_gm_only_entry_is_folded(isarn, gm):
+    held = isarn.trip(gm_only=True)
+    assert in_the_open(gm, held) == "Recorded. Undo Reveal Something happens Dismiss"
+    assert "Sanctum" in gm.open(did=held.id).text("#outcome")
+    assert in_the_open(gm, isarn.do("undo", entry=held.id), **{"as": "undo", "of": held.id}) == "Taken back. Dismiss"
+
+
+def test_what_a_public_trip_does_behind_the_screen_is_folded(isarn, gm):
+    isarn.do("clock", at="1 Arodus 4723 20:00")
+    isarn.do("deadline", name="The raid", at="20:10", gm_only=True)
+    isarn.do("deadline", name="The bell %%of doom%%", at="20:10")
+    isarn.do("house_rules", encounters=[{"route": "public", "chance": 100, "list": ["Ghouls"]}])
+    isarn.do("note", text="> [!secrets]\n> [[Sanctum]] is mined.")
+    trip, secrets = isarn.trip(), ("raid", "doom", "Ghouls", "mined")
+    assert all(each in gm.open(did=trip.id).text("#outcome") for each in secrets)
+    assert [each for each in (*secrets, "Beat DC") if each in in_the_open(gm, trip)] == ["Beat DC"]
+
+
+def test_a_callout_in_a_thread_is_folded_when_that_is_closed(isarn, gm):
+    closed = isarn.do("close", entry=isarn.do("note", text="Who told?\n> [!secret] Nan did", thread=True).id)
+    assert in_the_open(gm, closed) == "A thread was closed: Who told? Undo Dismiss"
+    assert "Nan did" in gm.open(did=closed.id).text("#outcome")

@@ -14,11 +14,12 @@ from django.templatetags.static import static
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import mark_safe
 
+from campaign.rules.secret_passages import without_secrets
 from tracker.games.seam import pages_for
 from tracker.play.action_form import new_entry_id
 from tracker.play.recording import Outcome, outcome_of
 from tracker.play.rights import may_record
-from tracker.web.design import address_of
+from tracker.web.design import address_of, secret_badge
 
 register = template.Library()
 
@@ -27,6 +28,8 @@ RECORDING = (
     "{2}{3}</form>"
 )
 HIDDEN = '<input type="hidden" name="{}" value="{}">'
+FOLDED = '<details class="folded"><summary>{}</summary><div class="stack tight">{}</div></details>'
+GM_ONLY = "(GM-only)"
 GAME_ASSETS = {
     "css/{}.css": '<link rel="stylesheet" href="{}">',
     "js/{}.js": '<script src="{}" type="module"></script>',
@@ -77,6 +80,14 @@ def recording(context: Context, content: str, action: str, /, **fields: Any) -> 
 def last_outcome(context: Context) -> Outcome | None:
     query = context["request"].GET
     return outcome_of(context["request"].viewer, query) if "did" in query else None
+
+
+@register.simple_block_tag(takes_context=True)
+def folded(context: Context, content: str, is_secret: object = False, words: str = "") -> str:
+    """Players look at the GM's laptop, so what is secret, or has `words` that are, waits there for a tap."""
+    if context["viewer"].is_gm and (is_secret or GM_ONLY in words or without_secrets(words) != words):
+        return format_html(FOLDED, secret_badge(), content)
+    return content
 
 
 @register.simple_tag(takes_context=True)
