@@ -1,5 +1,7 @@
 // Recording: forms that follow what is typed, and the sheet that tells the result.
 
+import { shelf } from "./shelf.js";
+
 const REFRESH_DELAY = 120;
 const UNSENT = ["csrfmiddlewaretoken", "entry_id", "note", "overrule", "shown", "seen"];
 let edits = 0;
@@ -67,6 +69,14 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
 });
 document.addEventListener("live:updated", () => useLocalDate(document));
 useLocalDate(document);
+
+// The banner of an occasion is shown once on each device, though the Table has it for a few entries.
+const heralded = shelf("heralded:");
+const herald = () => document.querySelector("#herald > *");
+const noteHerald = () => herald() && heralded.put({ id: location.pathname, banner: herald().id });
+if (heralded.all().some(({ banner }) => banner === herald()?.id)) herald().getAnimations().forEach((each) => each.finish());
+document.addEventListener("live:updated", noteHerald);
+noteHerald();
 
 // On a touch screen the keyboard would cover the very choices that it is there to find.
 if (matchMedia("(pointer: fine)").matches) document.querySelector("[data-keyboard-focus]")?.focus();

@@ -1,7 +1,9 @@
 """An evening in the catacombs, with every tap counted."""
 
 from contextlib import contextmanager
+from datetime import timedelta
 
+from django.utils import timezone
 from playwright.sync_api import expect
 
 from tests.play.isarn import PARTY, Isarn
@@ -204,3 +206,43 @@ def test_the_entrances_on_offer_follow_the_place_and_the_navigator(live_url, ope
     page.get_by_label("Entrance", exact=True).select_option(label="The Drain (Unusual)")
     expect(page.locator(".journey")).to_have_text("Sanctum to Quarry Gate, in by The Drain")
     assert_sound(page)
+
+
+def test_next_week_takes_one_tap(live_url, open_page, monkeypatch):
+    with monkeypatch.context() as clock:
+        clock.setattr(timezone, "now", lambda then=timezone.now() - timedelta(days=7): then)  # noqa: B008
+        isarn = Isarn()
+        isarn.trip()
+    page = sit_down(open_page, live_url, isarn.gm, viewport=PHONE)
+    expect(page.get_by_role("button", name="Start session 2")).to_be_in_viewport()
+    with within_taps(page, 1):
+        press(page, "Start session 2")
+        expect(page.locator("h1")).to_have_text("Session 2")
+
+
+def test_on_a_phone_the_dc_the_groups_and_the_result_can_all_be_read(live_url, open_page):
+    isarn = Isarn()
+    isarn.do("clock", at="1 Arodus 4723 20:00")
+    for name in ("The lime barge sails down the river", "The watch searches the Almshouse"):
+        isarn.do("deadline", name=name, at="05:00")
+    isarn.do("counter", who="Brune", name="Lamp oil", lasts="1 h")
+    isarn.do("character", name="Cosme")
+    isarn.trip()
+    page = sit_down(open_page, live_url, isarn.gm, viewport={"width": 360, "height": 560})
+    word = """heading => {
+      const range = document.createRange();
+      range.setStart(heading.firstChild, 0), range.setEnd(heading.firstChild, "Nowhere".length);
+      return range.getClientRects().length;
+    }"""
+    assert page.get_by_role("heading", name="Nowhere yet").evaluate(word) == 1
+
+    follow(page, "Sanctum to Haven")
+    expect(page.get_by_label("Total")).to_be_in_viewport()
+    expect(page.locator("#forecast .facts")).to_be_in_viewport(ratio=1)
+    page.get_by_label("Total").fill("30")
+    page.get_by_label("GM-only").check()
+    press(page, "Record")
+    told(page, "Recorded.")
+    page.evaluate("document.dispatchEvent(new CustomEvent('toast', { detail: { value: 'Taken back.' } }))")
+    toast, sheet = (page.locator(each).bounding_box() for each in ("#toasts .toast", "#outcome .sheet"))
+    assert toast["y"] + toast["height"] <= sheet["y"]

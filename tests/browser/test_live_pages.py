@@ -51,6 +51,10 @@ def test_the_banner_of_an_occasion_moves_nothing_and_withdraws(campaign, visit):
     expect(page.locator(".occasion")).to_be_hidden()
     record(campaign, COMMAND_LINE, {"action": "retire", "who": "Brune", "how": "died"})
     expect(page.locator(".occasion", has_text="Brune died.")).to_be_visible()
+    page.reload()
+    assert (
+        page.locator(".occasion", has_text="Brune died.").evaluate("it => getComputedStyle(it).visibility") == "hidden"
+    )
 
 
 def note(campaign, text, **fields):

@@ -32,6 +32,7 @@ def dashboard_context(viewer: Viewer, query: Query | None = None, *, read_only: 
     game, read_only = viewer.game.key, read_only or viewer.is_past
     pages = pages_for(game)
     latest = viewer.journal.latest(LATEST)
+    occasion_entry, occasion = _occasion(viewer, latest)
     context = NO_PROMPTS | {
         "viewer": viewer,
         "actor": viewer.actor,
@@ -39,7 +40,8 @@ def dashboard_context(viewer: Viewer, query: Query | None = None, *, read_only: 
         "can": offers(viewer, read_only=read_only),
         "latest": latest,
         "is_the_table": True,
-        "occasion": _occasion(viewer, latest),
+        "occasion": occasion,
+        "occasion_entry": occasion_entry,
         "game_dashboard": template_for(game, "dashboard"),
     }
     if viewer.is_gm and not read_only:
@@ -53,12 +55,12 @@ def dashboard_context(viewer: Viewer, query: Query | None = None, *, read_only: 
     return context | pages.dashboard(viewer, query or {})
 
 
-def _occasion(viewer: Viewer, latest: Sequence[JournalItem]) -> Occasion | None:
-    """It stays in sight for a few entries, so that someone who was looking elsewhere does not miss it."""
-    if viewer.is_past or _is_idle(latest):
-        return None
-    lately = (item for item in latest[:OCCASION_LASTS] if not item.gm_only and item.session == viewer.state.session)
-    return next(filter(None, (occasion_of(item, viewer) for item in lately)), None)
+def _occasion(viewer: Viewer, latest: Sequence[JournalItem]) -> tuple[str, Occasion | None]:
+    """With its entry's id. It lasts a few entries, so that someone who was looking elsewhere does not miss it."""
+    for item in () if viewer.is_past or _is_idle(latest) else latest[:OCCASION_LASTS]:
+        if not item.gm_only and item.session == viewer.state.session and (occasion := occasion_of(item, viewer)):
+            return item.id, occasion
+    return "", None
 
 
 def _is_idle(latest: Sequence[JournalItem]) -> bool:
