@@ -32,10 +32,6 @@ S = TypeVar("S", bound=State)
 Result = dict[str, Any]
 
 
-def _no_arithmetic(play: Play[Any], namer: Namer) -> list[tuple[str, str]]:
-    return []
-
-
 def rulings_of(state: State) -> dict[str, dict[str, Any]]:
     return {"rulings": as_plain(state.rulings)} if state.rulings else {}
 
@@ -58,7 +54,7 @@ class Rule(Generic[A]):
     for_retired: bool = False
     sets_clock: bool = False
     """Whether it puts the game's time at a new moment, which may be an earlier one."""
-    arithmetic: Callable[[Play[A], Namer], list[tuple[str, str]]] = _no_arithmetic
+    arithmetic: Callable[[Play[A], Namer], list[tuple[str, str]]] = lambda play, namer: []
     result_as_told: Callable[[Play[A], Namer], Result] = lambda play, namer: play.result
     """Its result, less whatever would give away something that this namer withholds."""
     decisive: tuple[str, ...] = ()
@@ -126,26 +122,18 @@ class Game(Generic[S]):
 
 
 @cache
-def _registry() -> dict[str, Game[Any]]:
+def games_by_key() -> dict[str, Game[Any]]:
+    """Each package in this folder is a game, and names itself `GAME` in its module `game`."""
     packages = (module.name for module in pkgutil.iter_modules(campaign.rules.__path__) if module.ispkg)
     games = (importlib.import_module(f"campaign.rules.{package}.game").GAME for package in packages)
     return {game.key: game for game in games}
 
 
 def all_games() -> list[Game[Any]]:
-    return list(_registry().values())
+    return list(games_by_key().values())
 
 
 def get_game(key: str) -> Game[Any]:
-    if key not in _registry():
-        raise Invalid(f"There is no game {quoted(key)}. Wellworn knows {listed(_registry())}.", "game")
-    return _registry()[key]
-
-
-def register(game: Game[Any]) -> None:
-    """Add a game that lives outside this folder."""
-    _registry()[game.key] = game
-
-
-def unregister(game: Game[Any]) -> None:
-    del _registry()[game.key]
+    if key not in games_by_key():
+        raise Invalid(f"There is no game {quoted(key)}. Wellworn knows {listed(games_by_key())}.", "game")
+    return games_by_key()[key]

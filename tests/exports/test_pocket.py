@@ -2,7 +2,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from campaign.campaigns import create_campaign
-from campaign.rules import game
+from campaign.rules.game import games_by_key
 from tests.accounts.seats import client_for, make_gm, make_player
 from tests.archive.stories import CANARY, bring_in, catacombs, do, sewers
 from tests.third_game.game import GAME as CANDLES
@@ -79,15 +79,12 @@ def test_in_the_sewers_it_has_the_cards_the_turn_and_the_board(db):
     assert "Sewage Exhaust" in BeautifulSoup(page.text, "html.parser").select_one(".picture").text
 
 
-def test_a_game_with_no_pages_of_its_own_has_one_too(db):
-    game.register(CANDLES)
-    try:
-        campaign = create_campaign("Vigil", "candles")
-        do(campaign, "character", name="Ada")
-        do(campaign, "light", who="Ada", candles=2)
-        assert panels(pocket(make_player(campaign))) == {"Ada": ["Lit | 2"]}
-    finally:
-        game.unregister(CANDLES)
+def test_a_game_with_no_pages_of_its_own_has_one_too(db, monkeypatch):
+    monkeypatch.setitem(games_by_key(), CANDLES.key, CANDLES)
+    campaign = create_campaign("Vigil", "candles")
+    do(campaign, "character", name="Ada")
+    do(campaign, "light", who="Ada", candles=2)
+    assert panels(pocket(make_player(campaign))) == {"Ada": ["Lit | 2"]}
 
 
 @pytest.mark.parametrize("game", ["catacombs", "sewers"])

@@ -2,7 +2,7 @@ import dataclasses
 
 import pytest
 
-from campaign.rules.game import get_game, register, unregister
+from campaign.rules.game import games_by_key, get_game
 from campaign.rules.recaps import Recapping
 from tests.history.stories import Story
 from tracker.web.charts import Chart, Mark, Point
@@ -59,11 +59,10 @@ def test_a_count_is_a_staircase_whose_scale_takes_in_its_threshold():
 
 
 @pytest.fixture
-def bare(db):
+def bare(db, monkeypatch):
     game = dataclasses.replace(get_game("sewers"), key="bare", recap=Recapping())
-    register(game)
-    yield Story("bare")
-    unregister(game)
+    monkeypatch.setitem(games_by_key(), game.key, game)
+    return Story("bare")
 
 
 def test_a_game_with_no_recap_or_charts_still_has_every_page(bare):

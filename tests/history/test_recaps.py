@@ -72,6 +72,20 @@ def test_a_recap_of_the_sewers_tells_climbs_flushes_and_stench(sewers):
     assert sections(sewers, 2)["Stench"] == ["Troll washed and ended clean."]
 
 
+def test_a_recap_of_the_sewers_tells_merged_characters_as_one(sewers):
+    sewers.do("session", number=9)
+    sewers.do("flush", objects=["Lamp", "Rope"])
+    for name, loot in (("Monk", "Lamp"), ("Monck", "Rope")):
+        sewers.do("character", name=name)
+        sewers.do("forced", who=name, to="Cesspool")
+        sewers.do("enemy", who=name, name="Rat", kind="animal", outcome="won")
+        sewers.do("take", who=name, at="Sewage Exhaust", objects=loot)
+    sewers.do("merge", name="Monck", into="Monk")
+    assert sections(sewers, 9)["Climbs"] == ["Monk was forced to Cesspool twice."]
+    assert "Monk took Lamp and Rope." in sections(sewers, 9)["The pile"]
+    assert "Monk beat Rat ×2." in moments(sewers, 9)
+
+
 def test_the_campaign_is_recapped_from_before_its_first_session(story):
     assert [recap.number for recap in recaps(story.viewer())] == [0, 1, 2, 3, 4, 5]
     assert moments(story, 0) == ["Amiel and Brune joined the story."]

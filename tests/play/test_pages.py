@@ -3,17 +3,16 @@ from dataclasses import replace
 import pytest
 
 from campaign.campaigns import create_campaign
-from campaign.rules.game import get_game, register, unregister
+from campaign.rules.game import games_by_key, get_game
 from tests.accounts.seats import make_gm
 from tests.play.visitor import Visitor
 
 
 @pytest.fixture
-def plain_game():
+def plain_game(monkeypatch):
     game = replace(get_game("catacombs"), key="plain")
-    register(game)
-    yield game
-    unregister(game)
+    monkeypatch.setitem(games_by_key(), game.key, game)
+    return game
 
 
 def test_a_character_s_page_has_their_details_paths_and_entrances(isarn, gm):

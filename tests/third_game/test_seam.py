@@ -9,7 +9,7 @@ from django.urls import reverse
 from campaign.campaigns import find_campaign
 from campaign.log.story import replay
 from campaign.projections.verify import verify
-from campaign.rules import game
+from campaign.rules.game import games_by_key
 from campaign.viewer import Viewer
 from tests.accounts.seats import client_for, make_gm, make_player
 from tests.support.stories import Story, request
@@ -17,15 +17,14 @@ from tests.third_game.game import GAME
 
 
 @pytest.fixture
-def story(db):
-    game.register(GAME)
+def story(db, monkeypatch):
+    monkeypatch.setitem(games_by_key(), GAME.key, GAME)
     story = Story("candles", "Vigil")
     story.do("character", name="Ada")
     story.do("session")
     story.do("light", id="first", who="Ada")
     story.do("light", id="second", who="ada", candles=2)
-    yield story
-    game.unregister(GAME)
+    return story
 
 
 def test_it_records_objects_replays_and_corrects(story):

@@ -1,7 +1,6 @@
 """Getting about: ordinary moves, climbs, and being forced in or out."""
 
-from dataclasses import dataclass
-from typing import Annotated, Any, Generic, Protocol, TypeVar
+from typing import Annotated, Any, NamedTuple
 
 from msgspec import structs
 
@@ -19,25 +18,10 @@ from campaign.rules.sewers.state import Arrival, Sewers
 from campaign.rules.sewers.tables import Space
 
 
-class AtASpace(Protocol):
-    """An action that is done at a space, to which its character may move first."""
-
-    @property
-    def who(self) -> str: ...
-    @property
-    def at(self) -> str | None: ...
-    @property
-    def board(self) -> tables.Board | None: ...
-
-
-A = TypeVar("A", bound=AtASpace)
-
-
-@dataclass(frozen=True, slots=True)
-class Footing(Generic[A]):
+class Footing(NamedTuple):
     """Where a character stands for an action, once any move that comes first has been made."""
 
-    action: A
+    action: Any
     at: Space | None
     arrival: Arrival
     moves: tuple[Event, ...] = ()
@@ -52,13 +36,13 @@ class Footing(Generic[A]):
         return self.at
 
 
-def footing(scene: Scene[Sewers], action: A) -> Footing[A]:
+def footing(scene: Scene[Sewers], action: Any) -> Footing:
+    """For an action with `who`, and the `at` and `board` of a space to which they may move first."""
     character = scene.state.characters[action.who]
-    struct: Any = action  # A protocol cannot say that it is a struct too.
     if action.at is None:
-        return Footing(structs.replace(struct, board=None), character.at, character.arrival)
+        return Footing(structs.replace(action, board=None), character.at, character.arrival)
     space = space_called(scene.state, action.at, action.board, "at")
-    filled = structs.replace(struct, at=space.name, board=space.board)
+    filled = structs.replace(action, at=space.name, board=space.board)
     if space == character.at:
         return Footing(filled, space, character.arrival)
     return Footing(filled, space, "move", (_ordinary_move(scene, action.who, space),))
@@ -145,9 +129,12 @@ def _straight_across(here: Space, preface: str, advice: str, field: str) -> Spac
             raise Invalid(f"{preface}Both {both} lie under {here.name}. {advice}", field)
 
 
+def climbed(play: Play[Climb]) -> str:
+    return "climbed down" if play.result["board"] == "sewer" else "climbed up"
+
+
 def tell_climb(play: Play[Climb], namer: Namer) -> str:
-    way = "down" if play.result["board"] == "sewer" else "up"
-    return f"{did_there(play, namer, f'climbed {way}', 'from')}. Encounter {play.result['at']}."
+    return f"{did_there(play, namer, climbed(play), 'from')}. Encounter {play.result['at']}."
 
 
 def space_dispute(was: Result, now: Result) -> str:

@@ -9,7 +9,7 @@ from campaign.rules.prose import counted, listed, times
 from campaign.rules.recaps import Evening, Figure, Highlight, Plays, Recapping, Section, plays_of
 from campaign.rules.sewers.enemies import Enemy
 from campaign.rules.sewers.fields import things
-from campaign.rules.sewers.moves import Climb, Forced
+from campaign.rules.sewers.moves import Climb, Forced, climbed
 from campaign.rules.sewers.pile import Drop, Flush, Take
 from campaign.rules.sewers.report import character_changes
 from campaign.rules.sewers.setup import Setup
@@ -71,10 +71,6 @@ def part(state: Sewers, namer: Namer) -> str:
     return f"Turn {state.turns}: {namer.name(state.turn)}" if state.turn else ""
 
 
-def pile_size(state: Sewers) -> int:
-    return sum(state.pile.values()) + state.face_down
-
-
 def _flushed(plays: Plays) -> list[str]:
     objects: list[str] = []
     for play in plays:
@@ -88,13 +84,11 @@ def _flushed(plays: Plays) -> list[str]:
 def _climbs(evening: Evening[Sewers]) -> Iterator[str]:
     deeds: dict[str, Counter[str]] = defaultdict(Counter)
     for play in evening.plays:
-        if isinstance(play.action, Climb):
-            way = "down" if play.result["board"] == "sewer" else "up"
-            deeds[play.action.who][f"climbed {way} to {play.result['at']}"] += 1
-        elif isinstance(play.action, Forced):
-            deeds[play.action.who][f"was forced to {play.result['at']}"] += 1
-    for who, done in deeds.items():
-        yield f"{evening.namer.name(who)} {listed(deed + times(number) for deed, number in done.items())}."
+        if isinstance(play.action, Climb | Forced):
+            how = "was forced" if isinstance(play.action, Forced) else climbed(play)
+            deeds[evening.namer.name(play.action.who)][f"{how} to {play.result['at']}"] += 1
+    for name, done in deeds.items():
+        yield f"{name} {listed(deed + times(number) for deed, number in done.items())}."
 
 
 def _fights(evening: Evening[Sewers]) -> Iterator[Highlight]:
@@ -102,11 +96,12 @@ def _fights(evening: Evening[Sewers]) -> Iterator[Highlight]:
     first: dict[str, int] = {}
     for at, play in evening.each(Enemy):
         if play.action.outcome:
-            foes[play.action.who][FOUGHT[play.action.outcome]].append(play.action.name)
-            first.setdefault(play.action.who, at)
-    for who, fought in foes.items():
-        deeds = "; ".join(f"{how} {things(names)}" for how, names in fought.items())
-        yield Highlight("fight", f"{evening.namer.name(who)} {deeds}.", first[who])
+            name = evening.namer.name(play.action.who)
+            foes[name][FOUGHT[play.action.outcome]].append(play.action.name)
+            first.setdefault(name, at)
+    for name, fought in foes.items():
+        deeds = "; ".join(f"{how} {things(enemies)}" for how, enemies in fought.items())
+        yield Highlight("fight", f"{name} {deeds}.", first[name])
 
 
 def _pile(evening: Evening[Sewers]) -> Iterator[str]:
@@ -114,16 +109,17 @@ def _pile(evening: Evening[Sewers]) -> Iterator[str]:
         yield f"The drains carried off {things(flushed)}."
     loot: dict[str, list[str]] = defaultdict(list)
     for take in plays_of(evening.plays, Take):
-        loot[take.action.who] += take.action.objects
-    for who, objects in loot.items():
-        yield f"{evening.namer.name(who)} took {things(objects)}."
+        loot[evening.namer.name(take.action.who)] += take.action.objects
+    for name, objects in loot.items():
+        yield f"{name} took {things(objects)}."
     if flushed or loot:
-        yield f"The session leaves {counted(pile_size(evening.after), 'card')} in the pile."
+        yield f"The session leaves {counted(evening.after.pile_size, 'card')} in the pile."
 
 
 def _stench(evening: Evening[Sewers]) -> Iterator[str]:
+    plays = [play for play in evening.plays if isinstance(play.action, Stench | Wash | Enemy)]
     for who, character in evening.after.characters.items():
-        own = [play for play in evening.plays if _is_about(evening.after, play, who)]
+        own = [play for play in plays if evening.after.canonical(play.action.who) == who]
         changes = plays_of(own, Stench)
         gained = sum(max(0, play.action.change) for play in changes)
         shed = sum(max(0, -marked(play)) for play in changes)
@@ -139,11 +135,6 @@ def _stench(evening: Evening[Sewers]) -> Iterator[str]:
         if done := [str(deed) for deed in deeds if deed]:
             ending = f"with {counted(character.stench, 'marker')}" if character.stench else "clean"
             yield f"{evening.namer.name(who)} {listed([*done, f'ended {ending}'])}."
-
-
-def _is_about(state: Sewers, play: Play[Any], who: str) -> bool:
-    subject = getattr(play.action, "who", None)
-    return isinstance(subject, str) and state.canonical(subject) == who
 
 
 RECAP = Recapping(figures, sections, is_milestone, part, moments, counts)

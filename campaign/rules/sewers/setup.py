@@ -57,15 +57,15 @@ class BoardSetUp(Event, frozen=True, tag="board_set_up.1"):
 
 
 def set_up(scene: Scene[Sewers], action: Setup) -> Decision:
-    dice = tuple(scene.roll(6) for _ in range(tables.MANHOLES)) if action.dice == "roll" else action.dice
-    if len(dice) != tables.MANHOLES:
-        raise Invalid(f"Give {tables.MANHOLES} dice, one for each manhole, or “roll”.", "dice")
+    dice = tuple(scene.roll(6) for _ in range(MANHOLES)) if action.dice == "roll" else action.dice
+    if len(dice) != MANHOLES:
+        raise Invalid(f"Give {MANHOLES} dice, one for each manhole, or “roll”.", "dice")
     shafts = [tables.manhole_for(number, face) for number, face in enumerate(dice, 1)]
     manholes = tuple(Manhole(shaft.street, shaft.sewer) for shaft in shafts)
     objects, new_game = cards_called(scene.state, action.objects), bool(scene.state.manholes)
     return Decision(
         Setup(dice, objects),
-        [BoardSetUp(manholes, objects, tables.OPENING_PILE - len(objects), new_game, revives=True)],
+        [BoardSetUp(manholes, objects, OPENING_PILE - len(objects), new_game, revives=True)],
         {"manholes": [structs.asdict(manhole) for manhole in manholes]},
         {"new_game": new_game},
     )
@@ -75,7 +75,7 @@ def tell_setup(play: Play[Setup], namer: Namer) -> str:
     opening = "A new game began" if play.detail["new_game"] else "The board was set up"
     manholes = listed(f"{each['street']} (to {each['sewer']})" for each in play.result["manholes"])
     named = play.action.objects
-    unnamed = tables.OPENING_PILE - len(named)
+    unnamed = OPENING_PILE - len(named)
     pile = [*named, counted(unnamed, "face-down card")] if unnamed else named
     return f"{opening}, with manholes at {manholes}. The pile starts with {things(pile)}."
 

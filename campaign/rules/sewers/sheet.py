@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from typing import Any
 
-from campaign.rules.sewers.tables import PRINTED
 from campaign.rules.sheet_hints import SheetHints
 
 EXAMPLE = """\
@@ -79,7 +78,7 @@ HINTS = SheetHints(
         "character": {"to": "at", "names": "name"},
     },
     space_fields=("at", "to"),
-    spaces=lambda state: [space.name for space in (PRINTED | state.spaces).values()],
+    spaces=lambda state: [space.name for space in state.every_space],
     things=lambda state: state.cards.values(),
     advice="Each row names its Action, and fills in only the columns that it needs.",
     example=EXAMPLE,

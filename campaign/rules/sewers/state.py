@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Container, Iterable
-from typing import Literal, Self, TypeVar
+from typing import Literal, Self
 
 from msgspec import Struct
 
@@ -10,8 +10,6 @@ from campaign.rules.names import fold_name
 from campaign.rules.sewers import tables
 from campaign.rules.sewers.tables import EnemyKind, Penalty, Rulings, Space
 from campaign.rules.state import Character, State
-
-K = TypeVar("K")
 
 Arrival = Literal["move", "climb", "forced", "placed"]
 Objects = dict[str, int]
@@ -28,7 +26,7 @@ def has_mule(objects: Iterable[str]) -> bool:
     return fold_name(tables.MULE) in map(fold_name, objects)
 
 
-def _added(one: dict[K, int], other: dict[K, int]) -> dict[K, int]:
+def _added(one: dict[str, int], other: dict[str, int]) -> dict[str, int]:
     return {key: one.get(key, 0) + other.get(key, 0) for key in one | other}
 
 
@@ -132,6 +130,15 @@ class Sewers(State, kw_only=True):
     def winner(self) -> str | None:
         return self.tales[self.games].winner if self.games in self.tales else None
 
+    @property
+    def pile_size(self) -> int:
+        return sum(self.pile.values()) + self.face_down
+
+    @property
+    def every_space(self) -> list[Space]:
+        """The printed ones, then the table's own."""
+        return [*tables.PRINTED.values(), *self.spaces.values()]
+
     def merge(self, duplicate: str, into: str) -> None:
         super().merge(duplicate, into)
         self.turn = self.turn and self.canonical(self.turn)
@@ -190,11 +197,11 @@ class Sewers(State, kw_only=True):
     def penalty(self, markers: int) -> Penalty:
         return tables.penalty_for(markers, self.rulings.evasion)
 
-    def through_manhole(self, space: Space) -> Space | None:
+    def manhole_at(self, space: Space | None) -> Manhole | None:
+        return next((each for each in self.manholes if space and space.name in (each.street, each.sewer)), None)
+
+    def through_manhole(self, space: Space | None) -> Space | None:
         """Where a climb from here leads, if there is a manhole."""
-        for manhole in self.manholes:
-            if space.name == manhole.street:
-                return tables.SEWERS[manhole.sewer]
-            if space.name == manhole.sewer:
-                return tables.STREETS[manhole.street]
-        return None
+        if not (space and (manhole := self.manhole_at(space))):
+            return None
+        return tables.STREETS[manhole.street] if space.board == "sewer" else tables.SEWERS[manhole.sewer]

@@ -13,9 +13,9 @@ from campaign.rules.names import fold_name
 from campaign.rules.play import Decision, Namer, Play, Scene
 from campaign.rules.prose import counted, listed, sentences
 from campaign.rules.refusals import Invalid
-from campaign.rules.sewers import followers, tables
+from campaign.rules.sewers import tables
 from campaign.rules.sewers.fields import Change, cards_called
-from campaign.rules.sewers.followers import leaving, some_followers
+from campaign.rules.sewers.followers import FollowersChanged, leaving, some_followers
 from campaign.rules.sewers.state import Sewers
 
 _FOUL_WATERS = {fold_name(name): name for name in (tables.EXHAUST, tables.WHARF)}
@@ -86,7 +86,7 @@ def change_stench(scene: Scene[Sewers], action: Stench) -> Decision:
         raise Invalid(f"It costs {scene.name(action.who)} {cost}, and this names {len(picked)}.", "discard")
     if discarded:
         named = leaving(scene, action.who, discarded, picked, "discard")
-        decided.append(followers.FollowersChanged(action.who, -discarded, named))
+        decided.append(FollowersChanged(action.who, -discarded, named))
         detail |= {"named": list(named)} if named else {}
     return Decision(structs.replace(action, discard=picked), decided, result, detail)
 

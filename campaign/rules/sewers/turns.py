@@ -49,8 +49,7 @@ def begin_turn(scene: Scene[Sewers], action: Turn) -> Decision:
         if who != state.next_up():
             raise Forbidden("Only the GM can change the order of play.", "who")
     _check_unfinished(scene)
-    at = state.characters[who].at
-    ladder = at and state.through_manhole(at)
+    ladder = state.through_manhole(state.characters[who].at)
     detail = {"climbs_to": ladder.name} if ladder else {}
     return Decision(Turn(scene.use(who)), [TurnBegan(who)], detail=detail)
 

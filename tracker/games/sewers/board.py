@@ -1,10 +1,11 @@
 """The drawing of the board, streets above and sewers below, with each character as a token and a card."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import get_args
 
-from campaign.rules.names import fold_name, initials
+from campaign.rules.names import initials
 from campaign.rules.prose import listed
 from campaign.rules.sewers import tables
 from campaign.rules.sewers.fields import things
@@ -41,12 +42,11 @@ class Piece:
     @property
     def climbs_to(self) -> Space | None:
         """Where the manhole leads, for someone who stands on one."""
-        return self.character.at and self.state.through_manhole(self.character.at)
+        return self.state.through_manhole(self.character.at)
 
     @property
     def manhole(self) -> Manhole | None:
-        here = self.character.at and self.character.at.name
-        return next((manhole for manhole in self.state.manholes if here in (manhole.street, manhole.sewer)), None)
+        return self.state.manhole_at(self.character.at)
 
     @property
     def may_climb(self) -> bool:
@@ -88,10 +88,6 @@ class Piece:
     @property
     def pips(self) -> list[bool]:
         return [marker < self.character.stench for marker in range(PIPS)]
-
-    @property
-    def max_followers(self) -> int | None:
-        return self.state.penalty(self.character.stench).max_followers
 
     @property
     def penalties(self) -> str:
@@ -157,10 +153,7 @@ class Street:
 class Pile:
     face_up: list[tuple[str, int]]
     face_down: int
-
-    @property
-    def size(self) -> int:
-        return sum(number for _, number in self.face_up) + self.face_down
+    size: int
 
     @property
     def summary(self) -> str:
@@ -171,18 +164,18 @@ class Pile:
 
 
 def pile_of(state: Sewers) -> Pile:
-    return Pile([(name, state.pile[name]) for name in sorted(state.pile, key=fold_name)], state.face_down)
+    return Pile([*Counter(spread(state.pile)).items()], state.face_down, state.pile_size)
 
 
 def cells(state: Sewers, cast: list[Piece]) -> dict[Space, Cell]:
-    found = {space: Cell(space) for space in (*tables.PRINTED.values(), *state.spaces.values())}
+    found = {space: Cell(space) for space in state.every_space}
     for piece in cast:
         if at := piece.character.at:
             found.setdefault(at, Cell(at)).pieces.append(piece)
     for card in state.enemies:
         if at := state.space(card.at):
             found[at].cards.append(card)
-    found[tables.SEWERS[tables.EXHAUST]].pile = pile_of(state).size
+    found[tables.SEWERS[tables.EXHAUST]].pile = state.pile_size
     return found
 
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from campaign.exchange.recaps import Recap, session_name
 from campaign.rules.prose import counted
-from campaign.rules.sewers.recap import pile_size
 from campaign.rules.sewers.stench import evaders
 from campaign.rules.sewers.tables import STENCH
 from campaign.viewer import Viewer
@@ -19,7 +18,8 @@ EVADED = next(Mark(at, f"{evaders(row.evaded_by)} evade") for at, row in enumera
 
 def charts(viewer: Viewer, sessions: Sequence[Recap], query: Query) -> list[Gallery]:
     changes = _changes(viewer, sessions)
-    pile = [_pile(points)] if (points := changes.pop(PILE, None)) else []
+    points = changes.pop(PILE, None)
+    pile = [Chart("The pile", _course(points, "card"), ("Changed in", "Cards"), points)] if points else []
     stench = [_stench(viewer, who, points) for who, points in changes.items()]
     return [Gallery("Stench", stench), Gallery("At the Sewage Exhaust", pile)]
 
@@ -28,7 +28,7 @@ def _changes(viewer: Viewer, sessions: Sequence[Recap]) -> dict[str, list[Point]
     """By character's id, and for the pile. Whatever has never been above one has nothing to show."""
     series: dict[str, list[Point]] = defaultdict(list)
     for line, state in viewer.journal.replay([line for session in sessions for line in session.lines]):
-        readings = {who: character.stench for who, character in state.characters.items()} | {PILE: pile_size(state)}
+        readings = {who: character.stench for who, character in state.characters.items()} | {PILE: state.pile_size}
         for subject, value in readings.items():
             if not (points := series[subject]) or points[-1].value != value:
                 points.append(Point(line.session, value, session_name(line.session), f"{value:,}"))
@@ -46,7 +46,3 @@ def _stench(viewer: Viewer, who: str, points: list[Point]) -> Chart:
     return Chart(
         viewer.name(who), summary, ("Changed in", "Markers"), points, threshold=EVADED, query=f"character={who}"
     )
-
-
-def _pile(points: list[Point]) -> Chart:
-    return Chart("The pile", _course(points, "card"), ("Changed in", "Cards"), points)

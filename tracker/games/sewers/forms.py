@@ -148,7 +148,7 @@ class BoardForm(ActionForm):
 
     @property
     def space_names(self) -> list[str]:
-        return sorted((space.name for space in (tables.PRINTED | self.state.spaces).values()), key=fold_name)
+        return sorted((space.name for space in self.state.every_space), key=fold_name)
 
     @property
     def character(self) -> Adventurer | None:
@@ -322,9 +322,13 @@ class TallyForm(BoardForm):
     """Adds to something of one character's, or takes from it."""
 
     noun = ""
+    """What it counts, unless that is the counter which it names."""
 
     def held(self) -> int:
-        raise NotImplementedError
+        if not (character := self.character):
+            return 0
+        tallies = character.counters | {"stench": character.stench, "followers": character.followers}
+        return tallies.get(self.noun or self.value("name"), 0)
 
     @property
     def amount(self) -> int:
@@ -341,20 +345,12 @@ class TallyForm(BoardForm):
 class WashForm(TallyForm):
     noun = "stench"
 
-    def held(self) -> int:
-        return self.character.stench if self.character else 0
-
     def clean(self) -> None:
         """On foul water, a wash that names no other is most likely a mistake about the rule."""
         if self.errors or self.cleaned_data["water"] or not (self.here and self.held()):
             return
         if (rule := rule_against_washing(self.here.name)) and self.is_first_sending:
             self.add_error("water", f"{rule} Which other water was crossed?")
-
-
-class CounterForm(TallyForm):
-    def held(self) -> int:
-        return self.character.counters.get(self.value("name"), 0) if self.character else 0
 
 
 class PartingForm(TallyForm):
@@ -392,7 +388,7 @@ class StenchForm(PartingForm):
 
     def adjust(self) -> None:
         super().adjust()
-        offered: Choices = [(name, name) for name in self.retinue]
+        offered = [(name, name) for name in self.retinue]
         self.fields["discard"] = SomeOf(
             choices=offered, widget=forms.CheckboxSelectMultiple, required=False, label="Followers who go"
         )
@@ -400,9 +396,6 @@ class StenchForm(PartingForm):
     @property
     def unasked(self) -> set[str]:
         return super().unasked | (set() if self.retinue or self.has_error("discard") else {"discard"})
-
-    def held(self) -> int:
-        return self.character.stench if self.character else 0
 
     def going(self) -> int:
         return int(after_change(self.state, self.value("who"), self.amount)["discarded"]) if self.character else 0
@@ -419,15 +412,12 @@ class FollowersForm(PartingForm):
     def offered_for(self) -> str:
         return f"{super().offered_for} {'loses' if self.amount < 0 else 'gains'}"
 
-    def held(self) -> int:
-        return self.character.followers if self.character else 0
-
     def going(self) -> int:
         """Names say how many go, so only the loss of one is ever in doubt."""
         return int(self.amount == -1 and len(self.value("names") or ()) <= 1)
 
 
-class TurnForm(BoardForm):
+class TurnForm(ActionForm):
     def adjust(self) -> None:
         if not self.viewer.is_gm:
             self.fields["who"].widget = forms.HiddenInput()
@@ -450,6 +440,6 @@ FORMS: dict[str, type[ActionForm]] = {
     "stench": StenchForm,
     "wash": WashForm,
     "followers": FollowersForm,
-    "counter": CounterForm,
+    "counter": TallyForm,
     "turn": TurnForm,
 }

@@ -85,11 +85,10 @@ OF_ONE_GAME = GAME.actions.keys() - {"character", "rulings", *(rule.action.name_
 
 def dashboard(viewer: Viewer, query: Mapping[str, str]) -> dict[str, Any]:
     state = viewer.state_as(Sewers)
-    everyone = pieces(state)
     cast = sorted(in_play(state), key=lambda piece: piece.character.npc)
     own = [] if viewer.is_gm else [piece for piece in cast if piece.id in viewer.actor.characters]
     movable = cast if viewer.is_gm else own
-    turn = next((piece for piece in everyone if piece.has_turn), None)
+    turn = next((piece for piece in pieces(state) if piece.has_turn), None)
     asked = [piece for piece in movable if piece.id == query.get("who")]
     board = cells(state, cast)
     return {
@@ -138,7 +137,7 @@ def standing(viewer: Viewer) -> list[str]:
         *([f"{state.name(state.winner)} has won this game."] if state.winner else []),
         *lines,
         *(f"{card.name} is left on {card.at}." for card in state.enemies),
-        f"The pile holds {counted(pile_of(state).size, 'card')}.",
+        f"The pile holds {counted(state.pile_size, 'card')}.",
     ]
 
 

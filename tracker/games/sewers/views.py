@@ -21,7 +21,6 @@ from tracker.web.access import CampaignRequest, member_view
 
 SPACES_A_PAGE = 50
 LATEST = 10
-
 GAMES_A_PAGE = 20
 
 
