@@ -1,12 +1,15 @@
 """The sheet of actions, exported from one campaign and imported into another."""
 
+import io
+
 import pytest
+from openpyxl import load_workbook
 
 from campaign.campaigns import create_campaign
 from campaign.exchange.exports.export import Export
 from campaign.ledger import write
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER
-from campaign.rules.refusals import Forbidden
+from campaign.rules.refusals import Forbidden, Invalid
 from campaign.viewer import Viewer
 from tests.accounts.seats import make_gm
 from tests.play.visitor import Visitor
@@ -134,4 +137,13 @@ def test_a_list_that_is_not_of_names_is_refused(campaign, cell):
 def test_the_export_page_offers_it(campaign):
     gm = Visitor(make_gm(campaign))
     link = gm.open("export/").page.find("a", href=lambda href: "sheet=actions" in href)
-    assert gm.client.get(link["href"]).getvalue().startswith(b"PK")
+    assert gm.client.get(link["href"]).getvalue().startswith("\ufeffAction".encode())
+
+
+def test_a_text_too_long_for_a_workbooks_cell_is_never_cut_unnoticed(campaign):
+    do(campaign, "note", text="＝ " + "Word " * 19_000 + "end.")
+    assert_comes_back(campaign, "csv")
+    with pytest.raises(Invalid, match="Use CSV"):
+        Export(gm_view(campaign), "xlsx", "actions").write(io.BytesIO())
+    Export(gm_view(campaign), "xlsx").write(book := io.BytesIO())
+    assert load_workbook(book)["Journal"]["C2"].value.endswith("The CSV has all of it.)")

@@ -82,7 +82,8 @@ class Export:
                 # openpyxl is slow to import and large in memory, and most processes never need it.
                 from campaign.exchange.exports.workbook import write_xlsx
 
-                write_xlsx(map(self._listing, [self.sheet] if self.sheet else self._sheets), out)
+                listings = map(self._listing, [self.sheet] if self.sheet else self._sheets)
+                write_xlsx(listings, out, may_cut=self.sheet != ACTIONS)
             case "markdown":
                 write_recap(self.viewer, self.session, out, self.copy)
             case "vault":
@@ -96,7 +97,7 @@ class Export:
         return [JOURNAL, *self.viewer.game.listings]
 
     def _has_session(self, number: int) -> bool:
-        return 0 <= number <= self.viewer.state.session and self.viewer.at_session(number).state.session == number
+        return number == 0 or (0 < number <= self.viewer.state.session and bool(self.viewer.journal.sessions([number])))
 
     def _listing(self, sheet: str) -> Listing:
         if sheet == JOURNAL:

@@ -28,7 +28,7 @@ MAX_VALUE = 2000  # characters in any cell but a note
 COLOUR_CODES = re.compile(r"\x1b\[[0-9;]*m")
 INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u200b\ufeff\ud800-\udfff]")
 ODD_SPACES = re.compile(r"[\u00a0\u2009\u202f]")
-FORMULA_GUARD = re.compile(r"""(?:^|(?<=[;\t\n]))'(?=[ "]*[=+\-@])""")  # as our own CSV has it
+FORMULA_GUARD = re.compile(r"""(?:^|(?<=[;\t\n]))'(?=[ \u3000"]*[=+\-@＝＋－＠])""")  # as our own CSV has it
 DASHES = "-–—"
 
 OTHER_FILES = {
@@ -172,7 +172,10 @@ def read_workbook(data: bytes) -> list[Tab]:
 
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as package:
-            _check_package(package)
+            # zipfile never reads past the size that a member declares, so the sum can be trusted.
+            _check_unpacked(sum(member.file_size for member in package.infolist()))
+            if "xl/workbook.xml" not in package.namelist():
+                raise Invalid("This is not an XLSX workbook. Open it in your spreadsheet, and save it as XLSX or CSV.")
             if STRICT in package.read("xl/workbook.xml"):
                 data = _in_usual_namespaces(package)
         with zipfile.ZipFile(io.BytesIO(data)) as package, warnings.catch_warnings(action="ignore"):
@@ -182,13 +185,6 @@ def read_workbook(data: bytes) -> list[Tab]:
         raise
     except Exception as error:  # For a damaged file openpyxl raises whatever its parsers happen to.
         raise Invalid("The workbook is damaged or cut off. Open it, and save it again as XLSX or CSV.") from error
-
-
-def _check_package(package: zipfile.ZipFile) -> None:
-    # zipfile never reads past the size that a member declares, so the sum can be trusted.
-    _check_unpacked(sum(member.file_size for member in package.infolist()))
-    if "xl/workbook.xml" not in package.namelist():
-        raise Invalid("This is not an XLSX workbook. Open it in your spreadsheet, and save it as XLSX or CSV.")
 
 
 def _in_usual_namespaces(package: zipfile.ZipFile) -> bytes:
