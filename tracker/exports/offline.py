@@ -33,8 +33,8 @@ _IMPORT = re.compile(r'^import .*"\.\./(.+)";$', re.MULTILINE)
 _LINK_INTO_THE_SITE = re.compile(r'(<a\b[^<>]*?) href="/[^"]*"')
 
 POCKET_BYTES = 100_000
-POCKET_ROWS = 500
-"""More seldom fit, and it takes as long to find that out as to draw the page."""
+ROW_BYTES = 50
+"""Of markup, at the least."""
 RECAPS, SESSIONS_LOOKED_AT = 3, 12
 LEAST_ROOM_FOR_A_PICTURE = 6
 
@@ -123,7 +123,13 @@ def pocket_page(member: Member, *, may_tap: bool) -> str:
         shown = {"panels": room.cut(summary.panels), "picture": picture, "story": story}
         return render_to_string("exports/offline/pocket.html", context | shown)
 
-    rooms = [rows for rows in ROOMS if Room(rows).rows_of(summary.panels) <= POCKET_ROWS]
+    def least_size(room: Room) -> int:
+        rows = (len(row.label + row.words) + ROW_BYTES for panel in room.cut(summary.panels) for row in panel.rows)
+        notes = (min(len(note.text), room.characters) for recap in recaps for note in recap.notes[: room.rows])
+        return sum(map(len, pocket_assets(member))) + sum(rows) + sum(notes)
+
+    # Drawing is slow, so it is not tried with more than could possibly fit.
+    rooms = [rows for rows in ROOMS if rows == ROOMS[-1] or least_size(Room(rows)) < POCKET_BYTES]
     return fullest(render, lambda page: len(page.encode()) < POCKET_BYTES, rooms)
 
 

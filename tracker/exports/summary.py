@@ -60,14 +60,8 @@ class Room:
         rest = [Row(panel.heading) for panel in panels[most:]]
         return [self._cut(panel) for panel in (*panels[:most], Panel("Left out", rest, minor=True)) if panel.rows]
 
-    def rows_of(self, panels: list[Panel]) -> int:
-        return sum(min(len(panel.rows), self._most_of(panel)) for panel in panels[: max(self.rows, FEWEST_PANELS)])
-
-    def _most_of(self, panel: Panel) -> int:
-        return max(self.rows // MINOR_SHARE, 1) if panel.minor else self.rows
-
     def _cut(self, panel: Panel) -> Panel:
-        most = self._most_of(panel)
+        most = max(self.rows // MINOR_SHARE, 1) if panel.minor else self.rows
         rows = [row._replace(label=self._short(row.label), words=self._short(row.words)) for row in panel.rows[:most]]
         return panel._replace(rows=rows, left_out=len(panel.rows) - len(rows))
 
