@@ -6,7 +6,6 @@ from campaign.exchange.imports.batches import row_id
 from campaign.exchange.imports.importer import File
 from campaign.exchange.imports.preview import Choices
 from campaign.exchange.sheets.importer import SheetImport
-from campaign.exchange.sheets.reimport import MarkedRow
 from campaign.models import Campaign
 from campaign.rules.actor import COMMAND_LINE
 from tests.sheets.builders import bring_in, do, gm_view, grid, read, story, trips, workbook
@@ -166,7 +165,7 @@ def test_a_row_is_known_by_the_digests_that_earlier_releases_stored():
         "Session,Date,Title,Who,From,To,Miles,Roll,Secret,Notes\n"
         "1,2026-01-16,Rats,Amiel & Brune,Stair,Gate,2.5,17,no,Wet\n,,,,,,,,yes,A plot"
     )
-    assert [row_id(each.meaning, each.cells, "k")[:25] for each in map(MarkedRow, rows)] == [
+    assert [row_id(each.meaning, each.as_typed, "k")[:25] for each in rows] == [
         "re9616b3360d9026c2257d2ae",
         "rf5b304921ad65ea1388da470",
     ]

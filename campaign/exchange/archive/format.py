@@ -13,7 +13,8 @@ from pathlib import Path
 from typing import IO, Annotated, Self
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from msgspec import Meta, Raw, Struct
+from msgspec import Meta, Raw, Struct, field
+from msgspec.structs import asdict
 
 from campaign.log.entries import StoredEntry
 from campaign.models import Campaign
@@ -36,7 +37,8 @@ MOST_ENTRY_BYTES = 16_000_000
 MOST_BYTES_A_THOUSAND = 100_000_000
 
 Moment = Annotated[datetime, Meta(tz=True)]
-NULL = Raw(b"null")
+DOCUMENTS = ("correction", "play", "events")
+NULL = "null"
 
 
 class Label(Struct):
@@ -59,7 +61,7 @@ class Record(Struct, forbid_unknown_fields=True):
     """One entry. Its three JSON documents are carried byte for byte, since the seal is made from those bytes."""
 
     position: int
-    id: str
+    uid: str = field(name="id")
     author: str
     author_name: str
     recorded_at: Moment
@@ -73,40 +75,11 @@ class Record(Struct, forbid_unknown_fields=True):
 
     @classmethod
     def of(cls, entry: StoredEntry) -> Self:
-        documents = (Raw(text) if text else NULL for text in (entry.correction, entry.play, entry.events))
-        correction, play, events = documents
-        return cls(
-            position=entry.position,
-            id=entry.uid,
-            author=entry.author,
-            author_name=entry.author_name,
-            recorded_at=entry.recorded_at,
-            gm_only=entry.gm_only,
-            batch=entry.batch,
-            digest=entry.digest,
-            correction=correction,
-            play=play,
-            events=events,
-            seal=entry.seal,
-        )
+        return cls(**asdict(entry) | {name: Raw(getattr(entry, name) or NULL) for name in DOCUMENTS})
 
     def as_entry(self) -> StoredEntry:
-        documents = ("" if raw == NULL else str(raw, "utf-8") for raw in (self.correction, self.play, self.events))
-        correction, play, events = documents
-        return StoredEntry(
-            position=self.position,
-            uid=self.id,
-            author=self.author,
-            author_name=self.author_name,
-            recorded_at=self.recorded_at,
-            gm_only=self.gm_only,
-            batch=self.batch,
-            digest=self.digest,
-            correction=correction,
-            play=play,
-            events=events,
-            seal=self.seal,
-        )
+        texts = {name: str(getattr(self, name), "utf-8") for name in DOCUMENTS}
+        return StoredEntry(**asdict(self) | {name: "" if text == NULL else text for name, text in texts.items()})
 
 
 @dataclass(frozen=True)

@@ -14,18 +14,7 @@ from django.db import transaction
 
 from campaign.campaigns import arriving, delete_campaign, open_campaign
 from campaign.exchange.archive import format
-from campaign.exchange.archive.format import (
-    CHECKSUMS,
-    ENTRIES,
-    MANIFEST,
-    NOT_AN_ARCHIVE,
-    Label,
-    Manifest,
-    Package,
-    Record,
-    altered,
-    attachments,
-)
+from campaign.exchange.archive.format import Label, Manifest, Package, Record, altered, attachments
 from campaign.ledger.transfer import load_entries, play_through
 from campaign.log.codec import Codec, codec_of
 from campaign.log.entries import StoredEntry
@@ -42,16 +31,17 @@ class Archive:
 
     def __init__(self, file: IO[bytes]) -> None:
         self._package = Package(file)
-        text = self._package.read(MANIFEST)
+        text = self._package.read(format.MANIFEST)
         # A newer release may have packed the rest in another way, which must not be reported as damage.
-        _check_label(_decode(text, Label, MANIFEST))
+        _check_label(_decode(text, Label, format.MANIFEST))
         self._package.verify()
-        self.manifest = _decode(text, Manifest, MANIFEST)
+        self.manifest = _decode(text, Manifest, format.MANIFEST)
         if self.manifest.game not in (game.key for game in all_games()):
             raise _from_a_newer_release(f"its game is {quoted(self.manifest.game)}")
         if self.manifest.entries > format.MOST_ENTRIES:
             raise Invalid(f"An archive may hold at most {format.MOST_ENTRIES:,} entries.")
-        self._files = [_file(name) for name in self._package.names if name not in (MANIFEST, ENTRIES, CHECKSUMS)]
+        own = (format.MANIFEST, format.ENTRIES, format.CHECKSUMS)
+        self._files = [_file(name) for name in self._package.names if name not in own]
 
     def restore(self, name: str | None = None, claim: Callable[[Campaign], None] = lambda campaign: None) -> Campaign:
         """The new campaign has no members, unless `claim` seats some: it runs in the transaction that makes it."""
@@ -77,7 +67,7 @@ class Archive:
 
     def _entries(self) -> Iterator[StoredEntry]:
         size = 0
-        with self._package.open(ENTRIES) as lines:
+        with self._package.open(format.ENTRIES) as lines:
             for number, line in enumerate(iter(partial(lines.readline, format.MOST_ENTRY_BYTES), b""), 1):
                 if number > self.manifest.entries:
                     raise altered("it has more entries than its manifest says")
@@ -120,7 +110,7 @@ def _check_telling(codec: Codec, entry: StoredEntry) -> None:
 
 def _check_label(label: Label) -> None:
     if label.format != format.FORMAT or label.version < 1:
-        raise Invalid(NOT_AN_ARCHIVE)
+        raise Invalid(format.NOT_AN_ARCHIVE)
     if label.version > format.VERSION:
         raise _from_a_newer_release(f"its format is version {label.version}, and this release reads {format.VERSION}")
 

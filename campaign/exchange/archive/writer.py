@@ -11,17 +11,8 @@ import msgspec
 from django.conf import settings
 from django.utils import timezone
 
-from campaign.exchange.archive.format import (
-    ENTRIES,
-    FORMAT,
-    MANIFEST,
-    SUFFIX,
-    VERSION,
-    Manifest,
-    Record,
-    attachments,
-    write_package,
-)
+from campaign.exchange.archive import format
+from campaign.exchange.archive.format import Manifest, Record, attachments, write_package
 from campaign.exchange.files import whole_or_not_at_all
 from campaign.ledger.transfer import entries_of
 from campaign.log.entries import StoredEntry
@@ -37,7 +28,7 @@ def write_archive(campaign: Campaign, out: IO[bytes]) -> None:
 def keep_archive(campaign: Campaign) -> Path:
     """Saves one in the data folder, before a deletion. Even a damaged log is kept, as it stands."""
     folder = Path(settings.DATA_DIR) / "archives"
-    path = folder / f"{campaign.slug}-{timezone.now():%Y-%m-%d-%H%M%S}-{secrets.token_hex(2)}{SUFFIX}"
+    path = folder / f"{campaign.slug}-{timezone.now():%Y-%m-%d-%H%M%S}-{secrets.token_hex(2)}{format.SUFFIX}"
     try:
         folder.mkdir(exist_ok=True)
         with whole_or_not_at_all(path) as out:
@@ -49,8 +40,8 @@ def keep_archive(campaign: Campaign) -> Path:
 
 def _members(campaign: Campaign, entries: Iterable[StoredEntry]) -> Iterator[tuple[str, Iterable[bytes]]]:
     manifest = Manifest(
-        FORMAT,
-        VERSION,
+        format.FORMAT,
+        format.VERSION,
         _release(),
         name=campaign.name,
         game=campaign.game,
@@ -58,8 +49,8 @@ def _members(campaign: Campaign, entries: Iterable[StoredEntry]) -> Iterator[tup
         entries=campaign.head,
         seal=campaign.seal,
     )
-    yield MANIFEST, [msgspec.json.format(msgspec.json.encode(manifest)), b"\n"]
-    yield ENTRIES, (msgspec.json.encode(Record.of(entry)) + b"\n" for entry in entries)
+    yield format.MANIFEST, [msgspec.json.format(msgspec.json.encode(manifest)), b"\n"]
+    yield format.ENTRIES, (msgspec.json.encode(Record.of(entry)) + b"\n" for entry in entries)
     for attachment in attachments.values():
         for name, content in attachment.pack(campaign).items():
             yield f"files/{attachment.name}/{name}", [content] if isinstance(content, bytes) else _chunks(content)

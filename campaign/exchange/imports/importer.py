@@ -7,8 +7,8 @@ from collections.abc import Callable
 from copy import deepcopy
 from typing import Generic, NamedTuple, TypeVar
 
-from campaign.exchange.imports.batches import Import, imports_of, name_batch
-from campaign.exchange.imports.preview import Ask, Choices, Preview
+from campaign.exchange.imports.batches import Import, imports_of, name_batch, rows_of
+from campaign.exchange.imports.preview import Ask, Choices, Findings, Preview
 from campaign.ledger import Draft, drafted
 from campaign.log import head
 from campaign.models import Campaign
@@ -58,14 +58,6 @@ class Importer(ABC, Generic[Read]):
     def _plan(self, read: Read, viewer: Viewer, imports: list[Import], preview: Preview) -> Plan | None:
         """None if nothing in it is new."""
 
-    def _rows_in(self, done: list[Import]) -> int:
-        return done[0].entries
-
-    def _sum_up(self, draft: Draft, viewer: Viewer) -> None:
-        words = dict(draft.disputes[:DISPUTES_TO_TELL])
-        self._preview.disputed.rows = [(item.text, words[item.id]) for item in viewer.journal.among(list(words))]
-        self._preview.disputed.count = len(draft.disputes)
-
     def _run(self, *, commit: bool) -> Preview:
         self._preview = as_read = Preview()
         try:
@@ -84,7 +76,7 @@ class Importer(ABC, Generic[Read]):
         began, viewer = self.campaign.head, Viewer.of(self.campaign, self.actor)
         imports = imports_of(self.campaign)
         if done := [each for each in imports if each.token == self.file.token[:12]]:
-            preview.batch, preview.rows = done[0].batch, self._rows_in(done)
+            preview.batch, preview.rows = done[0].batch, len(rows_of(self.campaign, done)) or done[0].entries
             return
         if (plan := self._plan(read, viewer, imports, preview)) is None:
             return
@@ -95,7 +87,9 @@ class Importer(ABC, Generic[Read]):
 
         batch = name_batch(self.file.name, plan.sheet, self.file.token)
         draft, _ = drafted(self.campaign, self.actor, build, batch=batch, before=plan.before)
-        self._sum_up(draft, viewer)
+        why = dict(draft.disputes[:DISPUTES_TO_TELL])
+        disputed = [(item.text, why[item.id]) for item in viewer.journal.among(list(why))]
+        self._preview.disputed = Findings(len(draft.disputes), disputed)
         if commit and self._preview.rows and self._preview.can_be_imported(self.choices):
             if draft.revision.base.head != began:  # It was planned on an older story than it was played on.
                 raise head.Overtaken

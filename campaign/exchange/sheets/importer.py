@@ -1,17 +1,17 @@
 """Imports a sheet: each row that is new is played, with whatever names it brings in."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from campaign.exchange.imports.batches import Import, row_id, rows_of, sheet_of
-from campaign.exchange.imports.importer import Importer, Plan
+from campaign.exchange.imports.batches import Import, row_id, sheet_of
+from campaign.exchange.imports.importer import Importer, Plan, Report
 from campaign.exchange.imports.preview import Ask, Choices, NewName, Preview, Question
 from campaign.exchange.sheets.names import Spellings, Unnamed, likely_the_same
 from campaign.exchange.sheets.reading import read_sheet, rows_in_words
-from campaign.exchange.sheets.reimport import MarkedRow, Selection, select
+from campaign.exchange.sheets.reimport import Selection, select
 from campaign.exchange.sheets.rows import Row
 from campaign.exchange.sheets.vocabulary import Vocabulary
 from campaign.ledger import Draft
@@ -34,49 +34,40 @@ COUNTS = {
 }
 
 
-class SheetImport(Importer[list[MarkedRow]]):
+class SheetImport(Importer[list[Row]]):
     @cached_property
     def vocabulary(self) -> Vocabulary:
         return Vocabulary(get_game(self.campaign.game), Viewer.of(self.campaign, self.actor).state)
 
-    def _read(self, preview: Preview) -> list[MarkedRow]:
+    def _read(self, preview: Preview) -> list[Row]:
         self.report(0, 0, "Reading the sheet")
-        return [MarkedRow(row) for row in read_sheet(self.file.data, self.vocabulary, self.choices, preview)]
+        return read_sheet(self.file.data, self.vocabulary, self.choices, preview)
 
-    def _plan(self, read: list[MarkedRow], viewer: Viewer, imports: list[Import], preview: Preview) -> Plan | None:
+    def _plan(self, read: list[Row], viewer: Viewer, imports: list[Import], preview: Preview) -> Plan | None:
         selection = select(viewer, read, self.file.name, imports, self.choices, preview)
 
         def play(draft: Draft, preview: Preview) -> None:
-            for done in Drafting(draft, viewer, self.vocabulary, selection, self.choices, preview).play():
-                self.report(done, len(selection.rows), "Playing the rows")
+            Drafting(draft, viewer, self.vocabulary, selection, self.choices, preview).play(self.report)
 
         return Plan(selection.sheet, selection.before, play) if selection.rows else None
 
-    def _rows_in(self, done: list[Import]) -> int:
-        return len(rows_of(self.campaign, done))
 
-    def _sum_up(self, draft: Draft, viewer: Viewer) -> None:
-        super()._sum_up(draft, viewer)
-        self._preview.count_headings = list(self.vocabulary.hints.count_headings)
-        self._preview.counts = self.vocabulary.hints.counts(viewer.game.report(draft.state))
-
-
+@dataclass
 class Drafting:
-    def __init__(
-        self,
-        draft: Draft,
-        viewer: Viewer,
-        vocabulary: Vocabulary,
-        selection: Selection,
-        choices: Choices,
-        preview: Preview,
-    ) -> None:
-        self.draft, self.viewer, self.vocabulary = draft, viewer, vocabulary
-        self.selection, self.choices, self.preview = selection, choices, preview
-        self.spaces = {fold_name(name): name for name in vocabulary.hints.spaces(viewer.state)}
+    """One try at playing a sheet's new rows into a draft."""
+
+    draft: Draft
+    viewer: Viewer
+    vocabulary: Vocabulary
+    selection: Selection
+    choices: Choices
+    preview: Preview
+
+    def __post_init__(self) -> None:
+        self.spaces = {fold_name(name): name for name in self.vocabulary.hints.spaces(self.viewer.state)}
         self.spellings = self._spellings()
-        self.requests: dict[MarkedRow, Request] = {}
-        self.faults: dict[MarkedRow, str] = {}
+        self.requests: dict[Row, Request] = {}
+        self.faults: dict[Row, str] = {}
 
         # What the whole sheet says of each name, by its folded form.
         self.new: dict[str, NewName] = {}
@@ -84,35 +75,36 @@ class Drafting:
         self.public: set[str] = set()
         self.details: dict[str, Request] = defaultdict(dict)
 
-    def play(self) -> Iterator[int]:
-        """Yields how many rows are done."""
+    def play(self, report: Report) -> None:
         self.draft.dice = no_dice
         self._ask_for_a_calendar()
-        for marked in self.selection.rows:
-            self._survey(marked)
+        for row in self.selection.rows:
+            self._survey(row)
         self._undo_running_counts()
         late = []
-        for done, marked in enumerate(self.selection.rows):
-            row = marked.row
+        for done, row in enumerate(self.selection.rows):
             try:
-                self._play(marked)
+                self._play(row)
             except Refusal as refusal:
                 self.preview.problems.add(row.label, refusal.message)
-            if row.during[0] is not None and row.during[0] < self.draft.state.session:
+            if row.during.number is not None and row.during.number < self.draft.state.session:
                 late.append(row.label)
-            yield done
+            report(done, len(self.selection.rows), "Playing the rows")
         if late and not self.preview.problems.count:
             self.preview.remarks.append(f"Added to a later session than the sheet gives: {rows_in_words(late)}.")
         self._list_new_names()
+        self.draft.finish()
+        self.preview.count_headings = list(self.vocabulary.hints.count_headings)
+        self.preview.counts = self.vocabulary.hints.counts(self.viewer.game.report(self.draft.state))
 
     def _ask_for_a_calendar(self) -> None:
         offered = self.vocabulary.hints.calendars(self.viewer.state)
-        first = next((each.row.game_date for each in self.selection.rows if each.row.game_date), None)
+        first = next((each.game_date for each in self.selection.rows if each.game_date), None)
         if first and offered and not self.choices.calendar:
             raise Ask(Question("calendar", f"Which calendar is {quoted(first)} in?", dict(offered)))
 
     def _spellings(self) -> Spellings:
-        rows = [each.row for each in self.selection.rows] + [each.row for each, _ in self.selection.known]
+        rows = [*self.selection.rows, *self.selection.known]
         declared = [row.request.get("name", "") for row in rows if row.request and row.request["action"] in CREATED]
         state = self.viewer.state
         known = [
@@ -130,11 +122,11 @@ class Drafting:
     def _meant_before(self, spellings: Spellings) -> dict[str, str]:
         """A name that was merged in the earlier import, or renamed since, goes on meaning the same one."""
         state, meant = self.viewer.state, dict[str, str]()
-        for marked, imported in self.selection.known:
-            if not marked.row.request:
+        for row, imported in self.selection.known.items():
+            if not row.request:
                 continue
             with suppress(Invalid, Ask):
-                request = spellings.spell(marked.row.request, marked.row.label)
+                request = spellings.spell(row.request, row.label)
                 for field, _, name in spellings.mentions(request):
                     key = fold_name(name)
                     if not (key in meant or key in self.spaces or state.named(name)):
@@ -150,17 +142,17 @@ class Drafting:
             return ""
         return self.viewer.name(played) if self.viewer.state.has(played) else self.spaces.get(fold_name(played), "")
 
-    def _survey(self, marked: MarkedRow) -> None:
-        if not marked.row.request:
+    def _survey(self, row: Row) -> None:
+        if not row.request:
             return
         try:
-            request = self.requests[marked] = self.spellings.spell(marked.row.request, marked.row.label)
+            request = self.requests[row] = self.spellings.spell(row.request, row.label)
         except Invalid as refusal:
-            self.faults[marked] = refusal.message
+            self.faults[row] = refusal.message
             self.preview.lacks_who |= isinstance(refusal, Unnamed)
             return
         if (uncertain := self.spellings.uncertain_name(request)) and self.choices.unknown != "name":
-            request = self.requests[marked] = self._kept_as_a_note(marked.row, uncertain)
+            request = self.requests[row] = self._kept_as_a_note(row, uncertain)
         for field, _, name in self.spellings.mentions(request):
             self.details[fold_name(name)] |= self.vocabulary.hints.first_details(request, field)
         named = {fold_name(name) for _, _, name in self.spellings.mentions(request)}
@@ -180,27 +172,27 @@ class Drafting:
         """A count of 1, 2, 3, 4 is four trips or ten. Rows that were imported before say where it had got to."""
         if self.choices.counts == "separate" or any(column.field == "action" for column in self.preview.columns):
             return
-        requests = {marked: marked.row.request for marked, _ in self.selection.known if marked.row.request}
-        for marked, request in requests.items():
+        requests = {row: row.request for row in self.selection.known if row.request}
+        for row, request in requests.items():
             with suppress(Invalid, Ask):
-                requests[marked] = self.spellings.spell(request, marked.row.label)
+                requests[row] = self.spellings.spell(request, row.label)
         requests |= self.requests
         rises = self.vocabulary.hints.rises(list(requests.values()))
         differing = {
-            marked: rise
-            for (marked, request), rise in zip(requests.items(), rises, strict=True)
-            if rise != request and marked in self.requests
+            row: rise
+            for (row, request), rise in zip(requests.items(), rises, strict=True)
+            if rise != request and row in self.requests
         }
         if differing and self.choices.counts != "running":
-            text = f"The count keeps rising, as in row {next(iter(differing)).row.label}. What does it count?"
+            text = f"The count keeps rising, as in row {next(iter(differing)).label}. What does it count?"
             raise Ask(Question("counts", text, COUNTS))
         self.requests |= differing
 
-    def _play(self, marked: MarkedRow) -> None:
-        row, request = marked.row, self.requests.get(marked)
-        mark = {"id": row_id(marked.meaning, marked.cells, sheet_of(self.draft.batch))}
+    def _play(self, row: Row) -> None:
+        request = self.requests.get(row)
+        mark = {"id": row_id(row.meaning, row.as_typed, sheet_of(self.draft.batch))}
         began = row.session is not None and self._begin_session(row, row.session | ({} if row.request else mark))
-        if fault := row.problem or self.faults.get(marked):
+        if fault := row.problem or self.faults.get(row):
             raise Invalid(fault)
         if row.game_date and (set_clock := self.vocabulary.hints.set_clock):
             self.draft.add(set_clock(self.viewer.state, row.game_date, self.choices.calendar))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Container, Iterable, Iterator, Mapping
-from functools import cache, partial
 
 from rapidfuzz import fuzz, process
 
@@ -48,7 +47,6 @@ class Spellings:
         self.merges = {fold_name(name): into for name, into in merges.items()}
         self.party = party
         self._met = set(self.known)
-        self._names_in = cache(partial(split_names, known=self.known))  # Row after row names the same party.
         self._naming_fields = {
             action: [(name, field, kind) for name, field in fields.items() if (kind := self._kind_of(action, field))]
             for action, fields in vocabulary.actions.items()
@@ -57,7 +55,7 @@ class Spellings:
     def meet(self, request: Request) -> None:
         """Note whom a row names, since other rows may then join those names with a slash."""
         if isinstance(who := request.get("who"), str):
-            self._met |= {fold_name(name) for name in self._names_in(who) if "/" not in name}
+            self._met |= {fold_name(name) for name in split_names(who, self.known) if "/" not in name}
 
     def spell(self, request: Request, row: str) -> Request:
         spelt = dict(request)
@@ -129,7 +127,7 @@ class Spellings:
     def _split(self, value: str) -> list[str]:
         """A slash may be part of one name, so it parts only those that are each known without it."""
         names = []
-        for name in self._names_in(value):
+        for name in split_names(value, self.known):
             parts = [part.strip() for part in name.split("/")]
             several = fold_name(name) not in self.known and all(fold_name(part) in self._met for part in parts)
             names += parts if several else [name]

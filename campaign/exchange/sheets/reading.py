@@ -10,7 +10,7 @@ from campaign.exchange.imports.preview import Ask, Choices, Preview
 from campaign.exchange.sheets.cells import find_order, read_date
 from campaign.exchange.sheets.files import read_tabs
 from campaign.exchange.sheets.rows import Row, RowReader, Sessions, is_divider, session_number
-from campaign.exchange.sheets.tables import Table, check_all_exist, choose_tabs, find_table, usable_fields
+from campaign.exchange.sheets.tables import Table, choose_tabs, column_key, find_table
 from campaign.exchange.sheets.vocabulary import Vocabulary, hints_at_secrecy
 from campaign.rules.prose import listed
 from campaign.rules.quantities import Unreadable
@@ -31,10 +31,12 @@ def read_sheet(data: bytes, vocabulary: Vocabulary, choices: Choices, preview: P
     tables = [find_table(tab, vocabulary, choices) for tab in chosen]
     preview.header_row = tables[0].header_row
     preview.columns = list({column.label: column for table in tables for column in table.columns}.values())
-    preview.usable_fields = {name for table in tables for name in _usable_in(table, vocabulary, choices)}
+    preview.usable_fields = {column.field for column in preview.columns if column.field}
+    preview.usable_fields.update(*(table.usable_fields for table in tables))
     preview.left_out += [f"The column {quoted(c.label)}." for c in preview.columns if c.samples and not c.field]
-    if choices.columns_must_exist:
-        check_all_exist(choices.columns, preview.columns)
+    for label in choices.columns if choices.columns_must_exist else ():
+        if not any(column_key(label) == column_key(column.label) for column in preview.columns):
+            raise Invalid(f"No column is headed {quoted(label)}.")
     for table in tables:
         _check_table(table)
 
@@ -43,7 +45,10 @@ def read_sheet(data: bytes, vocabulary: Vocabulary, choices: Choices, preview: P
     if choices.clock and not preview.has_game_dates:
         why = "No column holds game dates" if vocabulary.hints.set_clock else "This game has no clock"
         preview.remarks.append(f"{why}, so the clock is not set.")
-    date_order = choices.dates or _date_order(tables, preview)
+    dates = (cell for table in tables for cell in table.cells_of("date").values())
+    date_order, remark = (choices.dates, "") if choices.dates else find_order(dates)
+    if remark:
+        preview.remarks.append(remark)
     for table in tables:
         preview.remarks += _put_in_order_of_play(table, date_order)
     numbers = {session_number(cell) for table in tables for cell in _session_cells(table).values()}
@@ -80,11 +85,6 @@ def rows_in_words(labels: Sequence[str]) -> str:
     return f"{'row' if len(labels) == 1 else 'rows'} {listed(shown)}"
 
 
-def _usable_in(table: Table, vocabulary: Vocabulary, choices: Choices) -> set[str]:
-    usable = usable_fields(table.tab.rows[table.header_row], list(table.rows.values()), vocabulary, choices.columns)
-    return {*usable, *(column.field for column in table.columns if column.field)}
-
-
 def _check_table(table: Table) -> None:
     where = f" of {quoted(table.tab.name)}" if table.tab.name else ""
     if not any(column.field for column in table.columns):
@@ -94,13 +94,6 @@ def _check_table(table: Table) -> None:
         )
     if not table.rows:
         raise Invalid(f"There is nothing below the header in row {table.header_row}{where}.")
-
-
-def _date_order(tables: list[Table], preview: Preview) -> str:
-    order, remark = find_order(cell for table in tables for cell in table.cells_of("date").values())
-    if remark:
-        preview.remarks.append(remark)
-    return order
 
 
 def _secret_tabs(preview: Preview) -> list[str]:

@@ -3,25 +3,19 @@
 A sheet is known by its rows, whatever its file is called.
 """
 
-import json
 from bisect import bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
 from itertools import dropwhile, groupby
 
 from rapidfuzz.distance import Indel
 
 from campaign.exchange.imports.batches import Import, ImportedRow, digest, rows_of, shown_name
 from campaign.exchange.imports.preview import Ask, Choices, Preview, Question
-from campaign.exchange.sheets.files import MAX_VALUE
-from campaign.exchange.sheets.names import split_names
 from campaign.exchange.sheets.reading import rows_in_words
 from campaign.exchange.sheets.rows import Row
-from campaign.exchange.sheets.vocabulary import GM_NOTE
 from campaign.models import Line
-from campaign.rules.names import fold_name
 from campaign.rules.prose import counted
 from campaign.rules.refusals import quoted
 from campaign.viewer import Viewer
@@ -29,26 +23,6 @@ from campaign.viewer import Viewer
 ANSWERS = ("append", "insert", "add", "separate")
 
 GONE_ROWS_TO_TELL = 5
-
-
-class MarkedRow:
-    """A row with the two texts that it can be known again by."""
-
-    def __init__(self, row: Row) -> None:
-        self.row = row
-
-    @cached_property
-    def meaning(self) -> str:
-        """The same however the file is saved and its values are spelt."""
-        row = self.row
-        said = {name: _plain(value) if isinstance(value, str) else value for name, value in (row.request or {}).items()}
-        said |= {GM_NOTE: _plain(row.gm_note)} if row.gm_note else {}
-        return json.dumps([row.during, row.session, said, row.problem and row.cells], sort_keys=True)
-
-    @cached_property
-    def cells(self) -> str:
-        """The same however the columns are mapped."""
-        return "\t".join(filter(None, self.row.cells))
 
 
 @dataclass
@@ -68,14 +42,9 @@ class Comparison:
         return bool(self.changed or self.inserted or self.moved or self.gone)
 
 
-@lru_cache(maxsize=256)
-def _plain(text: str) -> str:
-    return text if len(text) > MAX_VALUE else " ".join(split_names(fold_name(text)))
-
-
-def compare(rows: Sequence[MarkedRow], imported: Sequence[ImportedRow], namesakes: Collection[str]) -> Comparison:
+def compare(rows: Sequence[Row], imported: Sequence[ImportedRow], namesakes: Collection[str]) -> Comparison:
     """`namesakes` are sheets to compare with even if no row is shared, as after a search and replace."""
-    numbered = [index for index, each in enumerate(rows) if not each.row.only_numbers_a_session]
+    numbered = [index for index, each in enumerate(rows) if not each.only_numbers_a_session]
     marked = [rows[index] for index in numbered]
     by_sheet: dict[str, list[ImportedRow]] = defaultdict(list)
     for each in imported:
@@ -97,36 +66,36 @@ def compare(rows: Sequence[MarkedRow], imported: Sequence[ImportedRow], namesake
     return max((each for each in alone if not each.differs), key=lambda each: len(each.known), default=together)
 
 
-def _recognise(rows: Sequence[MarkedRow], earlier: Sequence[ImportedRow]) -> dict[ImportedRow, str]:
+def _recognise(rows: Sequence[Row], earlier: Sequence[ImportedRow]) -> dict[ImportedRow, str]:
     """The meaning of each imported row that this sheet still has."""
     sheet = earlier[0].sheet
     pairs = list(zip(earlier, rows, strict=False))
-    if len(pairs) == len(earlier) and all(old.cells == digest(new.cells, sheet) for old, new in pairs):
+    if len(pairs) == len(earlier) and all(old.cells == digest(new.as_typed, sheet) for old, new in pairs):
         return {old: new.meaning for old, new in pairs}
     meanings = {digest(meaning, sheet): meaning for meaning in {each.meaning for each in rows}}
     by_meaning = {old: meanings[old.meaning] for old in earlier if old.meaning in meanings}
     if len(by_meaning) == len(earlier):
         return by_meaning
     # The same cells may be read otherwise than they were: in another order, or with a column that was left out.
-    alike: dict[str, list[MarkedRow]] = defaultdict(list)
-    for each in sorted(rows, key=lambda each: -each.row.number):
-        alike[digest(each.cells, sheet)].append(each)
+    alike: dict[str, list[Row]] = defaultdict(list)
+    for each in sorted(rows, key=lambda each: -each.number):
+        alike[digest(each.as_typed, sheet)].append(each)
     by_cells = {}
     for old in earlier:
-        if not alike[old.cells] or (new := alike[old.cells].pop()).row.during[0] not in (None, old.session):
+        if not alike[old.cells] or (new := alike[old.cells].pop()).during.number not in (None, old.session):
             return by_meaning
         by_cells[old] = new.meaning
     return by_cells
 
 
 def _in_the_sheets_order(
-    earlier: Sequence[ImportedRow], meanings: dict[ImportedRow, str], rows: Sequence[MarkedRow]
+    earlier: Sequence[ImportedRow], meanings: dict[ImportedRow, str], rows: Sequence[Row]
 ) -> Sequence[ImportedRow]:
     """Rows that a later import put in among the old have not moved. Nor have any, if it is we who turned them round."""
     free: dict[str | None, list[int]] = defaultdict(list)
     for index, each in enumerate(rows):
         free[each.meaning].append(index)
-    turned_round = bool(rows) and rows[0].row.number > rows[-1].row.number and rows[0].row.label.isdecimal()
+    turned_round = bool(rows) and rows[0].number > rows[-1].number and rows[0].label.isdecimal()
     places = {}
     for _, batch in groupby(earlier, lambda old: old.batch):
         above = -1
@@ -138,9 +107,7 @@ def _in_the_sheets_order(
     return sorted(earlier, key=places.__getitem__)
 
 
-def _align(
-    earlier: Sequence[ImportedRow], old: list[str], rows: Sequence[MarkedRow], indexes: Sequence[int]
-) -> Comparison:
+def _align(earlier: Sequence[ImportedRow], old: list[str], rows: Sequence[Row], indexes: Sequence[int]) -> Comparison:
     new = [each.meaning for each in rows]
     found = Comparison(earlier[-1].sheet)
     gaps: list[tuple[range, range]] = []  # what lies between two runs of equal rows: then, and now
@@ -173,27 +140,27 @@ def _take(pool: Counter[str], meaning: str) -> bool:
 
 @dataclass
 class Selection:
-    rows: list[MarkedRow]
-    known: list[tuple[MarkedRow, ImportedRow]]
+    rows: list[Row]
+    known: dict[Row, ImportedRow]
     sheet: str  # that it continues, if any
     before: str | None = None  # the entry that it goes before
 
 
 def select(
-    viewer: Viewer, rows: list[MarkedRow], name: str, imports: list[Import], choices: Choices, preview: Preview
+    viewer: Viewer, rows: list[Row], name: str, imports: list[Import], choices: Choices, preview: Preview
 ) -> Selection:
     starts = Line.objects.filter(campaign=viewer.campaign, action="session", retracted=False).order_by("order")
     sessions = dict(starts.values_list("session", "uid"))
     found = Comparison()
     if choices.earlier != "separate":
         standing = [each for each in imports if each.stands]
-        follows_on = (rows[0].row.during[0] or 0) >= max(sessions, default=1)
+        follows_on = (rows[0].during.number or 0) >= max(sessions, default=1)
         namesakes = [each.sheet for each in standing if name and each.name == shown_name(name) and not follows_on]
         found = compare(rows, rows_of(viewer.campaign, standing), namesakes)
     # Trailing rows that only begin a session leave no mark, so the campaign's sessions say whether they are in.
     appended = list(
         dropwhile(
-            lambda each: each.row.only_numbers_a_session and each.row.during[0] in sessions,
+            lambda each: each.only_numbers_a_session and each.during.number in sessions,
             rows[found.appended_from :],
         )
     )
@@ -204,15 +171,13 @@ def select(
             raise Ask(_what_to_do(found, len(appended)))
         preview.remarks.append("Rows that were imported before stay as they are. Correct them in the journal.")
     late = _late_rows(viewer, rows, found, sessions, choices.earlier)
-    selection = Selection(late + appended, [(rows[index], old) for index, old in found.known.items()], found.sheet)
+    selection = Selection(late + appended, {rows[index]: old for index, old in found.known.items()}, found.sheet)
     if selection.rows:
         selection.before = _place(selection, sessions, choices.before, preview)
     return selection
 
 
-def _late_rows(
-    viewer: Viewer, rows: list[MarkedRow], found: Comparison, sessions: dict[int, str], answer: str
-) -> list[MarkedRow]:
+def _late_rows(viewer: Viewer, rows: list[Row], found: Comparison, sessions: dict[int, str], answer: str) -> list[Row]:
     """Those among the old that the GM wants too. One that stands in place of the last may begin a session."""
     indexes = {"insert": found.inserted, "add": sorted(found.inserted + found.changed)}.get(answer, [])
     if not indexes:
@@ -221,7 +186,7 @@ def _late_rows(
     begun = [item.play.as_request() for item in viewer.journal.among(list(sessions.values()))]
 
     def begins_a_session(index: int) -> bool:
-        session = rows[index].row.session or {}
+        session = rows[index].session or {}
         known_by = ["number"] if "number" in session else ["date", "title"]
         return index > last_known and not any(
             all(old.get(key) == session.get(key) for key in known_by) for old in begun
@@ -230,17 +195,17 @@ def _late_rows(
     return [rows[index] if begins_a_session(index) else _without_its_session(rows[index]) for index in indexes]
 
 
-def _without_its_session(marked: MarkedRow) -> MarkedRow:
+def _without_its_session(row: Row) -> Row:
     """That session has begun already, but the row must still be known again by what it said."""
-    late = MarkedRow(replace(marked.row, session=None if marked.row.request else marked.row.session))
-    late.meaning = marked.meaning
+    late = replace(row, session=None if row.request else row.session)
+    late.meaning = row.meaning
     return late
 
 
-def _differences(viewer: Viewer, rows: list[MarkedRow], found: Comparison) -> Iterator[str]:
+def _differences(viewer: Viewer, rows: list[Row], found: Comparison) -> Iterator[str]:
     for indexes, how in ((found.changed, "Changed"), (found.inserted, "New among the old"), (found.moved, "Moved")):
         if indexes:
-            yield f"{how}: {rows_in_words([rows[index].row.label for index in indexes])}."
+            yield f"{how}: {rows_in_words([rows[index].label for index in indexes])}."
     for item in viewer.journal.among([each.entry for each in found.gone[:GONE_ROWS_TO_TELL]]):
         yield f"No longer in the sheet: {quoted(item.text)}"
     if len(found.gone) > GONE_ROWS_TO_TELL:
@@ -262,11 +227,11 @@ def _what_to_do(found: Comparison, appended: int) -> Question:
 
 def _place(selection: Selection, sessions: dict[int, str], before: bool | None, preview: Preview) -> str | None:
     """Left to itself, a sheet goes before a later session only if all of its own sessions fit in there."""
-    rows = [each.row for each in selection.rows]
-    first = next((row.during[0] for row in rows if row.during[0] is not None), None)
-    last = rows[-1].during[0]
+    rows = selection.rows
+    first = next((row.during.number for row in rows if row.during.number is not None), None)
+    last = rows[-1].during.number
     if first is None and selection.known:
-        first = selection.known[-1][1].session
+        first = [*selection.known.values()][-1].session
         last = first + sum(row.session is not None for row in rows)
     later = next((number for number in sessions if number > (first or 0)), None)
     preview.later_session = later

@@ -1,19 +1,23 @@
 """A table's rows as actions, and the session that each is in, however the sheet numbers, labels or dates them."""
 
 import datetime
+import json
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, NamedTuple
 
 from campaign.exchange.imports.preview import Column
 from campaign.exchange.sheets.cells import NOTHING, read_date
 from campaign.exchange.sheets.files import MAX_VALUE
+from campaign.exchange.sheets.names import split_names
 from campaign.exchange.sheets.tables import Table
 from campaign.exchange.sheets.vocabulary import GM_NOTE, Vocabulary, says_only_secret, word
 from campaign.rules import limits
 from campaign.rules.fields import Field
+from campaign.rules.names import fold_name
 from campaign.rules.prose import yes_or_no
 from campaign.rules.quantities import Unreadable, read_number
 from campaign.rules.refusals import Invalid, Refusal, quoted
@@ -43,6 +47,13 @@ def session_number(cell: str) -> int | None:
     return int(match["number"]) if (match := NUMBERED.fullmatch(cell)) else None
 
 
+class During(NamedTuple):
+    """The session that a row is in."""
+
+    number: int | None = None
+    label_or_date: str | None = None
+
+
 class Sessions:
     """Follows the rows in order, since a blank session means "as above"."""
 
@@ -56,8 +67,8 @@ class Sessions:
         self._began_in_secret = False
 
     @property
-    def during(self) -> tuple[int | None, str | None]:
-        return self.current.get("number"), self.label or self.current.get("date")
+    def during(self) -> During:
+        return During(self.current.get("number"), self.label or self.current.get("date"))
 
     def follow(
         self, row: str, cells: Mapping[str, str], columns: Mapping[str, Column], *, starts: bool, secret: bool
@@ -122,14 +133,16 @@ class Sessions:
         return f"{date:%Y-%m-%d}", bool(last and now and abs(now - last) < ONE_NIGHT)
 
 
-@dataclass
+@dataclass(eq=False)
 class Row:
+    """A later import knows it again by its `meaning`, or failing that by how it was typed."""
+
     label: str  # "7", or "7 of Trips" where there are several tabs
     cells: list[str]
     number: int = 0
     gm_note: str = ""  # to be recorded after it
     session: Request | None = None  # the session that it starts
-    during: tuple[int | None, str | None] = (None, None)  # its session's number, and label or date
+    during: During = field(default_factory=During)
     request: Request | None = None  # its lists of names are not split yet, since that takes the campaign's names
     problem: str = ""
     unused: tuple[str, ...] = ()  # remarks on filled cells that its action has no use for
@@ -137,7 +150,23 @@ class Row:
 
     @property
     def only_numbers_a_session(self) -> bool:
-        return not (self.request or self.problem) and self.during[0] is not None
+        return not (self.request or self.problem) and self.during.number is not None
+
+    @cached_property
+    def meaning(self) -> str:
+        """The same however the file is saved and its values are spelt."""
+        said = (self.request or {}) | ({GM_NOTE: self.gm_note} if self.gm_note else {})
+        plain = {name: _plain(value) if isinstance(value, str) else value for name, value in said.items()}
+        return json.dumps([self.during, self.session, plain, self.problem and self.cells], sort_keys=True)
+
+    @property
+    def as_typed(self) -> str:
+        """The same however the columns are mapped."""
+        return "\t".join(filter(None, self.cells))
+
+
+def _plain(text: str) -> str:
+    return text if len(text) > MAX_VALUE else " ".join(split_names(fold_name(text)))
 
 
 class RowReader:

@@ -1,7 +1,7 @@
 """The table in a tab: where its header is, which rows are play, and which field each column holds."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -35,7 +35,12 @@ class Table:
     header_row: int
     columns: list[Column] = field(default_factory=list)
     rows: dict[int, list[str]] = field(default_factory=dict)
+    usable_fields: set[str] = field(default_factory=set)  # that its rows' actions have
     passed_over: dict[str, list[int]] = field(default_factory=dict)  # a reason: the rows that are left out for it
+
+    @property
+    def header(self) -> list[str]:
+        return self.tab.rows[self.header_row]
 
     def cells_of(self, field: str) -> dict[int, str]:
         """The filled cells of that field's column, by row."""
@@ -44,7 +49,7 @@ class Table:
 
     def fault(self, number: int) -> str:
         """Why a row's cells cannot be trusted to be under the right headings, if so."""
-        surplus = self.rows[number][len(self.tab.rows[self.header_row]) :]
+        surplus = self.rows[number][len(self.header) :]
         if self.tab.separator == "," and surplus:
             return "It has more cells than the header. Put quotes around any value with a comma in it."
         return self.tab.faults.get(number, "")
@@ -84,7 +89,8 @@ def find_table(tab: Tab, vocabulary: Vocabulary, choices: Choices) -> Table:
             table.passed_over.setdefault(reason, []).append(number)
         else:
             table.rows[number] = cells
-    table.columns = map_columns(header, list(table.rows.values()), vocabulary, choices.columns)
+    table.usable_fields = _usable_fields(table, vocabulary, choices.columns)
+    table.columns = _map_columns(table, vocabulary, choices.columns)
     return table
 
 
@@ -107,12 +113,10 @@ def _not_play(cells: list[str], header: list[str]) -> str:
     return ""
 
 
-def map_columns(
-    header: Sequence[str], rows: Sequence[Sequence[str]], vocabulary: Vocabulary, chosen: Mapping[str, str]
-) -> list[Column]:
+def _map_columns(table: Table, vocabulary: Vocabulary, chosen: Mapping[str, str]) -> list[Column]:
     """The GM's choices come first, then each field's own name, then its other names."""
-    chosen = {_key(label): field for label, field in chosen.items()}
-    usable = usable_fields(header, rows, vocabulary, chosen)
+    chosen = {column_key(label): field for label, field in chosen.items()}
+    header, rows, usable = table.header, table.rows.values(), table.usable_fields
     saying_who = sum("who" in vocabulary.fields_headed(heading) for heading in header)
     columns: list[Column] = []
     claims: list[tuple[int, int, str]] = []
@@ -122,8 +126,8 @@ def map_columns(
         if not (heading or cells):
             continue
         label = _label(heading, index, columns)
-        if _key(label) in chosen:
-            rank, field = CHOSEN, _known(chosen[_key(label)], vocabulary)
+        if column_key(label) in chosen:
+            rank, field = CHOSEN, _known(chosen[column_key(label)], vocabulary)
         else:
             ranks = {name: rank for name, rank in vocabulary.fields_headed(heading).items() if name in usable}
             is_the_only_who = "who" in ranks and saying_who == 1  # "Names" may also be those of followers.
@@ -146,24 +150,16 @@ def map_columns(
     return columns
 
 
-def usable_fields(
-    header: Sequence[str], rows: Sequence[Sequence[str]], vocabulary: Vocabulary, chosen: Mapping[str, str]
-) -> Collection[str]:
+def _usable_fields(table: Table, vocabulary: Vocabulary, chosen: Mapping[str, str]) -> set[str]:
     """A column headed "Done" or "Weekday" is the table's own business, unless some row's action has such a field."""
-    by_heading = [index for index, heading in enumerate(header) if "action" in vocabulary.fields_headed(heading)]
+    by_heading = [index for index, heading in enumerate(table.header) if "action" in vocabulary.fields_headed(heading)]
     indexes = range(MAX_COLUMNS) if "action" in chosen.values() else by_heading
-    cells = {cell for row in rows for index in indexes if index < len(row) and (cell := row[index])}
+    cells = {cell for row in table.rows.values() for index in indexes if index < len(row) and (cell := row[index])}
     named = set(filter(None, map(vocabulary.action_named, cells)))
-    return vocabulary.fields_for(named) if named or vocabulary.hints.usual_action(()) else vocabulary.columns
+    return vocabulary.fields_for(named) if named or vocabulary.hints.usual_action(()) else set(vocabulary.columns)
 
 
-def check_all_exist(labels: Iterable[str], columns: Sequence[Column]) -> None:
-    for label in labels:
-        if not any(_key(label) == _key(column.label) for column in columns):
-            raise Invalid(f"No column is headed {quoted(label)}.")
-
-
-def _key(label: str) -> str:
+def column_key(label: str) -> str:
     return " ".join(label.casefold().split())
 
 
@@ -174,7 +170,8 @@ def _label(heading: str, index: int, earlier: list[Column]) -> str:
     heading = re.sub(r"\s+", " ", heading[:80])
     if not heading:
         return f"Column {letter}"
-    return f"{heading} (column {letter})" if any(_key(c.label) == _key(heading) for c in earlier) else heading
+    is_taken = any(column_key(each.label) == column_key(heading) for each in earlier)
+    return f"{heading} (column {letter})" if is_taken else heading
 
 
 def _known(field: str, vocabulary: Vocabulary) -> str:
