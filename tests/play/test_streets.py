@@ -150,3 +150,10 @@ def test_amending_what_an_earlier_release_stored_adds_no_time():
     for each in [each for each in lines() if each.action in ("trip", "move")][-8:] * 2:
         do(campaign, "amend", COMMAND_LINE, entry=each.id, with_=each.play.as_request() | {"note": "Mended"})
     assert times() == before
+
+
+def test_a_public_walk_of_someone_hidden_is_asked_about(isarn, gm):
+    isarn.do("clock", at="1 Arodus 4723 20:00")
+    isarn.do("character", name="Spy", at="Haven", gm_only=True)
+    gm.open("act/move/", from_="Haven").press("Record", who=["Spy"], to="Sanctum")
+    assert "Spy is hidden from the players" in gm.text()

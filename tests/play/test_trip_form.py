@@ -210,3 +210,17 @@ def test_journeys_between_secret_places_are_not_told_as_there_and_back(isarn, pa
     isarn.trip(who="Brune", from_="Den One", to="Den Two", total=60)
     isarn.trip(who="Brune", to="Den Three", total=60)
     assert "Brune made 2 trips, each from a secret place to another." in pat.open("sessions/1/").text()
+
+
+def test_the_dc_follows_the_ticks_that_say_where_they_live(isarn, gm):
+    for name in ("Den", "Vault"):
+        isarn.do("place", name=name, entrance="secret")
+    before = gm.open("act/trip/", from_="Den", to="Vault", miles=1).text("#forecast dd")
+    refreshed(gm, lives=["from", "to"])
+    ticked = [box["value"] for box in gm.page.select("[name=lives][checked]")]
+    assert (before[:3] != "11 ", gm.text("#forecast dd")[:3], ticked) == (True, "11 ", ["from", "to"])
+
+
+def test_a_name_that_cannot_be_a_place_is_said_so_before_the_roll(gm):
+    gm.open("act/trip/", to="Brune", new_place="public", miles=1)
+    assert "Brune is a character, not a place." in gm.text("#forecast")

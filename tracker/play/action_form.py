@@ -2,10 +2,10 @@
 
 import json
 import secrets
-from collections.abc import Callable, Container, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple, Self, cast
 
 from django import forms
 from django.http import QueryDict
@@ -14,12 +14,10 @@ from campaign.items import JournalItem
 from campaign.ledger.reveals import going_out
 from campaign.rules.actions import CORRECTIONS, Action
 from campaign.rules.fields import Field
-from campaign.rules.game import Rule
 from campaign.rules.links import typed_today
 from campaign.rules.names import kind_of
 from campaign.rules.parsing import read_json
 from campaign.rules.prose import in_words
-from campaign.rules.quantities import MINUTE, UNITS
 from campaign.rules.refusals import Forbidden, Hidden, Objection, Refusal
 from campaign.rules.state import State
 from campaign.viewer import Viewer
@@ -27,19 +25,19 @@ from tracker.games.seam import pages_for
 from tracker.play.inputs import (
     Choices,
     Flag,
-    Minutes,
     Number,
     OneOf,
     Record,
     SomeOf,
     Subject,
-    Subjects,
     TickOrType,
     YesOrNo,
 )
 
 MOST_OWN_TAPS = 200
-PremiseFor = Callable[[Viewer], str]
+MOST_CHIPS = 10
+ENVELOPE = ("note", "gm_only", "overrule")
+Request = dict[str, Any]
 
 
 class Change(NamedTuple):
@@ -49,36 +47,6 @@ class Change(NamedTuple):
 
 class Changed(Exception):
     """Others' entries have changed what the form showed."""
-
-
-def change_since_shown(viewer: Viewer, sent: Mapping[str, Any], premise_for: PremiseFor) -> Change | None:
-    shown = sent.get("shown")
-    if not shown or sent.get("seen") == viewer.version or (now := premise_for(viewer)) in (shown, ""):
-        return None
-    own_taps = sent.get("own_taps", "").split()[-MOST_OWN_TAPS:]
-    return None if now == _left_by(own_taps, viewer, premise_for) else Change(shown, now)
-
-
-def _left_by(own_taps: list[str], viewer: Viewer, premise_for: PremiseFor) -> str | None:
-    """The premise as it was left by those of this device's actions that the page did not yet show."""
-    for tap in reversed(viewer.journal.among(own_taps)):
-        left = premise_for(viewer.after(tap.id))
-        if tap.retracted or left != premise_for(viewer.before(tap.id)):
-            return left
-    return None
-
-
-MOST_CHIPS = 10
-
-
-def cast_for(viewer: Viewer, rule: Rule[Any], chosen: Container[str]) -> Choices:
-    """Those whom this person may record it for, with the GM's last. One who is `chosen` stays, in play or not."""
-    state, anyone = viewer.state, viewer.is_gm or rule.open_to != "own"
-    return [
-        (who, state.name(who) + " (NPC)" * character.npc)
-        for who, character in sorted(state.characters.items(), key=lambda each: each[1].npc)
-        if (character.retired == rule.for_retired or who in chosen) and (anyone or who in viewer.actor.characters)
-    ]
 
 
 def input_for(field: Field, state: State, cast: Choices) -> forms.Field:
@@ -101,16 +69,12 @@ def _control(field: Field, state: State, cast: Choices) -> forms.Field:
             return OneOf(cast, widget=forms.RadioSelect)
         case "place":
             return Subject(state, state.every("place"), blank="Choose…" if field.required else "—", word=field.word)
-        case "subject" if field.many:
-            return Subjects(state)
-        case "subject":
+        case "subject" if not field.many:
             return Subject(state, state.subjects())
         case "choice" if field.many:
             return SomeOf(choices=choices)
         case "choice":
             return OneOf(choices if field.required or field.default else [("", "Not said"), *choices])
-        case "integer" if UNITS.get(field.name) is MINUTE:
-            return Minutes(field)
         case "integer" | "number":
             return Number(field)
         case "flag":
@@ -124,10 +88,6 @@ def _control(field: Field, state: State, cast: Choices) -> forms.Field:
         case "entry":
             return forms.CharField(widget=forms.HiddenInput)
     return SomeOf(widget=TickOrType) if field.many else forms.CharField()
-
-
-ENVELOPE = ("note", "gm_only", "overrule")
-Request = dict[str, Any]
 
 
 class Remedy(NamedTuple):
@@ -147,8 +107,11 @@ class ActionForm(forms.Form):
     use_required_attribute = False
     refreshes = False
     """Whether the parts of its template that are marked `data-follows` are fetched again as it is filled in."""
+    lists: tuple[str, ...] = ()
+    """The fields that `adjust` adds and that hold several values."""
     verb = "Record"
     has_editor = False
+    edits_in_secret = False
     buttons_template = ""
     secrecy_label = "GM-only: the players see nothing of it"
     objections: tuple[str, ...] = ()
@@ -208,7 +171,7 @@ class ActionForm(forms.Form):
         return request
 
     def prerequisites(self) -> list[Request]:
-        """What must be recorded along with it, and first."""
+        """What must be recorded along with it, and first. It is as secret as the action is."""
         return []
 
     def needless(self) -> str:
@@ -265,13 +228,25 @@ class ActionForm(forms.Form):
         return self.current
 
     @cached_property
-    def change(self) -> Change | None:
+    def outdated(self) -> Change | None:
         """How others' entries have changed what this person was shown."""
-        return change_since_shown(self.viewer, self.data, self._premise_for)
+        shown = self.data.get("shown")
+        if not shown or self.data.get("seen") == self.viewer.version or (now := self.premise()) in (shown, ""):
+            return None
+        return None if now == self._left_by_own_taps() else Change(shown, now)
 
-    def _premise_for(self, viewer: Viewer) -> str:
-        form = self if viewer is self.viewer else type(self)(viewer, self.action, cast(QueryDict, self.data))
-        return form.premise()
+    def _left_by_own_taps(self) -> str | None:
+        """The premise as it was left by those of this device's actions that the page did not yet show."""
+        viewer = self.viewer
+        for tap in reversed(viewer.journal.among(self.data.get("own_taps", "").split()[-MOST_OWN_TAPS:])):
+            left = self.sent_to(viewer.after(tap.id)).premise()
+            if tap.retracted or left != self.sent_to(viewer.before(tap.id)).premise():
+                return left
+        return None
+
+    def sent_to(self, viewer: Viewer) -> Self:
+        """The same posted form, at another point of the story."""
+        return type(self)(viewer, self.action, cast(QueryDict, self.data))
 
     def refuse(self, refusal: Refusal) -> None:
         """Show what the rules answered: as a question, beside its field, or above the form."""
@@ -289,7 +264,7 @@ class ActionForm(forms.Form):
             self.add_error(None, refusal.message)
             # A used id, or an earlier sending that cannot be taken back, is left out of the next try.
             will_differ = refusal.field == "id" or "replaces" in self.data
-            self.is_hopeless = not will_differ and (isinstance(refusal, Forbidden) or self.change is not None)
+            self.is_hopeless = not will_differ and (isinstance(refusal, Forbidden) or self.outdated is not None)
 
     # For the templates
 
@@ -304,17 +279,8 @@ class ActionForm(forms.Form):
         return given if self.state.has(given) else None
 
     @property
-    def edits_in_secret(self) -> bool:
-        return False
-
-    @property
     def may_be_merged(self) -> bool:
         return "merge" in self.viewer.game.actions and len(self.state.every(kind_of(self.edits or ""))) > 1
-
-    @property
-    def outdated(self) -> Change | None:
-        """A template that asks for `change` gets the field of that name, where there is one."""
-        return self.change
 
     @property
     def going_out_first(self) -> list[JournalItem]:
@@ -355,9 +321,12 @@ class ActionForm(forms.Form):
 
     def _initial(self, request: Mapping[str, Any]) -> Request:
         initial = {name: request[name] for name in request if request[name] is not None}
+        if isinstance(request, QueryDict):
+            lists = {*self.lists, *(field.name for field in self.action_fields if field.many)}
+            initial |= {name: request.getlist(name) for name in lists if name in request}
         for field in self.action_fields:
             if field.name in initial and (field.many or field.kind == "character"):
-                given = request.getlist(field.name) if isinstance(request, QueryDict) else initial[field.name]
+                given = initial[field.name]
                 values = list(given) if isinstance(given, list | tuple) else [given]
                 if field.kind == "character":
                     values = [next(iter(self.state.named(value)), value) for value in values]
@@ -365,11 +334,16 @@ class ActionForm(forms.Form):
         return initial
 
     def _cast(self, field: Field) -> Choices:
-        """Whom to offer for a field that takes characters. Where there is no choice, they are chosen."""
+        """Those whom this person may record it for, and any already chosen. Where there is only one, that is chosen."""
         if field.kind != "character" or not self.rule:
             return []
         given = self.data.getlist(field.name) if isinstance(self.data, QueryDict) else self.initial.get(field.name, ())
-        offered = cast_for(self.viewer, self.rule, given)
+        anyone, own = self.viewer.is_gm or self.rule.open_to != "own", self.viewer.actor.characters
+        offered = [
+            (who, self.state.name(who) + " (NPC)" * each.npc)
+            for who, each in sorted(self.state.characters.items(), key=lambda pair: pair[1].npc)
+            if (each.retired == self.rule.for_retired or who in given) and (anyone or who in own)
+        ]
         if len(offered) == 1 and field.required:
             self.initial.setdefault(field.name, [offered[0][0]] if field.many else offered[0][0])
         return offered

@@ -46,7 +46,6 @@ class NoteForm(ActionForm):
         _make_an_editor(self)
         state, table = self.state, self.viewer.deciding()
         subjects = state.subjects()
-        self.fields["about"] = SomeOf()  # Reading what was sent takes a field that holds several.
         given = (each for name in self.value("about") or () for each in (state.canonical(name), *state.named(name)))
         about = labels_of(state, {each for each in given if each in subjects})
         self.fields["about"] = SomeOf(choices=list(about.items()), required=False, label="About")
@@ -95,11 +94,9 @@ class NoteForm(ActionForm):
     def help(self) -> str:
         if self.is_preparation:
             return "Only GMs read it. A line that begins “- [ ]” is a box, and one that is left empty carries over."
-        return (
-            "Tell what happened, and why. It comes first wherever this session is shown."
-            if self.is_summary
-            else super().help
-        )
+        if self.is_summary:
+            return "Tell what happened, and why. It comes first wherever this session is shown."
+        return super().help
 
     @property
     def may_be_secret(self) -> bool:
@@ -118,7 +115,7 @@ class PageForm(ActionForm):
 
     def adjust(self) -> None:
         self.page = self.state.page_called(self.value("name") or "")
-        self.gm_only = is_yes(self.value("gm_only"))
+        self.edits_in_secret = is_yes(self.value("gm_only"))
         self.fields["kind"].widget.attrs |= {"list": "kinds", "autocapitalize": "none"}
         if self.state.has(self.page):
             self.fields["kind"].widget = forms.HiddenInput()
@@ -134,14 +131,14 @@ class PageForm(ActionForm):
             self.fields["name"].widget = forms.HiddenInput()
             stored = self.described.play.action.text if self.described else ""
             self.initial.setdefault("text", links.typed_today(stored, self.state))
-        known = self.viewer.deciding(gm_only=self.gm_only)
+        known = self.viewer.deciding(gm_only=self.edits_in_secret)
         now = known.described().get(known.page_called(self.page), Described(self.page))
         self.start_from({"kind": now.kind, "aliases": list(now.aliases), "has_text": bool(self.described)})
 
     @cached_property
     def described(self) -> JournalItem | None:
         """What it would replace."""
-        return Pages(self.viewer).latest_description(self.page, gm_only=self.gm_only)
+        return Pages(self.viewer).latest_description(self.page, gm_only=self.edits_in_secret)
 
     @property
     def heading(self) -> str:
@@ -157,18 +154,13 @@ class PageForm(ActionForm):
         return None if self.state.has(self.page) else self.state.title(self.page)
 
     @property
-    def edits_in_secret(self) -> bool:
-        return self.gm_only
-
-    @property
     def may_be_merged(self) -> bool:
         return True
 
     @property
     def kinds(self) -> list[str]:
-        return sorted(
-            {"person", "faction", "thing", "rumour", *(each.kind for each in self.state.pages.values())} - {""}
-        )
+        in_use = {each.kind for each in self.state.pages.values() if each.kind}
+        return sorted({"person", "faction", "thing", "rumour"} | in_use)
 
     def premise(self) -> str:
         return edition_of(self.described) if self.described else "no description."
@@ -299,7 +291,7 @@ class RevealForm(ActionForm):
         return "".join(map(edition_of, self.viewer.journal.among([self.value("entry") or ""])))
 
     def check_again(self) -> None:
-        if self.change:
+        if self.outdated:
             raise Changed
 
 

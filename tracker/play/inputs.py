@@ -1,6 +1,5 @@
 """Form fields for the fields of an action. They only turn text into values: the rules say which values will do."""
 
-import html
 import json
 import re
 from collections import Counter
@@ -9,7 +8,6 @@ from typing import Any
 
 from django import forms
 from django.http import QueryDict
-from django.utils.safestring import mark_safe
 
 from campaign.rules.fields import Field
 from campaign.rules.names import fold_name, kind_of
@@ -43,8 +41,13 @@ class Number(forms.CharField):
 
     def __init__(self, field: Field) -> None:
         self.whole, self.word, self.units = field.kind == "integer", field.word, UNITS.get(field.name)
-        keypad, signed = "numeric" if self.whole else "decimal", field.low is None or field.low < 0
-        super().__init__(widget=Signed({"data-keypad": keypad}) if signed else forms.TextInput({"inputmode": keypad}))
+        keypad = "numeric" if self.whole else "decimal"
+        if self.units is MINUTE:  # A length of time needs letters as well as figures.
+            super().__init__(widget=forms.TextInput({"placeholder": "45, or 2 h"}))
+        elif field.low is None or field.low < 0:
+            super().__init__(widget=Signed({"data-keypad": keypad}))
+        else:
+            super().__init__(widget=forms.TextInput({"inputmode": keypad}))
 
     def prepare_value(self, value: object) -> object:
         return str(value).removesuffix(".0") if isinstance(value, float) else value
@@ -57,14 +60,6 @@ class Number(forms.CharField):
             return read_number(text, whole=self.whole, units=self.units)
         except Unreadable as why:
             raise forms.ValidationError(f"{quoted(text)} {why}.") from None
-
-
-class Minutes(Number):
-    """A length of time, which needs letters as well as figures."""
-
-    def __init__(self, field: Field) -> None:
-        super().__init__(field)
-        self.units, self.widget = MINUTE, forms.TextInput({"placeholder": "45, or 2 h"})
 
 
 class Flag(forms.BooleanField):
@@ -155,9 +150,7 @@ class Search(forms.TextInput):
 
     def get_context(self, name: str, value: Any, attrs: dict[str, Any] | None) -> dict[str, Any]:
         context = super().get_context(name, value, {**(attrs or {}), "list": f"{name}-names"})
-        # There may be 5,000, over which a template's loop takes ten times as long.
-        options = mark_safe("".join(f'<option value="{html.escape(each)}">' for each in self.names))
-        return context | {"names": self.names, "options": options}
+        return context | {"names": self.names}
 
 
 class Subject(forms.CharField):
@@ -197,17 +190,6 @@ class Subject(forms.CharField):
 
     def _namesake(self, text: str) -> str | None:
         return None if self.state.named(text) else next((s for s, label in self.labels.items() if label == text), None)
-
-
-class Subjects(SomeOf):
-    """Characters and places: those already chosen as ticks, and any others typed."""
-
-    def __init__(self, state: State) -> None:
-        super().__init__(widget=TickOrType)
-        self.state = state
-
-    def prepare_value(self, value: Iterable[str] | None) -> list[str]:
-        return [self.state.name(each) if self.state.has(each) else each for each in value or ()]
 
 
 def labels_of(state: State, subjects: Iterable[str]) -> dict[str, str]:

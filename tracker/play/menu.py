@@ -67,7 +67,11 @@ def groups_for(viewer: Viewer) -> dict[str, list[Choice]]:
 def unused(viewer: Viewer) -> set[str]:
     """The actions that there is nothing yet to use on."""
     state = viewer.state
-    shared = {"close": state.threads, "return": any(each.retired for each in state.characters.values())}
+    shared = {
+        "close": state.threads,
+        "return": any(each.retired for each in state.characters.values()),
+        "merge": len(state.every("place")) > 1 or len(state.characters) > 1,
+    }
     return {*pages_for(viewer.game.key).unused(viewer), *(action for action, use in shared.items() if not use)}
 
 

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
-from django.http import Http404, HttpResponse, HttpResponseRedirect, QueryDict
+from django.http import Http404, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -103,7 +103,7 @@ def _arrived_before(request: CampaignRequest, form: ActionForm) -> bool:
 
 
 def _why_needless(request: CampaignRequest, form: ActionForm) -> str:
-    why = form.needless() if "if_needed" in request.POST and not form.change else ""
+    why = form.needless() if "if_needed" in request.POST and not form.outdated else ""
     # It may look so only because of its own earlier sending, which it is about to take back.
     return "" if why and correction_among(request.viewer, _replaces(request)) else why
 
@@ -195,7 +195,7 @@ def record_form(form: ActionForm, reveals: Sequence[str] = (), replaces: Sequenc
     with unit_of_work(campaign):
         present = as_things_stand(form)
         _refuse_if_superseded(present)
-        changed = present.change
+        changed = present.outdated
         for number, sent in enumerate(form.viewer.journal.among(list(replaces))):
             if not sent.retracted:
                 record(campaign, actor, {"action": "undo", "entry": sent.id, "id": f"{form.entry_id}-undo-{number}"})
@@ -229,7 +229,8 @@ def _refuse_if_superseded(form: ActionForm) -> None:
 
 def needs_of(form: ActionForm) -> list[Request]:
     """Its prerequisites, with ids that are the same each time that it is sent."""
-    return [request | {"id": prerequisite_id(form.entry_id, n)} for n, request in enumerate(form.prerequisites())]
+    secrecy = {"gm_only": True} if form.cleaned_data["gm_only"] else {}
+    return [each | secrecy | {"id": prerequisite_id(form.entry_id, n)} for n, each in enumerate(form.prerequisites())]
 
 
 def prerequisite_id(entry: str, number: int) -> str:
@@ -238,9 +239,7 @@ def prerequisite_id(entry: str, number: int) -> str:
 
 def as_things_stand(form: ActionForm) -> ActionForm:
     """The same posted form, on the present state."""
-    campaign = form.viewer.campaign
-    assert isinstance(form.data, QueryDict)
-    return form_for(Viewer.of(campaign, form.viewer.actor), form.action, form.data)
+    return form.sent_to(Viewer.of(form.viewer.campaign, form.viewer.actor))
 
 
 CORRECTED = {
@@ -259,8 +258,8 @@ PARAMETERS = ("did", "as", "of")
 class Outcome(NamedTuple):
     entry: str
     told: JournalItem | None
+    may_undo: bool
     correction: str = ""
-    may_undo: bool = True
     left: JournalItem | None = None
     """What was recorded along with an entry that is now struck out, such as a trip's new place, and still stands."""
 
@@ -275,21 +274,13 @@ def describe(form: ActionForm) -> dict[str, str]:
 def outcome_of(viewer: Viewer, query: Mapping[str, Any]) -> Outcome | None:
     if not (entry := query.get("did")):
         return None
+    may_undo = query.get("as") != "undo" and (viewer.is_gm or viewer.undoable == entry)
     if correction := CORRECTED.get(query.get("as", "")):
         item = _item(viewer, query.get("of", ""))
-        left = _standing(viewer, prerequisite_id(item.id, 0)) if item and item.retracted else None
-        return Outcome(entry, item, correction, may_undo=query["as"] != "undo" and _may_undo(viewer, entry), left=left)
-    item = _standing(viewer, entry)
-    return Outcome(entry, item, may_undo=_may_undo(viewer, entry)) if item else None
-
-
-def _may_undo(viewer: Viewer, entry: str) -> bool:
-    return viewer.is_gm or viewer.undoable == entry
-
-
-def _standing(viewer: Viewer, entry: str) -> JournalItem | None:
+        left = _item(viewer, prerequisite_id(item.id, 0)) if item and item.retracted else None
+        return Outcome(entry, item, may_undo, correction, left if left and not left.retracted else None)
     item = _item(viewer, entry)
-    return item if item and not item.retracted else None
+    return Outcome(entry, item, may_undo) if item and not item.retracted else None
 
 
 def _item(viewer: Viewer, entry: str) -> JournalItem | None:

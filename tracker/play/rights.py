@@ -1,11 +1,8 @@
 """Which forms and buttons to offer someone. The rules check again when it comes to recording."""
 
 from campaign.rules.actions import Amend, Hide, Keep, Restore, Reveal, Undo
-from campaign.rules.fields import fields_of
-from campaign.rules.shared import Merge
 from campaign.viewer import Viewer
 
-MERGE = Merge.name_of()
 ONE_TAP_CORRECTIONS = tuple(action.name_of() for action in (Undo, Reveal, Hide, Keep, Restore, Amend))
 
 
@@ -26,15 +23,4 @@ def may_record(viewer: Viewer, action: str, who: object = None) -> bool:
 
 
 def offers(viewer: Viewer, *, read_only: bool = False) -> dict[str, bool]:
-    can = {action: not read_only and may_record(viewer, action) for action in viewer.game.actions}
-    if can.get(MERGE):
-        can[MERGE] = has_subjects(viewer, MERGE)
-    return can
-
-
-def has_subjects(viewer: Viewer, action: str) -> bool:
-    """A merge needs two of a kind."""
-    if action != MERGE:
-        return True
-    takes = fields_of(viewer.game.actions[action])[0].kind
-    return len(viewer.state.every("place")) > 1 or (takes == "subject" and len(viewer.state.characters) > 1)
+    return {action: not read_only and may_record(viewer, action) for action in viewer.game.actions}

@@ -4,26 +4,24 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import msgspec
 from django import forms
 
 from campaign.rules import limits
-from campaign.rules.actor import COMMAND_LINE
 from campaign.rules.catacombs import calendars
-from campaign.rules.catacombs.calendars import CALENDARS, GOLARION, Calendar, Leap, calendar_of, key_of
-from campaign.rules.catacombs.clock import Clock, set_clock, those_there
+from campaign.rules.catacombs.calendars import CALENDARS, GOLARION, Calendar, Leap, key_of
+from campaign.rules.catacombs.clock import Clock, calendar_given, those_there
 from campaign.rules.catacombs.state import Catacombs
-from campaign.rules.decider import evolve
 from campaign.rules.fields import fields_of
 from campaign.rules.names import fold_name
 from campaign.rules.parsing import parse
-from campaign.rules.play import Scene, no_dice
 from campaign.rules.prose import listed
-from campaign.rules.refusals import Invalid, quoted
+from campaign.rules.refusals import Invalid, Refusal, quoted
 from campaign.rules.timing import Moment
 from tracker.games.catacombs.clock import seen_now, suggested_clock
+from tracker.games.catacombs.forecast import tried
 from tracker.play.action_form import ActionForm, Request
 from tracker.play.inputs import Flag, Number, OneOf
 
@@ -130,14 +128,8 @@ def year_of(calendar: Calendar, number: int, week_shift: int = 0) -> Year:
     for span in spans:
         blanks = (calendar.weekday_of(first) + week_shift) % width if weekdays else 0
         cells = [0] * blanks + [*range(1, span.days + 1)] if days <= MOST_DAYS_DRAWN and not span.festival else []
-        leaves.append(
-            Leaf(
-                span.name,
-                span.days,
-                span.festival,
-                [cells[start : start + width] for start in range(0, len(cells), width)],
-            )
-        )
+        rows = [cells[start : start + width] for start in range(0, len(cells), width)]
+        leaves.append(Leaf(span.name, span.days, span.festival, rows))
         first += span.days
     return Year(number, days, bool(calendar.leap and calendar.leap.falls_in(number)), weekdays, leaves)
 
@@ -159,9 +151,7 @@ class ClockForm(ActionForm):
 
     def adjust(self) -> None:
         choices = [*PRESETS, (OWN, "Our own…")]
-        self.fields["calendar"] = forms.CharField(
-            required=False, label="Calendar", widget=forms.Select(choices=choices)
-        )
+        self.fields["calendar"] = OneOf(choices, required=False, label="Calendar", widget=forms.Select)
         self.fields["at"].error_messages["required"] = "Say what the date is in the game."
         self.fields.update(calendar_boxes())
         if not self.is_bound:
@@ -203,36 +193,18 @@ class ClockForm(ActionForm):
         if request.get("calendar") == OWN:
             return Preview(problem="Name its months, and a year of it appears here.")
         try:
-            calendar = self._calendar(request)
+            at_noon = parse({"action": "clock", "at": "noon", "calendar": request.get("calendar")}, {"clock": Clock})
+            calendar = calendar_given(cast(Clock, at_noon.action), self.state)
         except Invalid as invalid:
             return Preview(problem=invalid.message)
         try:
-            state = self._set(request)
-        except Invalid as invalid:
-            problem = invalid.message if "at" in request else f"Write the date like {calendars.example_date(calendar)}."
+            state, _ = tried(self.state, [request | {"action": "clock"}])
+        except Refusal as refusal:
+            problem = refusal.message if "at" in request else f"Write the date like {calendars.example_date(calendar)}."
             return Preview(None, year_of(calendar, 1) if calendar.months else None, problem)
         moment = state.moment(state.now)
         year = year_of(calendar, moment.year, state.week_shift) if moment and moment.year is not None else None
         return Preview(moment, year)
-
-    def _calendar(self, request: Request) -> Calendar:
-        given = _parsed({"at": "noon", "calendar": request.get("calendar")}).calendar
-        calendar = calendar_of(given or self.state.calendar or GOLARION)
-        calendar.check()
-        return calendar
-
-    def _set(self, request: Request) -> Catacombs:
-        state, scene = self.state.copy(), Scene(self.state, COMMAND_LINE, no_dice)
-        evolve(state, set_clock(scene, _parsed(request)).events)
-        if scene.objections:
-            raise Invalid(scene.objections[0])
-        return state
-
-
-def _parsed(request: Request) -> Clock:
-    action = parse(request | {"action": "clock"}, {"clock": Clock}).action
-    assert isinstance(action, Clock)
-    return action
 
 
 class TimedForm(ActionForm):

@@ -20,9 +20,9 @@ from tracker.play.inputs import Subject
 Choices = list[tuple[str, str]]
 
 
-def end_or_none(state: Catacombs, place: str, asked: str | None) -> End | None:
+def end_or_none(state: Catacombs, place: str | None, asked: str | None) -> End | None:
     try:
-        return end_at(state, place, asked or None)
+        return end_at(state, place, asked or None) if place and place in state.places else None
     except Invalid:
         return None
 

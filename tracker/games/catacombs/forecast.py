@@ -1,7 +1,7 @@
 """What a trip would take, worked out before the roll by the same code that will decide it."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -13,15 +13,16 @@ from campaign.rules.actor import COMMAND_LINE
 from campaign.rules.catacombs import tables
 from campaign.rules.catacombs.calendars import DAY
 from campaign.rules.catacombs.chases import departure_of
+from campaign.rules.catacombs.game import GAME
 from campaign.rules.catacombs.navigation import Course, Trip, blocks_on, minutes_on_foot, plot
 from campaign.rules.catacombs.planner import Odds, best_odds
 from campaign.rules.catacombs.rolls import usual_skill
 from campaign.rules.catacombs.state import Catacombs, OpenDeadline
 from campaign.rules.catacombs.tables import skill_label
 from campaign.rules.catacombs.trips import destination, variations
-from campaign.rules.decider import resolve
+from campaign.rules.decider import decide, evolve, resolve
 from campaign.rules.parsing import parse
-from campaign.rules.play import Scene, no_dice
+from campaign.rules.play import Play, Scene, no_dice
 from campaign.rules.prose import duration, listed
 from campaign.viewer import Viewer
 from tracker.games.catacombs.entrances import remark
@@ -47,6 +48,17 @@ def course_of(state: Catacombs, request: dict[str, Any]) -> Course:
     course = plot(state, resolve(Scene(state, COMMAND_LINE, no_dice), trip))
     departure_of(state, course.trip.who, course.trip.leaves)  # It refuses an hour that cannot be.
     return course
+
+
+def tried(state: Catacombs, requests: Sequence[Mapping[str, Any]]) -> tuple[Catacombs, list[Play[Any]]]:
+    """How things would stand if the GM recorded these, and their plays. Raises Refusal as the rules do."""
+    state, plays = state.copy() if requests else state, []
+    for number, request in enumerate(requests):
+        scene = Scene(state, COMMAND_LINE, no_dice, f"tried-{number}")
+        play, events = decide(GAME, scene, parse(request, GAME.actions))
+        evolve(state, events)
+        plays.append(play)
+    return state, plays
 
 
 def secret_blocks(viewer: Viewer, course: Course) -> list[str]:

@@ -107,7 +107,6 @@ DETAILS = ("speed", "survival", "engineering")
 class RollForm(MeasuringForm):
     template_name = "catacombs/forms/roll.html"
     buttons_template = "catacombs/forms/dice_buttons.html"
-    state: Catacombs
 
     def adjust(self) -> None:
         super().adjust()
@@ -159,11 +158,6 @@ class RollForm(MeasuringForm):
         return (self.state.house.take10 and not self.additions) or is_yes(self.value("take10"))
 
     @property
-    def subjects(self) -> list[forms.BoundField]:
-        names = ("who", "place", "entrance")
-        return [self[name] for name in names if name in self.fields and name not in self.unasked]
-
-    @property
     def has_extras(self) -> bool:
         # An entry that is being corrected has these filled in, though nobody need have chosen them.
         filled_in = ("skill", "feet", "metres") if self.additions or self.errors else ()
@@ -203,16 +197,14 @@ class MoveForm(MeasuringForm):
         to, origin = (cast(Subject, self.fields[end]).find(given[end] or "") for end in ("to", "from"))
         walkers = state.present(given["who"])
         # Putting someone on the map for the first time is no walk.
-        if not origin and not any(each.came_up_by or each.at not in (None, to) for each in walkers):
+        if not any(origin or each.came_up_by or each.at not in (None, to) for each in walkers):
             return False
         return not to or plan_walk(state, Move(tuple(filter(state.has, given["who"])), to, origin=origin)).miles is None
 
     def prerequisites(self) -> list[Request]:
         name = self.cleaned_data["new_name"]
-        if not name or self.state.named(name):
-            return []
         place = {"action": "place", "name": name, "entrance": self.cleaned_data["new_place"] or None}
-        return [place | ({"gm_only": True} if self.cleaned_data["gm_only"] else {})]
+        return [place] if name and not self.state.named(name) else []
 
     def refuse(self, refusal: Refusal) -> None:
         if refusal.field == "name":
@@ -255,9 +247,8 @@ class CharacterForm(DescribingForm):
         self.fields["engineering"].label = "Engineering bonus"
         self.fields["dweller"].label = "Dweller bonus"
         self.fields["dweller"].help_text = "Only for a Catacomb Dweller."
-        self.fields["npc"] = Flag(
-            label="Played by the GM, such as a hired guide", help_text=self.fields["npc"].help_text
-        )
+        help_text = self.fields["npc"].help_text
+        self.fields["npc"] = Flag(label="Played by the GM, such as a hired guide", help_text=help_text)
         self._offer_other_skills()
         if not self.viewer.is_gm:
             own = (who for who in self.state.characters if who in self.viewer.actor.characters)
@@ -310,12 +301,8 @@ class CharacterForm(DescribingForm):
             for who, each in self.state.characters.items()
             if who == chosen or (not each.retired and (each.lost or each.came_up_by))
         ]
-        offered = astray and self.viewer.is_gm
-        self.fields["joins"] = forms.CharField(
-            required=False,
-            label=self.fields["joins"].label,
-            widget=forms.Select(choices=[("", "Nobody"), *astray]) if offered else forms.HiddenInput,
-        )
+        choice = forms.Select(choices=[("", "Nobody"), *astray])
+        self.fields["joins"].widget = choice if astray and self.viewer.is_gm else forms.HiddenInput()
 
     def _offer_other_skills(self) -> None:
         stored = {each["skill"]: each["bonus"] for each in self.initial.pop("bonuses", ()) if isinstance(each, dict)}

@@ -1,6 +1,6 @@
 """The house rules on the Rules page: their parts, what a change would do, and saving and loading them as a file."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from itertools import islice
@@ -14,20 +14,18 @@ from django.views.decorators.http import require_safe
 
 from campaign.exchange import rules_file
 from campaign.ledger import record_together
-from campaign.rules.actor import COMMAND_LINE
 from campaign.rules.catacombs import tables
 from campaign.rules.catacombs.game import GAME
 from campaign.rules.catacombs.house import EDITIONS
 from campaign.rules.catacombs.state import Catacombs, Path
 from campaign.rules.catacombs.tables import ISARN, NEVER, EntranceRow, House, label, value_of
 from campaign.rules.catacombs.units import read_distance
-from campaign.rules.decider import decide, evolve
-from campaign.rules.parsing import parse
-from campaign.rules.play import Namer, Scene, no_dice
+from campaign.rules.play import Namer
 from campaign.rules.refusals import Invalid, Refusal
 from campaign.viewer import Viewer
-from tracker.games.catacombs.forecast import course_of
+from tracker.games.catacombs.forecast import course_of, tried
 from tracker.games.catacombs.usual_trips import REPEATED
+from tracker.games.catacombs.wear import path_name
 from tracker.games.seam import Context, only_in
 from tracker.play.forms import form_for
 from tracker.play.pages import rules_context
@@ -56,8 +54,8 @@ PARTS = {
 class Cell(NamedTuple):
     heading: str
     text: str
-    authors: str | None = None
-    """What the author has there, if it is something else."""
+    authors: str = ""
+    """What the author has there, which is quoted if it differs."""
 
 
 class Row(NamedTuple):
@@ -112,7 +110,7 @@ def _rows(first: str, rows: Sequence[Any], authors: Sequence[Any], columns: dict
     theirs, shown = {value_of(row.name): row for row in authors}, []
     for row in rows:
         own = theirs.pop(value_of(row.name), None)
-        cells = [_cell(heading, read(row), read(own or row)) for heading, read in columns.items()]
+        cells = [Cell(heading, read(row), read(own or row)) for heading, read in columns.items()]
         shown.append(Row(row.name, getattr(row, "remark", ""), cells, is_new=own is None))
     return Table([first, *columns], shown, [row.name for row in theirs.values()])
 
@@ -125,12 +123,8 @@ def _facts(house: House, facts: Facts, *, authors: bool) -> Table:
     rows = []
     for name, read in facts.items():
         ours, theirs = read(house), read(ISARN)
-        rows.append(Row(name, "", [_cell("", ours, theirs if authors else ours)], not authors and ours != theirs))
+        rows.append(Row(name, "", [Cell("", ours, theirs if authors else "")], not authors and ours != theirs))
     return Table([], rows)
-
-
-def _cell(heading: str, ours: str, authors: str) -> Cell:
-    return Cell(heading, ours, None if ours == authors else authors)
 
 
 def _figures(house: House) -> Facts:
@@ -182,15 +176,14 @@ class Effects:
         return sha256("\n".join(self.sentences).encode()).hexdigest()
 
 
-def effects_of(state: Catacombs, requests: Iterable[Mapping[str, Any]]) -> Effects:
-    after, sentences = state.copy(), []
+def effects_of(state: Catacombs, requests: Sequence[Mapping[str, Any]]) -> Effects:
     try:
-        for request in requests:
-            play, events = decide(GAME, Scene(after, COMMAND_LINE, no_dice), parse(request, GAME.actions))
-            evolve(after, events)
-            sentences += play.detail.get("changes", [GAME.rule_for(play.action).narrate(play, Namer(after.name))])
-    except Invalid as refusal:
+        after, plays = tried(state, requests)
+    except Refusal as refusal:
         return Effects(refusal.message)
+    sentences = []
+    for play in plays:
+        sentences += play.detail.get("changes", [GAME.rule_for(play.action).narrate(play, Namer(after.name))])
     shifts = filter(None, (_shift(state, after, path) for path in reversed(state.habits)))
     return Effects("", sentences, list(islice(shifts, MOST_TRIPS)))
 
@@ -199,13 +192,8 @@ def _shift(state: Catacombs, after: Catacombs, path: Path) -> Shift | None:
     before, now = _usual_dc(state, path), _usual_dc(after, path)
     if before is None or now is None:
         return None
-    habit = after.habits[path]
-    return Shift(
-        " – ".join(map(state.name, path)),
-        f"{label(habit.route)} route, led by {state.name(habit.navigator)}",
-        before,
-        now,
-    )
+    how = f"{label(after.habits[path].route)} route, led by {state.name(after.habits[path].navigator)}"
+    return Shift(path_name(state, path), how, before, now)
 
 
 def _usual_dc(state: Catacombs, path: Path) -> int | None:
@@ -264,10 +252,8 @@ class RulesFileForm(forms.Form):
 @gm_view
 @only_in("catacombs")
 def load_rules(request: CampaignRequest) -> HttpResponse:
-    form, context = (
-        RulesFileForm(request.POST, request.FILES) if request.method == "POST" else RulesFileForm(),
-        Context(),
-    )
+    form = RulesFileForm(request.POST, request.FILES) if request.method == "POST" else RulesFileForm()
+    context: Context = {}
     if form.is_valid():
         file, text, shown = (form.cleaned_data[name] for name in ("file", "text", "shown"))
         try:

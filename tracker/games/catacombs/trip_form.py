@@ -9,17 +9,13 @@ from django import forms
 
 from campaign.rules import limits
 from campaign.rules.catacombs import discovery
-from campaign.rules.catacombs.discovery import Discovered, EntranceDiscovered
 from campaign.rules.catacombs.entrances import End
 from campaign.rules.catacombs.navigation import Course
-from campaign.rules.catacombs.places import EntranceSet, PlaceNamed
 from campaign.rules.catacombs.state import Catacombs, Traveller
 from campaign.rules.catacombs.tables import AN_EXIT, LOST, SECRET, EntranceKind, label
-from campaign.rules.decider import evolve
-from campaign.rules.events import Event
-from campaign.rules.names import fold_name, mint, near_matches
+from campaign.rules.names import fold_name, near_matches
 from campaign.rules.prose import in_words
-from campaign.rules.refusals import Invalid, Refusal
+from campaign.rules.refusals import Refusal
 from tracker.games.catacombs.entrances import choices_at, end_or_none
 from tracker.games.catacombs.forecast import (
     STREETS,
@@ -29,6 +25,7 @@ from tracker.games.catacombs.forecast import (
     course_of,
     hour_after,
     secret_blocks,
+    tried,
 )
 from tracker.games.catacombs.forms import DISTANCE_NEEDED, RollForm, offer_modifiers, with_modifiers
 from tracker.games.catacombs.usual_trips import last_leader, usual_navigator
@@ -70,9 +67,8 @@ class Usual(dict[str, str]):
                 initial[self._field(name)] = value
             self[name] = value if name == "route" else written(value)
         if course and self["miles"]:
-            source = (
-                "Measured on the map." if course.measured else "As last time." if course.origin else "A suggestion."
-            )
+            remembered = "As last time." if course.origin else "A suggestion."
+            source = "Measured on the map." if course.measured else remembered
             self.form.fields[self.unit].help_text = source if self._is_as_offered("miles") else ""
 
     def work_out_again(self, course: Course | None) -> None:
@@ -137,13 +133,14 @@ LIVING = {"from": "They live here", "to": "They live there"}
 class TripForm(RollForm):
     template_name = "catacombs/forms/trip.html"
     refreshes = True
+    lists = ("lives",)
     secrecy_label = "GM-only: hold it back until you reveal it"
-    state: Catacombs
 
     def adjust(self) -> None:
         super().adjust()
-        self.fields["to"].widget = forms.TextInput({"placeholder": "Search, or name a new place"})
-        self.fields["to"].error_messages["required"] = "Say where they are going."
+        self.from_box, self.to_box = (cast(Subject, self.fields[name]) for name in ("from", "to"))
+        self.to_box.widget = forms.TextInput({"placeholder": "Search, or name a new place"})
+        self.to_box.error_messages["required"] = "Say where they are going."
         house = self.state.house
         self.unit, self.kinds = house.unit, house.entrance_table
         self.fields["new_place"] = OneOf([(kind, label(kind)) for kind in self.kinds], required=False)
@@ -183,19 +180,23 @@ class TripForm(RollForm):
             self.add_error(self.unit, DISTANCE_NEEDED)
 
     def prerequisites(self) -> list[Request]:
-        needed: list[Request] = []
+        return [*self._new_places(), *self._homes()]
+
+    def _new_places(self) -> list[Request]:
+        places = []
         if self.new_start and not self.state.named(self.new_start[0]):
-            needed.append({"action": "place", "name": self.new_start[0], "entrance": self.new_start[1]})
-        if self.unknown_place:
-            needed.append({"action": "place", "name": self.unknown_place, "entrance": self.cleaned_data["new_place"]})
-        for name, end in self.locked_ends.items():
-            if name in self.cleaned_data["lives"]:
-                home = {
-                    "place": end.place if end.place in self.state.places else self.unknown_place,
-                    "entrance": end.named,
-                }
-                needed.append({"action": "discover", "who": self.party, "associate": True} | home)
-        return [each | ({"gm_only": True} if self.cleaned_data["gm_only"] else {}) for each in needed]
+            places.append(self.new_start)
+        if self.unknown_place and self.value("new_place"):
+            places.append((self.unknown_place, self.value("new_place")))
+        return [{"action": "place", "name": name, "entrance": kind} for name, kind in places]
+
+    def _homes(self) -> list[Request]:
+        homes = (self.locked_ends[end] for end in self.value("lives") or () if end in self.locked_ends)
+        return [
+            {"action": "discover", "who": self.party, "associate": True, "entrance": end.named}
+            | {"place": end.place if end.place in self.state.places else self.unknown_place}
+            for end in homes
+        ]
 
     def remedies(self) -> list[Remedy]:
         return [Remedy(LIVING[end], "lives", end) for end in self.locked_ends if end not in self.value("lives")]
@@ -261,12 +262,12 @@ class TripForm(RollForm):
 
     @cached_property
     def destination(self) -> str | None:
-        return cast(Subject, self.fields["to"]).find(str(self.value("to") or "").strip())
+        return self.to_box.find(str(self.value("to") or "").strip())
 
     @cached_property
     def suggestions(self) -> list[tuple[str, str]]:
         """Places like the one typed, or else those likeliest to be next."""
-        labels, start = cast(Subject, self.fields["to"]).labels, self._start()
+        labels, start = self.to_box.labels, self._start()
         likely: Iterable[str]
         if typed := self.unknown_place:
             likely = [place for place, name in labels.items() if fold_name(typed) in fold_name(name)]
@@ -277,9 +278,8 @@ class TripForm(RollForm):
             recent = [*reversed(self.state.habits)]
             recent.sort(key=lambda path: start not in path)
             likely = [*(end for path in recent[: SUGGESTIONS * 2] for end in path), *self.state.places]
-        return [(place, labels[place]) for place in dict.fromkeys(likely) if place in labels and place != start][
-            :SUGGESTIONS
-        ]
+        places = [place for place in dict.fromkeys(likely) if place in labels and place != start]
+        return [(place, labels[place]) for place in places[:SUGGESTIONS]]
 
     @cached_property
     def forecast(self) -> Forecast | None:
@@ -329,9 +329,7 @@ class TripForm(RollForm):
     def has_ends(self) -> bool:
         if self.forecast and any(end.is_blocked(self.state) for end in self.forecast.course.ends.values()):
             return True
-        return (
-            self._any_given("entrance", "exit", "close", "close_entrance", "occasion") or self.value("pace") == "hustle"
-        )
+        return self._any_given(*ENDS, *ENDS.values(), "occasion") or self.value("pace") == "hustle"
 
     # The workings
 
@@ -366,26 +364,11 @@ class TripForm(RollForm):
         # A name that the table has not been told of is forecast as the GM knows it, since it must be revealed first.
         for state in (self._deciding(), self.state):
             try:
-                state = self._with_new_place(state)
-                return course_of(self._with_homes(state) if at_home else state, request)
-            except Invalid as invalid:
-                problem = invalid.message
+                state, _ = tried(state, self.prerequisites() if at_home else self._new_places())
+                return course_of(state, request)
+            except Refusal as refusal:
+                problem = refusal.message
         return problem
-
-    def _with_new_place(self, state: Catacombs) -> Catacombs:
-        if self.unknown_place and (kind := self.value("new_place")) in self.kinds:
-            state, place = state.copy(), mint("place", "forecast")
-            evolve(state, [PlaceNamed(place, self.unknown_place), EntranceSet(place, kind)])
-        if (start := self.new_start) and not state.named(start[0]):
-            state, place = state.copy(), mint("place", "start")
-            evolve(state, [PlaceNamed(place, start[0]), EntranceSet(place, start[1])])
-        return state
-
-    def _with_homes(self, state: Catacombs) -> Catacombs:
-        if homes := [self.locked_ends[end] for end in self.value("lives") or () if end in self.locked_ends]:
-            state = state.copy()
-            evolve(state, [_moving_in(tuple(self.party), home) for home in homes])
-        return state
 
     def _make_for_an_exit(self) -> None:
         """The box for the destination then takes the exit's name, and may stay empty."""
@@ -394,13 +377,13 @@ class TripForm(RollForm):
             self.initial["found"] = self.initial.pop("exit", None) or self.state.house.usual_entrance
             self.initial["to"] = self.initial.pop("exit_name", "")
         if (kind := self.value("found")) in self.kinds:
-            self.fields["to"].required = False
-            self.fields["to"].widget.attrs["placeholder"] = f"The {label(kind)} exit that they found"
-            self.fields["to"].help_text = "Give it a name to keep it as a place."
+            self.to_box.required = False
+            self.to_box.widget.attrs["placeholder"] = f"The {label(kind)} exit that they found"
+            self.to_box.help_text = "Give it a name to keep it as a place."
 
     def _start(self) -> str | None:
         if given := self.value("from"):
-            return cast(Subject, self.fields["from"]).find(str(given))
+            return self.from_box.find(str(given))
         return leader.at if (leader := self._leader()) else None
 
     def _leader(self) -> Traveller | None:
@@ -446,9 +429,9 @@ class TripForm(RollForm):
         leader = self._leader()
         if leader and (leader.lost or leader.at in self.state.places):
             here = LOST if leader.lost else self.state.name(leader.at or "")
-            cast(Subject, self.fields["from"]).call_blank(f"{here} (where they are)")
+            self.from_box.call_blank(f"{here} (where they are)")
         elif leader and leader.came_up_by:
-            cast(Subject, self.fields["from"]).call_blank(f"The {label(leader.came_up_by)} exit (where they are)")
+            self.from_box.call_blank(f"The {label(leader.came_up_by)} exit (where they are)")
 
     def _offer_the_streets(self) -> None:
         route = cast(OneOf, self.fields["route"])
@@ -463,7 +446,7 @@ class TripForm(RollForm):
         for name, place in self._places_at_the_ends().items():
             asked = self.value(name)
             if place in self.state.places:
-                end = end_or_none(self.state, str(place), asked)
+                end = end_or_none(self.state, place, asked)
                 if end or "usual_route" in self.initial:
                     self.initial[name] = "" if end is None or end.own else end.value
             elif asked in self.state.entrances:
@@ -473,7 +456,7 @@ class TripForm(RollForm):
         """A named entrance goes with the navigator who knew it."""
         navigator = self.value("navigator")
         for name, place in self._places_at_the_ends().items():
-            end = end_or_none(self.state, place, self.value(name)) if place and place in self.state.places else None
+            end = end_or_none(self.state, place, self.value(name))
             if end and end.named and navigator in self.party and not end.is_known_to(self.state, navigator):
                 self.initial[name] = ""
 
@@ -482,23 +465,17 @@ class TripForm(RollForm):
         house, navigator = self.state.house, [str(self.value("navigator"))]
         for name, place in self._places_at_the_ends().items():
             asked = self.value(name)
-            choices = choices_at(self._knowing(place, asked), place, navigator, asked)
-            end = end_or_none(self.state, place, asked) if place in self.state.places and place else None
+            # A public trip is offered none of the GM's secrets, unless it already names one.
+            knowing = self._deciding() if end_or_none(self._deciding(), place, asked) else self.state
+            choices = choices_at(knowing, place, navigator, asked)
+            end = end_or_none(self.state, place, asked)
             kind = end.kind if end else asked
-            if (
-                name == "exit"
-                and not end
-                and (own := self.value("new_place") if self.unknown_place else self.found_exit)
-            ):
+            own = self.value("new_place") if self.unknown_place else self.found_exit
+            if name == "exit" and own and not end:
                 choices[0], kind = ("", f"Its own: {label(own)}"), kind or own
             self.fields[name].widget = forms.Select(choices=choices)
             steps = house.useful_closeness(kind) if kind in house.entrance_table and not self.found_exit else []
             self._offer_closeness(ENDS[name], [*steps])
-
-    def _knowing(self, place: str | None, asked: str | None) -> Catacombs:
-        """A public trip is offered none of the GM's secrets, unless it already names one."""
-        deciding = self._deciding()
-        return deciding if place in deciding.places and end_or_none(deciding, str(place), asked) else self.state
 
     def _offer_closeness(self, name: str, steps: list[str]) -> None:
         if (stated := self.value(name)) and stated not in steps:
@@ -507,7 +484,3 @@ class TripForm(RollForm):
             else:
                 steps.append(stated)
         self.fields[name].widget = forms.Select(choices=[("", "No closer"), *((s, in_words(s)) for s in steps)])
-
-
-def _moving_in(who: tuple[str, ...], home: End) -> Event:
-    return EntranceDiscovered(who, home.named, True) if home.named else Discovered(who, home.place, associate=True)
