@@ -44,10 +44,10 @@ def test_a_player_makes_a_character_even_one_named_like_a_hidden_villain(campaig
 
 
 def test_a_new_character_is_recorded_only_together_with_the_seat_that_plays_it(campaign, pat, monkeypatch):
-    def refuse(seat, character):
+    def refuse(seat, gained):
         raise Invalid("The seat has gone.")
 
-    monkeypatch.setattr("tracker.accounts.characters.give_character", refuse)
+    monkeypatch.setattr("tracker.accounts.seats.change_seat", refuse)
     entries = campaign.entries.count()
     assert "The seat has gone." in send(pat, name="Colette").text
     assert campaign.entries.count() == entries

@@ -3,7 +3,8 @@ from django.test import Client
 
 from campaign.campaigns import create_campaign
 from campaign.ledger import record
-from tests.accounts.seats import client_for, make_gm, make_player
+from tests.accounts.seats import character_ids, client_for, make_gm, make_player
+from tests.play.visitor import Visitor
 from tracker.accounts.models import Link, Member
 from tracker.accounts.seats import seat_gm
 from tracker.hosting import addresses
@@ -160,3 +161,46 @@ def test_a_tv_shows_the_display_until_it_is_removed(client, campaign, gm):
     client_for(gm).post(f"{PAGE}{tv.pk}/remove/")
     assert client.get("/c/isarn/display/").status_code == client.get(link).status_code == 404
     assert client.get(for_players).status_code == 200
+
+
+def test_a_link_to_a_players_seat_ends_when_they_accept_a_gms_link(client, gm, pat):
+    link = fresh_link(gm, pat)
+    client_for(pat).post(invite(gm, "gm").context["shared"].address)
+    assert Member.objects.get(pk=pat.pk).is_gm
+    assert client.get(link).status_code == 404
+
+
+@pytest.mark.parametrize(("name", "into"), [("Amiel", "Brune"), ("Brune", "Amiel")])
+def test_removal_ends_a_link_for_their_character_under_a_name_that_was_merged(campaign, gm, pat, cast, name, into):
+    link = invite(gm, f"character:{cast['Brune']}").context["shared"].address
+    record(campaign, gm.actor, {"action": "merge", "name": name, "into": into})
+    client_for(gm).post(f"{PAGE}{pat.pk}/remove/")
+    assert client_for(pat).post(link).status_code == 404
+
+
+def test_a_successor_takes_the_place_of_a_character_that_the_seat_held_under_a_merged_name(campaign, gm, pat, cast):
+    record(campaign, gm.actor, {"action": "merge", "name": "Amiel", "into": "Brune"})
+    Visitor(gm).open(f"characters/{cast['Brune']}/successor/").press("Take over", name="Cosme")
+    pat.refresh_from_db()
+    assert pat.characters == character_ids(campaign, "Cosme")
+
+
+def test_a_new_phone_is_not_told_again_of_the_sessions_that_the_old_one_saw(client, campaign, gm, pat):
+    pat.has_seen(3)
+    client.post(fresh_link(gm, pat))
+    assert campaign.members.get(name="Pat").seen_session == 3
+
+
+@pytest.mark.parametrize("how", ["id", "old name", "dead", "npc"])
+def test_making_a_character_never_gives_a_newcomer_someone_who_is_already_here(campaign, gm, pat, cast, how):
+    change = {
+        "old name": {"action": "rename", "name": "Amiel", "to": "Amy"},
+        "dead": {"action": "retire", "who": "Amiel", "how": "died"},
+        "npc": {"action": "character", "name": "Amiel", "npc": True},
+    }
+    if how in change:
+        record(campaign, gm.actor, change[how])
+    sam = make_player(campaign, name="Sam")
+    client_for(sam).post("/c/isarn/your-character/", {"name": cast["Amiel"] if how == "id" else "Amiel"})
+    sam.refresh_from_db()
+    assert cast["Amiel"] not in sam.characters

@@ -4,7 +4,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from tests.accounts.seats import client_for, make_gm, make_player
-from tracker.accounts.seats import give_character
+from tracker.accounts.seats import change_seat
 
 
 def as_drawn(page):
@@ -22,7 +22,7 @@ def test_a_character_picked_while_the_seat_was_being_edited_is_kept(campaign, gm
     pat, browser = make_player(campaign), client_for(gm)
     page = f"/c/isarn/members/{pat.pk}/"
     form = as_drawn(browser.get(page)) | {"characters": [cast[name] for name in ticked]}
-    give_character(pat, cast["Amiel"])
+    change_seat(pat, gained=[cast["Amiel"]])
     form = as_drawn(browser.post(page, form | {"name": ""}))
     browser.post(page, form | {"name": "Patsy"})
     pat.refresh_from_db()

@@ -85,7 +85,7 @@ def fill(folder):
     from tests.released.surface import surface
     from tracker.accounts.links import make_link
     from tracker.accounts.models import Grant, Link, User
-    from tracker.accounts.seats import give_character, seat_gm, seat_player
+    from tracker.accounts.seats import change_seat, seat_gm, seat_player
     from tracker.api.tokens import make_token
     from tracker.discord.models import Webhook
 
@@ -101,7 +101,7 @@ def fill(folder):
         browsers[user] = Client()
         browsers[user].force_login(user, "django.contrib.auth.backends.ModelBackend")
     seats = [*(seat_gm(campaign, gwen) for campaign in campaigns), player := seat_player(isarn, pat)]
-    give_character(player, json.loads(isarn.entries.get(position=4).play)["introduced"])
+    change_seat(player, gained=[json.loads(isarn.entries.get(position=4).play)["introduced"]])
     do(isarn, "note", player.actor, id="by-a-player", text="I kept the map.")
 
     Image.new("RGB", (300, 200), "tan").save(picture := BytesIO(), "PNG")

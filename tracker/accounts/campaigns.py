@@ -19,14 +19,14 @@ from campaign.rules import limits
 from campaign.rules.actor import Actor
 from campaign.rules.game import all_games, get_game
 from campaign.rules.names import fold
-from campaign.rules.refusals import Invalid, Refusal
+from campaign.rules.refusals import Invalid
 from tracker.accounts.forms import NameField
 from tracker.accounts.models import Role, User, new_actor_id
 from tracker.accounts.seats import adopt_campaigns, seat_gm
 from tracker.accounts.views import last_download
 from tracker.games.seam import pages_for
 from tracker.web.access import CampaignRequest, UserRequest, gm_view, host_view, member_view, user_view
-from tracker.web.forms import ChangesForm
+from tracker.web.forms import ChangesForm, showing_refusal
 
 
 @user_view
@@ -96,11 +96,8 @@ def new_from(request: UserRequest) -> HttpResponse:
     form = CopiedWorldForm(request.POST or None, request.user, {"source": request.GET.get("source")})
     if form.is_valid():
         source, author = form.cleaned_data["source"], Actor(new_actor_id(), request.user.name, is_gm=True)
-        try:
+        with showing_refusal(form):
             campaign = start_from(source, form.cleaned_data["name"], author, lambda new: seat_gm(new, request.user))
-        except Refusal as refusal:
-            form.add_error(None, refusal.message)
-        else:
             messages.success(request, f"It has the world of {source.name}, and none of its play.")
             return redirect("dashboard", campaign.slug)
     return render(request, "accounts/campaigns/new_from.html", {"form": form}, status=422 if form.errors else 200)
@@ -135,24 +132,15 @@ def campaign_settings(request: CampaignRequest) -> HttpResponse:
 class DeleteForm(forms.Form):
     confirmation = NameField(label="Type the campaign’s name to confirm", max_length=limits.NAME)
 
-    def __init__(self, data: Any, campaign: Campaign) -> None:
-        super().__init__(data)
-        self.campaign = campaign
-
-    def clean_confirmation(self) -> None:
-        if fold(self.cleaned_data["confirmation"]) != fold(self.campaign.name):
-            raise forms.ValidationError(f"That is not its name. Type “{self.campaign.name}”.")
-
 
 @gm_view
 def delete_page(request: CampaignRequest) -> HttpResponse:
-    form = DeleteForm(request.POST if request.method == "POST" else None, request.campaign)
+    form = DeleteForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        try:
+        with showing_refusal(form):
+            if fold(form.cleaned_data["confirmation"]) != fold(request.campaign.name):
+                raise Invalid(f"That is not its name. Type “{request.campaign.name}”.", "confirmation")
             archive = _archive_and_delete(request.campaign)
-        except Invalid as refusal:
-            form.add_error(None, refusal.message)
-        else:
             messages.success(request, f"Deleted. Its archive is archives/{archive.name}, in the site’s data folder.")
             return redirect("campaigns")
     return render(request, "accounts/campaigns/delete.html", {"form": form}, status=422 if form.errors else 200)

@@ -12,28 +12,21 @@ from campaign.rules.names import mint
 from campaign.rules.prose import listed
 from campaign.rules.refusals import Invalid, Refusal
 from campaign.viewer import Viewer
+from tracker.accounts import seats
 from tracker.accounts.forms import NewCharacterForm
-from tracker.accounts.models import Member
-from tracker.accounts.seats import (
-    amend_seat,
-    claim_character,
-    find_character,
-    give_character,
-    played_characters,
-    table_characters,
-)
 from tracker.games.seam import Legacy, pages_for
 from tracker.play.action_form import ActionForm
 from tracker.play.forms import form_for
 from tracker.web.access import CampaignRequest, gm_view, member_view
+from tracker.web.forms import showing_refusal
 
 FATES = {"died": "Died", "left": "Left the story", "stays": "Stays in play"}
 
 
 @member_view
 def choose_character(request: CampaignRequest) -> HttpResponse:
-    active = table_characters(request.campaign, retired=False)
-    played = played_characters(request.campaign)
+    active = seats.table_characters(request.campaign, retired=False)
+    played = seats.played_characters(request.campaign)
     free = {character: name for character, name in active.items() if character not in played}
     own = [name for character, name in active.items() if character in request.viewer.actor.characters]
     form = NewCharacterForm(request.POST if "name" in request.POST else None)
@@ -42,17 +35,14 @@ def choose_character(request: CampaignRequest) -> HttpResponse:
         return redirect("dashboard", request.campaign.slug)
     if picked := request.POST.get("character"):
         try:
-            claim_character(request.member, picked, among=active)
+            seats.claim_character(request.member, picked, among=active)
         except Invalid as refusal:
             errors.append(refusal.message)
         else:
             return redirect("dashboard", request.campaign.slug)
     elif form.is_valid():
-        try:
+        with showing_refusal(form, "name"):
             _make_character(request, form.cleaned_data["name"])
-        except Refusal as refusal:
-            form.add_error("name", refusal.message)
-        else:
             return redirect("dashboard", request.campaign.slug)
     context: dict[str, object] = {"free": free, "own": own, "form": form, "errors": errors}
     context["kept_back"] = request.campaign.vacated_characters.filter(character__in=active).exists()
@@ -67,7 +57,7 @@ def _make_character(request: CampaignRequest, name: str) -> None:
     # Together, or a page that is drawn for the entry shows the seat still empty, and is not drawn again.
     with unit_of_work(request.campaign):
         record(request.campaign, replace(request.actor, joining=True), joining)
-        give_character(request.member, find_character(request.campaign, name))
+        seats.change_seat(request.member, gained=[seats.find_character(request.campaign, name)])
 
 
 class SuccessionForm(forms.Form):
@@ -101,20 +91,20 @@ def take_over(request: CampaignRequest, who: str) -> HttpResponse:
         try:
             with unit_of_work(request.campaign):
                 _record_succession(request, who, newcomer, form, legacy)
-                seats = _seats_of(request, who)
-                for seat in seats:
-                    amend_seat(seat, None, None, gained={heir}, lost=_ids_of(viewer, seat, who))
+                players = seats.players_of(request.campaign, who)
+                for seat in players:
+                    seats.change_seat(seat, gained=[heir], lost=[who])
         except Refusal as refusal:
             request.campaign.refresh_from_db()
             newcomer.add_error(refusal.field if refusal.field == "name" else None, refusal.message)
         else:
-            players = f", played by {listed(seat.name for seat in seats)}" if seats else ""
-            messages.success(request, f"{newcomer.cleaned_data['name']} takes over from {viewer.name(who)}{players}.")
+            played = f", played by {listed(seat.name for seat in players)}" if players else ""
+            messages.success(request, f"{newcomer.cleaned_data['name']} takes over from {viewer.name(who)}{played}.")
             return redirect("character", request.campaign.slug, heir)
     context = {
         "who": who,
         "name": viewer.name(who),
-        "players": listed(seat.name for seat in _seats_of(request, who)),
+        "players": listed(seat.name for seat in seats.players_of(request.campaign, who)),
         "form": newcomer,
         "succession": form,
     }
@@ -132,12 +122,3 @@ def _record_succession(
     leaving = [] if fate == "stays" else [{"action": "retire", "who": who, "how": fate}]
     gifts = [{**legacy.heirlooms[key].request, "who": joining["name"]} for key in chosen.get("passed_on", ())]
     record_together(request.campaign, request.actor, [*leaving, joining, *gifts])
-
-
-def _seats_of(request: CampaignRequest, who: str) -> list[Member]:
-    return [seat for seat in request.campaign.members.order_by("pk") if _ids_of(request.viewer, seat, who)]
-
-
-def _ids_of(viewer: Viewer, seat: Member, who: str) -> set[str]:
-    """A seat may hold the character under the id of a spelling that has since been merged."""
-    return {each for each in seat.characters if viewer.state.canonical(each) == who}

@@ -149,20 +149,16 @@ class SeatForm(ChangesForm):
         played = sorted(as_merged(seat.campaign, seat.characters) & characters.keys())
         super().__init__(data, initial={"name": seat.name, "role": seat.role, "characters": played})
         self.listed = list(characters)
-        self.unlisted = [character for character in seat.characters if character not in characters]
         self.fields["characters"].choices = list(characters.items())  # type: ignore[attr-defined]
         if not characters:
             self.fields["characters"].help_text = "The campaign has no characters yet."
 
-    def clean_characters(self) -> set[str]:
-        """A character who is hidden or struck out for now is not listed, and is still theirs when it comes back."""
-        return {*self.cleaned_data["characters"], *self.unlisted}
-
     def characters_gained_and_lost(self) -> tuple[set[str], set[str]]:
+        """A character who is hidden or struck out for now is not listed, and is still theirs when it comes back."""
         shown = self.cleaned_data["was"].get("characters")
         shown = shown if isinstance(shown, list) else self.initial["characters"]
         before = {each for each in self.listed if each in shown}
-        after = self.cleaned_data["characters"].intersection(self.listed)
+        after = set(self.cleaned_data["characters"])
         return after - before, before - after
 
 

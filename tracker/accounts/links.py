@@ -21,8 +21,6 @@ INVITATION_LIFE = timedelta(days=7)
 # These stand in for a password, and are made for someone who is waiting for them.
 RECOVERY_LIFE = timedelta(days=1)
 
-TV_NAME = "TV"
-
 
 def make_link(grant: Grant, **about: object) -> str:
     """Returns the new link's path. It cannot be shown again, since only its digest is kept."""
@@ -30,12 +28,12 @@ def make_link(grant: Grant, **about: object) -> str:
     Link.objects.filter(expires_at__lte=now).delete()
     token = secrets.token_urlsafe(24)
     life = RECOVERY_LIFE if grant in (Grant.SEAT, Grant.ACCOUNT) else INVITATION_LIFE
-    Link.objects.create(digest=_digest(token), grant=grant, expires_at=now + life, **about)
+    Link.objects.create(digest=digest_of(token), grant=grant, expires_at=now + life, **about)
     return reverse("join", args=[token])
 
 
 def find_link(token: str) -> Link | None:
-    return Link.objects.open().select_related("campaign", "seat", "account").filter(digest=_digest(token)).first()
+    return Link.objects.open().select_related("campaign", "seat", "account").filter(digest=digest_of(token)).first()
 
 
 def owner_link() -> str | None:
@@ -47,8 +45,9 @@ def gm_link(campaign: Campaign) -> str:
     return make_link(Grant.GM, campaign=campaign)
 
 
-def _digest(token: str) -> str:
-    return hashlib.sha256(token.encode()).hexdigest()
+def digest_of(secret: str) -> str:
+    """What is stored of a link or an API token. Those are long and random, so a slow hash would add nothing."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
 def accept(link: Link, user: User | None, name: str = "", password: str = "", share: bool | None = None) -> User:
@@ -59,13 +58,14 @@ def accept(link: Link, user: User | None, name: str = "", password: str = "", sh
     if link.account:
         return _recover(link, link.account, password)
     if link.grant == Grant.TV:
-        return _connect_tv(link, user)
+        _check_browser_is_free(user)
+        name = Role.TV.label
     newcomer = User(name=link.seat.name if link.seat else name)
     if not user:
         newcomer.set_password(password or None)  # Slow by design, so it is done before any lock is taken.
     with unit_of_work(link.campaign) if link.campaign else transaction.atomic():
         _use(link)
-        if link.campaign and not (user or link.seat):
+        if link.campaign and not (user or link.seat or link.grant == Grant.TV):
             _check_name_is_free(link.campaign, name)
         taken = bool(rivals_for(link, user))
         if taken and share is None:
@@ -85,11 +85,8 @@ def seat_already_held(link: Link, user: User | None) -> Member | None:
 
 def rivals_for(link: Link, user: User | None) -> list[Member]:
     """Whoever else already plays the character that the link is for."""
-    if not (link.campaign and link.character):
-        return []
-    wanted = seats.as_merged(link.campaign, [link.character])
-    others = [seat for seat in link.campaign.members.order_by("name") if not (user and seat.user_id == user.pk)]
-    return [seat for seat in others if wanted & seats.as_merged(link.campaign, seat.characters)]
+    players = seats.players_of(link.campaign, link.character) if link.campaign and link.character else []
+    return [seat for seat in players if not (user and seat.user_id == user.pk)]
 
 
 def _use(link: Link) -> None:
@@ -104,10 +101,10 @@ def _grant(link: Link, user: User, character: str) -> None:
         seats.hand_over(link.seat, user)
     elif link.campaign and link.grant == Grant.GM:
         seats.seat_gm(link.campaign, user)
+    elif link.campaign and link.grant == Grant.TV:
+        link.campaign.members.get_or_create(user=user, defaults={"name": user.name, "role": Role.TV})
     elif link.campaign:
-        seat = seats.seat_player(link.campaign, user)
-        if character:
-            seats.give_character(seat, character)
+        seats.change_seat(seats.seat_player(link.campaign, user), gained=[character] if character else [])
     elif link.grant == Grant.OWNER:
         _make_owner(user)
     else:
@@ -115,21 +112,13 @@ def _grant(link: Link, user: User, character: str) -> None:
         user.save(update_fields=["may_host"])
 
 
-def _connect_tv(link: Link, user: User | None) -> User:
+def _check_browser_is_free(user: User | None) -> None:
     """A TV has an account of its own. It takes nobody's place in a browser, since they may have no way back in."""
-    assert link.campaign
     if user and (user.may_host or user.seats.exclude(role=Role.TV).exists()):
         raise Invalid(
             f"This browser is signed in as {user.name}, so anyone at it could open their pages. "
             "Open the link on the TV itself or in a private window, or sign out first."
         )
-    tv = User(name=TV_NAME)
-    tv.set_unusable_password()
-    with unit_of_work(link.campaign):
-        _use(link)
-        user = user or _save_with_a_free_username(tv)
-        seats.seat_tv(link.campaign, user)
-    return user
 
 
 def _make_owner(user: User) -> None:

@@ -10,10 +10,10 @@ from campaign.rules.refusals import Invalid
 from tracker.accounts.forms import InviteForm, SeatForm
 from tracker.accounts.links import make_link
 from tracker.accounts.models import Grant, Link, Member, Role
-from tracker.accounts.seats import amend_seat, as_merged, remove_seat, table_characters
+from tracker.accounts.seats import as_merged, change_seat, remove_seat, table_characters
 from tracker.hosting.addresses import phone_url
 from tracker.web.access import CampaignRequest, UserRequest, find_seat, gm_view, user_view, view_as_key
-from tracker.web.forms import redirect_to_show, render_showing
+from tracker.web.forms import redirect_to_show, render_showing, showing_refusal
 
 
 @gm_view
@@ -69,13 +69,12 @@ def edit_seat(request: CampaignRequest, seat_id: int) -> HttpResponse:
     seat = _seat(request, seat_id)
     form = SeatForm(request.POST if request.method == "POST" else None, seat, table_characters(request.campaign))
     if form.is_valid():
-        try:
-            amend_seat(seat, form.changes.get("name"), form.changes.get("role"), *form.characters_gained_and_lost())
-        except Invalid as refusal:
-            form.add_error("role", refusal.message)
-        else:
+        gained, lost = form.characters_gained_and_lost()
+        name, role = form.changes.get("name", ""), form.changes.get("role", "")
+        with showing_refusal(form, "role"):
+            change_seat(seat, name=name, role=role, gained=gained, lost=lost)
             messages.success(request, f"{form.cleaned_data['name']}’s seat is saved.")
-            stepped_down = seat == request.member and form.changes.get("role") == Role.PLAYER
+            stepped_down = seat == request.member and not seat.is_gm
             return redirect("dashboard" if stepped_down else "members", request.campaign.slug)
     return render_showing(
         request, "accounts/members/seat.html", {"seat": seat, "form": form}, 422 if form.errors else 200

@@ -1,6 +1,6 @@
 """Who sits at a campaign's table. A change holds the campaign's lock, so its checks stay true until it commits."""
 
-from collections.abc import Collection, Iterable, Set
+from collections.abc import Collection, Iterable
 from itertools import chain
 
 from campaign.ledger import unit_of_work
@@ -9,6 +9,8 @@ from campaign.rules.actor import ONLOOKER
 from campaign.rules.refusals import Invalid
 from campaign.viewer import Viewer
 from tracker.accounts.models import Grant, Member, Role, User
+
+MAX_MEMBERS = 200
 
 
 def table_characters(campaign: Campaign, *, retired: bool = True) -> dict[str, str]:
@@ -25,19 +27,21 @@ def as_merged(campaign: Campaign, characters: Iterable[str]) -> set[str]:
     return set(map(Viewer.of(campaign, ONLOOKER).state.canonical, characters))
 
 
+def players_of(campaign: Campaign, character: str) -> list[Member]:
+    wanted = as_merged(campaign, [character])
+    return [seat for seat in campaign.members.order_by("name") if wanted & as_merged(campaign, seat.characters)]
+
+
 def find_character(campaign: Campaign, wanted: str) -> str:
     (character,) = Viewer.as_player(campaign, wanted).actor.characters
     return character
 
 
-MAX_MEMBERS = 200
-
-
 def seat_gm(campaign: Campaign, user: User) -> Member:
     """Call this in the transaction that makes the campaign, or the site's owner may adopt it first."""
-    seat, _ = Member.objects.update_or_create(
-        campaign=campaign, user=user, defaults={"role": Role.GM}, create_defaults={"role": Role.GM, "name": user.name}
-    )
+    seat, _ = campaign.members.get_or_create(user=user, defaults={"name": user.name, "role": Role.GM})
+    if not seat.is_gm:
+        change_seat(seat, role=Role.GM)
     return seat
 
 
@@ -48,10 +52,6 @@ def seat_player(campaign: Campaign, user: User) -> Member:
     if campaign.members.count() >= MAX_MEMBERS:
         raise Invalid(f"This table is full: a campaign holds {MAX_MEMBERS} members.")
     return campaign.members.create(user=user, name=user.name)
-
-
-def seat_tv(campaign: Campaign, user: User) -> Member:
-    return campaign.members.get_or_create(user=user, defaults={"name": user.name, "role": Role.TV})[0]
 
 
 def adopt_campaigns() -> None:
@@ -68,38 +68,29 @@ def played_characters(campaign: Campaign) -> set[str]:
     return as_merged(campaign, chain(vacated, *seats))
 
 
-def give_character(seat: Member, character: str) -> None:
-    with unit_of_work(seat.campaign):
-        seat.refresh_from_db(fields=["characters"])
-        seat.characters = sorted({*seat.characters, character})
-        seat.save(update_fields=["characters"])
-
-
 def claim_character(seat: Member, character: str, among: Collection[str]) -> None:
     with unit_of_work(seat.campaign):
         if character not in among or character in played_characters(seat.campaign):
             raise Invalid("That character is no longer free. Choose another.")
-        give_character(seat, character)
+        change_seat(seat, gained=[character])
 
 
-def change_seat(seat: Member, name: str, role: str, characters: Collection[str]) -> None:
-    with unit_of_work(seat.campaign):
-        if role != Role.GM:
-            _keep_a_gm(seat)
-            # Otherwise a GM could keep a way back in.
-            seat.links.all().delete()
-        if role != seat.role:
-            seat.handovers.all().delete()
-        _vacate(seat.campaign, set(seat.characters).difference(characters))
-        Member.objects.filter(pk=seat.pk).update(name=name, role=role, characters=sorted(characters))
-
-
-def amend_seat(seat: Member, name: str | None, role: str | None, gained: Set[str], lost: Set[str]) -> None:
+def change_seat(
+    seat: Member, *, name: str = "", role: str = "", gained: Iterable[str] = (), lost: Collection[str] = ()
+) -> None:
     """Leaves the rest as it stands now, whoever has changed it meanwhile."""
     with unit_of_work(seat.campaign):
         seat.refresh_from_db(fields=["name", "role", "characters"])
-        kept = {each for each in seat.characters if as_merged(seat.campaign, [each]).isdisjoint(lost)}
-        change_seat(seat, name or seat.name, role or seat.role, kept.union(gained))
+        if role and role != seat.role:
+            _keep_a_gm(seat)
+            # Otherwise a GM could keep a way back in, and a link to a player's seat become one to a GM's.
+            seat.links.all().delete()
+            seat.handovers.all().delete()
+        given_up = {each for each in seat.characters if not as_merged(seat.campaign, [each]).isdisjoint(lost)}
+        _vacate(seat.campaign, given_up)
+        seat.name, seat.role = name or seat.name, role or seat.role
+        seat.characters = sorted({*seat.characters, *gained} - given_up)
+        seat.save(update_fields=["name", "role", "characters"])
 
 
 def remove_seat(seat: Member) -> None:
@@ -112,20 +103,21 @@ def remove_seat(seat: Member) -> None:
         seat.delete()
 
 
-def hand_over(seat: Member, user: User) -> Member:
-    """Seats another account in this place. The row is new, so the old holder's tokens and streams end with the old."""
+def hand_over(seat: Member, user: User) -> None:
+    """Seats another account in this place. It is saved as a new row, so the old holder's tokens and streams end."""
     seat.refresh_from_db()
     seat.delete()
-    return seat.campaign.members.create(
-        user=user, actor_id=seat.actor_id, name=seat.name, role=seat.role, characters=seat.characters
-    )
+    seat.user = user
+    seat.save()
 
 
 def _vacate(campaign: Campaign, characters: Iterable[str]) -> None:
     """A link for one of them may be in the hands of the player who has just lost them."""
     for character in characters:
         campaign.vacated_characters.get_or_create(character=character)
-        campaign.links.filter(character=character).delete()
+        for link in campaign.links.filter(grant=Grant.CHARACTER):
+            if as_merged(campaign, [link.character]) == as_merged(campaign, [character]):
+                link.delete()
 
 
 def _keep_a_gm(leaving: Member) -> None:

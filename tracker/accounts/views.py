@@ -1,7 +1,6 @@
 """A person's own pages: joining by a link, signing in, their account, and the owner's GMs and backup."""
 
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Any
 
 from django.conf import settings
@@ -9,7 +8,6 @@ from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.forms import AuthenticationForm
 from django.contrib.auth.views import LoginView
-from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError, transaction
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -17,16 +15,17 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
 from campaign.rules.game import get_game
-from campaign.rules.refusals import Invalid
 from campaign.storage.backups import take_backup
 from tracker.accounts.forms import JoinForm, PasswordForm, ProfileForm, SignInForm
 from tracker.accounts.links import accept, find_link, make_link, rivals_for, seat_already_held
 from tracker.accounts.models import Grant, Link, User
 from tracker.accounts.seats import table_characters
 from tracker.accounts.sessions import sign_in
-from tracker.web.access import UserRequest, user_view
+from tracker.web.access import UserRequest, owner_view, user_view
 from tracker.web.errors import error_page
-from tracker.web.forms import redirect_to_show, render_showing
+from tracker.web.forms import redirect_to_show, render_showing, showing_refusal
+
+LAST_DOWNLOAD = "last-download"
 
 
 @never_cache
@@ -44,11 +43,8 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         ask_to_share=bool(rivals),
     )
     if not held and form.is_valid():
-        try:
+        with showing_refusal(form):
             user = accept(link, visitor, **form.cleaned_data)
-        except Invalid as refusal:
-            form.add_error(refusal.field, refusal.message)
-        else:
             sign_in(request, user)
             if form.cleaned_data.get("password"):
                 messages.success(request, f"On other devices, sign in as {user.username}.")
@@ -115,9 +111,8 @@ def _save_profile(user: User, form: ProfileForm) -> bool:
     return not form.errors
 
 
-@user_view
+@owner_view
 def hosts(request: UserRequest) -> HttpResponse:
-    _require_owner(request, "invite GMs to it")
     if request.method == "POST":
         return redirect_to_show(request, request.path, path=make_link(Grant.HOST))
     context = {
@@ -127,19 +122,17 @@ def hosts(request: UserRequest) -> HttpResponse:
     return render_showing(request, "accounts/hosts.html", context)
 
 
-@user_view
+@owner_view
 @require_POST
 def revoke_invitation(request: UserRequest, link_id: int) -> HttpResponse:
-    _require_owner(request, "invite GMs to it")
     Link.objects.filter(grant=Grant.HOST, pk=link_id).delete()
     messages.success(request, "That link no longer works.")
     return redirect("hosts")
 
 
-@user_view
+@owner_view
 @require_POST
 def dismiss_host(request: UserRequest, user_id: int) -> HttpResponse:
-    _require_owner(request, "invite GMs to it")
     host = get_object_or_404(User, pk=user_id, is_owner=False)
     host.may_host = False
     host.save(update_fields=["may_host"])
@@ -147,25 +140,14 @@ def dismiss_host(request: UserRequest, user_id: int) -> HttpResponse:
     return redirect("hosts")
 
 
-def _require_owner(request: UserRequest, to: str) -> None:
-    if not request.user.is_owner:
-        raise PermissionDenied(f"Only the site’s owner can {to}.")
-
-
-@user_view
+@owner_view
 @require_POST
 def download_backup(request: UserRequest) -> FileResponse:
-    _require_owner(request, "download a backup of it")
     backup = take_backup("download")
-    _last_download_file().touch()
+    (settings.DATA_DIR / LAST_DOWNLOAD).touch()
     return FileResponse(backup.open("rb"), as_attachment=True, filename=f"wellworn-{backup.name}")
 
 
 def last_download() -> datetime | None:
-    return (
-        datetime.fromtimestamp(_last_download_file().stat().st_mtime, UTC) if _last_download_file().exists() else None
-    )
-
-
-def _last_download_file() -> Path:
-    return Path(settings.DATA_DIR, "last-download")
+    marker = settings.DATA_DIR / LAST_DOWNLOAD
+    return datetime.fromtimestamp(marker.stat().st_mtime, UTC) if marker.exists() else None

@@ -9,7 +9,7 @@ from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
-from django.utils.cache import patch_cache_control, patch_vary_headers
+from django.utils.cache import patch_cache_control
 from django_htmx.http import HttpResponseClientRedirect
 from django_htmx.middleware import HtmxDetails
 
@@ -52,7 +52,6 @@ def user_view(view: UserView) -> View:
             response = _ask_to_sign_in(request)
         if not response.has_header("Cache-Control"):
             patch_cache_control(response, private=True, no_store=True)
-        patch_vary_headers(response, ["HX-Request"])
         return response
 
     return guarded
@@ -60,14 +59,12 @@ def user_view(view: UserView) -> View:
 
 def host_view(view: UserView) -> View:
     """For those who may start campaigns."""
+    refusal = "To start campaigns here, ask the site’s owner for a GM’s invitation."
+    return user_view(_only_if(lambda request: request.user.may_host, refusal, view))
 
-    @wraps(view)
-    def guarded(request: UserRequest, **route: Any) -> HttpResponseBase:
-        if not request.user.may_host:
-            raise PermissionDenied("To start campaigns here, ask the site’s owner for a GM’s invitation.")
-        return view(request, **route)
 
-    return user_view(guarded)
+def owner_view(view: UserView) -> View:
+    return user_view(_only_if(lambda request: request.user.is_owner, "Only the site’s owner can do that.", view))
 
 
 def display_view(view: CampaignView) -> View:
@@ -102,14 +99,17 @@ def member_view(view: CampaignView) -> View:
 
 def gm_view(view: CampaignView) -> View:
     """For the campaign's GMs."""
+    return member_view(_only_if(lambda request: request.member.is_gm, "That page is behind the GM’s screen.", view))
 
+
+def _only_if(is_allowed: Callable[[CampaignRequest], bool], refusal: str, view: CampaignView) -> View:
     @wraps(view)
     def guarded(request: CampaignRequest, **route: Any) -> HttpResponseBase:
-        if not request.member.is_gm:
-            raise PermissionDenied("That page is behind the GM’s screen.")
+        if not is_allowed(request):
+            raise PermissionDenied(refusal)
         return view(request, **route)
 
-    return member_view(guarded)
+    return guarded
 
 
 def find_seat(user: User, slug: str) -> Member:

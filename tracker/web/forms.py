@@ -1,6 +1,8 @@
-"""What several forms need: noticing another's change, and showing a new link or token only once."""
+"""What several forms need: noticing another's change, showing a refusal, and showing a new link or token only once."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from django import forms
@@ -8,7 +10,11 @@ from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
+from campaign.rules.refusals import Refusal
 from tracker.web.access import UserRequest
+
+COOKIE = f"{settings.COOKIE_PREFIX}-once"
+LIFE_SECONDS = 120
 
 
 class ChangesForm(forms.Form):
@@ -31,8 +37,13 @@ class ChangesForm(forms.Form):
         return {name: value for name, value in self.cleaned_data.items() if name != "was" and value != was.get(name)}
 
 
-COOKIE = f"{settings.COOKIE_PREFIX}-once"
-LIFE_SECONDS = 120
+@contextmanager
+def showing_refusal(form: forms.BaseForm, otherwise: str | None = None) -> Iterator[None]:
+    """Ends the block at a refusal, and marks the form's field that it names, or else `otherwise` or the whole form."""
+    try:
+        yield
+    except Refusal as refusal:
+        form.add_error(refusal.field if refusal.field in form.fields else otherwise, refusal.message)
 
 
 def redirect_to_show(request: UserRequest, page: str, **made: object) -> HttpResponse:
