@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import TypeVar
 
@@ -15,12 +14,6 @@ from campaign.models import Campaign
 Work = TypeVar("Work", bound=Callable[[Job], object])
 
 
-@dataclass(frozen=True)
-class Task:
-    work: Callable[[Job], object]
-    every: timedelta | None
-
-
 class Retry(Exception):
     """Raised by a task to be run again later."""
 
@@ -28,7 +21,8 @@ class Retry(Exception):
         self.seconds = seconds
 
 
-tasks: dict[str, Task] = {}
+tasks: dict[str, Callable[[Job], object]] = {}
+intervals: dict[str, timedelta] = {}
 watchers: list[Callable[[], None]] = []
 shutdown_steps: list[Callable[[], object]] = []
 new_work = threading.Event()
@@ -37,11 +31,13 @@ new_work = threading.Event()
 def task(name: str, *, every: timedelta | None = None) -> Callable[[Work], Work]:
     """Declares a task, in an app's `tasks.py`. It must be idempotent: if its process dies, it starts again.
 
-    With `every` it is also enqueued by itself, whenever that long has passed since the last time.
+    With `every` it is also enqueued by itself, whenever that long has passed since it last was.
     """
 
     def declare(work: Work) -> Work:
-        tasks[name] = Task(work, every)
+        tasks[name] = work
+        if every:
+            intervals[name] = every
         return work
 
     return declare

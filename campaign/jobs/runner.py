@@ -38,6 +38,11 @@ def holding(job_id: UUID | str) -> Iterator[bool]:
         lock.release()
 
 
+def is_running(job_id: UUID) -> bool:
+    with holding(job_id) as held:
+        return not held
+
+
 def run(job_id: UUID | str) -> None:
     """Does nothing if the job is finished, not yet due, or being run elsewhere."""
     autodiscover_modules("tasks")
@@ -71,16 +76,13 @@ def _run_step(step: Callable[[], object]) -> None:
 
 
 def _attempt(job: Job) -> None:
-    if job.task not in tasks:
-        _fail(job, NO_LONGER_DONE)
-        return
-    mishaps = job.mishaps + (job.state == Job.State.RUNNING)
-    if mishaps >= MOST_MISHAPS:
-        _fail(job, GAVE_UP)
+    mishaps = job.mishaps + (job.state == Job.State.RUNNING)  # Then its process was killed.
+    if job.task not in tasks or mishaps >= MOST_MISHAPS:
+        _fail(job, GAVE_UP if job.task in tasks else NO_LONGER_DONE)
         return
     job.change(state=Job.State.RUNNING, attempts=job.attempts + 1, mishaps=mishaps)
     try:
-        result = tasks[job.task].work(job)
+        result = tasks[job.task](job)
         job.change(state=Job.State.DONE, result=result, finished_at=timezone.now())
     except Retry as retry:
         _postpone(job, retry.seconds, mishaps)

@@ -18,34 +18,49 @@ from django.utils import timezone
 from django.utils.module_loading import autodiscover_modules
 
 from campaign.jobs.models import Job
-from campaign.jobs.queue import enqueue, new_work, tasks, watchers
-from campaign.jobs.runner import holding, run, run_shutdown_steps
+from campaign.jobs.queue import enqueue, intervals, new_work, watchers
+from campaign.jobs.runner import is_running, run, run_shutdown_steps
 
 SECONDS_BETWEEN_LOOKS = 1.0
 SECONDS_BETWEEN_REGULAR_CHECKS = 60.0
 # A broker can lose a message, so a job that nobody starts is sent again, at ever longer intervals between these.
 SOONEST_RESEND, LATEST_RESEND = 5.0, 120.0
 
+RUN_JOB = "wellworn.run-job"
+# Workers have nothing to tell each other: the table of jobs holds all that they share.
+WORKER_OPTIONS: dict[str, Any] = {
+    "pool": "solo",
+    "concurrency": 1,
+    "use_eventloop": False,
+    "without_gossip": True,
+    "without_heartbeat": True,
+    "without_mingle": True,
+}
+
 logger = logging.getLogger(__name__)
 
 
 class Poller:
-    def __init__(self, send: Callable[[UUID], None]) -> None:
+    """Enqueues the regular work, and sends each job that is due to a worker."""
+
+    def __init__(self, send: Callable[[UUID], object]) -> None:
         autodiscover_modules("tasks")
         self._send = send
         self._sent: dict[tuple[UUID, int], tuple[float, float]] = {}
         self._next_regular_check = 0.0
         self._troubled: set[Callable[[], None]] = set()
-        self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self._run, name="jobs-poller", daemon=True)
 
-    def start(self) -> None:
-        self._thread.start()
-
-    def stop(self) -> None:
-        self._stopping.set()
-        new_work.set()
-        self._thread.join(0.25)
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        stopping = threading.Event()
+        thread = threading.Thread(target=self._run, args=[stopping], name="jobs-poller", daemon=True)
+        thread.start()
+        try:
+            yield
+        finally:
+            stopping.set()
+            new_work.set()
+            thread.join(0.25)
 
     def look(self) -> None:
         """One round. A step that fails is logged once, and holds up neither the others nor the next round."""
@@ -59,8 +74,8 @@ class Poller:
             else:
                 self._troubled.discard(step)
 
-    def _run(self) -> None:
-        while not self._stopping.is_set():
+    def _run(self, stopping: threading.Event) -> None:
+        while not stopping.is_set():
             new_work.clear()
             self.look()
             close_old_connections()
@@ -70,8 +85,8 @@ class Poller:
     def _enqueue_regular(self) -> None:
         if time.monotonic() < self._next_regular_check:
             return
-        for name, task in tasks.items():
-            if task.every and not Job.objects.filter(task=name, created_at__gt=timezone.now() - task.every).exists():
+        for name, every in intervals.items():
+            if not Job.objects.filter(task=name, key="regular", created_at__gt=timezone.now() - every).exists():
                 enqueue(name, key="regular")
         self._next_regular_check = time.monotonic() + SECONDS_BETWEEN_REGULAR_CHECKS
 
@@ -81,26 +96,9 @@ class Poller:
         self._sent = {turn: sent for turn, sent in self._sent.items() if turn in turns}
         for job_id, attempts, state in due:
             sent_at, delay = self._sent.get((job_id, attempts), (0.0, 0.0))
-            if time.monotonic() >= sent_at + delay and (state == Job.State.WAITING or _is_abandoned(job_id)):
+            if time.monotonic() >= sent_at + delay and (state == Job.State.WAITING or not is_running(job_id)):
                 self._send(job_id)
                 self._sent[job_id, attempts] = time.monotonic(), min(max(2 * delay, SOONEST_RESEND), LATEST_RESEND)
-
-
-def _is_abandoned(job_id: UUID) -> bool:
-    with holding(job_id) as held:
-        return held
-
-
-RUN_JOB = "wellworn.run-job"
-# Workers have nothing to tell each other: the table of jobs holds all that they share.
-WORKER_OPTIONS: dict[str, Any] = {
-    "pool": "solo",
-    "concurrency": 1,
-    "use_eventloop": False,
-    "without_gossip": True,
-    "without_heartbeat": True,
-    "without_mingle": True,
-}
 
 
 def make_celery() -> Celery:
@@ -139,7 +137,7 @@ def background() -> Iterator[None]:
     """Keeps background work moving while a server runs. A job cut short by leaving runs again at the next start."""
     app = make_celery()
     try:
-        with _polling(app), nullcontext() if settings.REDIS_URL else _embedded_worker(app):
+        with _poller(app).running(), nullcontext() if settings.REDIS_URL else _embedded_worker(app):
             yield
     finally:
         run_shutdown_steps()
@@ -149,7 +147,7 @@ def work() -> int:
     """Runs jobs until SIGTERM or Ctrl-C, and gives the exit status."""
     app = make_celery()
     worker = app.Worker(quiet=True, **WORKER_OPTIONS)
-    with _polling(app):
+    with _poller(app).running():
         worker.start()
     return int(worker.exitcode or 0)
 
@@ -171,17 +169,8 @@ def _run_job(job_id: str) -> None:
         connections.close_all()
 
 
-@contextmanager
-def _polling(app: Celery) -> Iterator[None]:
-    def send(job_id: UUID) -> None:
-        app.tasks[RUN_JOB].delay(str(job_id))
-
-    poller = Poller(send)
-    poller.start()
-    try:
-        yield
-    finally:
-        poller.stop()
+def _poller(app: Celery) -> Poller:
+    return Poller(lambda job_id: app.tasks[RUN_JOB].delay(str(job_id)))
 
 
 @contextmanager

@@ -56,7 +56,8 @@ def take_backup(occasion: Occasion) -> Path:
         path = folder / f"{timestamp()}-{occasion}.zip"
         workspace.mkdir(exist_ok=True)
         try:
-            write_backup(workspace / "backup.zip", manifest).replace(path)
+            write_backup(workspace / "backup.zip", manifest)
+            (workspace / "backup.zip").replace(path)
         finally:
             rmtree(workspace)
         if occasion not in KEPT_FOR_GOOD:
@@ -86,7 +87,7 @@ def manifest_of(path: Path) -> Manifest | None:
         return None
 
 
-def write_backup(path: Path, manifest: Manifest) -> Path:
+def write_backup(path: Path, manifest: Manifest) -> None:
     with path.open("wb") as file:
         path.chmod(0o600)
         with ZipFile(file, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as backup:
@@ -101,7 +102,6 @@ def write_backup(path: Path, manifest: Manifest) -> Path:
             add_files(backup)
         file.flush()
         os.fsync(file.fileno())
-    return path
 
 
 def add_files(backup: ZipFile) -> None:

@@ -1,5 +1,6 @@
 """The way back from a backup. What it replaces is set aside, never deleted."""
 
+import shutil
 import zlib
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -34,7 +35,7 @@ def restore_backup(path: Path) -> Path:
         (unpacked / "secret-key").chmod(0o600)
         for present in (settings.DATA_DIR / name for name in (*FOLDERS, "secret-key")):
             if present.exists():
-                present.replace(aside / present.name)
+                shutil.move(present, aside)
             (unpacked / present.name).replace(present)
         marker().write_text(connection.vendor, "ascii")
     return aside

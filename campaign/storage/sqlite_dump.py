@@ -1,5 +1,6 @@
 """Copies a SQLite database into a backup, and back."""
 
+import shutil
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -28,7 +29,7 @@ def load(unpacked: Path, aside: Path) -> None:
         raise StorageError("The site is running. Stop it first, then restore the backup.")
     aside.mkdir()
     for path in database.parent.glob(f"{database.name}*"):
-        path.replace(aside / path.name)
+        shutil.move(path, aside)  # The backups may be kept on another disk.
     (unpacked / MEMBER).replace(database)
 
 

@@ -20,6 +20,7 @@ pytestmark = pytest.mark.django_db
 def _forget_the_tests_tasks():
     yield
     queue.tasks.pop("test", None)
+    queue.intervals.pop("test", None)
 
 
 def job_that(work, **options):

@@ -2,6 +2,7 @@ import json
 import os
 from datetime import timedelta
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
 import httpx
@@ -9,8 +10,10 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from campaign.campaigns import create_campaign
-from campaign.jobs.queue import enqueue, tasks
+from campaign.jobs.models import Job
+from campaign.jobs.queue import enqueue, intervals
 from campaign.jobs.runner import run_due
+from campaign.jobs.worker import Poller
 from campaign.storage.backups import KEPT, MANIFEST, backups_folder, take_backup
 from campaign.storage.releases import shipped_migrations
 from tests.maps.pictures import stand_in_picture
@@ -131,7 +134,7 @@ def test_a_backup_is_taken_daily_and_the_last_few_of_each_kind_are_kept(transact
 
     job.refresh_from_db()
     newest = backups_folder() / job.result
-    assert tasks["backup"].every == timedelta(days=1)
+    assert intervals["backup"] == timedelta(days=1)
     assert sorted(backups_folder().iterdir()) == [upgrade, *old[3:], newest]
     assert os.name != "posix" or newest.stat().st_mode & 0o077 == 0
 
@@ -150,3 +153,23 @@ def test_a_map_that_was_let_go_is_kept_and_backed_up(transactional_db):
     pictures.remove(campaign)
     with ZipFile(take_backup("manual")) as backup:
         assert {backup.read(name) for name in backup.namelist() if name.startswith("media/old-maps/")} == drawn
+
+
+def test_the_daily_backup_is_taken_on_a_day_that_has_had_a_quiet_one(db):
+    enqueue("backup", {"occasion": "quiet"}, key="quiet")
+    Poller(lambda job_id: None).look()
+    assert Job.objects.filter(task="backup", arguments={}).exists()
+
+
+def test_going_back_works_when_the_backups_are_kept_on_another_disk(shared_site, new_site):
+    if not Path("/dev/shm").is_dir():
+        pytest.skip("There is no second file system here.")
+    for site, picture in ((shared_site, "restored"), (new_site, "replaced")):
+        (site.data_dir / "media").mkdir(parents=True)
+        (site.data_dir / "media/map").write_text(picture)
+    with TemporaryDirectory(dir="/dev/shm") as disk:
+        (new_site.data_dir / "backups").symlink_to(disk)
+        new_site.run("backup", "--restore", take_backup("manual"))
+        [replaced] = new_site.data_dir.glob("backups/*-replaced/media/map")
+        assert (replaced.read_text(), (new_site.data_dir / "media/map").read_text()) == ("replaced", "restored")
+    assert new_site.sql("SELECT * FROM campaign_campaign") == []
