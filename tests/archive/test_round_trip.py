@@ -16,7 +16,6 @@ from tests.accounts.seats import make_gm
 from tests.archive.files import archive_of, assert_alike, restored, unzipped
 from tests.archive.stories import STORIES, do, seen_by_gm, sewers
 from tracker.api.tokens import make_token
-from tracker.discord.address import Address
 from tracker.discord.webhooks import connect
 
 pytestmark = pytest.mark.django_db
@@ -56,7 +55,7 @@ def test_an_archive_holds_authors_as_names_and_no_account_token_or_webhook():
     gm = make_gm(campaign, "Morag")
     do(campaign, "note", gm.actor, text="Mine.")
     secret = make_token(gm, "Bot")
-    connect(campaign, Address("1" * 18, "hook" * 10), "entries")
+    connect(campaign, {"discord_id": "1" * 18, "token": "hook" * 10}, "entries")
     archive = archive_of(campaign)
 
     everything = b"".join(unzipped(archive).values()).decode()

@@ -15,8 +15,8 @@ from tests.archive.stories import do
 from tests.discord.stand_in import ADDRESS, HANG_UP, TOKEN, WEBHOOK_ID
 from tests.support.processes import wait_until
 from tracker.discord import tasks
-from tracker.discord.address import Address, read_address
 from tracker.discord.models import Webhook
+from tracker.discord.webhooks import read_address
 
 PAGE = "/c/drains/connections/"
 
@@ -41,7 +41,11 @@ def seconds_to_next_try():
     "start", ["https://discord.com/api", " https://DiscordApp.com/api", "https://canary.discord.com/api/v10"]
 )
 def test_discords_own_addresses_are_accepted(start):
-    assert read_address(f"{start}/webhooks/{WEBHOOK_ID}/{TOKEN}\n") == Address(WEBHOOK_ID, TOKEN)
+    assert read_address(f"{start}/webhooks/{WEBHOOK_ID}/{TOKEN}\n") == {
+        "discord_id": WEBHOOK_ID,
+        "token": TOKEN,
+        "thread": "",
+    }
 
 
 @pytest.mark.parametrize(
@@ -176,7 +180,7 @@ def test_disconnecting_or_deleting_the_campaign_drops_what_was_waiting(campaign,
 def test_a_running_site_posts_an_entry_by_itself_through_a_rate_limit(campaign, gm, discord, monkeypatch):
     monkeypatch.setattr(tasks, "SETTLING_SECONDS", 0)
     monkeypatch.setattr(worker, "SECONDS_BETWEEN_LOOKS", 0.05)
-    monkeypatch.setattr(worker, "tasks", {})  # No daily backup.
+    monkeypatch.setattr(worker, "intervals", {})  # No daily backup.
     discord.next_answers.append((429, {"retry_after": 0.1}, {}))
     with background():
         do(campaign, "note", text="Hello")

@@ -3,11 +3,11 @@
 import pytest
 
 from campaign.jobs.models import Job
-from tests.archive.stories import CANARY, catacombs, do
+from campaign.ledger import record
+from tests.archive.stories import CANARY, GWEN, catacombs, do
 from tests.discord.stand_in import ADDRESS
-from tracker.discord.address import read_address
-from tracker.discord.models import Post
-from tracker.discord.webhooks import connect
+from tracker.discord.models import Post, Webhook
+from tracker.discord.webhooks import connect, read_address
 
 
 @pytest.fixture
@@ -97,3 +97,37 @@ def test_a_long_thread_that_is_revealed_with_its_closing_is_posted_once(campaign
     do(campaign, "reveal", entry=thread)
     (message,) = deliver()
     assert "A thread was closed" in message
+
+
+def test_a_hidden_entry_leaves_a_locked_thread_once_that_is_unlocked(campaign, discord, deliver):
+    slip = do(campaign, "note", text=CANARY)
+    deliver()
+    do(campaign, "hide", entry=slip)
+    discord.next_answers += [(400, {"code": 50083}, {})] * 2
+    deliver()
+    assert "Unlock it" in Webhook.objects.get().status
+    deliver()
+    assert not any(discord.messages)
+
+
+@pytest.mark.parametrize("posts", ["entries", "milestones"])
+@pytest.mark.parametrize("quoted", ["thread", "deadline", "place"])
+def test_words_that_are_corrected_leave_the_later_messages_that_quoted_them(campaign, discord, deliver, quoted, posts):
+    Webhook.objects.update(posts=posts)
+    do(campaign, "clock", at="21 Erastus 4723 20:00")
+    slip, field = {
+        "thread": ({"action": "note", "thread": True}, "text"),
+        "deadline": ({"action": "deadline", "at": "20:30"}, "name"),
+        "place": ({"action": "place"}, "name"),
+    }[quoted]
+    entry = record(campaign, GWEN, slip | {field: CANARY}).id
+    deliver()
+    Webhook.objects.update(posts="entries")
+    if quoted == "thread":
+        do(campaign, "close", entry=entry)
+    else:
+        do(campaign, "move", who="Amiel", to=CANARY if quoted == "place" else "Café Noël", minutes=60)
+    assert CANARY in deliver()[0]
+    do(campaign, "amend", entry=entry, with_=slip | {field: "Harmless"})
+    deliver()
+    assert CANARY not in str(discord.messages)

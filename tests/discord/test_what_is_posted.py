@@ -5,10 +5,9 @@ from campaign.ledger import record, record_together
 from campaign.projections.rebuild import rebuild
 from tests.archive.stories import CANARY, GWEN, bring_in, catacombs, do
 from tests.discord.stand_in import ADDRESS
-from tracker.discord.address import read_address
 from tracker.discord.messages import CUT_SHORT, LONGEST_BACKLOG, TOO_MUCH
 from tracker.discord.models import Webhook
-from tracker.discord.webhooks import connect
+from tracker.discord.webhooks import connect, read_address
 
 
 @pytest.fixture

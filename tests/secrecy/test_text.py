@@ -25,9 +25,8 @@ from tests.secrecy.questions import answers
 from tests.secrecy.stories import CANARY, HERO, VILLAIN, step
 from tests.secrecy.test_kept_copies import KEPT
 from tests.secrecy.test_secrets import TABLE, naming, player_of
-from tracker.discord.address import read_address
 from tracker.discord.messages import standing_message
-from tracker.discord.webhooks import connect
+from tracker.discord.webhooks import connect, read_address
 
 # Each is typed by a GM with secrets, and then as the players are to read it.
 LINE = (f"Hm %%{CANARY}%% [[{VILLAIN}|{CANARY}]]", "Hm someone")

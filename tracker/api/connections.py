@@ -1,7 +1,5 @@
 """The Connections page: API tokens for every member, and Discord for a GM."""
 
-from typing import Any
-
 from django import forms
 from django.contrib import messages
 from django.db.models import QuerySet
@@ -12,11 +10,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaign.rules.actor import ONLOOKER
 from campaign.viewer import Viewer
-from tracker.accounts.models import Member
 from tracker.api.models import Token
 from tracker.api.tokens import MOST_TOKENS_EACH, make_token
 from tracker.discord import webhooks
-from tracker.discord.address import Address, read_address
 from tracker.discord.messages import extra_message
 from tracker.discord.models import Extra, Posts, Webhook
 from tracker.web.access import CampaignRequest, gm_view, member_view
@@ -48,8 +44,8 @@ class WebhookForm(PostsForm):
 
     field_order = ["address", "posts", "standing"]
 
-    def clean_address(self) -> Address:
-        if address := read_address(self.cleaned_data["address"]):
+    def clean_address(self) -> dict[str, str]:
+        if address := webhooks.read_address(self.cleaned_data["address"]):
             return address
         raise forms.ValidationError(
             "That is not the whole address of a Discord webhook. One starts with https://discord.com/api/webhooks/."
@@ -58,14 +54,6 @@ class WebhookForm(PostsForm):
 
 class TokenForm(forms.Form):
     name = forms.CharField(label="What is it for?", max_length=60, help_text="Such as “Dice bot”.")
-
-    def __init__(self, member: Member, data: Any = None) -> None:
-        super().__init__(data)
-        self.member = member
-
-    def clean(self) -> None:
-        if self.member.tokens.count() >= MOST_TOKENS_EACH:
-            raise forms.ValidationError(f"You have {MOST_TOKENS_EACH} tokens already. Revoke one first.")
 
 
 @member_view
@@ -77,7 +65,9 @@ def connections(request: CampaignRequest) -> HttpResponse:
 @member_view
 @require_POST
 def new_token(request: CampaignRequest) -> HttpResponse:
-    form = TokenForm(request.member, request.POST)
+    form = TokenForm(request.POST)
+    if request.member.tokens.count() >= MOST_TOKENS_EACH:
+        form.add_error(None, f"You have {MOST_TOKENS_EACH} tokens already. Revoke one first.")
     if not form.is_valid():
         return _page(request, 422, token_form=form)
     page = reverse("connections", args=[request.campaign.slug])
@@ -146,7 +136,7 @@ def _tokens(request: CampaignRequest) -> QuerySet[Token]:
 def _page(request: CampaignRequest, status: int = 200, **shown: object) -> HttpResponse:
     context: dict[str, object] = {
         "tokens": _tokens(request).select_related("member").order_by("pk"),
-        "token_form": TokenForm(request.member),
+        "token_form": TokenForm(),
     }
     if request.member.is_gm:
         webhook = Webhook.objects.filter(campaign=request.campaign).first()

@@ -11,7 +11,7 @@ from typing import Any
 import httpx
 from django.conf import settings
 
-from tracker.discord.address import Address
+from tracker.discord.models import Webhook
 
 API = "https://discord.com/api/v10"
 TIMEOUT_SECONDS = 10
@@ -35,15 +35,8 @@ class Deleted(Exception):
     """Someone has deleted the message that was to be changed. The webhook itself is sound."""
 
 
-@dataclass
 class Rejected(Exception):
     """Discord will never take this message, though it may take the next."""
-
-    reason: str = "Discord refused the last message."
-
-
-class Archived(Rejected):
-    """The thread has gone quiet, and nothing in it can be changed until something is posted."""
 
 
 @dataclass
@@ -53,31 +46,36 @@ class NotNow(Exception):
     only_edits: bool = False
 
 
-def post(address: Address, content: str, flags: int = 0) -> str:
+class Archived(NotNow):
+    """The thread has gone quiet, and nothing in it can be changed until something is posted."""
+
+
+def post(webhook: Webhook, content: str, flags: int = 0) -> str:
     """Gives the new message's id."""
     # Without `wait`, Discord answers before it knows whether the message was saved.
-    response = _call("POST", address, "", {"wait": "true"}, _body(content, flags))
+    response = _call("POST", webhook, "", {"wait": "true"}, _body(content, flags))
     message = str(_stated(response, "id"))
     return message if _SNOWFLAKE.fullmatch(message) else ""
 
 
-def edit(address: Address, message: str, content: str) -> None:
-    _change("PATCH", address, message, _body(content))
+def change(webhook: Webhook, message: str, content: str) -> bool:
+    """Edits the message, or deletes it if there is no `content`. Says whether it is still in the channel."""
+    method, body = ("PATCH", _body(content)) if content else ("DELETE", None)
+    with suppress(Deleted):
+        try:
+            _call(method, webhook, f"/messages/{message}", {}, body)
+        except Archived:
+            _revive_thread(webhook)
+            _call(method, webhook, f"/messages/{message}", {}, body)
+        return bool(content)
+    return False
 
 
-def delete(address: Address, message: str) -> None:
-    _change("DELETE", address, message, None)
-
-
-def _change(method: str, address: Address, message: str, body: Body | None) -> None:
-    try:
-        _call(method, address, f"/messages/{message}", {}, body)
-    except Archived:
-        # A webhook can revive a thread only by posting in it.
-        if reviving := post(address, REVIVING, SUPPRESS_NOTIFICATIONS):
-            with suppress(Deleted, Rejected, NotNow):
-                _call("DELETE", address, f"/messages/{reviving}", {}, None)
-        _call(method, address, f"/messages/{message}", {}, body)
+def _revive_thread(webhook: Webhook) -> None:
+    """A webhook can do that only by posting in it."""
+    if message := post(webhook, REVIVING, SUPPRESS_NOTIFICATIONS):
+        with suppress(Deleted, Rejected, NotNow):
+            _call("DELETE", webhook, f"/messages/{message}", {}, None)
 
 
 def _body(content: str, flags: int = 0) -> Body:
@@ -85,14 +83,15 @@ def _body(content: str, flags: int = 0) -> Body:
     return {"content": content, "allowed_mentions": {"parse": []}, "flags": SUPPRESS_EMBEDS | flags}
 
 
-def _call(method: str, address: Address, path: str, query: dict[str, str], body: Body | None) -> httpx.Response:
+def _call(method: str, webhook: Webhook, path: str, query: dict[str, str], body: Body | None) -> httpx.Response:
     try:
         response = httpx.request(
             method,
-            f"{API}/webhooks/{address.id}/{address.token}{path}",
-            params=query | ({"thread_id": address.thread} if address.thread else {}),
+            f"{API}/webhooks/{webhook.discord_id}/{webhook.token}{path}",
+            params=query | ({"thread_id": webhook.thread} if webhook.thread else {}),
             json=body,
-            headers={"User-Agent": _user_agent()},
+            # In the form that Discord asks for, on pain of being blocked.
+            headers={"User-Agent": f"DiscordBot ({settings.PUBLIC_URL or 'http://localhost'}, {version('wellworn')})"},
             follow_redirects=False,
             timeout=TIMEOUT_SECONDS,
         )
@@ -112,11 +111,6 @@ def _call(method: str, address: Address, path: str, query: dict[str, str], body:
     raise NotNow(f"Discord answered with status {response.status_code}.")
 
 
-def _user_agent() -> str:
-    """In the form that Discord asks for, on pain of being blocked."""
-    return f"DiscordBot ({settings.PUBLIC_URL or 'http://localhost'}, {version('wellworn')})"
-
-
 def _stated(response: httpx.Response, key: str) -> Any:
     try:
         return response.json()[key]
@@ -124,12 +118,12 @@ def _stated(response: httpx.Response, key: str) -> Any:
         return None
 
 
-def _rejection(code: object) -> Rejected:
+def _rejection(code: object) -> Exception:
     if code == THREAD_IS_ARCHIVED:
         return Archived("That thread is archived, and a post did not revive it. Unlock it in Discord.")
     if code == FORUM_NEEDS_A_THREAD:
         return Rejected("That channel is a forum. Connect again, ending the address with ?thread_id= and a post’s id.")
-    return Rejected(f"Discord refused the last message, with code {code}.") if isinstance(code, int) else Rejected()
+    return Rejected("Discord refused the last message" + (f", with code {code}." if isinstance(code, int) else "."))
 
 
 def _retry_after(response: httpx.Response) -> float:

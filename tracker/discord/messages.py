@@ -1,6 +1,6 @@
 """The words of a channel's messages: the next one, the standing one, and edits to those already posted."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -9,11 +9,10 @@ from django.utils import timezone
 from campaign.exchange.exports.markdown import plain, recap_blocks
 from campaign.exchange.recaps import is_milestone, recap_of
 from campaign.items import JournalItem
-from campaign.rules.actor import ONLOOKER
 from campaign.rules.prose import sentences
 from campaign.rules.refusals import Invalid
 from campaign.viewer import Viewer
-from tracker.discord.models import Extra, Post, Posts, Webhook
+from tracker.discord.models import Extra, Posts
 from tracker.exports.summary import Room, Summary, fullest
 
 LONGEST_MESSAGE = 2000
@@ -90,7 +89,9 @@ def recap_part(session: int) -> Part:
 def standing_message(viewer: Viewer) -> str:
     """It leaves room for `with_age`."""
     room = LONGEST_MESSAGE - _length(with_age(""))
-    return _fitted(_summary_in_chat(viewer, lambda text: _length(text) <= room), room)
+    summary = Summary(viewer)
+    text = fullest(lambda rows: "\n".join(_summary_lines(summary, rows)), lambda text: _length(text) <= room)
+    return _fitted(text, room)
 
 
 def with_age(text: str) -> str:
@@ -167,11 +168,6 @@ def _fitted(text: str, room: int = LONGEST_MESSAGE) -> str:
     return kept.rstrip("\\") + CUT_SHORT
 
 
-def _summary_in_chat(viewer: Viewer, fits: Callable[[str], bool]) -> str:
-    summary = Summary(viewer)
-    return fullest(lambda room: "\n".join(_summary_lines(summary, room)), fits)
-
-
 def _summary_lines(summary: Summary, room: Room) -> Iterator[str]:
     yield f"## {plain(summary.viewer.campaign.name)}"
     session = summary.viewer.state.session
@@ -183,53 +179,3 @@ def _summary_lines(summary: Summary, room: Room) -> Iterator[str]:
             yield f"- {plain(row.label)}" + (f": {plain(row.words)}" if row.words else "")
         if panel.left_out:
             yield f"- *and {panel.left_out:,} more*"
-
-
-def mark_outdated(webhook: Webhook, viewer: Viewer) -> None:
-    """Of those marked, only the ones that would now read otherwise are edited."""
-    head, corrected = viewer.campaign.head, viewer.corrected_since(webhook.checked_to)
-    visible = viewer.journal.among([*corrected]) if 0 < len(corrected) <= LONGEST_BACKLOG else []
-    if len(visible) < len(corrected) or not viewer.hidden.issubset(webhook.hidden):
-        # Any message may name a place, or quote a thread or a deadline, that has now been hidden.
-        webhook.posted.update(outdated_at=head)
-    elif visible:
-        recaps = [recap_part(item.filed_under) for item in visible]
-        webhook.posted.filter(pk__in=_telling_of(webhook, recaps, corrected)).update(outdated_at=head)
-    webhook.change(checked_to=head, hidden=sorted(viewer.hidden))
-
-
-def renew_recap(webhook: Webhook, recap: Part) -> bool:
-    """Has a recap that was posted early brought up to date, and says whether there is one."""
-    telling = webhook.posted.filter(pk__in=_telling_of(webhook, [recap]))
-    return bool(telling.update(outdated_at=webhook.campaign.head))
-
-
-def revisions(webhook: Webhook) -> list[tuple[Post, Message]]:
-    """Each outdated post, and how it should read. Discord rations edits, so those that lose a part come first."""
-    outdated = list(webhook.posted.exclude(outdated_at=None).order_by("-pk"))
-    webhook.campaign.refresh_from_db()  # Only now, so that it has whatever outdated them.
-    viewer = Viewer.of(webhook.campaign, ONLOOKER)
-    pairs = [(post, retold(viewer, [Part(*each) for each in post.parts])) for post in outdated]
-    return sorted(pairs, key=lambda pair: len(pair[0].parts) == len(pair[1].parts))
-
-
-def settle(post: Post) -> None:
-    """It stays outdated if it has been marked again meanwhile."""
-    Post.objects.filter(pk=post.pk, outdated_at=post.outdated_at).update(outdated_at=None)
-
-
-def rewrite(post: Post, message: Message) -> None:
-    same = Post.objects.filter(pk=post.pk)
-    if message.content:
-        same.update(content=message.content, parts=message.parts)
-    else:
-        same.delete()
-
-
-def _telling_of(webhook: Webhook, recaps: Collection[Part], entries: Collection[str] = ()) -> list[int]:
-    def is_meant(part: Part) -> bool:
-        return part in recaps if part.kind == RECAP else part.about in entries
-
-    return [
-        pk for pk, parts in webhook.posted.values_list("pk", "parts") if any(is_meant(Part(*each)) for each in parts)
-    ]

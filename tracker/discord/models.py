@@ -3,7 +3,6 @@
 from django.db import models
 
 from campaign.models import Campaign
-from tracker.discord.address import Address
 
 
 class Posts(models.TextChoices):
@@ -43,10 +42,6 @@ class Webhook(models.Model):
 
     def __str__(self) -> str:
         return f"webhook {self.discord_id}"
-
-    @property
-    def address(self) -> Address:
-        return Address(self.discord_id, self.token, self.thread)
 
     def change(self, **fields: object) -> None:
         """Unlike `save`, this cannot bring back a webhook that the GM has disconnected meanwhile."""
