@@ -38,7 +38,6 @@ INSTALLED_APPS = [
     "tracker.api",
     "tracker.discord",
     "tracker.exports",
-    "tracker.live",
     "tracker.imports",
     "tracker.games.catacombs.maps",
 ]
@@ -82,7 +81,7 @@ TEMPLATES = [
                 "tracker.history.tags",
                 "tracker.play.tags",
             ],
-            "libraries": {"sharing": "tracker.accounts.sharing"},
+            "libraries": {"live": "tracker.live.views", "sharing": "tracker.accounts.sharing"},
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

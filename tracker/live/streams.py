@@ -14,12 +14,11 @@ from contextlib import contextmanager, suppress
 from typing import Any
 
 import msgspec
-from django.conf import settings
 from django.db import close_old_connections, connection
 
+from campaign.ledger.listeners import on_commit
 from campaign.models import Campaign
 from tracker.accounts.models import Member
-from tracker.live import pubsub
 from tracker.web.access import CampaignRequest
 
 HEADER = "Wellworn-Ticket"
@@ -92,12 +91,16 @@ async def _stream(ticket: Ticket, receive: Any, send: Any) -> None:
                 event = f"event: version\ndata: {ticket.label(listener.version)}\n\n".encode()
                 await send({"type": "http.response.body", "body": event, "more_body": True})
                 # Saying it again shows the page, and any proxy between, that the connection is alive.
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(HEARTBEAT_SECONDS):
-                        await listener.changed.wait()
+                await _wait_for(listener.changed, HEARTBEAT_SECONDS)
             await send({"type": "http.response.body"})
         finally:
             leaving.cancel()
+
+
+async def _wait_for(event: asyncio.Event, seconds: float) -> None:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(seconds):
+            await event.wait()
 
 
 async def _end_on_disconnect(listener: "Listener", receive: Any) -> None:
@@ -155,18 +158,13 @@ class Poller:
             listener.tell(None)
 
     async def _run(self) -> None:
-        subscribed = settings.REDIS_URL and asyncio.create_task(pubsub.subscribe(settings.REDIS_URL, self._hurried.set))
         try:
             while self.listeners:
                 self._hurried.clear()
                 await self._poll()
                 await asyncio.sleep(SECONDS_BETWEEN_HURRIED_POLLS)
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(SECONDS_BETWEEN_POLLS - SECONDS_BETWEEN_HURRIED_POLLS):
-                        await self._hurried.wait()
+                await _wait_for(self._hurried, SECONDS_BETWEEN_POLLS - SECONDS_BETWEEN_HURRIED_POLLS)
         finally:
-            if subscribed:
-                subscribed.cancel()
             self._thread.submit(lambda: connection.close())
 
     async def _poll(self) -> None:
@@ -215,3 +213,4 @@ def _void(listeners: list[Listener]) -> list[Listener]:
 
 
 poller = Poller()
+on_commit(lambda campaign_id: poller.hurry())

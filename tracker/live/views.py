@@ -1,8 +1,10 @@
-from collections.abc import Callable
+"""The streams, the tags by which a page says what it shows, the TV display and the home-screen icon."""
+
 from contextlib import suppress
-from functools import wraps
 
 import msgspec
+from django import template
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.templatetags.static import static
@@ -15,18 +17,36 @@ from tracker.live.streams import HEADER, Ticket
 from tracker.play.pages import dashboard_context
 from tracker.web.access import CampaignRequest, display_view, member_view
 
-Page = Callable[[CampaignRequest], HttpResponse]
+register = template.Library()
 
 
-def for_the_whole_table(view: Page) -> Page:
-    """Whoever signed the TV in, it shows only what every player may see."""
+@register.filter
+def shown_version(request: CampaignRequest) -> str:
+    return Ticket.of(request).label()
 
-    @wraps(view)
-    def redacted(request: CampaignRequest) -> HttpResponse:
-        request.actor, request.viewer = ONLOOKER, Viewer.of(request.campaign, ONLOOKER)
-        return view(request)
 
-    return redacted
+@register.filter
+def shown_seat(request: CampaignRequest) -> str:
+    """Changes with whose view this is, and with what they may do."""
+    return f"{request.actor.id}.{Ticket.of(request).seat}"
+
+
+@register.simple_tag
+def csrf_cookie_name() -> str:
+    return settings.CSRF_COOKIE_NAME
+
+
+@member_view
+@require_GET
+def stream(request: CampaignRequest) -> HttpResponse:
+    return _let_in(request)
+
+
+@display_view
+@require_GET
+def display_stream(request: CampaignRequest) -> HttpResponse:
+    _become_an_onlooker(request)
+    return _let_in(request)
 
 
 def _let_in(request: CampaignRequest) -> HttpResponse:
@@ -35,14 +55,15 @@ def _let_in(request: CampaignRequest) -> HttpResponse:
     return HttpResponse(content_type="text/event-stream", headers=headers)
 
 
-stream = member_view(require_GET(_let_in))
-display_stream = display_view(require_GET(for_the_whole_table(_let_in)))
+def _become_an_onlooker(request: CampaignRequest) -> None:
+    """Whoever signed the TV in, it shows only what every player may see."""
+    request.actor, request.viewer = ONLOOKER, Viewer.of(request.campaign, ONLOOKER)
 
 
 @display_view
 @require_safe
-@for_the_whole_table
 def display(request: CampaignRequest) -> HttpResponse:
+    _become_an_onlooker(request)
     # A message that is waiting for the GM may name a secret.
     context = dashboard_context(request.viewer, read_only=True) | {"messages": ()}
     item = next((item for item in context["latest"] if not item.retracted), None)
