@@ -18,7 +18,7 @@ def main() -> None:
     if name == "help" and arguments:
         name, arguments = arguments[0], ["--help"]
     if name in product_commands():
-        run("wellworn", name, arguments)
+        run(name, arguments)
     elif name in ("help", "--help", "-h"):
         print(usage())
     elif name == "--version":
@@ -33,11 +33,7 @@ def main() -> None:
 def manage() -> None:
     """For manage.py: the product's commands, and Django's too."""
     start()
-    name, *arguments = sys.argv[1:] or [""]
-    if name in product_commands():
-        run("manage.py", name, arguments)
-    else:
-        execute_from_command_line()
+    execute_from_command_line()
 
 
 def start() -> None:
@@ -51,9 +47,9 @@ def start() -> None:
         fail(str(error), status=1)
 
 
-def run(program: str, name: str, arguments: list[str]) -> None:
+def run(name: str, arguments: list[str]) -> None:
     try:
-        load_command_class(*product_commands()[name]).run_from_argv([program, name, *arguments])
+        load_command_class(*product_commands()[name]).run_from_argv(["wellworn", name, *arguments])
     except KeyboardInterrupt:
         fail("Stopped.", status=1)
 

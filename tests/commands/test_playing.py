@@ -185,3 +185,9 @@ def test_text_reads_on_the_command_line_as_it_does_anywhere(db, tmp_path, game):
         run("journal", "isarn", "--as", "Ada", "--about", "The Guild")
     gms = [json.loads(line)["text"] for line in run("journal", "isarn", "--json", "--about", "The Guild").splitlines()]
     assert gms == ["Guido pays her 2d6*10 for Madame Sel. %%To The Guild.%%", "The Guild: Thieves."]
+
+
+def test_state_sends_a_terminal_no_commands(db):
+    thread = {"action": "note", "text": "Rats\x1b[2J\x9b2J?", "thread": True}
+    record_together(create_campaign("Isarn", "catacombs"), COMMAND_LINE, [thread])
+    assert [text in run("state", "Isarn") for text in ("Rats", "\x1b", "\x9b")] == [True, False, False]

@@ -31,7 +31,9 @@ def site_url() -> str:
     if settings.PUBLIC_URL:
         return str(settings.PUBLIC_URL)
     host, port = _listener()
-    return http_url(network_address() if ip_address(host).is_unspecified else host, port)
+    if ip_address(host).is_unspecified:
+        host = next(iter(network_addresses()), DEFAULT_HOST)
+    return http_url(host, port)
 
 
 def own_url() -> str:
@@ -61,10 +63,6 @@ def is_loopback(url: str) -> bool:
     except ValueError:
         return host == "localhost" or host.endswith(".localhost")
     return address.is_loopback or address.is_unspecified
-
-
-def network_address() -> str:
-    return next(iter(network_addresses()), DEFAULT_HOST)
 
 
 def network_addresses() -> list[str]:

@@ -1,6 +1,5 @@
 """What every request passes through: the health check, limits on size, compression, caching and cookies."""
 
-import sys
 from collections.abc import Callable
 from tempfile import TemporaryFile
 
@@ -15,7 +14,6 @@ from django.middleware.gzip import GZipMiddleware
 from django.utils.cache import patch_vary_headers
 
 from campaign.models import Campaign
-from campaign.storage.failures import describe_outage
 from tracker.hosting.bodies import body_limit
 from tracker.web import errors
 
@@ -93,15 +91,6 @@ def explain_wrong_method(get_response: Handler) -> Handler:
         return explained
 
     return middleware
-
-
-def server_error(request: HttpRequest) -> HttpResponse:
-    """Django's handler of last resort, and so the only one that also hears of an outage met by a middleware."""
-    if not (outage := describe_outage(sys.exception())):
-        return errors.server_error(request)
-    response = errors.error_page(request, 503, "Try again", f"{outage} Everything already recorded is safe.")
-    response["Retry-After"] = "5"
-    return response
 
 
 class CompressText(GZipMiddleware):

@@ -13,21 +13,24 @@ from types import FrameType
 
 import uvicorn
 from django.conf import settings
+from django.core.management import CommandError
 
 from tracker.live.streams import poller
 
 
 def listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    # Not `socket.create_server`: asyncio sends small replies without delay only on a socket that names its protocol.
     listener = socket.socket(family, socket.SOCK_STREAM, socket.IPPROTO_TCP)
     try:
         # On Windows this option would let a second server take a port that is in use.
         listener.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, os.name == "posix")
         listener.bind((host, port))
         listener.listen(2048)
-    except OSError:
+    except (OSError, TypeError) as error:
         listener.close()
-        raise
+        reason = getattr(error, "strerror", error)
+        raise CommandError(f"Cannot listen on {host}:{port} ({reason}). Try another --port or --host.") from error
     return listener
 
 

@@ -1,5 +1,6 @@
 """The pages for a request that cannot be answered."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -9,6 +10,7 @@ from django.middleware.csrf import REASON_BAD_ORIGIN, REASON_BAD_REFERER
 from django.template.loader import render_to_string
 
 from campaign.rules.refusals import Invalid
+from campaign.storage.failures import describe_outage
 
 ICONS = {403: "lock", 404: "signpost", 429: "hourglass", 503: "hourglass"}
 WRONG_ORIGIN = tuple(reason.split("%s")[0] for reason in (REASON_BAD_ORIGIN, REASON_BAD_REFERER))
@@ -70,6 +72,11 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    """Django's handler of last resort, and so the only one that also hears of an outage met by a middleware."""
+    if outage := describe_outage(sys.exception()):
+        response = error_page(request, 503, "Try again", f"{outage} Everything already recorded is safe.")
+        response["Retry-After"] = "5"
+        return response
     message = "Something went wrong on our side. Everything already recorded is safe, and the server’s log says more."
     return error_page(request, 500, "The roof came down", message)
 

@@ -5,7 +5,7 @@ from rich.console import Console
 from rich.table import Table
 
 from campaign.management.base import ProductCommand
-from campaign.management.reading import add_reading_arguments, json_line, viewer_for
+from campaign.management.reading import add_reading_arguments, harmless, json_line, viewer_for
 from campaign.rules.prose import yes_or_no
 
 
@@ -39,19 +39,15 @@ def _table(title: str, facts: dict[str, Any]) -> Table:
     for key, value in facts.items():
         if value not in (None, [], {}) and value is not False:
             several = isinstance(value, list) and isinstance(value[0], dict)
-            table.add_row(_spaced(key), "\n".join(map(_plain, value)) if several else _plain(value))
+            table.add_row(key.replace("_", " "), "\n".join(map(_plain, value)) if several else _plain(value))
     return table
-
-
-def _spaced(key: str) -> str:
-    return key.replace("_", " ")
 
 
 def _plain(value: Any) -> str:
     if isinstance(value, dict):
-        return "; ".join(f"{_spaced(name)}: {_plain(each)}" for name, each in value.items())
+        return "; ".join(f"{name.replace('_', ' ')}: {_plain(each)}" for name, each in value.items())
     if isinstance(value, list):
         return ", ".join(map(_plain, value))
     if isinstance(value, bool):
         return yes_or_no(value)
-    return str(value)
+    return harmless(str(value))

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
-from http.client import HTTPConnection, HTTPException
 from typing import Any
 
+import httpx
 from django.core.management import CommandError
 
 from campaign.management.base import ProductCommand
@@ -18,24 +18,12 @@ class Command(ProductCommand):
     def prepare(self, options: dict[str, Any]) -> None:
         """A probe must neither migrate nor wait for a migration."""
 
-    def handle(self, *args: Any, **options: Any) -> None:
-        if options["port"] is None:
-            reply = health()
-            status, report = reply.status_code, reply.content
-        else:
-            status, report = ask_server(options["port"])
-        self.emit(report.decode(errors="replace"))
-        if status != 200:
+    def handle(self, *, port: int | None, **options: Any) -> None:
+        url = f"http://{DEFAULT_HOST}:{port}/health"
+        try:
+            reply = health() if port is None else httpx.get(url, timeout=10, trust_env=False)
+        except httpx.HTTPError as error:
+            raise CommandError(f"No server answers on port {port}.") from error
+        self.emit(reply.text[:1000])
+        if reply.status_code != 200:
             raise CommandError("Wellworn is not healthy.")
-
-
-def ask_server(port: int) -> tuple[int, bytes]:
-    server = HTTPConnection(DEFAULT_HOST, port, timeout=10)
-    try:
-        server.request("GET", "/health")
-        reply = server.getresponse()
-        return reply.status, reply.read(1000)
-    except (OSError, HTTPException) as error:
-        raise CommandError(f"No server answers on port {port}.") from error
-    finally:
-        server.close()

@@ -1,27 +1,17 @@
-import socket
 import sys
 from argparse import ArgumentParser
 from contextlib import ExitStack
 from typing import Any
 
 from django.conf import settings
-from django.core.management import CommandError
 from django.db import connection, connections
 
 from campaign.jobs.worker import background
 from campaign.management.base import ProductCommand
 from campaign.rules.prose import listed
 from tracker.accounts.links import gm_link, owner_link
-from tracker.hosting.addresses import (
-    DEFAULT_HOST,
-    DEFAULT_PORT,
-    is_loopback,
-    other_urls,
-    own_url,
-    port_number,
-    remember_listener,
-    site_url,
-)
+from tracker.hosting import addresses
+from tracker.hosting.addresses import DEFAULT_HOST, DEFAULT_PORT, port_number
 from tracker.hosting.server import Server, listen, offer_to_open
 from tracker.play.demos import add_demos
 
@@ -38,8 +28,8 @@ class Command(ProductCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         with ExitStack() as running:
-            listener = running.enter_context(self.listen(options["host"], options["port"]))
-            remember_listener(*listener.getsockname()[:2])
+            listener = running.enter_context(listen(options["host"], options["port"]))
+            addresses.remember_listener(*listener.getsockname()[:2])
             server = Server()
             first_page = self.welcome(demo=options["demo"])
             server.stop_on_signals()
@@ -48,19 +38,19 @@ class Command(ProductCommand):
                 running.callback(connection.checkpoint)  # type: ignore[attr-defined]
             running.enter_context(background())
             connections.close_all()
-            self.emit(f"Wellworn is running at {site_url()}/")
-            offer_to_open(own_url() + first_page, self.tell)
+            self.emit(f"Wellworn is running at {addresses.site_url()}/")
+            offer_to_open(addresses.own_url() + first_page, self.tell)
             server.run([listener])
 
     def welcome(self, *, demo: bool) -> str:
         """Says what a host needs to know, and returns the path of the page to begin at."""
-        url = site_url()
+        url = addresses.site_url()
         self.tell(f"Your data is in {settings.DATA_DIR}. Ctrl-C stops the server, and backs it up.")
-        if is_loopback(url) and not settings.PUBLIC_URL:
+        if addresses.is_loopback(url) and not settings.PUBLIC_URL:
             self.tell("Only this computer can connect. For phones on your network, add --host 0.0.0.0.")
         else:
             self.tell("To let phones in, open a campaign's More > Members and press Make a link: it shows a QR code.")
-        if others := other_urls(url):
+        if others := addresses.other_urls(url):
             self.tell(f"If phones cannot open {url}, try {listed(others, 'or')}.")
         if sys.version_info[:2] > NEWEST_PYTHON:
             self.tell("Django 5.2 is not tested on this Python. If anything goes wrong, use 3.11 to 3.14.")
@@ -71,10 +61,3 @@ class Command(ProductCommand):
         for campaign in add_demos() if demo else ():
             self.emit(f"To look around {campaign.name} as its GM, open {url}{gm_link(campaign)}")
         return path or "/"
-
-    def listen(self, host: str, port: int) -> socket.socket:
-        try:
-            return listen(host, port)
-        except (OSError, TypeError) as error:
-            reason = getattr(error, "strerror", error)
-            raise CommandError(f"Cannot listen on {host}:{port} ({reason}). Try another --port or --host.") from error
