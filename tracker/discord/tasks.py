@@ -11,10 +11,10 @@ from django.db import IntegrityError
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from campaign.items import JournalItem
 from campaign.jobs import runner
 from campaign.jobs.models import Job
 from campaign.jobs.queue import Retry, at_shutdown, bring_forward, task, watcher
-from campaign.journal import JournalItem
 from campaign.rules.actor import ONLOOKER
 from campaign.viewer import Viewer
 from tracker.discord import client, messages

@@ -1,1 +1,1 @@
-"""What every page needs: access, errors, the design, charts, and the seam that a game fills."""
+"""What every page needs: access, errors, forms, the design and charts."""
