@@ -104,7 +104,7 @@ def _moves_a_page(state: State, action: Rename | Merge) -> bool:
 
 
 class Retire(Action, frozen=True, tag="retire"):
-    """Dead or gone. They stay in the record, and can return."""
+    """A character dies or leaves. They stay in the record, and can return."""
 
     who: tuple[CharacterRef, ...]
     how: Annotated[Literal["left", "died"], about("What became of them")] = "left"

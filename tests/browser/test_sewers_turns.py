@@ -40,14 +40,18 @@ def test_no_space_has_its_name_clipped_at_any_width(game, live_url, open_page):
         assert (width, page.evaluate(CLIPPED_NAMES)) == (width, [])
 
 
-def test_a_phone_opens_one_card_and_gives_the_others_a_line(game, live_url, open_page):
+def test_a_phone_opens_one_card_and_gives_the_others_a_line_with_their_stench(game, live_url, open_page):
     page = open_page(live_url, game.gm.user, PHONE)
     page.goto(game.url)
-    stench = page.get_by_role("button", name="+1 stench")
+    stench = page.locator("#cards article:not([data-unchosen])").get_by_role("button", name="+1 stench")
     expect(stench).to_be_in_viewport(ratio=1)
     expect(open_cards(page)).to_have_text(["Dwarf"])
     assert page.get_by_role("article", name="Monk").bounding_box()["height"] < 60
     assert_sound(page)
+    page.get_by_role("article", name="Thief").get_by_role("button", name="+1 stench").click()
+    expect(page.locator("#outcome")).to_contain_text("Thief gained 1 stench marker")
+    expect(open_cards(page)).to_have_text(["Dwarf"])
+    page.reload()
     page.get_by_role("link", name="Choose Monk").click()
     expect(stench).to_be_in_viewport(ratio=1)
     stench.click()

@@ -67,7 +67,7 @@ def test_it_asks_which_follower_goes(game, gm, action, change, field, pick, kept
     game.do("followers", who="Thief", names=["Maiden", "Gnome"])
     game.do("followers", who="Thief")
     gm.send(f"{game.url}act/{action}/", {"who": game.id("Thief"), "change": change})
-    assert (gm.status, gm.text(".error")) == (422, "Which follower goes?")
+    assert (gm.status, gm.text(".error")) == (422, "Which follower leaves Thief?")
     gm.press("Record", **{field: pick})
     assert (game.character("Thief")["followers"], game.character("Thief")["follower_names"]) == (2, kept)
 

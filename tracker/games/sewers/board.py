@@ -69,9 +69,9 @@ class Piece:
 
     @property
     def summary(self) -> str:
-        """What matters most, for when they have only a line."""
+        """What matters most, for when they have only a line. The stench comes last, beside its buttons."""
         life = self.character.counters.get("life")
-        return f"{self.character.stench} stench" + ("" if life is None else f" · {life} life")
+        return ("" if life is None else f"{life} life · ") + f"{self.character.stench} stench"
 
     @property
     def retinue(self) -> str:

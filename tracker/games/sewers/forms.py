@@ -8,7 +8,7 @@ from django import forms
 from django.http import QueryDict
 
 from campaign.rules.names import fold_name
-from campaign.rules.prose import counted, listed
+from campaign.rules.prose import listed
 from campaign.rules.sewers import tables
 from campaign.rules.sewers.enemies import fighting_at, strength_in_combat
 from campaign.rules.sewers.report import whereabouts
@@ -373,8 +373,8 @@ class PartingForm(TallyForm):
             return
         is_a_choice = going < self.character.followers and len(set(self.retinue)) > 1
         if is_a_choice and len(self.cleaned_data[self.follower]) != going:
-            which = "Which follower goes?" if going == 1 else f"Which {counted(going, 'follower')} go?"
-            self.add_error(self.follower, which)
+            which = "follower leaves" if going == 1 else f"{going} followers leave"
+            self.add_error(self.follower, f"Which {which} {self.state.name(self.value('who'))}?")
 
     def as_request(self) -> Request:
         # The rules take from the unnamed whoever is not picked.
