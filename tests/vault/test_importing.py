@@ -230,6 +230,26 @@ def test_a_date_that_can_only_be_the_games_is_as_private_as_its_file(campaign, d
     assert summaries(gm(campaign)) == [(1, f"In the game: {date}\n\nWe fled.")]
 
 
+@pytest.mark.parametrize("title", ["Session 2026-03-14", "Session 14.03.2026"])
+def test_a_date_is_not_taken_for_a_sessions_number(campaign, title):
+    bring(campaign, {f"{title}.md": "We fled.", "Session 2 - 2026-03-21.md": "We hid."})
+    assert (list(titles(gm(campaign))), descriptions(gm(campaign))) == ([2], {title: "We fled."})
+
+
+def test_ticking_a_folder_shares_its_files_and_not_what_the_gm_has_added_here(campaign):
+    files = {"Sel.md": "---\naliases: [Widow]\n---\nShe sells salt.", "S1.md": "We fled."}
+    do(campaign, "page", name="Sel", aliases=["Spider"], gm_only=True)
+    bring(campaign, files)
+    [summary] = (item for item in gm(campaign).journal.all() if item.role)
+    do(campaign, "amend", entry=summary.id, **{"with": {"action": "note", "text": "Odo sold us.", "summary": True}})
+    bring(campaign, files, public=["."])
+    assert [each.aliases for each in Pages(players(campaign)).all()] == [("Widow",)]
+    assert summaries(players(campaign)) == [(1, "We fled.")]
+    assert summaries(gm(campaign)) == [(1, "Odo sold us."), (1, "We fled.")]
+    assert "Spider" in Pages(gm(campaign)).all()[0].aliases
+    assert not bring(campaign, files, public=["."]).batch
+
+
 def test_a_zip_of_notes_may_have_a_workbook_in_it(campaign):
     files = {"Odo.md": "A monk.", "Loot.xlsx": workbook(Loot=[["Gold"]])}
     assert bring(campaign, zipped(files, method=zipfile.ZIP_STORED)).pages == 1

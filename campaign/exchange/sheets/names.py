@@ -47,10 +47,6 @@ class Spellings:
         self.merges = {fold_name(name): into for name, into in merges.items()}
         self.party = party
         self._met = set(self.known)
-        self._naming_fields = {
-            action: [(name, field, kind) for name, field in fields.items() if (kind := self._kind_of(action, field))]
-            for action, fields in vocabulary.actions.items()
-        }
 
     def meet(self, request: Request) -> None:
         """Note whom a row names, since other rows may then join those names with a slash."""
@@ -78,8 +74,8 @@ class Spellings:
 
     def mentions(self, request: Request) -> Iterator[tuple[str, str, str]]:
         """The field, kind and name of every character, place and space in a request that has been spelt."""
-        for name, field, kind in self._naming_fields[request["action"]]:
-            if value := request.get(name):
+        for name, field in self.vocabulary.actions[request["action"]].items():
+            if (value := request.get(name)) and (kind := self._kind_of(request["action"], field)):
                 names = value if isinstance(value, list) else [value]
                 yield from ((name, kind, each) for each in names if each != field.word)
 
@@ -118,11 +114,8 @@ class Spellings:
             return self.party
         if value is None:
             raise Unnamed("The row does not say who.", "who")
-        raise Ask(
-            Question(
-                "party", f"Row {row} says {quoted(value)}. Who is in the party? Give every name, with commas between."
-            )
-        )
+        text = f"Row {row} says {quoted(value)}. Who is in the party? Give every name, with commas between."
+        raise Ask(Question("party", text))
 
     def _split(self, value: str) -> list[str]:
         """A slash may be part of one name, so it parts only those that are each known without it."""

@@ -7,7 +7,7 @@ import re
 import secrets
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import count, groupby
@@ -37,11 +37,13 @@ SESSION_ID = re.compile(r"ms[0-9a-f]{16}")
 
 
 class Mark(NamedTuple):
+    """The parts of an entry's id."""
+
     about: str
     folder: str
     file: str
     words: str
-    withheld: str
+    withheld: str  # "1" or "0"
     part: str
 
     @classmethod
@@ -59,10 +61,13 @@ class Mark(NamedTuple):
 
 
 class Earlier(NamedTuple):
+    """An entry that an earlier import made."""
+
     entry: str
     mark: Mark
     gm_only: bool
     retracted: bool
+    is_amended: bool
 
 
 @dataclass(eq=False)
@@ -98,13 +103,15 @@ class VaultImport(Importer[Vault]):
 
     def _plan(self, read: Vault, viewer: Viewer, imports: list[Import], preview: Preview) -> Plan | None:
         memory = Memory(viewer, imports)
-        is_ticked = _ticks(read, self.choices, preview)
+        ticked = _ticked_folders(read, self.choices)
         exported_here = {item.id for item in viewer.journal.among([*{*read.origins.values()}]) if not item.retracted}
         documents = [each for each in read.documents if read.origins.get(each.path) not in exported_here]
         steps = memory.steps(_with_preparation(documents, viewer, preview))
         _tell_namesakes_apart(steps, memory, preview)
         for step in steps:
-            step.public = memory.is_public(step, ticked=is_ticked(step.document.folder))
+            step.public = memory.is_public(step, ticked=step.document.folder in ticked)
+            if step.is_shared_now and step.earlier and step.earlier.is_amended:
+                step.earlier = None  # The tick shares the file, and not what the GM has written into its entry since.
         preview.folders = _folders(steps)
         work = Work(viewer, steps, self.report)
         preview.known_rows = len({each.path for each in read.documents} - {each.document.path for each in work.due})
@@ -142,19 +149,19 @@ def _folders(steps: list[Step]) -> list[Folder]:
     return sorted(folders.values(), key=lambda folder: (folder.path != ".", fold(folder.path)))
 
 
-def _ticks(vault: Vault, choices: Choices, preview: Preview) -> Callable[[str], bool]:
-    """Whether the GM has said that the players may read a folder."""
-    known = {fold(str(each)): str(each) for one in vault.documents for each in one.path.parents}
+def _ticked_folders(vault: Vault, choices: Choices) -> set[str]:
+    """Those that the GM has said that the players may read."""
+    folders = {str(folder) for each in vault.documents for folder in each.path.parents}
+    known = {*map(fold, folders)}
     trees = []
     for given in choices.public:
         path = fold(given.replace("\\", "/")).removeprefix("./").strip("/")
         if path not in known and vault.name:
             path = "." if path == fold(vault.name) else path.removeprefix(f"{fold(vault.name)}/")
         if path not in known:
-            raise Invalid(f"No folder {quoted(given)} has notes in it.{did_you_mean(given, known.values())}")
+            raise Invalid(f"No folder {quoted(given)} has notes in it.{did_you_mean(given, sorted(folders))}")
         trees.append("" if path == "." else f"{path}/")
-    ticked = set(choices.folders)
-    return lambda folder: folder in ticked or f"{fold(folder)}/".startswith(tuple(trees))
+    return {*choices.folders, *(folder for folder in folders if f"{fold(folder)}/".startswith(tuple(trees)))}
 
 
 class Memory:
@@ -165,10 +172,12 @@ class Memory:
         standing = {each.batch for each in imports if each.stands}
         lines = viewer.lines.exclude(batch="").filter(uid__startswith="m").order_by("origin")
         self.key, self.earlier = "", list[Earlier]()
-        for uid, batch, gm_only, retracted in lines.values_list("uid", "batch", "gm_only", "retracted"):
+        columns = ("uid", "batch", "gm_only", "retracted", "origin", "version")
+        for uid, batch, gm_only, retracted, origin, version in lines.values_list(*columns):
             if found := ENTRY_ID.fullmatch(uid):
                 self.key = sheet_of(batch)
-                self.earlier += [Earlier(uid, Mark(*found.groups()), gm_only, retracted)] * (batch in standing)
+                if batch in standing:
+                    self.earlier.append(Earlier(uid, Mark(*found.groups()), gm_only, retracted, version != origin))
         self.key = self.key or secrets.token_hex(8)
 
     def steps(self, documents: list[Document]) -> list[Step]:
@@ -180,7 +189,7 @@ class Memory:
         def match(*fields: str, safely: bool = False) -> None:
             key, pool = attrgetter("about", "part", *fields), defaultdict(list)
             taken = {each.earlier for each in steps}
-            for old in sorted(free, key=attrgetter("retracted"))[::-1]:
+            for old in sorted(free, key=attrgetter("retracted", "gm_only"))[::-1]:
                 if old not in taken and not (safely and (old.retracted or not old.gm_only)):
                     pool[key(old.mark)].append(old)
             for step in steps:
@@ -240,7 +249,7 @@ def _tell_namesakes_apart(steps: list[Step], memory: Memory, preview: Preview) -
             preview.remarks.append(f"“{first.path}”: another file has that name, so its page is called “{name}”.")
             parts = first.path.with_suffix("").parts
             renamed |= {fold("/".join(parts[start:])): name for start in range(len(parts) - 1)}
-    for step in steps if renamed or any(each.document.name != names[each.document.path] for each in pages) else ():
+    for step in steps:
         each = step.document
         name = names[each.path] if each.name else ""
         step.document = replace(each, name=name, text=with_links_to(each.text, renamed))

@@ -37,7 +37,8 @@ LONGEST_PART = limits.TEXT - 500
 EARLIEST_YEAR_OF_PLAY = 1970
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
-_NUMBER = r"(?P<number>\d{1,5})(?P<part>\.\d{1,2}|[a-d])?(?![^\W_])"
+_NOT_A_DATE = r"(?!\d+[-./]\d\d?[-./]\d)"
+_NUMBER = _NOT_A_DATE + r"(?P<number>\d{1,5})(?P<part>\.\d{1,2}|[a-d])?(?![^\W_])"
 _WORDED = re.compile(rf"[\W_]*(?:session|episode|ep\.?|s)[\s_#-]*{_NUMBER}(?P<title>.*)", re.IGNORECASE)
 _NUMBERED = re.compile(rf"(?=\d{{1,3}}\D){_NUMBER}\s+[-–—](?P<title>.*)")
 _BARE = re.compile(rf"#?{_NUMBER}(?P<title>)")
@@ -107,7 +108,7 @@ def read_vault(name: str, data: bytes, choices: Choices, preview: Preview) -> Va
     for member in members:
         path = member.path.relative_to(top)
         if member.why_left_out:
-            preview.left_out.append(f"The file {_named(path)}: {member.why_left_out}")
+            preview.left_out.append(f"The file “{path}”: {member.why_left_out}")
             continue
         try:
             files.append(File(path, _text_of(member, choices, preview), top, preview))
@@ -120,7 +121,7 @@ def read_vault(name: str, data: bytes, choices: Choices, preview: Preview) -> Va
     for file in files:
         found = [*file.documents(order, own_files, is_alone=len(files) == 1)]
         if not found and OWN not in file.properties:
-            preview.left_out.append(f"The file {_named(file.path)}: it is empty.")
+            preview.left_out.append(f"The file “{file.path}”: it is empty.")
         documents += (part for each in found for part in _in_parts(each, preview))
         _check_sections(len(documents))
     return Vault(top, documents, {file.path: file.origin for file in files if file.origin})
@@ -137,10 +138,6 @@ def _check_sections(count: int) -> None:
         raise Invalid(f"The files hold more than {MAX_SECTIONS:,} sessions and pages. Import a few at a time.")
 
 
-def _named(path: PurePosixPath) -> str:
-    return f"“{path}”"
-
-
 def _text_of(member: Member, choices: Choices, preview: Preview) -> str:
     data = member.read()
     try:
@@ -149,7 +146,7 @@ def _text_of(member: Member, choices: Choices, preview: Preview) -> str:
         raise Invalid("It is not text, or it is cut off. Save it again as UTF-8.") from None
     if read_as:
         preview.encoding = preview.encoding or read_as
-        preview.remarks.append(f"{_named(member.path)}: {read_as.text}")
+        preview.remarks.append(f"“{member.path}”: {read_as.text}")
     text = UNSTORABLE.sub("", text).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     return unicodedata.normalize("NFC", text)
 
@@ -163,14 +160,14 @@ def _day(words: str, order: str) -> datetime.date:
 def _date_order(files: list["File"]) -> str:
     """Where it cannot be told, a date that needs it is kept as words."""
     sessions = sorted((each.heading, each.date) for each in files if each.heading and each.date)
-    if not sessions:
-        return ""
-    with suppress(Ask, Invalid):
-        return find_order(date for _, date in sessions)[0]
+    with suppress(Ask):
+        return find_order(date for _, date in sessions)[0] if sessions else ""
     return ""
 
 
 class File:
+    """One Markdown file, and the documents that it holds."""
+
     def __init__(self, path: PurePosixPath, text: str, top: str, preview: Preview) -> None:
         self.path, self.preview = path, preview
         self.withheld = fold(top) in SECRET_FOLDERS or any(map(_SECRET_FOLDER.fullmatch, map(fold, path.parent.parts)))
@@ -184,7 +181,7 @@ class File:
             text = text[found.end() :]
         if "data:image/" in text:
             text = _EMBEDDED_PICTURE.sub("", text)
-            preview.left_out.append(f"The pictures in {_named(path)}.")
+            preview.left_out.append(f"The pictures in “{path}”.")
         self.body = _with_wiki_links(text, path).strip("\n").rstrip()
         for key, values in _WITHHOLDING.items():
             if (value := "".join(self.properties.get(key, ())).lower()) in (*_YES, *_NO):
@@ -200,10 +197,10 @@ class File:
         sections, rest = self._sections(is_alone=is_alone)
         numbers = {heading.session for heading, _ in sections}
         # A person's page may have a heading for each session that they were in. Those have files of their own.
-        is_a_log = is_alone or not (
-            numbers & own_files - {self.heading and self.heading.session} or self._value("type")
-        )
-        if len(numbers) >= (1 if is_alone and not self.heading else 2) and is_a_log and not self._value("session"):
+        others = own_files - {self.heading.session} if self.heading else own_files
+        is_a_log = is_alone or not (numbers & others or self._value("type"))
+        fewest = 1 if is_alone and not self.heading else 2
+        if len(numbers) >= fewest and is_a_log and not self._value("session"):
             yield from (self._summary(heading, text, "", date_order) for heading, text in sections)
             if re.search(r"^[^#\n]", rest, re.MULTILINE) or any(self.unused.values()):
                 yield self._description(rest)
@@ -252,7 +249,7 @@ class File:
             self.unused.pop(key, None)
 
     def _remark(self, words: str) -> None:
-        self.preview.remarks.append(f"{_named(self.path)}: {words}")
+        self.preview.remarks.append(f"“{self.path}”: {words}")
 
     def _session(self, *, is_index: bool) -> Heading | None:
         title, given = self._value("title"), self._value("session")
@@ -266,9 +263,11 @@ class File:
             self._remark(f"its session, {quoted(given)}, is not a number.")
         if self._value(OWN) or not (heading := stated or next(iter(named), None)):
             return None
-        self._used("title", *["session"] * bool(stated))
+        self._used("title")
+        if stated:
+            self._used("session")
         others = (each for each in (self.first_heading, self.stem) if not (_heading(each) or _BARE.fullmatch(each)))
-        titles = [title * (not _heading(title)), *(each.title for each in named), *others]
+        titles = ["" if _heading(title) else title, *(each.title for each in named), *others]
         return heading._replace(title=next(filter(None, titles), ""))
 
     def _sections(self, *, is_alone: bool) -> tuple[list[tuple[Heading, str]], str]:
@@ -302,8 +301,9 @@ class File:
     def _summary(self, heading: Heading, text: str, date: str, date_order: str) -> Document:
         title, day, in_title = heading.title, None, _DATE_IN_A_TITLE.search(without_secrets(heading.title))
         try:
-            day = _day(date, date_order) if date else None
-            self._used(*["date" if self._value("date") else "played"] * bool(day))
+            if date:
+                day = _day(date, date_order)
+                self._used("date" if self._value("date") else "played")
         except (Unreadable, Ask):
             self._remark(f"its date, {quoted(date)}, is kept as text. Write it as 2026-03-14.")
         if in_title and not day:
@@ -317,20 +317,25 @@ class File:
             self._used("game_date", "type")
             text = self._with_properties(text)
         withheld = self.withheld or ends_in_a_secret(title)
-        return Document(self.path, text, withheld, "", "", (), heading.session, heading.within, title, day, game_date)
+        session, within, _ = heading
+        return Document(
+            self.path, text, withheld, session=session, within=within, title=title, date=day, game_date=game_date
+        )
 
     def _description(self, text: str) -> Document:
         name = _name(self._value(OWN) or self.stem) or "Untitled"
         if len(self.stem) > limits.NAME:
             self._remark(f"its name is cut to {limits.NAME} characters.")
         listed = [*self.properties.get("aliases", ()), *self.properties.get("alias", ())]
-        aliases = [*(listed[0].split(",") if len(listed) == 1 and OWN not in self.properties else listed)]
-        aliases += [self.stem] * bool(self._value(OWN))
+        is_ours = OWN in self.properties
+        aliases = listed[0].split(",") if len(listed) == 1 and not is_ours else listed
+        if self._value(OWN):
+            aliases.append(self.stem)
         top = next(iter(self.path.parts[: -2 if self.stem != self.path.stem else -1]), "")
-        kind = (
-            self._value("type") if "type" in self.properties and OWN in self.properties else self._value("type") or top
-        )
-        self._used("type", "aliases", "alias", *["title"] * (fold(self._value("title")) == fold(name)))
+        kind = self._value("type") or ("" if is_ours and "type" in self.properties else top)
+        self._used("type", "aliases", "alias")
+        if fold(self._value("title")) == fold(name):
+            self._used("title")
         others = tuple(each for each in map(_name, aliases) if each and fold(each) != fold(name))
         return Document(self.path, self._with_properties(text), self.withheld, name, _name(kind), others[: limits.LIST])
 
@@ -362,11 +367,8 @@ def _heading(words: str, *, bare: bool = True) -> Heading | None:
 
 
 def _matched(found: re.Match[str] | None) -> Heading | None:
-    if (
-        found is None
-        or "%%" in found.string[: found.start("number")]
-        or "<!--" in found.string[: found.start("number")]
-    ):
+    """Not if its number is in a secret passage."""
+    if found is None or re.search("%%|<!--", found.string[: found.start("number")]):
         return None
     return Heading(int(found["number"]), (found["part"] or "").removesuffix(".0"), _trimmed(found["title"]))
 
@@ -407,7 +409,7 @@ def _in_parts(document: Document, preview: Preview) -> Iterator[Document]:
     """Whatever follows a cut through a secret passage is GM-only."""
     text, withheld, part, at = document.text, document.withheld, 0, 0
     if len(text) > LONGEST_PART:
-        preview.remarks.append(f"{_named(document.path)}: it is too long for one entry, and goes on in further notes.")
+        preview.remarks.append(f"“{document.path}”: it is too long for one entry, and goes on in further notes.")
     while part == 0 or at < len(text):
         end, gap = at + LONGEST_PART, ""
         if end < len(text):
