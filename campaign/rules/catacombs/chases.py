@@ -7,14 +7,7 @@ from msgspec import Struct
 
 from campaign.rules.catacombs import calendars
 from campaign.rules.catacombs.calendars import DAY, When
-from campaign.rules.catacombs.clock import (
-    Fixed,
-    as_the_actor_knows,
-    counted_from,
-    deadlines_passed,
-    detail_of,
-    time_meant,
-)
+from campaign.rules.catacombs.clock import Fixed, counted_from, detail_of, time_meant
 from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.fields import Name, about
 from campaign.rules.names import fold_name
@@ -111,17 +104,6 @@ def tell_leaving(leaves: str | None) -> str | None:
     if not leaves or leaves == NOW:
         return None
     return f"They left {leaves}." if leaves.startswith(("in ", "tomorrow")) else f"They left at {leaves}."
-
-
-def on_the_way(
-    scene: Scene[Catacombs], who: tuple[str, ...], start: Start, minutes: int, to: str | None
-) -> dict[str, Any]:
-    """What the reply alone says, since the GM's is told of secrets: deadlines that pass, and who got there first."""
-    if (state := as_the_actor_knows(scene)).now is None:
-        return {}
-    leaves = sets_out(state, who, start.departure)
-    first = race(state, who, to, leaves + minutes) if to else ""
-    return deadlines_passed(scene, who, minutes, leaves) | ({"race": first} if first else {})
 
 
 def race(state: Catacombs, who: Collection[str], to: str, arrives: int) -> str:

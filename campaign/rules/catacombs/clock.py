@@ -1,6 +1,6 @@
 """The game's clock: setting it, waiting, encounters and deadlines. A time that was typed stays as it was meant."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from typing import Annotated, Any
 
 from msgspec import Struct, structs
@@ -94,7 +94,7 @@ class ClockSet(Event, frozen=True, tag="clock_set.1"):
             state.calendar, state.week_shift = calendar, 0
         if self.weekday and (weekday := calendar.weekday_called(self.weekday)) is not None:
             state.week_shift = weekday - calendar.weekday_of(now // DAY)
-        state.stay(now)
+        state.begin(now)
         state.now, state.epoch, state.set_by, state.out_last = now, now, self.entry, ()
         state.crossed = state.deadlines_between(was or 0, now)
         for traveller in state.characters.values():
@@ -123,8 +123,7 @@ def set_clock(scene: Scene[Catacombs], action: Clock) -> Decision:
     amended = scene.replaces if scene.replaces and isinstance(scene.replaces.action, Clock) else None
     entry = amended.detail.get("entry", "") if amended else scene.line_id
     event = ClockSet(given, at, weekday, entry, same_dates=now is not None and calendar != state.calendar)
-    crossed = {} if now is None else _deadlines_passed_until(scene, time)
-    return Decision(Clock(str(at), given, weekday), [event], detail={"entry": entry}, aside=crossed)
+    return Decision(Clock(str(at), given, weekday), [event], detail={"entry": entry})
 
 
 def calendar_given(action: Clock, state: Catacombs) -> Calendar:
@@ -171,19 +170,20 @@ class Waited(Event, frozen=True, tag="waited.1"):
     fixed: Fixed | None = None
 
     def apply(self, state: Catacombs) -> None:
-        if (start := state.time_of(self.who)) is None:
+        travellers, start = state.present(self.who), state.time_of(self.who)
+        if start is None or not (travellers or self.everyone):
             return
         end = time_meant(state, self.until, self.fixed, start) if self.until else start + self.minutes
         end = start if end is None else end
-        if self.fixed and end < start:
-            # Only for some of them has a correction overrun it, and the rest do not wait for those.
-            state.stay(start)
-            for traveller in state.present(self.who):
-                state.idle(traveller, end)
-        elif self.everyone or any(map(state.has, self.who)):
-            state.spend(self.who, max(0, end - start), busy=not self.everyone)
+        state.begin(start)
+        for traveller in travellers:
+            # Where a correction has overrun a fixed hour for some of them, the rest do not wait for those.
+            state.idle(traveller, end if self.fixed else max(start, end))
+            if end > start and not self.everyone:
+                traveller.busy_in = state.session
         for traveller in _in_play(state) if self.everyone else ():
             state.idle(traveller, end)
+        state.now, state.crossed = max(state.now or 0, end), state.deadlines_between(start, end)
 
 
 class TimePassed(Event, frozen=True, tag="time_passed.1"):
@@ -197,16 +197,15 @@ class TimePassed(Event, frozen=True, tag="time_passed.1"):
         if state.now is None:
             return
         travellers = _in_play(state) if self.who is None else state.present(self.who)
-        state.stay(max((each.time or 0 for each in travellers), default=state.now))
-        state.crossed = self.crossing(state, travellers)
+        starts = {each.time or 0 for each in travellers} or {state.now}
+        state.begin(max(starts))
+        state.crossed = tuple(
+            name for name, at in state.open_deadlines() if any(0 <= at - start < self.minutes for start in starts)
+        )
         for traveller in travellers:
             state.idle(traveller, (traveller.time or 0) + self.minutes)
         if travellers or self.who is None:
             state.now = max(state.now, state.began + self.minutes)
-
-    def crossing(self, state: Catacombs, travellers: list[Traveller]) -> tuple[str, ...]:
-        starts = {each.time or 0 for each in travellers} or {state.now or 0}
-        return tuple(name for name, at in state.open_deadlines() if any(0 <= at - s < self.minutes for s in starts))
 
 
 def _in_play(state: Catacombs) -> list[Traveller]:
@@ -221,24 +220,18 @@ def wait(scene: Scene[Catacombs], action: Wait) -> Decision:
     if (action.minutes is None) == (action.until is None):
         raise Invalid("Say either how many minutes pass, or until when.", "minutes")
     if action.each and action.minutes:
-        passed, known = TimePassed(action.minutes, action.who), as_the_actor_knows(scene)
-        crossed = passed.crossing(known, known.present(action.who) if action.who else _in_play(known))
-        return Decision(action, [passed], aside=_reply(scene, crossed))
+        return Decision(action, [TimePassed(action.minutes, action.who)])
     who = action.who or state.in_play()
     if action.until is None:
         waited = Waited(who, action.minutes or 0, everyone=not action.who)
-        return Decision(Wait(action.who, action.minutes), [waited], aside=deadlines_passed(scene, who, waited.minutes))
+        return Decision(Wait(action.who, action.minutes), [waited])
     start = state.time_of(who) or 0
     until, fixed, end = _read_time(scene, action.until, "until", start)
     # One that a correction has overrun takes no time.
     if end <= start and not (scene.replaces and getattr(scene.replaces.action, "until", None) == str(until)):
         raise Invalid(f"It is already {state.moment(start)}, so they cannot wait until {until}.", "until")
-    return Decision(
-        Wait(action.who, until=str(until)),
-        [Waited(who, until=until, everyone=not action.who, fixed=fixed)],
-        detail=detail_of(fixed),
-        aside=_deadlines_passed_until(scene, end, who),
-    )
+    waited = Waited(who, until=until, everyone=not action.who, fixed=fixed)
+    return Decision(Wait(action.who, until=str(until)), [waited], detail=detail_of(fixed))
 
 
 def tell_wait(play: Play[Wait], namer: Namer) -> str:
@@ -267,15 +260,10 @@ class Encountered(Event, frozen=True, tag="encountered.1"):
     minutes: int = 0
 
     def apply(self, state: Catacombs) -> None:
-        state.spend(self.who, self.minutes, underground=self.minutes)
-        if path := latest_path(state, self.who):
-            list_encounter(state, path, self.entry)
-
-
-def latest_path(state: Catacombs, who: Iterable[str]) -> Path | None:
-    """That of the latest trip that any of them made."""
-    theirs = {traveller.last_path for traveller in state.present(who)}
-    return next((path for path in reversed(state.habits) if path in theirs), None)
+        state.go(self.who, self.minutes, underground=self.minutes)
+        theirs = {traveller.last_path for traveller in state.present(self.who)}
+        if latest := next((path for path in reversed(state.habits) if path in theirs), None):
+            list_encounter(state, latest, self.entry)
 
 
 def list_encounter(state: Catacombs, path: Path, entry: str) -> None:
@@ -283,8 +271,7 @@ def list_encounter(state: Catacombs, path: Path, entry: str) -> None:
 
 
 def encounter(scene: Scene[Catacombs], action: Encounter) -> Decision:
-    happened = Encountered(action.who, scene.line_id, action.minutes)
-    return Decision(action, [happened], aside=deadlines_passed(scene, action.who, action.minutes))
+    return Decision(action, [Encountered(action.who, scene.line_id, action.minutes)])
 
 
 def tell_encounter(play: Play[Encounter], namer: Namer) -> str:
@@ -395,31 +382,6 @@ def _running(state: Catacombs) -> Calendar:
     if state.calendar is None:
         raise Invalid("The clock has not been set. Say what the date is in the game first.")
     return state.calendar
-
-
-def deadlines_passed(
-    scene: Scene[Catacombs], who: tuple[str, ...], minutes: int, leaves: int | None = None
-) -> dict[str, Any]:
-    """What the reply says of the deadlines that pass while these spend that long."""
-    if not (state := as_the_actor_knows(scene)).deadlines:
-        return {}
-    start = (state.time_of(who) or 0) if leaves is None else leaves
-    return _reply(scene, state.deadlines_between(min(start, state.now or 0), start + minutes))
-
-
-def _deadlines_passed_until(scene: Scene[Catacombs], end: int, who: tuple[str, ...] = ()) -> dict[str, Any]:
-    state = as_the_actor_knows(scene)
-    return _reply(scene, state.deadlines_between(state.time_of(who) or 0, end))
-
-
-def as_the_actor_knows(scene: Scene[Catacombs]) -> Catacombs:
-    # For an action put into the past the secrets are today's, and the preview says what it does to those.
-    return scene.secrets if isinstance(scene.secrets, Catacombs) and not scene.present else scene.state
-
-
-def _reply(scene: Scene[Catacombs], crossed: tuple[str, ...]) -> dict[str, Any]:
-    names = [*filter(None, map(scene.written, crossed))]
-    return {"deadlines_passed": names} if names else {}
 
 
 RULES = (

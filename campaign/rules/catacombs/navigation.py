@@ -2,12 +2,10 @@
 
 import math
 from collections.abc import Iterable
-from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
 from typing import Annotated, Literal
 
-from msgspec import Meta, field, structs
+from msgspec import Meta, Struct, field, structs
 
 from campaign.rules.catacombs import tables, units
 from campaign.rules.catacombs.chases import Leaves, departure_of, sets_out
@@ -68,8 +66,7 @@ class Trip(Rolled, frozen=True, tag="trip"):
     leaves: Leaves = None
 
 
-@dataclass(frozen=True, slots=True)
-class Course:
+class Course(Struct, frozen=True):
     """A trip with every default settled, before the roll."""
 
     state: Catacombs
@@ -149,8 +146,8 @@ class Course:
 
     def minutes(self, margin: int | None = 0, *, arrived: bool = True) -> int:
         """The time underground."""
-        feet = _full_pace(self.state, self.trip.who, self.trip.pace)
-        return _minutes(self.miles or 0, feet, self.speed(margin if arrived else 0), arrived=arrived)
+        share = self.speed(margin) if arrived else 2 * self.speed(0)  # Getting Lost takes half the time.
+        return minutes_on_foot(self.state, self.trip.who, self.trip.pace, self.miles or 0, share)
 
     def walk_minutes(self, feet: int) -> int:
         """From the exit to the place."""
@@ -187,20 +184,13 @@ class Course:
         return [end for end in rare if not end.is_known_to(self.state, self.navigator)]
 
 
-def minutes_on_foot(state: Catacombs, who: Iterable[str], pace: Pace, miles: float | Fraction) -> int:
-    """On the surface, where the slowest of them goes at full speed."""
-    return _minutes(miles, _full_pace(state, who, pace), Fraction(1), arrived=True)
-
-
-def _full_pace(state: Catacombs, who: Iterable[str], pace: Pace) -> int:
-    return min(state.characters[each].speed for each in who) * (2 if pace == "hustle" else 1)
-
-
-@lru_cache(maxsize=4096)
-def _minutes(miles: float | Fraction, feet: int, share: Fraction, *, arrived: bool) -> int:
-    """It is exact, so that a half always rounds up, and that is slow enough to be worth remembering."""
-    exact = 60 * Fraction(str(miles)) / (Fraction(feet, 10) * share)
-    return math.floor((exact if arrived else exact / 2) + Fraction(1, 2))
+def minutes_on_foot(
+    state: Catacombs, who: Iterable[str], pace: Pace, miles: float | Fraction, share: Fraction | int = 1
+) -> int:
+    """At that share of the slowest one's speed. It is exact, so that a half always rounds up."""
+    speed = min(state.characters[each].speed for each in who) * (2 if pace == "hustle" else 1)
+    miles_an_hour = Fraction(speed, 10) * share
+    return math.floor(60 * Fraction(str(miles)) / miles_an_hour + Fraction(1, 2))
 
 
 def plot(state: Catacombs, trip: Trip) -> Course:
@@ -302,7 +292,7 @@ def broken_rules(course: Course, skill: tables.Skill | None) -> list[str]:
     broken += blocks_on(course, state) if trip.outcome != "turned_back" else []
     if state.house.in_unit(course.miles or 0) > state.house.widest:
         broken.append(f"The catacombs are only {state.house.width} across.")
-    untrained = skill == "engineering" and skill not in navigator.trained
+    untrained = skill == "engineering" and skill not in navigator.trained and state.house.edition == "pathfinder"
     if untrained and (course.dc or 0) > tables.UNTRAINED_ENGINEERING_DC:
         broken.append(f"Above DC {tables.UNTRAINED_ENGINEERING_DC}, engineering needs training, and {name} has none.")
     return broken

@@ -40,7 +40,8 @@ class Tallied(Event, frozen=True, tag="tallied.1"):
         for traveller in state.present(self.who):
             traveller.knows.update(map(state.canonical, self.between))
             if path := state.path(*self.between):
-                traveller.add_arrivals(path, self.trips)
+                traveller.trips[path] = traveller.trips.get(path, 0) + self.trips
+                traveller.relearn(path, self.trips)
 
     def credited(self, state: Catacombs) -> Iterable[str]:
         return self.who

@@ -1,21 +1,25 @@
-"""The state by names, how two states differ, and when each line happened."""
+"""The state by names, how two states differ, when each line happened, and what a reply says of that."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from campaign.rules.catacombs import supplies
 from campaign.rules.catacombs.calendars import key_of
+from campaign.rules.catacombs.chases import race
 from campaign.rules.catacombs.clock import Clock, Encounter, Wait
 from campaign.rules.catacombs.entrances import way_into
 from campaign.rules.catacombs.house import differences
 from campaign.rules.catacombs.navigation import Trip
 from campaign.rules.catacombs.state import OWN, Catacombs, Path, Traveller
 from campaign.rules.catacombs.tables import ISARN, label, skill_label
-from campaign.rules.catacombs.walks import Move
+from campaign.rules.catacombs.trips import Travelled
+from campaign.rules.catacombs.walks import Move, Moved
+from campaign.rules.decider import evolve
+from campaign.rules.events import Event
 from campaign.rules.game import Listing
 from campaign.rules.names import fold_name
-from campaign.rules.play import Play
+from campaign.rules.play import Play, Scene
 from campaign.rules.prose import a_or_an, counted, duration, listed, said_of
 from campaign.rules.timing import Timing
 
@@ -232,6 +236,30 @@ def timing(state: Catacombs, play: Play[Any]) -> Timing | None:
         earlier = tuple(ended - (state.time_of([each]) or 0) for each in who) if apart else ()
         return Timing(moment, state.began, ended, who, state.crossed, state.ran_out, state.astray, earlier)
     return Timing(moment, ended, ended)
+
+
+def consequences(scene: Scene[Catacombs], events: Sequence[Event]) -> dict[str, Any]:
+    """The deadlines that pass, the supplies that run out, and who got there first.
+
+    Only the reply says these, since the GM's is told of secrets. A player hears only of their own supplies.
+    """
+    # For an action put into the past the secrets are today's, and the preview says what it does to those.
+    state = scene.secrets if isinstance(scene.secrets, Catacombs) and not scene.present else scene.state
+    if state.now is None or not events:
+        return {}
+    state = state.copy()
+    state.begin(state.began)
+    evolve(state, events)
+    actor = scene.actor
+    heard = [(who, name) for who, name in state.ran_out if actor.is_gm or who in actor.characters]
+    said: dict[str, Any] = {
+        "deadlines_passed": [*filter(None, map(scene.written, state.crossed))],
+        "ran_out": [{"who": state.name(who), "name": name} for who, name in heard],
+    }
+    for event in events:
+        if (isinstance(event, Travelled) and event.arrived) or (isinstance(event, Moved) and event.minutes):
+            said["race"] = event.to and race(state, event.who, event.to, state.time_of(event.who) or 0)
+    return {key: value for key, value in said.items() if value}
 
 
 def path_counts(state: Catacombs) -> Listing:

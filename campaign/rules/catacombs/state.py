@@ -1,8 +1,6 @@
 """Where everyone is, what they know, and how far each path is worn in, with its merging and redacting."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator
-from functools import lru_cache
-from itertools import chain
 from operator import add
 from typing import ClassVar, Literal, NamedTuple, Self, TypeVar
 
@@ -40,11 +38,6 @@ ENCOUNTER_LISTS = "lists"
 
 def path_between(one: str, other: str) -> Path:
     return (one, other) if one < other else (other, one)
-
-
-@lru_cache(maxsize=32)
-def _in_use(house: House) -> House:
-    return house
 
 
 class Wear(NamedTuple):
@@ -177,7 +170,8 @@ class Traveller(Character, kw_only=True):
     def absorb(self, duplicate: Self) -> None:
         self.minutes += duplicate.minutes
         self.astray += duplicate.astray
-        self.time = self.time and max(self.time, duplicate.time or 0)
+        if self.time is not None:
+            self.time = max(self.time, duplicate.time or 0)
         for spelt, number in duplicate.counters.items():
             name = self.counter_called(spelt)
             if theirs := duplicate.supplies.get(spelt):
@@ -196,15 +190,14 @@ class Traveller(Character, kw_only=True):
         for path, owed in duplicate.owed.items():
             self.owed[path] = max(self.owed.get(path, 0), owed)
 
-    def add_arrivals(self, path: Path, arrivals: int) -> None:
-        self.trips[path] = self.trips.get(path, 0) + arrivals
-        if self.owed and (owed := self.owed.pop(path, 0)) > arrivals:
+    def relearn(self, path: Path, arrivals: int) -> None:
+        if (owed := self.owed.pop(path, 0)) > arrivals:
             self.owed[path] = owed - arrivals
 
 
-def _latest(travellers: list[Traveller]) -> int:
+def _latest(travellers: list[Traveller], now: int) -> int:
     """A replay asks this twice for every line, and `max` would take twice as long."""
-    latest = travellers[0].time or 0
+    latest = (travellers[0].time or 0) if travellers else now
     for traveller in travellers:
         if traveller.time is not None and traveller.time > latest:
             latest = traveller.time
@@ -288,11 +281,6 @@ class Catacombs(State, kw_only=True, omit_defaults=True):
     met: dict[str, bool] = {}
     """Whether each of the latest to be done was done in time."""
 
-    def __post_init__(self) -> None:
-        # A house that has just been decoded would work all its tables out again. Isarn's is left out of a snapshot.
-        if self.house is not ISARN:
-            self.house = _in_use(self.house)
-
     def entrances_of(self, place: str) -> list[str]:
         return [each for each, named in self.entrances.items() if named.place == place]
 
@@ -321,49 +309,42 @@ class Catacombs(State, kw_only=True, omit_defaults=True):
 
     def time_of(self, who: Iterable[str]) -> int | None:
         """When they could all set out together. For nobody, it is now."""
-        if self.now is None:
-            return None
-        travellers = self.present(who)
-        return _latest(travellers) if travellers else self.now
+        return None if self.now is None else _latest(self.present(who), self.now)
 
     def behind(self, who: Iterable[str]) -> int:
         return (self.now or 0) - (self.time_of(who) or 0)
 
-    def spend(
-        self,
-        who: tuple[str, ...],
-        minutes: int,
-        *,
-        underground: int | None = None,
-        leaves: int | None = None,
-        busy: bool = True,
-        trip: bool = False,
+    def go(
+        self, who: tuple[str, ...], minutes: int, underground: int, leaves: int | None = None, *, trip: bool = False
     ) -> None:
         """They set out when the last of them is free, or at `leaves` if that is later.
 
-        `underground` is how many of the minutes are. Without it they stay put, which is underground if they are Lost.
-        Time that merely passes for everyone makes nobody `busy`.
+        `underground` is how many of the minutes are.
         """
         if (now := self.now) is None:
             return
         travellers = self.present(who)
-        start = _latest(travellers) if travellers else now
-        self.began = start = leaves if leaves is not None and leaves > start else start
-        end, self.astray, self.ran_out = start + minutes, 0, ()
+        start = _latest(travellers, now)
+        if leaves is not None and leaves > start:
+            start = leaves
+        self.begin(start)
+        end = start + minutes
         for traveller in travellers:
-            if busy and minutes:
+            if minutes:
                 traveller.busy_in = self.session
-            if underground is not None and not traveller.npc:
-                self.out_last = who
             if traveller.lost or traveller.supplies:
-                self.idle(traveller, end if underground is None else start)
-                self._live(traveller, end, underground or 0, astray=not trip)
+                self.idle(traveller, start)
+                self._live(traveller, end, underground, astray=not trip)
             traveller.time = end
+        for traveller in travellers:
+            if not traveller.npc:
+                self.out_last = who
+                break
         self.now = end if end > now else now
-        self.crossed = self.deadlines_between(min(start, now), end) if self.deadlines else ()
+        self.crossed = self.deadlines_between(start if start < now else now, end)
 
-    def stay(self, start: int) -> None:
-        """Begin a wait in which each traveller will `idle` by themselves."""
+    def begin(self, start: int) -> None:
+        """Something begins that takes time, and what is known of the last such thing is forgotten."""
         self.began, self.astray, self.crossed, self.ran_out = start, 0, (), ()
 
     def idle(self, traveller: Traveller, until: int) -> None:
@@ -386,7 +367,7 @@ class Catacombs(State, kw_only=True, omit_defaults=True):
 
     def deadlines_between(self, start: int, end: int) -> tuple[str, ...]:
         """Whoever is done on the very minute is in time."""
-        for deadline in self.deadlines.values():  # There is seldom one, and sorting them all was a tenth of a replay.
+        for deadline in self.deadlines.values():  # There is seldom one, and sorting them all is a tenth of a replay.
             if start <= deadline.at < end:
                 return tuple(name for name, at in self.open_deadlines() if start <= at < end)
         return ()
@@ -405,10 +386,50 @@ class Catacombs(State, kw_only=True, omit_defaults=True):
 
     def merge(self, duplicate: str, into: str) -> None:
         super().merge(duplicate, into)
-        if into in self.characters:
-            _merge_characters(self)
-        else:
-            _merge_places(self, duplicate, into)
+        if into in self.places:
+            self._merge_places(duplicate, into)
+        for path, habit in self.habits.items():
+            to, who, navigator = self.canonical(habit.to), self.party(habit.who), self.canonical(habit.navigator)
+            self.habits[path] = structs.replace(habit, to=to, who=who, navigator=navigator)
+        for traveller in self.characters.values():
+            self._follow_merge(traveller)
+
+    def _merge_places(self, duplicate: str, into: str) -> None:
+        gone, kept = self.places.pop(duplicate), self.places[into]
+        self.places[into] = structs.replace(kept, pin=kept.pin or gone.pin, bank=kept.bank or gone.bank)
+        for named in self.entrances_of(duplicate):
+            self.entrances[named] = structs.replace(self.entrances[named], place=into)
+        self.blocked_entrances = {(self.canonical(place), way) for place, way in self.blocked_entrances}
+        self.blocked = {path for ends in self.blocked if (path := self.path(*ends))}
+        self.encounters = self._rejoined(self.encounters, add)
+        self.miles, self.rivers = self._as_last_travelled(self.miles), self._as_last_travelled(self.rivers)
+        self.habits = self._as_last_travelled(self.habits)
+
+    def _follow_merge(self, traveller: Traveller) -> None:
+        canonical = self.canonical
+        traveller.at = traveller.at and canonical(traveller.at)
+        traveller.last_path = traveller.last_path and self.path(*traveller.last_path)
+        traveller.trips, traveller.owed = self._rejoined(traveller.trips, add), self._rejoined(traveller.owed, max)
+        traveller.knows = set(map(canonical, traveller.knows))
+        traveller.associate_of = set(map(canonical, traveller.associate_of))
+        traveller.visited = set(map(canonical, traveller.visited))
+        if lost := traveller.lost:
+            origin, first = (place and canonical(place) for place in (lost.origin, lost.first_heading))
+            heading, party = canonical(lost.heading), self.party(lost.party)
+            traveller.lost = structs.replace(lost, heading=heading, origin=origin, first_heading=first, party=party)
+
+    def _rejoined(self, by_path: dict[Path, V], combine: Callable[[V, V], V]) -> dict[Path, V]:
+        joined: dict[Path, V] = {}
+        for ends, value in by_path.items():
+            if path := self.path(*ends):
+                joined[path] = combine(joined.pop(path), value) if path in joined else value
+        return joined
+
+    def _as_last_travelled(self, by_path: dict[Path, V]) -> dict[Path, V]:
+        """Where two paths become one, the later trip holds. So does any trip over a walk in the streets."""
+        walked = {path: value for path, value in by_path.items() if path not in self.habits}
+        travelled = {path: by_path[path] for path in self.habits if path in by_path}
+        return self._rejoined(walked | travelled, lambda earlier, later: later)
 
     def hidden_from(self, characters: Collection[str]) -> set[str]:
         return self.hidden_from_any([characters])
@@ -440,109 +461,32 @@ class Catacombs(State, kw_only=True, omit_defaults=True):
         return twin
 
     def without(self, hidden: Collection[str]) -> Self:
-        redacted = super().without(hidden)
-        _redact(redacted, hidden)
-        return redacted
-
-
-def _merge_characters(state: Catacombs) -> None:
-    """Every party that is remembered names each of its characters once."""
-    for path, habit in state.habits.items():
-        who, navigator = state.party(habit.who), state.canonical(habit.navigator)
-        state.habits[path] = structs.replace(habit, who=who, navigator=navigator)
-    for each in state.characters.values():
-        each.lost = each.lost and structs.replace(each.lost, party=state.party(each.lost.party))
-
-
-def _merge_places(state: Catacombs, duplicate: str, into: str) -> None:
-    gone, kept = state.places.pop(duplicate), state.places[into]
-    state.places[into] = structs.replace(kept, pin=kept.pin or gone.pin, bank=kept.bank or gone.bank)
-    for named in state.entrances_of(duplicate):
-        state.entrances[named] = structs.replace(state.entrances[named], place=into)
-    state.blocked_entrances = {(state.canonical(place), way) for place, way in state.blocked_entrances}
-    _merge_paths(state)
-    for traveller in state.characters.values():
-        _redirect(state, traveller, duplicate, into)
-
-
-def _merge_paths(state: Catacombs) -> None:
-    """Where two paths become one, it is as the one that was travelled last."""
-    habits = {path: structs.replace(habit, to=state.canonical(habit.to)) for path, habit in state.habits.items()}
-    state.miles = _rejoined(state, _by_recency(state, state.miles), _later)
-    state.rivers = _rejoined(state, _by_recency(state, state.rivers), _later)
-    state.habits = _rejoined(state, habits, _later)
-    state.blocked = {path for ends in state.blocked if (path := state.path(*ends))}
-    state.encounters = _rejoined(state, state.encounters, add)
-
-
-def _redirect(state: Catacombs, traveller: Traveller, duplicate: str, into: str) -> None:
-    traveller.last_path = traveller.last_path and state.path(*traveller.last_path)
-    traveller.trips = _rejoined(state, traveller.trips, add)
-    traveller.owed = _rejoined(state, traveller.owed, max)
-    traveller.at = traveller.at and state.canonical(traveller.at)
-    for places in (traveller.knows, traveller.associate_of, traveller.visited):
-        if duplicate in places:
-            places.remove(duplicate)
-            places.add(into)
-    if lost := traveller.lost:
-        origin, first = (place and state.canonical(place) for place in (lost.origin, lost.first_heading))
-        heading = state.canonical(lost.heading)
-        traveller.lost = structs.replace(lost, heading=heading, origin=origin, first_heading=first)
-
-
-def _by_recency(state: Catacombs, by_path: dict[Path, V]) -> dict[Path, V]:
-    """A distance that was only ever walked in the streets comes first."""
-    walked = {path: value for path, value in by_path.items() if path not in state.habits}
-    return walked | {path: by_path[path] for path in state.habits if path in by_path}
-
-
-def _rejoined(state: Catacombs, by_path: dict[Path, V], combine: Callable[[V, V], V]) -> dict[Path, V]:
-    joined: dict[Path, V] = {}
-    for ends, value in by_path.items():
-        if path := state.path(*ends):
-            joined[path] = combine(joined.pop(path), value) if path in joined else value
-    return joined
-
-
-def _later(earlier: V, later: V) -> V:
-    return later
-
-
-def _redact(state: Catacombs, hidden: Collection[str]) -> None:
-    """Takes what is hidden out of a player's copy of the state. A new field that names a place needs a line here."""
-    hidden = frozenset(hidden)
-    state.places = {each: place for each, place in state.places.items() if each not in hidden}
-    state.habits, state.encounters = _shown(state.habits, hidden), _shown(state.encounters, hidden)
-    state.miles, state.rivers = _shown(state.miles, hidden), _shown(state.rivers, hidden)
-    state.blocked = {path for path in state.blocked if hidden.isdisjoint(path)}
-    state.blocked_entrances = {entrance for entrance in state.blocked_entrances if hidden.isdisjoint(entrance)}
-    if state.entrances:
-        _forget_entrances(state, hidden)
-    if state.house.encounters:
-        state.house = structs.replace(state.house, encounters=())
-    for each in state.characters.values():
-        if each.last_path not in state.habits:
-            each.last_path = None
-        each.trips, each.owed = _shown(each.trips, hidden), _shown(each.owed, hidden)
-        each.knows, each.associate_of, each.visited = (
-            each.knows - hidden,
-            each.associate_of - hidden,
-            each.visited - hidden,
-        )
-        each.entrances = {entrance: owns for entrance, owns in each.entrances.items() if entrance in state.entrances}
+        """A new field that names a place needs a line here."""
+        seen, hidden = super().without(hidden), frozenset(hidden)
+        seen.places = {each: place for each, place in self.places.items() if each not in hidden}
+        seen.habits, seen.encounters = _shown(self.habits, hidden), _shown(self.encounters, hidden)
+        seen.miles, seen.rivers = _shown(self.miles, hidden), _shown(self.rivers, hidden)
+        seen.blocked = {path for path in self.blocked if hidden.isdisjoint(path)}
+        seen.blocked_entrances = {entrance for entrance in self.blocked_entrances if hidden.isdisjoint(entrance)}
+        for each, named in self.entrances.items():
+            if each in hidden or named.place in hidden:
+                del seen.entrances[each]
+                seen.forget(each)
+        for path, habit in seen.habits.items():
+            if habit.entrance in hidden or habit.exit in hidden:
+                entrance, exit = (None if end in hidden else end for end in (habit.entrance, habit.exit))
+                seen.habits[path] = structs.replace(habit, entrance=entrance, exit=exit)
+        if self.house.encounters:
+            seen.house = structs.replace(self.house, encounters=())
+        for traveller in seen.characters.values():
+            if traveller.last_path not in seen.habits:
+                traveller.last_path = None
+            traveller.trips, traveller.owed = _shown(traveller.trips, hidden), _shown(traveller.owed, hidden)
+            traveller.entrances = {each: owns for each, owns in traveller.entrances.items() if each in seen.entrances}
+            for places in (traveller.knows, traveller.associate_of, traveller.visited):
+                places -= hidden
+        return seen
 
 
 def _shown(by_path: dict[Path, V], hidden: frozenset[str]) -> dict[Path, V]:
-    if hidden.isdisjoint(chain.from_iterable(by_path)):
-        return by_path
-    return {path: value for path, value in by_path.items() if path[0] not in hidden and path[1] not in hidden}
-
-
-def _forget_entrances(state: Catacombs, hidden: Collection[str]) -> None:
-    for each, named in [*state.entrances.items()]:
-        if each in hidden or named.place in hidden:
-            del state.entrances[each]
-            state.forget(each)
-    for path, habit in state.habits.items():
-        if ends := {end: None for end in ("entrance", "exit") if getattr(habit, end) in hidden}:
-            state.habits[path] = structs.replace(habit, **ends)
+    return {path: value for path, value in by_path.items() if hidden.isdisjoint(path)}

@@ -1,15 +1,13 @@
 """Counters in the catacombs, where some burn with their owner's time: a lamp's oil, a day's rations."""
 
-from collections.abc import Iterator, Sequence
-from typing import Annotated, Any
+from collections.abc import Iterator
+from typing import Annotated
 
 from msgspec import Meta, structs
 
 from campaign.rules import counters
-from campaign.rules.catacombs.clock import as_the_actor_knows
 from campaign.rules.catacombs.state import Burns, Catacombs, Traveller
 from campaign.rules.catacombs.tables import Minutes
-from campaign.rules.decider import evolve
 from campaign.rules.events import Event
 from campaign.rules.fields import about
 from campaign.rules.game import Rule
@@ -84,22 +82,6 @@ def tell_count(play: Play[Count], namer: Namer) -> str:
     if action.lasts:
         return sentences(has, f"One lasts {duration(action.lasts)}{' underground' * (action.burns == 'underground')}.")
     return sentences(has, "Time does not use it up." * (action.lasts == 0))
-
-
-def ran_out(scene: Scene[Catacombs], events: Sequence[Event]) -> dict[str, Any]:
-    """What the reply says of the supplies that these events use up. A player hears only of their own."""
-    state = as_the_actor_knows(scene)
-    if not any(supply.left for each in state.characters.values() for supply in each.supplies.values()):
-        return {}
-    after = state.copy()
-    after.stay(after.began)
-    evolve(after, events)
-    heard = [
-        {"who": after.name(who), "name": name}
-        for who, name in after.ran_out
-        if scene.actor.is_gm or who in scene.actor.characters
-    ]
-    return {"ran_out": heard} if heard else {}
 
 
 def held(traveller: Traveller, name: str) -> str:

@@ -6,13 +6,13 @@ from typing import Any
 from msgspec import structs
 
 from campaign.rules.catacombs import entrances, navigation, rolls, tables, units
-from campaign.rules.catacombs.chases import Departure, on_the_way, start_of, tell_leaving
+from campaign.rules.catacombs.chases import Departure, start_of, tell_leaving
 from campaign.rules.catacombs.clock import list_encounter
 from campaign.rules.catacombs.navigation import Course, Trip, broken_rules, plot
 from campaign.rules.catacombs.paths import PathChanged, tell_milestones
 from campaign.rules.catacombs.places import EntranceSet, PlaceNamed
 from campaign.rules.catacombs.rolls import roll_arithmetic, roll_dispute, sum_rows
-from campaign.rules.catacombs.state import Catacombs, Habit, Lost, Path, Traveller
+from campaign.rules.catacombs.state import Catacombs, Habit, Lost, Path, Traveller, path_between
 from campaign.rules.catacombs.tables import (
     AN_EXIT,
     LOST,
@@ -36,7 +36,7 @@ from campaign.rules.state import SECRET_ENTRANCE
 
 
 class Travelled(Event, frozen=True, tag="travelled.1"):
-    """A trip as it came out. Most of a replay is spent here, so it works out what it can once for the whole party."""
+    """A trip as it came out. Most of a replay is spent applying these."""
 
     who: tuple[str, ...]
     navigator: str
@@ -70,80 +70,18 @@ class Travelled(Event, frozen=True, tag="travelled.1"):
         trip = self._as_merged(state) if state.merged else self
         origin, to, path = trip.origin, trip.to, None
         if origin and to and origin != to:
-            path = (origin, to) if origin < to else (to, origin)
+            path = path_between(origin, to)
             trip._remember(state, path, to)
-            if trip.encounter:
-                list_encounter(state, path, trip.encounter)
-        if state.now is not None:
-            leaves = trip.departure.time(state, trip.who) if trip.departure else None
-            state.spend(trip.who, trip.minutes + trip.walk_minutes, underground=trip.minutes, leaves=leaves, trip=True)
-        if to and trip.arrived:
-            trip._arrive(state, to, path)
-        else:
-            trip._end_at_no_place(state, path)
+        leaves = trip.departure.time(state, trip.who) if trip.departure else None
+        state.go(trip.who, trip.minutes + trip.walk_minutes, trip.minutes, leaves, trip=True)
+        trip._take_travellers(state, path)
         if state.entrances and not trip.turned_back:
             trip._teach(state)
-
-    def _arrive(self, state: Catacombs, to: str, path: Path | None) -> None:
-        origin, characters, for_all = self.origin, state.characters, state.rulings.credit == "travellers"
-        for who in self.who:
-            if (traveller := characters.get(who)) is None:
-                continue
-            traveller.minutes += self.minutes
-            traveller.at, traveller.last_path, traveller.arrived = to, path, traveller.time
-            if traveller.lost or traveller.came_up_by:
-                traveller.lost = traveller.came_up_by = None
-            if origin:
-                (traveller.knows if self.own_entrance else traveller.visited).add(origin)
-            (traveller.knows if self.own_exit else traveller.visited).add(to)
-            if path and (for_all or who == self.navigator):
-                if path in traveller.owed:
-                    traveller.add_arrivals(path, 1)
-                else:
-                    trips = traveller.trips
-                    trips[path] = trips.get(path, 0) + 1
 
     def _as_merged(self, state: Catacombs) -> "Travelled":
         origin, to = self.origin and state.canonical(self.origin), self.to and state.canonical(self.to)
         navigator = state.canonical(self.navigator)
         return structs.replace(self, who=state.party(self.who), navigator=navigator, origin=origin, to=to)
-
-    def _end_at_no_place(self, state: Catacombs, path: Path | None) -> None:
-        came_up_by = state.kind_or_usual(self.exit or "") if self.arrived else None
-        previous_start: object = None
-        for who in self.who:
-            if (traveller := state.characters.get(who)) is None:
-                continue
-            traveller.minutes += self.minutes
-            traveller.last_path = path
-            if self.turned_back:
-                continue
-            if self.origin:
-                (traveller.knows if self.own_entrance else traveller.visited).add(self.origin)
-            # Those who set out together are Lost alike.
-            if (start := (traveller.at, traveller.lost)) != previous_start:
-                lost = None if self.arrived else self._astray(state, traveller)
-                previous_start = start
-            if lost and not lost.tries:
-                traveller.lost_for = 0
-            if lost or self.arrived:
-                traveller.at, traveller.lost, traveller.came_up_by = None, lost, came_up_by
-
-    def _astray(self, state: Catacombs, traveller: Traveller) -> Lost | None:
-        if not self.origin and (was := traveller.lost):
-            heading = self.to or was.heading
-            first = was.goal if was.goal != heading else None
-            return structs.replace(
-                was, heading=heading, first_heading=first, party=self.who, exits=None, tries=was.tries + 1
-            )
-        bound_for, left = self.to or traveller.at, self.origin or traveller.at
-        route = state.route_or_usual(self.route)
-        return Lost(bound_for, left, self.miles, route, self.who) if bound_for else None
-
-    def _teach(self, state: Catacombs) -> None:
-        for end in (self.entrance, self.exit) if self.arrived else (self.entrance,):
-            for traveller in state.present(self.who) if end in state.entrances else ():
-                traveller.learn(str(end))
 
     def _remember(self, state: Catacombs, path: Path, to: str) -> None:
         route = state.route_or_usual(self.route)
@@ -156,6 +94,52 @@ class Travelled(Event, frozen=True, tag="travelled.1"):
             state.miles[path] = self.miles
         if self.river is not None:
             state.rivers[path] = self.river
+        if self.encounter:
+            list_encounter(state, path, self.encounter)
+
+    def _take_travellers(self, state: Catacombs, path: Path | None) -> None:
+        origin, arrived_at = self.origin, self.to if self.arrived else None
+        characters, for_all = state.characters, state.rulings.credit == "travellers"
+        for who in self.who:
+            if (traveller := characters.get(who)) is None:
+                continue
+            traveller.minutes += self.minutes
+            traveller.last_path = path
+            if self.turned_back:
+                continue
+            if origin:
+                (traveller.knows if self.own_entrance else traveller.visited).add(origin)
+            if arrived_at:
+                traveller.at, traveller.arrived = arrived_at, traveller.time
+                if traveller.lost or traveller.came_up_by:
+                    traveller.lost = traveller.came_up_by = None
+                (traveller.knows if self.own_exit else traveller.visited).add(arrived_at)
+                if path and (for_all or who == self.navigator):
+                    traveller.trips[path] = traveller.trips.get(path, 0) + 1
+                    if path in traveller.owed:
+                        traveller.relearn(path, 1)
+            elif self.arrived:
+                traveller.at, traveller.lost, traveller.came_up_by = None, None, state.kind_or_usual(self.exit or "")
+            else:
+                self._lose(state, traveller)
+
+    def _lose(self, state: Catacombs, traveller: Traveller) -> None:
+        if not self.origin and (was := traveller.lost):
+            heading = self.to or was.heading
+            first = was.goal if was.goal != heading else None
+            traveller.lost = structs.replace(
+                was, heading=heading, first_heading=first, party=self.who, exits=None, tries=was.tries + 1
+            )
+        elif bound_for := self.to or traveller.at:
+            route = state.route_or_usual(self.route)
+            traveller.lost = Lost(bound_for, self.origin or traveller.at, self.miles, route, self.who)
+            traveller.at, traveller.came_up_by, traveller.lost_for = None, None, 0
+
+    def _teach(self, state: Catacombs) -> None:
+        for end in (self.entrance, self.exit if self.arrived else None):
+            if end and end in state.entrances:
+                for traveller in state.present(self.who):
+                    traveller.learn(end)
 
     def credited(self, state: Catacombs) -> Iterable[str]:
         if not (self.arrived and self.origin):
@@ -234,9 +218,8 @@ def travel(scene: Scene[Catacombs], trip: Trip) -> Decision:
         leaves=start.leaves,
     )
     met = _encounter(scene, trip.route)
-    aside = on_the_way(scene, trip.who, start, minutes + walk, travelled.to if arrived else None)
     detail = _detail(course, travelled, roll) | start.detail | met | ({"least": least} if least > walked else {})
-    return Decision(filled, events, result, detail, aside | (met if scene.actor.is_gm else {}))
+    return Decision(filled, events, result, detail, met if scene.actor.is_gm else {})
 
 
 def _encounter(scene: Scene[Catacombs], route: str) -> dict[str, str]:

@@ -8,7 +8,7 @@ from msgspec import field, structs
 
 from campaign.rules.actions import Action
 from campaign.rules.catacombs import units
-from campaign.rules.catacombs.chases import Departure, Leaves, on_the_way, start_of, tell_leaving
+from campaign.rules.catacombs.chases import Departure, Leaves, start_of, tell_leaving
 from campaign.rules.catacombs.navigation import minutes_on_foot
 from campaign.rules.catacombs.places import measure
 from campaign.rules.catacombs.state import Catacombs, path_between
@@ -53,7 +53,7 @@ class Moved(Event, frozen=True, tag="moved.1"):
 
     def apply(self, state: Catacombs) -> None:
         to, leaves = state.canonical(self.to), self.departure.time(state, self.who) if self.departure else None
-        state.spend(self.who, self.minutes, underground=self.minutes * self.underground, leaves=leaves)
+        state.go(self.who, self.minutes, self.minutes if self.underground else 0, leaves)
         if self.origin and self.miles is not None and (path := state.path(self.origin, to)):
             state.miles[path] = self.miles
         for traveller in state.present(self.who):
@@ -104,9 +104,8 @@ def move(scene: Scene[Catacombs], action: Move) -> Decision:
     # A table with no clock hears of a time only if it gave a distance.
     if miles and action.minutes is Untyped.MINUTES and (given or state.now is not None):
         detail |= {"miles": given or round(miles, 3), "unit": state.house.unit}
-    aside = on_the_way(scene, action.who, start, minutes, action.to if minutes else None)
     filled = structs.replace(action, miles=given, km=None, leaves=start.leaves)
-    return Decision(filled, [moved], {"minutes": minutes}, detail, aside)
+    return Decision(filled, [moved], {"minutes": minutes}, detail)
 
 
 def tell_move(play: Play[Move], namer: Namer) -> str:

@@ -162,6 +162,13 @@ def test_an_encounter_is_on_the_path_of_their_latest_trip(table, trip):
     assert [*table.state.encounters] == [table.state.path(table.id("Gate"), table.id("Logical"))]
 
 
+def test_a_merge_gives_the_later_time_even_from_the_calendars_first_minute(table, trip):
+    table.do("clock", at="Day 1 00:00", calendar="days")
+    trip(minutes=90)
+    table.do("merge", name="Ada", into="Bo")
+    assert table.character("Bo")["time"]["time"] == "01:30"
+
+
 def test_the_chance_of_arriving_in_time_is_exact(evening):
     evening.do("rulings", exit_walk=False)
     ada, gate, public, now = evening.id("Ada"), evening.id("Gate"), evening.id("Public"), evening.state.now

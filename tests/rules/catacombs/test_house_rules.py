@@ -208,6 +208,11 @@ def test_the_fifth_edition_asks_for_no_training(table):
     assert table.do("recall", who="Bo", place="Unusual", d20=10)["recalled"]
 
 
+def test_nor_does_it_where_the_table_keeps_engineering(table, trip):
+    table.do("house_rules", edition="5e")
+    assert trip(who="Bo", total=None, d20=10)["total"] == 15
+
+
 def test_the_city_keeps_its_size_in_another_unit(table, trip):
     table.do("house_rules", unit="km")
     assert trip(miles=9, total=40)["outcome"] == "arrived"
