@@ -67,7 +67,7 @@ def test_after_twelve_idle_hours_one_tap_starts_the_next_session(isarn, gm, pat,
     monkeypatch.setattr(timezone, "now", lambda: now + timedelta(hours=12))
     assert "Start session" not in pat.open().text()
     assert gm.open().text(".standing") == (
-        "Brune is Lost, on the way to Sanctum. Amiel is at Haven. "
+        "Brune is Lost on the way to Sanctum. Amiel is at Haven. "
         "Amiel is one trip short of wearing in the path between Haven and Sanctum."
     )
     assert gm.press("Start session 2").text("h1") == "Session 2"

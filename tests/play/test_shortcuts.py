@@ -61,7 +61,7 @@ def test_a_failed_try_for_an_exit_leaves_no_place_and_both_ends_at_half_the_mile
     assert [gm.open().follow(way).value("miles") for way in ("On to Sanctum", "Back to Haven")] == [["1.5"], ["1.5"]]
     gm.open().follow("A Public exit").press("Record", total="20")
     assert "ft away" not in isarn.last.text
-    assert (gm.text(".group h3"), len(isarn.viewer.state.places)) == ("By an unnamed Public exit", 3)
+    assert (gm.text(".group h3"), len(isarn.viewer.state.places)) == ("An unnamed Public exit", 3)
 
 
 def test_an_exit_can_be_named_later_by_a_correction(isarn, gm):

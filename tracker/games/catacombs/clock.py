@@ -24,7 +24,6 @@ from tracker.games.seam import only_in
 from tracker.web.access import CampaignRequest, gm_view
 
 MOST_DEADLINES = 4
-
 SESSIONS_SEARCHED = 12
 
 
@@ -164,20 +163,15 @@ def standing(viewer: Viewer) -> list[str]:
     ]
 
 
-class ClockSuggestion(NamedTuple):
-    at: str = ""
-    calendar: str = "golarion"
-
-
-def suggested_clock(viewer: Viewer) -> ClockSuggestion:
-    """The latest date in the game that a session was given, if any calendar can read it."""
+def suggested_clock(viewer: Viewer) -> dict[str, str]:
+    """The fields of `clock` for the latest date in the game that a session was given, if any calendar can read it."""
     sessions = viewer.journal.latest(SESSIONS_SEARCHED, Filters(kind="session"))
     if written := next(filter(None, (each.play.action.game_date for each in sessions if not each.retracted)), None):
         for key, calendar in CALENDARS.items():
             with suppress(Invalid):
                 if (when := calendars.read_date(written, calendar)).has_date:
-                    return ClockSuggestion(str(when), key)
-    return ClockSuggestion()
+                    return {"at": str(when), "calendar": key}
+    return {"at": "", "calendar": "golarion"}
 
 
 @gm_view

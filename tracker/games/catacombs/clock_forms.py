@@ -160,7 +160,7 @@ class ClockForm(ActionForm):
     def _start_from_the_present(self) -> None:
         if not self.initial.keys() & {"at", "calendar"}:
             now = self.state.moment(self.state.now)
-            self.initial.update({"at": str(now)} if now else suggested_clock(self.viewer)._asdict())
+            self.initial.update({"at": str(now)} if now else suggested_clock(self.viewer))
         given = self.initial.get("calendar") or self.state.calendar or GOLARION
         if not isinstance(given, str):
             calendar = given if isinstance(given, Calendar) else msgspec.convert(given, Calendar)

@@ -11,8 +11,6 @@ from tracker.games.catacombs.whereabouts import deciding_state
 from tracker.play.action_form import ActionForm
 from tracker.play.inputs import Flag
 
-MOST_ON_THE_TABLE = 6
-
 
 class Tally(NamedTuple):
     name: str
@@ -50,9 +48,11 @@ def counters_of(viewer: Viewer, who: str, most: int | None = None) -> Counters:
     return Counters(who, state.name(who), tallies, len(traveller.counters))
 
 
-def on_the_table(viewer: Viewer, cast: Iterable[str]) -> list[Counters]:
-    characters = viewer.state_as(Catacombs).characters
-    return [counters_of(viewer, who, MOST_ON_THE_TABLE) for who in cast if characters[who].counters]
+def supplies_of(state: Catacombs, cast: Iterable[str]) -> list[tuple[str, str]]:
+    """Whatever burns, such as light and food, with how long it will last. The first to fail comes first."""
+    held = [(supply, who, name) for who in cast for name, supply in state.characters[who].supplies.items()]
+    held.sort(key=lambda each: each[0].left)
+    return [(f"{state.name(who)}’s {name}", time_left(supply)) for supply, who, name in held]
 
 
 class CounterForm(ActionForm):

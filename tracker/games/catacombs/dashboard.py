@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, zip_longest
 from typing import Any, NamedTuple
 
+from campaign.rules.catacombs import report
 from campaign.rules.catacombs.state import Catacombs, Path
 from campaign.rules.catacombs.tables import label
 from campaign.rules.prose import listed, said_of
 from campaign.viewer import Viewer
 from tracker.games.catacombs import clock, counters, usual_trips, whereabouts
-from tracker.games.catacombs.clock import suggested_clock
 from tracker.games.catacombs.clock_forms import PRESETS
 from tracker.games.catacombs.drawing import draw
 from tracker.games.catacombs.wear import Count, Grid, count_of, grid_of, nearest_to_done
@@ -21,6 +21,7 @@ from tracker.play.rights import may_record
 OWN_PATHS, OWN_WELL_WORN = 7, 3
 SHARED_PATHS, SHARED_WELL_WORN = 6, 2
 MOST_ONE_SHORT = 6
+MOST_COUNTERS = 6
 
 
 class Walker(NamedTuple):
@@ -50,20 +51,20 @@ def dashboard(viewer: Viewer, query: Query) -> Context:
     cards = [_lost_card(viewer, group, split=split) for group in lost]
     timed = [(group, clock.time_of_group(viewer, group.party) if split else None) for group in parties]
     usual = usual_trips.usual_trips(viewer, groups)
+    counting = [who for who in (tokens if viewer.is_gm else mine) if state.characters[who].counters]
     offered = [each for each in usual if each.ready or query.get("trips")]
     return {
         # A player's own paths come before the troubles of others.
         "lost_first": [card for card in cards if not mine or not own.isdisjoint(card["group"].who)],
         "lost_later": [card for card in cards if mine and own.isdisjoint(card["group"].who)],
-        "groups": parties,
         "guides": [(token, group) for token, group in guides if not _is_abroad(state, token)],
         "abroad": [*_abroad(viewer, [(token, group) for token, group in guides if _is_abroad(state, token)])],
         "timed_groups": timed,
         "may_lead": [group for group in parties if may_record(viewer, "trip", group.who)],
         "clock": clock.face_of(viewer),
         "passing": clock.passing(viewer, mine, [*(time for _, time in timed), *(card["time"] for card in cards)]),
-        "counters_kept": counters.on_the_table(viewer, tokens if viewer.is_gm else mine),
-        "clock_offer": suggested_clock(viewer) if _is_due_an_offer(viewer) else None,
+        "counters_kept": [counters.counters_of(viewer, who, MOST_COUNTERS) for who in counting],
+        "clock_offer": clock.suggested_clock(viewer) if _is_due_an_offer(viewer) else None,
         "calendars": PRESETS,
         "usual_trips": offered,
         "has_other_trips": len(offered) < len(usual),
@@ -111,24 +112,13 @@ def is_ready(viewer: Viewer) -> bool:
 def standing(viewer: Viewer) -> list[str]:
     state = viewer.state_as(Catacombs)
     tokens = whereabouts.tokens_of(viewer)
-    lost = [
-        said_of([token.name for token in group.tokens], f"is Lost, on the way to {state.name(group.lost.goal)}.")
-        for group in whereabouts.lost_groups_of(state, tokens.values())
-    ]
-    placed = [
-        said_of([token.name for token in group.tokens], f"is {_where(group)}.")
-        for group in whereabouts.groups_of(state, tokens.values())
-    ]
+    groups: list[LostGroup | Group] = [*whereabouts.lost_groups_of(state, tokens.values())]
+    groups += whereabouts.groups_of(state, tokens.values())
     return [
         *clock.standing(viewer),
-        *lost,
-        *placed,
+        *(said_of([*map(state.name, each.who)], f"is {report.whereabouts(state, each.who[0])}.") for each in groups),
         *_one_trip_short(state, [who for who in tokens if not tokens[who].npc]),
     ]
-
-
-def _where(group: Group) -> str:
-    return f"at {group.name}" if group.place else group.name[0].lower() + group.name[1:]
 
 
 def _one_trip_short(state: Catacombs, cast: list[str]) -> Iterator[str]:
@@ -186,7 +176,7 @@ def _lost_card(viewer: Viewer, group: LostGroup, *, split: bool) -> dict[str, An
         "group": group,
         "gravity": gravity,
         "ordeal": ordeal,
-        "supplies": whereabouts.supplies_of(state, group),
+        "supplies": counters.supplies_of(state, group.who),
         "time": clock.time_of_group(viewer, group.who) if split else None,
         "held": held,
         "origin": group.lost.origin and state.name(group.lost.origin),

@@ -204,14 +204,11 @@ def _blocked(state: Catacombs) -> list[str]:
 
 
 def _worth_drawing(state: Catacombs, walked: Mapping[Path, int], in_play: set[str | None]) -> list[str]:
-    if len(state.places) <= len(SPOTS):
-        return list(state.places)
-    traffic: dict[str, int] = dict.fromkeys(state.places, 0)
+    traffic = Counter[str]()
     for path, trips in walked.items():
         for end in path:
-            if end in traffic:
-                traffic[end] += trips
-    chosen = set(sorted(traffic, key=lambda place: (place not in in_play, -traffic[place]))[: len(SPOTS)])
+            traffic[end] += trips
+    chosen = set(sorted(state.places, key=lambda place: (place not in in_play, -traffic[place]))[: len(SPOTS)])
     return [place for place in state.places if place in chosen]
 
 

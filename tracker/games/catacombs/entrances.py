@@ -1,6 +1,6 @@
 """The ways into a place: as its page lists them, as a trip's form offers them, and the forms that name one."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import cast
 
@@ -25,6 +25,16 @@ def end_or_none(state: Catacombs, place: str | None, asked: str | None) -> End |
         return end_at(state, place, asked or None) if place and place in state.places else None
     except Invalid:
         return None
+
+
+def every_end(state: Catacombs) -> Iterator[End]:
+    """Each place's own entrance, and then the named ones."""
+    yield from (End(place, each.entrance, own=True) for place, each in state.places.items())
+    yield from (End(each.place, each.kind, named) for named, each in state.entrances.items())
+
+
+def end_name(state: Catacombs, end: End) -> str:
+    return f"{state.name(end.named)}, at {state.name(end.place)}" if end.named else state.name(end.place)
 
 
 def choices_at(state: Catacombs, place: str | None, who: Collection[str], chosen: str | None = None) -> Choices:

@@ -157,11 +157,8 @@ class HouseForm(ActionForm):
             for number, row in enumerate(_listed(self.initial.get(table, self.present[table]))):
                 typed = row_as_typed(row, table, self.house)
                 self.initial.update({f"{table}-{number}-{name}": value for name, value in typed.items()})
-        used = (
-            n
-            for n in range(limits.ROWS + BLANK_ROWS)
-            if self.value_sent(f"{table}-{n}-name") or self.value_sent(f"{table}-{n}-was")
-        )
+        numbers = range(limits.ROWS + BLANK_ROWS)
+        used = (n for n in numbers if self.value_sent(f"{table}-{n}-name") or self.value_sent(f"{table}-{n}-was"))
         self.lengths[table] = max(used, default=-1) + 1
         for number in range(self.lengths[table] + BLANK_ROWS):
             self.fields |= {f"{table}-{number}-{name}": box for name, box in row_boxes(table).items()}

@@ -18,14 +18,14 @@ from tracker.games.catacombs.clock import by_time, time_of_group
 from tracker.games.catacombs.clock_forms import ClockForm, DeadlineForm, WaitForm
 from tracker.games.catacombs.counters import CounterForm, counters_of, time_left
 from tracker.games.catacombs.drawing import sketch
-from tracker.games.catacombs.entrances import BlockForm, DoorForm, EntranceForm, RecallForm
+from tracker.games.catacombs.entrances import BlockForm, DoorForm, EntranceForm, RecallForm, end_name, every_end
 from tracker.games.catacombs.forms import CharacterForm, EncounterForm, MoveForm, PlaceForm, RollForm
 from tracker.games.catacombs.house import rules
 from tracker.games.catacombs.house_form import CityOpening, HouseForm
 from tracker.games.catacombs.maps.forms import PinForm, ScaleForm
 from tracker.games.catacombs.trip_form import TripForm
 from tracker.games.catacombs.views import page_of, searched_for
-from tracker.games.catacombs.wear import count_of, matching, nearest_to_done, progress
+from tracker.games.catacombs.wear import count_of, matching, nearest_to_done
 from tracker.games.catacombs.whereabouts import (
     Token,
     deciding_state,
@@ -103,7 +103,8 @@ def legacy(viewer: Viewer, who: str) -> Legacy:
         token for token in tokens_of(viewer).values() if table.has(token.id) and not token.npc and token.id != who
     ]
     party, heirlooms = [token.id for token in others] or [who], {}
-    for name, end in sorted(_secret_ends(table), key=lambda each: fold_name(each[0])):
+    secret = [(end_name(table, end), end) for end in every_end(table) if end.kind == SECRET]
+    for name, end in sorted(secret, key=lambda each: fold_name(each[0])):
         if knowers := [each for each in dict.fromkeys([*party, who]) if end.is_known_to(table, each)]:
             shared = {*party} <= {*knowers}
             label = name if shared else f"{name} (known to {listed(map(table.name, knowers))})"
@@ -118,14 +119,6 @@ def _start(table: Catacombs, who: str, others: list[Token]) -> dict[str, str]:
     groups = [*groups_of(table, others), *lost_groups_of(table, others)]
     near = next((group for group in groups if position_of(table, group.who[0]) == position_of(table, who)), None)
     return joining(table, (near or groups[0]).who[0]) if groups else {}
-
-
-def _secret_ends(state: Catacombs) -> Iterator[tuple[str, End]]:
-    for subject, kind in state.kinds_in_use():
-        if kind == SECRET and (named := state.entrances.get(subject)):
-            yield f"{state.name(subject)}, at {state.name(named.place)}", End(named.place, kind, subject)
-        elif kind == SECRET:
-            yield state.name(subject), End(subject, kind, own=True)
 
 
 def panels(viewer: Viewer) -> Iterator[Panel]:
@@ -150,7 +143,7 @@ def _counts(state: Catacombs, who: str, *, minor: bool) -> Panel:
     def row(number: int) -> Row:
         count = count_of(state, who, path := paths()[number])
         words = f"{count.words} · blocked" if path in state.blocked else count.words
-        return Row(count.title, words, progress(state, state.wear(who, path)), TONES.get(count.status, ""))
+        return Row(count.title, words, (count.done, count.needed), TONES.get(count.status, ""))
 
     rows = MadeOnDemand(row, range(len(state.characters[who].trips)))
     return Panel(f"{state.name(who)}’s paths", rows or ([] if minor else [Row("None walked yet.")]), minor=minor)
@@ -161,8 +154,7 @@ def _whereabouts(state: Catacombs, tokens: list[Token]) -> Iterator[Row]:
         return f"{where}, {duration(behind)} behind" if (behind := state.behind(who)) else where
 
     for lost in lost_groups_of(state, tokens):
-        where = f"Lost on the way to {state.name(lost.lost.goal)}"
-        yield Row(lost.names, with_their_time(where, lost.who), tone="danger")
+        yield Row(lost.names, with_their_time(report.whereabouts(state, lost.who[0]), lost.who), tone="danger")
     for group in groups_of(state, tokens):
         for party in [group] if group.apart else by_time(state, group):
             yield Row(listed(token.name for token in party.tokens), with_their_time(party.name, party.who))
@@ -197,9 +189,7 @@ def _entrances(state: Catacombs, cast: list[str]) -> Sequence[Row]:
         blocked = end.is_blocked(state)
         return Row(title(end), f"{label(end.kind)} entrance{known}" + ", blocked" * blocked, tone="danger" * blocked)
 
-    usual = state.house.usual_entrance
-    ends = [End(place, each.entrance, own=True) for place, each in state.places.items() if each.entrance != usual]
-    ends += [End(named.place, named.kind, entrance) for entrance, named in state.entrances.items()]
+    ends = (end for end in every_end(state) if end.named or end.kind != state.house.usual_entrance)
     found = (end for end in ends if any(end.is_known_to(state, who) for who in cast))
     return MadeOnDemand(row, sorted(found, key=lambda end: fold_name(title(end))))
 
@@ -208,7 +198,9 @@ def character(viewer: Viewer, who: str, query: Query) -> Context:
     state = viewer.state_as(Catacombs)
     traveller, search = state.characters[who], searched_for(query)
     page = page_of(matching(state, nearest_to_done(state, who), search), query)
-    known = sorted(traveller.knows & state.places.keys(), key=lambda place: fold_name(state.name(place)))
+    known = [end for end in every_end(state) if end.is_known_to(state, who)]
+    own = sorted((end for end in known if end.own), key=lambda end: fold_name(state.name(end.place)))
+    shown = [*own[:MOST_ENTRANCES], *[end for end in known if end.named][:MOST_ENTRANCES]]
     return {
         "traveller": traveller,
         "skills": [
@@ -220,18 +212,9 @@ def character(viewer: Viewer, who: str, query: Query) -> Context:
         "search": search,
         "page": page,
         "counts": [count_of(state, who, path) for path in page],
-        "knows": [(place, state.name(place), place in traveller.associate_of) for place in known[:MOST_ENTRANCES]],
-        "doors": [
-            (
-                state.entrances[each].place,
-                f"{state.name(each)}, at {state.name(state.entrances[each].place)}",
-                associate,
-            )
-            for each, associate in traveller.entrances.items()
-            if each in state.entrances
-        ][:MOST_ENTRANCES],
+        "knows": [(end.place, end_name(state, end), end.is_owned_by(state, who)) for end in shown],
+        "knows_more": len(own) > MOST_ENTRANCES and len(own),
         "counters": counters_of(viewer, who),
-        "knows_more": len(known) > MOST_ENTRANCES and len(known),
     }
 
 

@@ -1,7 +1,7 @@
 """Places and paths: their long lists, searched and paged, and a page for each."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from django.core.paginator import Page, Paginator
 from django.http import Http404, HttpResponse
@@ -16,8 +16,8 @@ from campaign.rules.names import fold_name, near_matches
 from campaign.search import Filters
 from campaign.viewer import Viewer
 from tracker.games.catacombs.entrances import doors_of
-from tracker.games.catacombs.usual_trips import Offer, both_ways
-from tracker.games.catacombs.wear import Count, counts_on, grid_of, matching, most_trips, path_name
+from tracker.games.catacombs.usual_trips import both_ways
+from tracker.games.catacombs.wear import count_of, grid_of, matching, most_trips, path_name
 from tracker.games.catacombs.whereabouts import deciding_state, groups_of, tokens_of
 from tracker.games.seam import Context, Query, only_in
 from tracker.play.inputs import labels_of
@@ -37,17 +37,6 @@ def page_of(items: Sequence[T], query: Query) -> "Page[T]":
     return Paginator(items, PAGE_SIZE).get_page(query.get("page"))
 
 
-class PathCard(NamedTuple):
-    path: Path
-    title: str
-    length: str
-    counts: list[Count]
-    trips: list[Offer]
-    blocked: bool
-    secretly_blocked: bool
-    unrevealed: bool
-
-
 @member_view
 @only_in("catacombs")
 @require_safe
@@ -58,9 +47,8 @@ def places(request: CampaignRequest) -> HttpResponse:
     entered = {door.place for each, door in state.entrances.items() if fold_name(search) in fold_name(state.name(each))}
     found = [place for place, name in labels.items() if fold_name(search) in fold_name(name) or place in entered]
     if search and not found:
-        found = [
-            place for name in near_matches(search, labels.values()) for place in state.named(name) if place in labels
-        ]
+        near = near_matches(search, labels.values())
+        found = [place for name in near for place in state.named(name) if place in labels]
     page = page_of(found, request.GET)
     here = {group.place: group.tokens for group in groups_of(state, tokens_of(request.viewer).values())}
     context = {
@@ -111,11 +99,20 @@ def path(request: CampaignRequest, place_id: str, other_id: str) -> HttpResponse
     state = viewer.state_as(Catacombs)
     if not (ends := state.path(place_id, other_id)) or not state.places.keys() >= {*ends}:
         raise Http404
-    happened = page_of(state.encounters.get(ends, ())[::-1], request.GET)
+    table, happened = deciding_state(viewer), page_of(state.encounters.get(ends, ())[::-1], request.GET)
+    miles = state.miles.get(ends, measure(state, *ends))
+    walkers = (who for who, traveller in state.characters.items() if ends in traveller.trips)
+    trips = both_ways(viewer, groups_of(state, tokens_of(viewer).values()), ends, state)
     context = {
         "path": ends,
-        "card": _card(viewer, ends),
+        "title": path_name(state, ends),
         "ends": sorted((state.name(end), end) for end in ends),
+        "length": "" if miles is None else state.house.length(miles),
+        "counts": [count_of(state, who, ends, state.name(who)) for who in walkers],
+        "trips": [offer for offer in trips if offer.ready] or trips,
+        "blocked": ends in state.blocked,
+        "secretly_blocked": ends in state.blocked and ends not in table.blocked,
+        "unrevealed": not all(map(table.has, ends)),
         "page": happened,
         "encounters": viewer.journal.among(list(happened))[::-1],
         "latest": viewer.journal.latest(LATEST, Filters(path=ends)),
@@ -138,19 +135,3 @@ def _listed(viewer: Viewer, among: Iterable[Path], query: Query) -> Context:
         token for token in tokens if not token.npc or any(path in state.characters[token.id].trips for path in page)
     ]
     return {"search": search, "page": page, "grid": grid_of(state, walkers, page)}
-
-
-def _card(viewer: Viewer, path: Path) -> PathCard:
-    state, table = viewer.state_as(Catacombs), deciding_state(viewer)
-    groups = groups_of(state, tokens_of(viewer).values())
-    miles, offers = state.miles.get(path, measure(state, *path)), both_ways(viewer, groups, path, state)
-    return PathCard(
-        path,
-        path_name(state, path),
-        length="" if miles is None else state.house.length(miles),
-        counts=counts_on(state, path),
-        trips=[offer for offer in offers if offer.ready] or offers,
-        blocked=path in state.blocked,
-        secretly_blocked=path in state.blocked and path not in table.blocked,
-        unrevealed=not all(map(table.has, path)),
-    )

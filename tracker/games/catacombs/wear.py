@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.utils.safestring import SafeString, mark_safe
 
-from campaign.rules.catacombs.state import Catacombs, Path, Status, Wear
+from campaign.rules.catacombs.state import Catacombs, Path, Status
 from campaign.rules.catacombs.tables import House, label
 from campaign.rules.names import fold_name
 from tracker.games.catacombs.whereabouts import Token
@@ -79,10 +79,13 @@ def path_name(state: Catacombs, path: Path) -> str:
 
 def count_of(state: Catacombs, who: str, path: Path, title: str = "") -> Count:
     wear = state.wear(who, path)
-    done, needed = progress(state, wear)
-    so_far = f"{'Relearning, ' * (wear.status == 'relearning')}{done} of {needed}"
+    relearning = wear.status == "relearning"
+    # More may be owed than the present ruling asks, if it was changed after the tunnels were.
+    needed = max(state.rulings.trips_to_relearn, wear.to_go) if relearning else state.rulings.trips_to_wear
+    done = needed - wear.to_go
+    so_far = f"{'Relearning, ' * relearning}{done} of {needed}"
     words = _well_worn(state.house) if wear.status == "well-worn" else so_far
-    query = f"character={who}&path={path[0]},{path[1]}&counted=1{'&relearning=1' * (wear.status == 'relearning')}"
+    query = f"character={who}&path={path[0]},{path[1]}&counted=1{'&relearning=1' * relearning}"
     return Count(title or path_name(state, path), wear.status, words, done, needed, query)
 
 
@@ -121,18 +124,6 @@ def shared_status(state: Catacombs, path: Path, highest: int) -> Status:
     return "relearning" if any(path in each.owed for each in state.characters.values()) else "well-worn"
 
 
-def counts_on(state: Catacombs, path: Path) -> list[Count]:
-    walkers = (who for who, traveller in state.characters.items() if path in traveller.trips)
-    return [count_of(state, who, path, state.name(who)) for who in walkers]
-
-
 def matching(state: Catacombs, paths: Iterable[Path], search: str) -> list[Path]:
     words = fold_name(search).split()
     return [path for path in paths if all(word in fold_name(path_name(state, path)) for word in words)]
-
-
-def progress(state: Catacombs, wear: Wear) -> tuple[int, int]:
-    # More may be owed than the present ruling asks, if it was changed after the tunnels were.
-    relearning = wear.status == "relearning"
-    needed = max(state.rulings.trips_to_relearn, wear.to_go) if relearning else state.rulings.trips_to_wear
-    return needed - wear.to_go, needed

@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
+from django.utils.text import capfirst
+
 from campaign.rules.catacombs.chases import race
+from campaign.rules.catacombs.report import whereabouts
 from campaign.rules.catacombs.rolls import Rolled, bonuses
-from campaign.rules.catacombs.state import Catacombs, Lost, Traveller
-from campaign.rules.catacombs.tables import EntranceKind, label
+from campaign.rules.catacombs.state import Catacombs, Lost
+from campaign.rules.catacombs.tables import EntranceKind
 from campaign.rules.names import initials
 from campaign.rules.prose import duration, listed
-from campaign.rules.state import SECRET_PLACE
 from campaign.viewer import Viewer
 
 COLOURS = 6
@@ -106,7 +108,7 @@ def groups_of(state: Catacombs, tokens: Iterable[Token]) -> list[Group]:
         if (traveller := state.characters[token.id]).lost:
             continue
         place = traveller.at if traveller.at in state.places else None
-        name = state.name(place) if place else _nowhere(traveller)
+        name = state.name(place) if place else capfirst(whereabouts(state, token.id).removeprefix("at "))
         groups.setdefault((place, name), []).append(token)
     found = (Group(*where, here, _apart(state, here)) for where, here in groups.items())
     return sorted(found, key=lambda group: -len(group.together))
@@ -119,12 +121,6 @@ def _apart(state: Catacombs, here: list[Token]) -> tuple[Token, ...]:
     players = {token.id for token in here if not token.npc}
     latest = next((habit.who for habit in reversed(state.habits.values()) if not players.isdisjoint(habit.who)), ())
     return tuple(token for token in guides if token.id not in latest)
-
-
-def _nowhere(traveller: Traveller) -> str:
-    if traveller.came_up_by:
-        return f"By an unnamed {label(traveller.came_up_by)} exit"
-    return SECRET_PLACE.capitalize() if traveller.at else "Nowhere yet"
 
 
 def lost_groups_of(state: Catacombs, tokens: Iterable[Token]) -> list[LostGroup]:
@@ -164,26 +160,14 @@ def ordeal_of(state: Catacombs, group: LostGroup) -> tuple[Gravity, str]:
     return next(each for each in GRAVITIES if minutes >= each.minutes or tries >= each.tries), words
 
 
-def supplies_of(state: Catacombs, group: LostGroup) -> list[tuple[str, str]]:
-    """Whatever burns, such as light and food, with how long it will last. The first to fail comes first."""
-    held = sorted(
-        (supply.left, f"{token.name}’s {name}")
-        for token in group.tokens
-        for name, supply in state.characters[token.id].supplies.items()
-    )
-    return [(whose, f"{duration(left)} left" if left else "none left") for left, whose in held]
-
-
 def race_of(viewer: Viewer, who: Sequence[str]) -> str:
     """Who got first to where these now stand, marked if the players do not know it."""
 
     def told(state: Catacombs) -> str:
         first = next(iter(state.present(who)), None)
-        return (
-            race(state, state.party(who), first.at, first.arrived)
-            if first and first.at and first.arrived is not None
-            else ""
-        )
+        if not (first and first.at) or first.arrived is None:
+            return ""
+        return race(state, state.party(who), first.at, first.arrived)
 
     words = told(viewer.state_as(Catacombs))
     return f"{words} (GM-only)" if words and viewer.is_gm and words != told(deciding_state(viewer)) else words
