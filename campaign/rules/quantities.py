@@ -50,7 +50,8 @@ def read_number(
     if (measure := WITH_UNIT.fullmatch(text)) and measure[2] in units:
         text, unit = measure[1], measure[2]
     size = _size(unit, units)
-    number = _amount(text, whole=whole and size == 1)
+    # Feet and metres come in thousands, whatever the field is in: "2,640 ft" is half a mile.
+    number = _amount(text, whole=unit in METRE or (whole and size == 1))
     if number is None:
         raise Unreadable(f"is not a number. Write it in figures, such as {12 if whole else 2.5}")
     if size != 1:
@@ -72,6 +73,8 @@ def read_minutes(typed: str, usual_unit: str = "") -> int:
         parts.append((rest if parts[-1][1] == MINUTE["h"] else "", 1))
     minutes = Fraction()
     for amount, size in parts:
+        if size > 1 and THOUSANDS.fullmatch(amount):
+            raise Unreadable("could be thousands or a decimal. Write it with no comma, such as 1500 or 1.5")
         number = _amount(amount, whole=size == 1)
         if number is None or (size == 1 and number % 1) or (len(parts) > 1 and amount.startswith("-")):
             raise Unreadable("is not a length of time. Write it in figures, such as 45, 1 h 30 or 3 days")

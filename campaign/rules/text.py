@@ -120,9 +120,6 @@ class Reading:
     def __bool__(self) -> bool:
         return bool(self._source.strip())
 
-    def __len__(self) -> int:
-        return len(self._source)
-
     @property
     def links(self) -> list[Link]:
         return [self._links[int(index)] for index in _SLOT.findall(self._source)]

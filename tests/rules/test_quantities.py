@@ -2,7 +2,7 @@
 
 import pytest
 
-from campaign.rules.quantities import FOOT, MILE, Unreadable, read_minutes, read_number
+from campaign.rules.quantities import FOOT, KM, METRE, MILE, Unreadable, read_minutes, read_number
 
 
 @pytest.mark.parametrize(
@@ -28,6 +28,13 @@ def test_a_number_that_would_take_a_guess_is_unreadable(typed):
         read_number(typed, whole=True)
 
 
+def test_thousands_of_feet_are_thousands_in_any_field():
+    assert read_number("2,640 ft", whole=False, units=MILE) == 0.5
+    assert read_number("2,640", whole=False, units=MILE, usual_unit="feet") == 0.5
+    assert read_number("3,281 feet", whole=False, units=KM) == 1
+    assert read_number("1,000 ft", whole=True, units=METRE) == 305
+
+
 def test_a_unit_in_a_heading_is_converted_or_refused_but_never_ignored():
     assert read_number("8", whole=False, units=MILE, usual_unit="km") == 4.97
     assert read_number("8 mi", whole=False, units=MILE, usual_unit="km") == 8
@@ -51,7 +58,7 @@ def test_a_length_of_time_is_read_in_minutes(typed, minutes):
 
 
 @pytest.mark.parametrize(
-    "typed", ["1.000", "1.5", "", "half an hour", "2 days 6", "1:75", "1 h -30", "3 months", "2 mi"]
+    "typed", ["1.000", "1,000 days", "1.5", "", "half an hour", "2 days 6", "1:75", "1 h -30", "3 months", "2 mi"]
 )
 def test_a_length_of_time_that_would_take_a_guess_is_refused_with_an_example(typed):
     with pytest.raises(Unreadable, match="such as"):
