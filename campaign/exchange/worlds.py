@@ -124,6 +124,6 @@ def _copy_files(source: Campaign, campaign: Campaign) -> None:
             files = {}
             for name, content in attachment.pack(source).items():
                 files[name] = Path(scratch, name)
-                files[name].write_bytes(content if isinstance(content, bytes) else content.read_bytes())
+                files[name].write_bytes(content)
             if files:
                 attachment.unpack(campaign, files)

@@ -83,8 +83,7 @@ def test_it_can_be_written_down_a_pipe():
     assert restored(pipe.getvalue()).seal == campaign.seal
 
 
-def test_attached_files_come_back_and_may_refuse_the_whole_archive(monkeypatch, tmp_path):
-    (tmp_path / "big").write_bytes(b"x" * 200_000)
+def test_attached_files_come_back_and_may_refuse_the_whole_archive(monkeypatch):
     back = {}
 
     def unpack(campaign, files):
@@ -92,7 +91,7 @@ def test_attached_files_come_back_and_may_refuse_the_whole_archive(monkeypatch, 
             raise Invalid("Not a picture.")
         back.update({name: path.read_bytes() for name, path in files.items()})
 
-    sketch = Attachment("sketch", lambda campaign: {"a.json": b"{}", "b.png": tmp_path / "big"}, unpack)
+    sketch = Attachment("sketch", lambda campaign: {"a.json": b"{}", "b.png": b"x" * 200_000}, unpack)
     monkeypatch.setitem(format.attachments, "sketch", sketch)
     archive = archive_of(sewers())
     restored(archive)

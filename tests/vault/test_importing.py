@@ -268,7 +268,7 @@ def saved(change=lambda text: text, rename=lambda name: name):
         zipped(saved(rename=lambda name: unicodedata.normalize("NFD", name))),
         zipped(saved(rename=lambda name: name.replace("/", "\\"))),
         zipped(saved(rename=lambda name: f"Isarn/{name}") | {"__MACOSX/Isarn/._Plot.md": b"\0\5"}),
-        zipped(saved(rename=lambda name: f"../../{name}") | {"Empty.md": ""}),
+        zipped(saved(rename=lambda name: f"../../{name}") | {"Empty.md": "", "Session 11.md": "\n"}),
     ],
     ids=["windows", "utf-16", "decomposed", "backslashes", "macos", "dots"],
 )

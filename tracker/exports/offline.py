@@ -211,9 +211,6 @@ def write_chronicle(viewer: Viewer, session: int | None, out: IO[bytes], copy: s
     before, after = unlinked(render_to_string("exports/offline/chronicle.html", context)).split(SESSIONS_GO_HERE)
     out.write(before.encode())
     for recap in recaps(viewer) if session is None else [recap_of(viewer, session)]:
-        out.write(
-            unlinked(
-                render_to_string("exports/offline/session.html", context | {"recap": recap, "room": CHRONICLE_ROOM})
-            ).encode()
-        )
+        html = render_to_string("exports/offline/session.html", context | {"recap": recap, "room": CHRONICLE_ROOM})
+        out.write(unlinked(html).encode())
     out.write(after.encode())

@@ -87,7 +87,7 @@ class Attachment:
     """`pack` gives contents by file name. `unpack` gets them back in the restore's transaction, and may refuse them."""
 
     name: str
-    pack: Callable[[Campaign], Mapping[str, Path | bytes]]
+    pack: Callable[[Campaign], Mapping[str, bytes]]
     unpack: Callable[[Campaign, dict[str, Path]], None]
 
 

@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Iterable, Iterator
-from functools import partial
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import IO
@@ -53,7 +52,7 @@ def _members(campaign: Campaign, entries: Iterable[StoredEntry]) -> Iterator[tup
     yield format.ENTRIES, (msgspec.json.encode(Record.of(entry)) + b"\n" for entry in entries)
     for attachment in attachments.values():
         for name, content in attachment.pack(campaign).items():
-            yield f"files/{attachment.name}/{name}", [content] if isinstance(content, bytes) else _chunks(content)
+            yield f"files/{attachment.name}/{name}", [content]
 
 
 def _sound_entries(campaign: Campaign) -> Iterator[StoredEntry]:
@@ -66,11 +65,6 @@ def _sound_entries(campaign: Campaign) -> Iterator[StoredEntry]:
         yield entry
     if seal != campaign.seal:
         raise Invalid("The log is damaged, so its archive could not be restored. `wellworn verify` says where.")
-
-
-def _chunks(path: Path) -> Iterator[bytes]:
-    with path.open("rb") as file:
-        yield from iter(partial(file.read, 2**16), b"")
 
 
 def _release() -> str:

@@ -62,9 +62,8 @@ class Export:
 
     @property
     def file_name(self) -> str:
-        about = {"csv": self.sheet or JOURNAL, "markdown": "recap", "html": "chronicle", "vault": "vault"}.get(
-            self.format, self.sheet
-        )
+        names = {"csv": JOURNAL, "markdown": "recap", "html": "chronicle", "vault": "vault"}
+        about = self.sheet or names.get(self.format)
         session = None if self.session is None else f"session-{self.session}"
         return "-".join(filter(None, (self.viewer.campaign.slug, about, session, self.tag))) + FORMATS[self.format][0]
 

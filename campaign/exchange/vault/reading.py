@@ -191,7 +191,8 @@ class File:
         self.stem = (path.parent.name or top or path.stem) if is_index else path.stem
         self.first_heading = _plain(found[1]) if (found := _FIRST_HEADING.match(self.body)) else ""
         self.date = self._value("date") or self._value("played")
-        self.heading = self._session(is_index=is_index)
+        is_empty = not (self.body or self.properties or self.unused)
+        self.heading = None if is_empty else self._session(is_index=is_index)
 
     def documents(self, date_order: str, own_files: set[int], *, is_alone: bool) -> Iterator[Document]:
         sections, rest = self._sections(is_alone=is_alone)

@@ -162,11 +162,8 @@ def obstacles(preview: Preview, *, overruled: bool) -> Iterator[str]:
 
 
 def outcome(preview: Preview) -> Iterator[str]:
-    known = (
-        f" {counted(preview.known_rows, 'file' if preview.is_vault else 'row')} had been imported before."
-        if preview.known_rows
-        else ""
-    )
+    before = counted(preview.known_rows, "file" if preview.is_vault else "row")
+    known = f" {before} had been imported before." if preview.known_rows else ""
     if not preview.rows:
         yield f"Nothing new to import.{known}"
         return

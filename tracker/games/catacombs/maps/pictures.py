@@ -114,14 +114,15 @@ class Details(msgspec.Struct):
     span: Annotated[float, msgspec.Meta(ge=1, le=100_000)]
 
 
-def pack_for_archive(campaign: Campaign) -> dict[str, Path | bytes]:
+def pack_for_archive(campaign: Campaign) -> dict[str, bytes]:
     if (picture := Picture.objects.filter(campaign=campaign).first()) is None:
         return {}
     from tracker.games.catacombs.maps.imaging import file_of
 
     if not (file := file_of(picture.folder, "full")).exists():
         raise Invalid("The map’s picture is missing from the data folder. Upload it again, or remove it, first.")
-    return {PICTURE: file, DETAILS: msgspec.json.encode(msgspec.convert(picture, Details, from_attributes=True))}
+    details = msgspec.convert(picture, Details, from_attributes=True)
+    return {PICTURE: file.read_bytes(), DETAILS: msgspec.json.encode(details)}
 
 
 def unpack_from_archive(campaign: Campaign, files: dict[str, Path]) -> None:
