@@ -16,10 +16,11 @@ from campaign.projections.rebuild import remade_if_stale
 from campaign.projections.snapshots import Stale, States
 
 CACHED_NAMES = 20_000
-"""A state grows with its names and pages, so the cache is bounded by those. A campaign counts for 50 more."""
+"""A state grows with its names and pages, so the cache is bounded by those. A campaign counts for 50 more,
+and one that is larger than the whole cache has it to itself."""
 
 _cache: LRUCache[int, tuple[str, States[Any]]] = LRUCache(
-    CACHED_NAMES, lambda kept: 50 + len(kept[1].gm.names) + len(kept[1].gm.pages)
+    CACHED_NAMES, lambda kept: min(CACHED_NAMES, 50 + len(kept[1].gm.names) + len(kept[1].gm.pages))
 )
 _cache_lock = threading.Lock()
 

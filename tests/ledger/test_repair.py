@@ -5,6 +5,7 @@ from campaign.log.head import TRIES_WITHOUT_THE_LOCK
 from campaign.models import Campaign, Entry, Line, Snapshot
 from campaign.projections import rebuild as rebuilding
 from campaign.projections.rebuild import rebuild
+from campaign.projections.states import CACHED_NAMES, present, remember
 from campaign.projections.verify import verify
 from tests.support.stories import Story, entries_unguarded, request
 
@@ -120,3 +121,11 @@ def test_an_empty_campaigns_state_is_not_taken_for_that_of_a_later_one_with_its_
         assert story.viewer().state.places == {}
     story.campaign.game = "sewers"  # As after a backup was restored, and the id given out again.
     assert story.viewer().state.manholes == ()
+
+
+def test_a_campaign_with_more_names_than_the_cache_holds_can_be_read(story, django_capture_on_commit_callbacks):
+    vast = present(story.campaign).copy()
+    vast.gm.names |= {f"e{number}": f"Door {number}" for number in range(CACHED_NAMES)}
+    with django_capture_on_commit_callbacks(execute=True):
+        remember(story.campaign, vast)
+    assert present(story.campaign) == vast
