@@ -166,7 +166,7 @@ class Revision:
         entries.append(campaign, self.entries)
         head.save(campaign)
         remember(campaign, self.states)
-        listeners.announce(campaign.pk)
+        listeners.announce()
         if self._rewound_to is not None:
             campaign.snapshots.filter(order__gt=self._rewound_to).delete()
         lines.add(campaign, self.added, self._terms)

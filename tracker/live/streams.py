@@ -213,4 +213,4 @@ def _void(listeners: list[Listener]) -> list[Listener]:
 
 
 poller = Poller()
-on_commit(lambda campaign_id: poller.hurry())
+on_commit(poller.hurry)
