@@ -16,6 +16,7 @@ from campaign.projections.snapshots import States
 from campaign.projections.terms import spellings
 from campaign.rules.decider import evolve
 from campaign.rules.events import Event
+from campaign.rules.game import Rule
 from campaign.rules.links import relinked
 from campaign.rules.names import kind_of
 from campaign.rules.notes import Note, hangs_on, subjects_of
@@ -109,7 +110,11 @@ class Version:
     def sentence_around(self, gap: str) -> str:
         """With that in place of its own `text`, for a page that draws the text itself."""
         action = structs.replace(self.play.action, text=gap)
-        return self._viewer.game.rule_for(action).narrate(structs.replace(self.play, action=action), self.namer)
+        return self._rule.narrate(structs.replace(self.play, action=action), self.namer)
+
+    @property
+    def _rule(self) -> Rule[Any]:
+        return self._viewer.game.rule_for(self.play.action)
 
     @cached_property
     def _texts(self) -> dict[str, str]:
@@ -131,18 +136,18 @@ class Version:
 
     @property
     def namer(self) -> Namer:
-        return Namer(self.name, self._viewer.now.gist)
+        return Namer(self.name, self._viewer.now.gist, self.known.name_today)
 
     @cached_property
     def text(self) -> str:
-        return self._viewer.game.rule_for(self.play.action).narrate(self.told, self.namer)
+        return self._rule.narrate(self.told, self.namer)
 
     @cached_property
     def open_text(self) -> str:
         """The same without its secret passages, for a screen that others may see."""
         told = self.told.reworded(lambda text: text and (without_secrets(text) or "…"))
-        namer = Namer(self.name, lambda thread: self._viewer.now.gist(thread, with_secrets=False))
-        return self._viewer.game.rule_for(self.play.action).narrate(told, namer)
+        namer = Namer(self.name, lambda thread: self._viewer.now.gist(thread, with_secrets=False), self.namer.page)
+        return self._rule.narrate(told, namer)
 
     @property
     def bare_text(self) -> str:
@@ -151,7 +156,7 @@ class Version:
 
     @cached_property
     def arithmetic(self) -> list[tuple[str, str]]:
-        return self._viewer.game.rule_for(self.play.action).arithmetic(self.play, Namer(self.name))
+        return self._rule.arithmetic(self.play, Namer(self.name))
 
     @property
     def note(self) -> str:
@@ -217,7 +222,7 @@ class JournalItem(Version):
 
     @property
     def title(self) -> str:
-        return self._viewer.game.rule_named[self.action].title
+        return self._rule.title
 
     @property
     def page_title(self) -> str:
@@ -228,6 +233,10 @@ class JournalItem(Version):
     def audience(self) -> str:
         """Who reads it, if not the table."""
         return f"Only {self.author_name} and the GM" if self.private else "GM-only" * self.gm_only
+
+    @property
+    def may_be_revealed(self) -> bool:
+        return self.gm_only and self.role != "preparation"
 
     @property
     def role(self) -> Literal["", "summary", "preparation"]:
@@ -251,13 +260,22 @@ class JournalItem(Version):
     @cached_property
     def timing(self) -> Timing | None:
         """When it happened in the game. None before any clock was set, and for what is struck out."""
-        return _timing_of(self._viewer, self._line, for_gm=self._viewer.is_gm)
+        return self._timed(self._line.timing) if self._viewer.is_gm else self._table_timing
+
+    @property
+    def _table_timing(self) -> Timing | None:
+        return self._timed(self._line.table_timing or self._line.timing)
+
+    def _timed(self, stored: str) -> Timing | None:
+        if (timing := _timings.decode(stored) if stored else None) and timing.crossed:
+            return structs.replace(timing, crossed=tuple(filter(None, map(self._viewer.written, timing.crossed))))
+        return timing
 
     @property
     def deadlines(self) -> list[tuple[str, str]]:
         """The deadlines that passed during it. One that only the GM is told of is marked, in case it is read aloud."""
         crossed = self.timing.crossed if self.timing else ()
-        table = _timing_of(self._viewer, self._line, for_gm=False) if crossed else None
+        table = self._table_timing if crossed else None
         return [(name, "" if table and name in table.crossed else " (GM-only)") for name in crossed]
 
     @property
@@ -269,7 +287,7 @@ class JournalItem(Version):
     def ran_out(self) -> list[str]:
         """A sentence for each counter that it used up, for that counter's owner and the GM."""
         viewer, gone = self._viewer, self.timing.ran_out if self.timing else ()
-        table = _timing_of(self._viewer, self._line, for_gm=False) if gone else None
+        table = self._table_timing if gone else None
         return [
             f"{self.name(who)}’s {name} ran out{'' if table and (who, name) in table.ran_out else ' (GM-only)'}."
             for who, name in gone
@@ -339,7 +357,7 @@ class JournalItem(Version):
         shown = ("id", "session", "action", "text", "retracted", "note", "overrule")
         report = {key: getattr(self, key) for key in shown}
         report |= {"author": self.author_name, "recorded_at": self.recorded_at.isoformat()}
-        report["result"] = self._viewer.game.rule_for(self.play.action).result_as_told(self.play, self.namer)
+        report["result"] = self._rule.result_as_told(self.play, self.namer)
         if self.about:
             report["about"] = [*map(self.name, self.about)]
         if self.thread:
@@ -354,31 +372,3 @@ class JournalItem(Version):
         elif self.gm_only:
             report["gm_only"] = True
         return report
-
-
-class PlayedLine:
-    """A standing line for pages that sum up thousands: no author, no corrections, and nothing decoded until needed."""
-
-    def __init__(self, viewer: "Viewer", line: StoryLine) -> None:
-        self._viewer, self._line = viewer, line
-        self.id, self.action, self.session = line.uid, line.action, line.session
-
-    @property
-    def play(self) -> Play[Any]:
-        """For code to read. It holds names as they were written, so it is never sent to a player."""
-        return self._viewer.codec.play(self._line.play, self._line.version)
-
-    @cached_property
-    def events(self) -> list[Event]:
-        return self._viewer.codec.events(self._line.events, self._line.version)
-
-    @property
-    def timing(self) -> Timing | None:
-        return _timing_of(self._viewer, self._line, for_gm=self._viewer.is_gm)
-
-
-def _timing_of(viewer: "Viewer", line: StoryLine, *, for_gm: bool) -> Timing | None:
-    text = line.timing if for_gm else line.table_timing or line.timing
-    if (timing := _timings.decode(text) if text else None) and timing.crossed:
-        return structs.replace(timing, crossed=tuple(filter(None, map(viewer.written, timing.crossed))))
-    return timing

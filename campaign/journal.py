@@ -2,12 +2,11 @@
 
 import operator
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from django.db.models import QuerySet
 
-from campaign.items import JournalItem, PlayedLine
+from campaign.items import JournalItem
 from campaign.log.entries import entries_at
 from campaign.log.story import START, StoryLine, order_of
 from campaign.models import Line
@@ -22,7 +21,6 @@ if TYPE_CHECKING:
 
 CHUNK = 250
 EVERYTHING = Filters()
-_STEP = 25
 _ORDER = operator.attrgetter("order")
 
 
@@ -90,14 +88,9 @@ class Journal:
         disputed = self.viewer.lines.filter(disputed=True, order__lte=self.end)
         return len(disputed.values_list("order")[:up_to]) if self.viewer.is_gm else 0
 
-    def played(self, first: int, last: int) -> list[PlayedLine]:
+    def told(self, first: int, last: int) -> list[JournalItem]:
         """Every standing line of those sessions."""
         # Asked to sort them or to stop at `end`, SQLite would walk the whole story.
-        found = lines.read(self.viewer.lines.filter(session__range=(first, last), retracted=False))
-        return [PlayedLine(self.viewer, line) for line in sorted(found, key=_ORDER) if line.order <= self.end]
-
-    def told(self, first: int, last: int) -> list[JournalItem]:
-        """Every standing line of those sessions, with its sentence."""
         found = lines.read_without_entries(self.viewer.lines.filter(session__range=(first, last), retracted=False))
         return self._tell([line for line in sorted(found, key=_ORDER) if line.order <= self.end])
 
@@ -121,7 +114,7 @@ class Journal:
             stage.states = states
             yield stage
 
-    def replay(self, played: Sequence[PlayedLine | JournalItem]) -> Iterator[tuple[PlayedLine | JournalItem, Any]]:
+    def replay(self, played: Sequence[JournalItem]) -> Iterator[tuple[JournalItem, Any]]:
         """Each of an unbroken run of lines, with the state that it leaves. It is one state, changed in place.
 
         For a player it is the table's and is not redacted, which would copy it. So take from it only figures, and only
@@ -130,9 +123,9 @@ class Journal:
         if played:
             states = self.viewer.before(played[0].id).states
             state = states.gm if self.viewer.is_gm else states.table
-            for line in played:
-                evolve(state, line.events)
-                yield line, state
+            for item in played:
+                evolve(state, () if item.retracted else item.events)
+                yield item, state
 
     def _cursor(self, entry: str) -> str:
         line = None if UNSTORABLE.search(entry) else lines.line_called(self.campaign, entry)
@@ -143,30 +136,21 @@ class Journal:
         return line.order
 
     def _find(self, filters: Filters, cursor: str | None, backwards: bool, wanted: int) -> list[StoryLine]:
-        if filters.relearning:
-            return self._find_since_the_restart(filters, cursor, backwards, wanted)
         search = Search(self.viewer.lines, self.names, self.viewer.codec, self.viewer.actor)
-        return lines.read_without_entries(self._beyond(search.matching(filters), cursor, backwards)[:wanted])
+        rows = search.matching(filters)
+        if filters.relearning and (restart := self._latest_restart(filters)):
+            rows = rows.filter(order__gt=restart) | self.viewer.lines.filter(order=restart)
+        return lines.read_without_entries(self._beyond(rows, cursor, backwards)[:wanted])
 
-    def _find_since_the_restart(
-        self, filters: Filters, cursor: str | None, backwards: bool, wanted: int
-    ) -> list[StoryLine]:
-        counted = replace(filters, relearning=False)
-        if (restart := self._latest_restart(filters)) is None:
-            return self._find(counted, cursor, backwards, wanted)
-        if backwards:
-            since = [line for line in self._find(counted, cursor, True, wanted) if line.order > restart.order]
-            return [*since, *[restart] * (cursor is None or cursor > restart.order)][:wanted]
-        since = self._find(counted, max(cursor or START, restart.order), False, wanted)
-        return [*[restart] * (cursor is None or cursor < restart.order), *since][:wanted]
-
-    def _latest_restart(self, filters: Filters) -> StoryLine | None:
-        cursor, who = None, filters.character
-        while who and filters.path and (found := self._find(Filters(path=filters.path), cursor, True, _STEP)):
-            for line, item in zip(found, self._tell(found), strict=True):
-                if not item.retracted and any(event.restarts(self.names, who) for event in item.events):
-                    return line
-            cursor = found[-1].order
+    def _latest_restart(self, filters: Filters) -> str | None:
+        """The order of the line that last made their character begin again on their path."""
+        if filters.character and filters.path:
+            for line in lines.read(
+                self.search().matching(Filters(path=filters.path, standing=True)).order_by("-order")
+            ):
+                events = self.viewer.codec.events(line.events, line.version)
+                if any(event.restarts(self.names, filters.character) for event in events):
+                    return line.order
         return None
 
     def _beyond(self, rows: QuerySet[Line], cursor: str | None, backwards: bool) -> QuerySet[Line]:

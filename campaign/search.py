@@ -214,6 +214,9 @@ class Search:
             play = self._codec.play(text, version)
             if play.action.name in play.names:
                 names.append((play.action.name, play.names[play.action.name]))
+        # A page has no id, so its links keep the name that they were typed with, and read as today's.
+        renamed = {today for former in self._state.aliases if (today := self._state.name_today(former)) != former}
+        names += [(page, page) for page in renamed if not self._state.named(page)]
         return [(subject, name_spellings(name)) for subject, name in names]
 
 

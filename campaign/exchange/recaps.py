@@ -8,7 +8,7 @@ from itertools import groupby, pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
-from campaign.items import JournalItem, PlayedLine, Version
+from campaign.items import JournalItem, Version
 from campaign.projections.lines import of_its_entry
 from campaign.rules.names import fold_name
 from campaign.rules.pages import Describe
@@ -67,7 +67,7 @@ class Recap:
     @cached_property
     def headed_summary(self) -> JournalItem | None:
         """The first that begins with a heading. `title_together` finds those of many sessions at once."""
-        return next((self.viewer.journal.get(line.id) for line in self.lines if _is_a_headed_summary(line)), None)
+        return next(filter(_is_a_headed_summary, self.items), None)
 
     @property
     def heading(self) -> str:
@@ -82,11 +82,6 @@ class Recap:
     def entries(self) -> list[JournalItem]:
         """Less its opening, and the summaries and preparation, which may be for another session."""
         return [item for item in self.items if item.action != "session" and not item.role]
-
-    @cached_property
-    def lines(self) -> Sequence[PlayedLine | JournalItem]:
-        """The same as `items`, for figures and days. They are cheaper without their words."""
-        return vars(self).get("items") or self.viewer.journal.played(self.number, self.number)
 
     @cached_property
     def written_later(self) -> list[JournalItem]:
@@ -107,7 +102,7 @@ class Recap:
         """Those that it spanned in the game. Blank without a clock."""
         first = last = self.opening.timing if self.opening else None
         under_way = False
-        for line in self.lines:
+        for line in self.items:
             if line.action != "session" and (timing := line.timing):
                 under_way = under_way or bool(timing.who)
                 first = first if first and under_way else timing
@@ -117,11 +112,11 @@ class Recap:
 
     @cached_property
     def plays(self) -> Plays:
-        return [line.play for line in self.lines if line.action != "session"]
+        return [line.play for line in self.items if line.action != "session"]
 
     @property
     def timings(self) -> list[Timing]:
-        return [timing for line in self.lines if (timing := line.timing)]
+        return [timing for line in self.items if (timing := line.timing)]
 
     @cached_property
     def notes(self) -> list[Note]:
@@ -213,10 +208,10 @@ def read_together(recaps: Sequence[Recap]) -> None:
     """Fill in the lines of a run of sessions, for their figures and days, with one query."""
     if numbers := [recap.number for recap in recaps]:
         by_session = defaultdict(list)
-        for line in recaps[0].viewer.journal.played(min(numbers), max(numbers)):
+        for line in recaps[0].viewer.journal.told(min(numbers), max(numbers)):
             by_session[line.session].append(line)
         for recap in recaps:
-            recap.lines = by_session[recap.number]
+            recap.items = by_session[recap.number]
 
 
 def title_together(recaps: Sequence[Recap]) -> None:
@@ -231,7 +226,7 @@ def title_together(recaps: Sequence[Recap]) -> None:
         recap.headed_summary = next((item for item in headed if item.session == recap.number), None)
 
 
-def _is_a_headed_summary(line: PlayedLine | JournalItem) -> bool:
+def _is_a_headed_summary(line: JournalItem) -> bool:
     note = line.play.action if line.action == "note" else None
     return bool(note and note.summary and note.for_session is None and note.text.startswith("# "))
 

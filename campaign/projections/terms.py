@@ -119,7 +119,6 @@ def _text_terms(text: str) -> tuple[set[str], set[str]]:
     return said, linked
 
 
-@lru_cache(maxsize=8192)
 def name_key(name: str) -> str:
     """Stands for a name that has no id, and holds neither a space nor a mark."""
     return "n" + hashlib.blake2b(fold_name(name).encode(errors="replace"), digest_size=8).hexdigest()

@@ -47,7 +47,7 @@ def describe(scene: Scene[State], action: Describe) -> Decision:
 
 def tell(play: Play[Describe], namer: Namer) -> str:
     page, text = play.action.name, play.action.text
-    name = namer.name(page) if page in play.names else page
+    name = namer.name(page) if page in play.names else namer.page(page)
     if page in play.names and namer.withholds(page):
         return f"{name.capitalize()} was described."
     if text:

@@ -85,8 +85,15 @@ def reworded(action: A, change: Callable[[str], str]) -> A:
 class Namer:
     """Names characters and places as one reader may hear of them."""
 
-    def __init__(self, name: Callable[[str], str], thread: Callable[[str], str] = lambda entry: "") -> None:
+    def __init__(
+        self,
+        name: Callable[[str], str],
+        thread: Callable[[str], str] = lambda entry: "",
+        page: Callable[[str], str] = str,
+    ) -> None:
         self.name = name
+        self.page = page
+        """Gives today's name for one that a page had."""
         self.thread = thread
         """Quotes a thread, by its id. No other entry stores its words, which may yet be corrected or hidden."""
 

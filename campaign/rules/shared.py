@@ -90,7 +90,7 @@ def tell_merge(play: Play[Merge], namer: Namer) -> str:
     if namer.withholds(*play.names):
         return f"Two names proved to be one {kind_of(into)}."
     if duplicate not in play.names:
-        return f"{duplicate} proved to be {namer.name(into) if play.names else into}."
+        return f"{duplicate} proved to be {namer.name(into) if play.names else namer.page(into)}."
     return f"{play.names[duplicate]} proved to be {namer.name(into)}, and their counts were added up."
 
 

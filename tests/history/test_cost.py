@@ -8,7 +8,7 @@ from django.test.signals import template_rendered
 from django.test.utils import CaptureQueriesContext
 
 from campaign.campaigns import create_campaign
-from campaign.items import JournalItem, PlayedLine
+from campaign.items import JournalItem
 from campaign.ledger import record_together
 from campaign.rules.actor import COMMAND_LINE
 from tests.accounts.seats import client_for, make_gm, make_player
@@ -68,6 +68,6 @@ def test_a_request_leaves_no_entry_for_the_garbage_collector(db, route, monkeypa
     gc.disable()
     try:
         assert client.get(f"/c/undercroft/{route}").status_code == 200
-        assert sum(type(each) in (JournalItem, PlayedLine) for each in gc.get_objects()) == 0
+        assert sum(type(each) is JournalItem for each in gc.get_objects()) == 0
     finally:
         gc.enable()

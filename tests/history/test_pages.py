@@ -11,6 +11,7 @@ from campaign.exchange.worlds import start_from
 from campaign.pages import Pages
 from campaign.rules.actor import COMMAND_LINE
 from campaign.rules.refusals import Invalid
+from campaign.search import Filters
 from campaign.viewer import Viewer
 from tests.history.pages import Page
 from tests.history.test_notes import follow, part
@@ -83,6 +84,24 @@ def test_a_page_is_renamed_merged_and_taken_over_with_its_mentions(story):
     assert opened.text.count("Granary two.") == 1
     assert story.viewer().report()["pages"] == [{"name": "Granary", "kind": ""}]
     assert not story.viewer().journal.count_disputed(1)
+
+
+def test_a_renamed_pages_old_entries_read_and_are_found_by_the_name_that_their_reader_knows(story):
+    def found(words, reader=None):
+        return {item.id for item in story.viewer(reader).journal.all(Filters(search=words))}
+
+    story.do("page", id="described", name="Sell", text="A widow.")
+    story.do("note", id="linked", text="We met [[Sell]], or [[Salt]].")
+    story.do("merge", id="merged", name="Salt", into="Sell")
+    story.do("rename", name="Sell", to="Madame Vasse")
+    assert story.told("described").text == "Madame Vasse: A widow."
+    assert "Madame Vasse: A widow." in story.page("entry", "described").text
+    assert story.told("merged").text == "Salt proved to be Madame Vasse."
+    assert found("vasse", story.player) >= {"described", "linked"}
+    story.do("rename", name="Madame Vasse", to="The Viper", gm_only=True)
+    assert story.viewer(story.player).journal.get("described").text == "Madame Vasse: A widow."
+    assert found("viper") >= {"described", "linked"}
+    assert not found("viper", story.player)
 
 
 def test_renaming_a_page_that_the_players_have_not_heard_of_tells_them_nothing(story):

@@ -37,7 +37,7 @@ def test_reading_a_new_campaign_does_not_compare_every_line_with_every_entry(db)
             cursor.execute("ANALYZE campaign_line, campaign_entry")
         viewer = Viewer.of(noted("New"), COMMAND_LINE)
         with CaptureQueriesContext(connection) as made:
-            viewer.journal.played(0, 1)
+            viewer.journal.told(0, 1)
             viewer.journal.latest(50)
             list(lines.in_chunks(viewer.campaign, START, END))
         plans = []

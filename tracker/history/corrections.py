@@ -76,7 +76,7 @@ class Review:
             )
 
         told = play.reworded(Reader(state, privy=True, gone=play.links or {}).written)
-        return self.viewer.game.rule_for(play.action).narrate(told, Namer(name, self.viewer.gist))
+        return self.viewer.game.rule_for(play.action).narrate(told, Namer(name, self.viewer.gist, state.name_today))
 
     @property
     def reading(self) -> Reading:

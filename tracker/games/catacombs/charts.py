@@ -35,7 +35,7 @@ def charts(viewer: Viewer, sessions: Sequence[Recap], query: Query) -> list[Gall
 
 
 def _margins(viewer: Viewer, sessions: Sequence[Recap]) -> Iterator[Chart]:
-    trips = (line for session in sessions[::-1] for line in session.lines[::-1] if line.action == "trip")
+    trips = (line for session in sessions[::-1] for line in session.items[::-1] if line.action == "trip")
     rolled = (trip.id for trip in trips if trip.play.result["margin"] is not None)
     points = []
     for item in viewer.journal.among(list(islice(rolled, MOST_ROLLS))):
@@ -61,7 +61,7 @@ def _time(sessions: Sequence[Recap]) -> Iterator[Chart]:
 
 def _minutes_underground(session: Recap) -> int:
     """From the events, which the paths' charts need too, and so without reading every play."""
-    trips = (event.minutes for line in session.lines for event in line.events if isinstance(event, Travelled))
+    trips = (event.minutes for line in session.items for event in line.events if isinstance(event, Travelled))
     return sum(trips) + sum(timing.astray for timing in session.timings)
 
 
@@ -81,8 +81,8 @@ def _paths(viewer: Viewer, sessions: Sequence[Recap], query: Query) -> Gallery:
 
 
 def _session_ends(viewer: Viewer, sessions: Sequence[Recap], who: str) -> Iterator[SessionEnd]:
-    closing = {session.lines[-1] for session in sessions if session.lines}
-    for line, state in viewer.journal.replay([line for session in sessions for line in session.lines]):
+    closing = {session.items[-1] for session in sessions if session.items}
+    for line, state in viewer.journal.replay([line for session in sessions for line in session.items]):
         if line in closing:
             then = state.characters.get(who) or Traveller()
             yield SessionEnd(line.session, Traveller(trips=dict(then.trips), owed=dict(then.owed)), state.rulings)

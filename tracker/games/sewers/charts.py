@@ -27,7 +27,7 @@ def charts(viewer: Viewer, sessions: Sequence[Recap], query: Query) -> list[Gall
 def _changes(viewer: Viewer, sessions: Sequence[Recap]) -> dict[str, list[Point]]:
     """By character's id, and for the pile. Whatever has never been above one has nothing to show."""
     series: dict[str, list[Point]] = defaultdict(list)
-    for line, state in viewer.journal.replay([line for session in sessions for line in session.lines]):
+    for line, state in viewer.journal.replay([line for session in sessions for line in session.items]):
         readings = {who: character.stench for who, character in state.characters.items()} | {PILE: state.pile_size}
         for subject, value in readings.items():
             if not (points := series[subject]) or points[-1].value != value:
