@@ -246,9 +246,6 @@ class Viewer:
             latest if latest and self.actor.may_record and not is_ruled_on(self.campaign, self.actor, latest) else None
         )
 
-    def has_written(self, entry: str) -> bool:
-        return self.campaign.entries.filter(uid=entry, author=self.actor.id).exists()
-
     def written_among(self, entries: Sequence[str]) -> list[str]:
         """In the order of writing, and corrections too, which the journal has no line for."""
         storable = [uid for uid in entries if not UNSTORABLE.search(uid)]

@@ -5,14 +5,14 @@ import secrets
 from collections.abc import Collection, Sequence
 from functools import partial
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.conf import settings
 from django.utils import timezone
 from msgspec import structs
 
 from campaign.ledger.revision import Revision, introduction_of, seen_by
-from campaign.log.codec import codec_of, decode_correction, encode
+from campaign.log.codec import Codec, codec_of, decode_correction, encode
 from campaign.log.entries import CHUNK, Correction, CorrectionKind, StoredEntry, entry_called, stored
 from campaign.log.story import END, START, StoryLine, can_insert_before
 from campaign.models import Campaign
@@ -21,8 +21,8 @@ from campaign.projections.disputes import missing_from
 from campaign.rules import actions
 from campaign.rules.actions import CORRECTIONS, Action, Amend, Insert
 from campaign.rules.actor import Actor
-from campaign.rules.game import Game
 from campaign.rules.links import Linker
+from campaign.rules.notes import is_preparation
 from campaign.rules.parsing import Envelope, Request, parse
 from campaign.rules.play import Namer, no_dice
 from campaign.rules.refusals import Forbidden, Hidden, Invalid, quoted
@@ -115,7 +115,7 @@ def aim_before(revision: Revision, entry: str | None) -> None:
     if revision.targets:
         revision.mark_as_inserted()
     revision.targets = [find_line(revision.campaign, revision.actor, entry, "before")] if entry else []
-    check_sense(revision.codec.game, Intent("insert", revision.targets))
+    _check_sense(revision.codec, Intent("insert", revision.targets))
     revision.go_to(revision.targets[0].order if entry else END)
 
 
@@ -162,7 +162,7 @@ def _follow_the_import(revision: Revision, batch: str, *, taken_back: bool) -> N
 
 
 def _aim(revision: Revision, intent: Intent) -> None:
-    check_sense(revision.codec.game, intent)
+    _check_sense(revision.codec, intent)
     revision.targets = intent.targets
     if intent.kind != "keep":
         revision.rewind(min(line.order for line in intent.targets))
@@ -170,7 +170,7 @@ def _aim(revision: Revision, intent: Intent) -> None:
 
 def _put_in(revision: Revision, request: Request, entry: StoredEntry) -> None:
     """An action that a correction needs. It has no dice, since its preview would not show them."""
-    check_sense(revision.codec.game, Intent("insert", revision.targets))
+    _check_sense(revision.codec, Intent("insert", revision.targets))
     entry.position = revision.next_position
     revision.decide(request, entry, no_dice)
     revision.add(entry)
@@ -266,7 +266,7 @@ def check_rights(campaign: Campaign, actor: Actor, action: Action, envelope: Env
         raise Forbidden("The GM has corrected that entry since, so only the GM can change it.")
 
 
-def check_sense(game: Game[Any], intent: Intent) -> None:
+def _check_sense(codec: Codec, intent: Intent) -> None:
     for line in intent.targets:
         match intent.kind:
             case "retract" | "amend" if line.retracted:
@@ -275,9 +275,11 @@ def check_sense(game: Game[Any], intent: Intent) -> None:
                 raise Invalid("That entry stands, so there is nothing to restore.", "entry")
             case "reveal" if not line.gm_only:
                 raise Invalid("The players can see that entry already.", "entry")
+            case "reveal" if is_preparation(codec.play(line.play, line.version).action):
+                raise Invalid("Preparation is the GM's alone. Copy what the players may read into a note.", "entry")
             case "hide" if line.gm_only:
                 raise Invalid("That entry is GM-only already.", "entry")
-            case "hide" if not game.rule_named[line.action].may_be_secret:
+            case "hide" if not codec.game.rule_named[line.action].may_be_secret:
                 raise Invalid(f"“{line.action}” concerns the whole table, so it cannot be GM-only.", "entry")
             case "insert" if not can_insert_before(line.order):
                 raise Invalid("Too many inserts are nested here. Insert before a later entry instead.", "before")

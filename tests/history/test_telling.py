@@ -148,6 +148,20 @@ def test_nobody_can_make_public_preparation(story):
         story.do("note", text="A plan.", preparation=True, by=story.player)
     with pytest.raises(Invalid, match="Hide it"):
         story.do("amend", entry="rumour", with_={"action": "note", "text": "An ambush.", "preparation": True})
+    plan = story.do("note", text="An ambush.", preparation=True)
+    with pytest.raises(Invalid, match="the GM's alone"):
+        story.do("reveal", entry=plan)
+    assert "Reveal" not in story.page("entry", plan).text
+
+
+def test_renumbering_a_session_says_what_stays_under_its_number_and_that_can_be_moved(story):
+    story.do("note", id="plan", text="An ambush.", preparation=True, for_session=5)
+    previewed = story.page("amend", "five").send(number=7)
+    assert "Session 5: 1 note that was written for it stays under that number." in previewed.text
+    previewed.confirm()
+    assert "For session" in story.page("amend", "plan").text
+    story.page("amend", "plan").send(for_session=7).confirm()
+    assert part(story.page("preparation", 7), "#prepared .prose") == "An ambush."
 
 
 def test_what_is_not_ticked_carries_over_and_is_ticked_where_it_was_written(story):

@@ -61,7 +61,9 @@ class NoteForm(ActionForm):
         """It carries its session's number, since the next may begin before it is sent."""
         self.is_preparation, self.is_summary = is_yes(self.value("preparation")), is_yes(self.value("summary"))
         self.fields["preparation"].widget = forms.HiddenInput()
-        self.fields["for_session"] = forms.IntegerField(required=False, widget=forms.HiddenInput)
+        # A correction can file it under another, as when a session has been renumbered.
+        may_move = not self.additions and (self.is_preparation or self.is_summary)
+        self.fields["for_session"] = forms.IntegerField(required=False, widget=None if may_move else forms.HiddenInput)
         self.fields["for_session"].initial = self.state.session + self.is_preparation
         if self.is_preparation or self.is_summary:
             self.fields["text"].label = "Preparation" if self.is_preparation else "Summary"

@@ -99,7 +99,7 @@ def _arrived_before(request: CampaignRequest, form: ActionForm) -> bool:
     """The outbox resends what got no answer. If it did arrive, its own effects may now make it look like a mistake."""
     if "Wellworn-Resent" not in request.headers or not form.entry_id.isalnum():
         return False
-    return request.viewer.has_written(form.entry_id)
+    return bool(request.viewer.written_among([form.entry_id]))
 
 
 def _why_needless(request: CampaignRequest, form: ActionForm) -> str:
