@@ -56,7 +56,9 @@ class Pages:
         name = UNSTORABLE.sub("", name)[:LONGEST_NAME].strip()
         if self.exists(page := self.names.page_called(name)):
             return page
-        hint = did_you_mean(name, map(self.names.title, (*self.names.subjects(), *self._described)))
+        hint = did_you_mean(
+            name, map(self.names.title, (*self.names.subjects(), *self.viewer.state.described(self.names)))
+        )
         raise Invalid(f"There is no character, place or page called {quoted(name)}.{hint}", field)
 
     def exists(self, page: str) -> bool:
@@ -73,24 +75,20 @@ class Pages:
         return next((link.name for link in links if self._leads_to(link, page)), page)
 
     def described(self, page: str) -> Described | None:
-        return self._described_by_key.get(fold_name(page))
+        return self._described.get(fold_name(page))
 
     def descriptions(self, page: str) -> Descriptions:
-        if (described := self.described(page)) is None:
-            return Descriptions(None, None, ())
-        standing = self.viewer.journal.among(self._standing(described.entries))
-        told = {item.gm_only: item for item in standing if item.reading()}
-        return Descriptions(told.get(False), told.get(True), described.aliases)
+        told = {item.gm_only: item for item in self.viewer.journal.among(self._standing_on(page)) if item.reading()}
+        return Descriptions(told.get(False), told.get(True), (self.described(page) or Described(page)).aliases)
 
     def displaced(self, page: str) -> list[JournalItem]:
         """Its descriptions that gave way to another in a merge."""
-        standing = self._standing(described.entries) if (described := self.described(page)) else []
-        return [item for item in self._displaced.get(fold_name(page), ()) if item.id not in standing]
+        return [item for item in self._displaced.get(fold_name(page), ()) if item.id not in self._standing_on(page)]
 
     def latest_description(self, page: str, *, gm_only: bool) -> JournalItem | None:
         """Even one that took the description away."""
-        standing = self._standing(described.entries) if (described := self.described(page)) else []
-        return next((item for item in self.viewer.journal.among(standing) if item.gm_only == gm_only), None)
+        standing = self.viewer.journal.among(self._standing_on(page))
+        return next((item for item in standing if item.gm_only == gm_only), None)
 
     def mentions(self, page: str, *, after: str | None = None, newest_first: bool = False) -> Mentions:
         found = list(islice(self._mentions(page, after, newest_first), MENTIONS + 1))
@@ -114,17 +112,14 @@ class Pages:
 
     @cached_property
     def _described(self) -> dict[str, Described]:
-        return self.viewer.state.described(self.names)
-
-    @cached_property
-    def _described_by_key(self) -> dict[str, Described]:
-        return {fold_name(page): each for page, each in self._described.items()}
+        """By folded name."""
+        return {fold_name(page): each for page, each in self.viewer.state.described(self.names).items()}
 
     @cached_property
     def _displaced(self) -> dict[str, list[JournalItem]]:
         entries = [entry for each in self.viewer.state.displaced for entry in self._standing(each)]
         found: dict[str, list[JournalItem]] = {}
-        for item in self.viewer.journal.among(entries) if entries else ():
+        for item in self.viewer.journal.among(entries):
             if item.reading():
                 found.setdefault(fold_name(self.names.page_called(item.play.action.name)), []).append(item)
         return found
@@ -136,6 +131,9 @@ class Pages:
     def _standing(self, entries: tuple[str, ...]) -> list[str]:
         """The entries of the latest text for the players, and of the latest for the GM alone."""
         return list({entry in self._public_entries: entry for entry in entries}.values())
+
+    def _standing_on(self, page: str) -> list[str]:
+        return self._standing(described.entries) if (described := self.described(page)) else []
 
     def _mentions(self, page: str, after: str | None, newest_first: bool) -> Iterator[Mention]:
         filters = Filters(about=page, standing=True)
@@ -149,8 +147,7 @@ class Pages:
         """None from the page's own description, or from one that a later has replaced. A merged duplicate's is kept."""
         if item.action == "page":
             own = self.names.page_called(item.play.action.name)
-            described = self.described(own)
-            if not (described and item.id in self._standing(described.entries)):
+            if item.id not in self._standing_on(own):
                 return [item.reading() for each in self.displaced(page) if each.id == item.id]
             if fold_name(own) == fold_name(page):
                 return []

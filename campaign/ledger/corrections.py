@@ -69,7 +69,10 @@ def correct(
         raise Invalid("A correction is recorded by itself, not among other actions.", "action")
     check_rights(revision.campaign, actor, action, envelope)
     intent = intent_of(revision.campaign, actor, action)
-    _aim(revision, intent)
+    _check_sense(revision.codec, intent)
+    revision.targets = intent.targets
+    if intent.kind != "keep":
+        revision.rewind(min(line.order for line in intent.targets))
     is_of_an_import = getattr(action, "batch", None) or (intent.undoes and len(intent.targets) > 1)
     if is_of_an_import and intent.kind in ("retract", "restore"):
         _follow_the_import(revision, intent.targets[0].batch, taken_back=intent.kind == "retract")
@@ -112,17 +115,15 @@ def _changes_only_secrets(revision: Revision, line: StoryLine, amendment: Stored
 
 def aim_before(revision: Revision, entry: str | None) -> None:
     """Whatever is now added goes in before that entry, or at the end. `finish_inserting` must follow."""
-    if revision.targets:
-        revision.mark_as_inserted()
-    revision.targets = [find_line(revision.campaign, revision.actor, entry, "before")] if entry else []
+    revision.mark_as_inserted()
+    revision.targets = [_find_line(revision.campaign, revision.actor, entry, "before")] if entry else []
     _check_sense(revision.codec, Intent("insert", revision.targets))
     revision.go_to(revision.targets[0].order if entry else END)
 
 
 def finish_inserting(revision: Revision) -> list[Dispute]:
     found = _retell(revision, {})
-    if revision.targets:
-        revision.mark_as_inserted()
+    revision.mark_as_inserted()
     if last := next((entry for entry in reversed(revision.entries) if entry.correction), None):
         _sign(revision, last, decode_correction(last.correction, last.position))
     return found
@@ -159,13 +160,6 @@ def _follow_the_import(revision: Revision, batch: str, *, taken_back: bool) -> N
         is_done = line.retracted if kind == "retract" else not line.gm_only
         if is_done == taken_back and line.batch not in gone:
             correct_also(revision, batch, OPPOSITE[kind] if taken_back else kind, line, undoes=uid)
-
-
-def _aim(revision: Revision, intent: Intent) -> None:
-    _check_sense(revision.codec, intent)
-    revision.targets = intent.targets
-    if intent.kind != "keep":
-        revision.rewind(min(line.order for line in intent.targets))
 
 
 def _put_in(revision: Revision, request: Request, entry: StoredEntry) -> None:
@@ -228,21 +222,21 @@ def intent_of(campaign: Campaign, actor: Actor, action: Action) -> Intent:
             kind: CorrectionKind = "retract" if isinstance(action, actions.Retract) else "restore"
             return Intent(kind, _entry_or_batch(campaign, actor, action, retracted=kind == "restore"))
         case actions.Insert(before=uid):
-            return Intent("insert", [find_line(campaign, actor, uid, "before")])
+            return Intent("insert", [_find_line(campaign, actor, uid, "before")])
         case actions.Keep(entry=uid):
-            line = find_line(campaign, actor, uid)
+            line = _find_line(campaign, actor, uid)
             if not line.disputed:
                 raise Invalid("That entry is not disputed, so there is nothing to keep.", "entry")
             return Intent("keep", [line], line.difference)
         case actions.Amend(entry=uid):
-            return Intent("amend", [find_line(campaign, actor, uid)])
+            return Intent("amend", [_find_line(campaign, actor, uid)])
         case actions.Reveal(entry=uid):
-            return Intent("reveal", _with_its_ending(campaign, find_line(campaign, actor, uid)))
+            return Intent("reveal", _with_its_ending(campaign, _find_line(campaign, actor, uid)))
     assert isinstance(action, actions.Hide)
-    return Intent("hide", _with_its_ending(campaign, find_line(campaign, actor, action.entry)))
+    return Intent("hide", _with_its_ending(campaign, _find_line(campaign, actor, action.entry)))
 
 
-def find_line(campaign: Campaign, actor: Actor, uid: str, field: str = "entry") -> StoryLine:
+def _find_line(campaign: Campaign, actor: Actor, uid: str, field: str = "entry") -> StoryLine:
     line = lines.line_called(campaign, uid)
     if line and may_read(campaign, actor, line):
         return line
@@ -318,7 +312,7 @@ def _entry_or_batch(
     campaign: Campaign, actor: Actor, action: actions.Retract | actions.Restore, *, retracted: bool
 ) -> list[StoryLine]:
     if action.entry and not action.batch:
-        return [find_line(campaign, actor, action.entry)]
+        return [_find_line(campaign, actor, action.entry)]
     if action.entry or not action.batch:
         raise Invalid("Name either an “entry” or a “batch”.", "entry")
     if not (batch := lines.read(campaign.lines.filter(batch=action.batch).exclude(batch="").order_by("order"))):
@@ -332,8 +326,8 @@ def _undoing(campaign: Campaign, actor: Actor, uid: str) -> Intent:
     entry = entry_called(campaign, uid)
     done = decode_correction(entry.correction, entry.position) if entry and entry.correction else None
     if entry is None or done is None or done.kind == "insert":
-        return Intent("retract", [find_line(campaign, actor, uid)])
-    targets = [find_line(campaign, actor, target) for target in done.targets]
+        return Intent("retract", [_find_line(campaign, actor, uid)])
+    targets = [_find_line(campaign, actor, target) for target in done.targets]
     if not actor.is_gm and done.kind not in ("retract", "restore"):
         raise Forbidden("Only the GM can undo that.")
     if done.kind in OPPOSITE:

@@ -16,7 +16,6 @@ from campaign.ledger.revision import Revision, seen_by
 from campaign.log import head
 from campaign.log.codec import Codec, codec_of, decode_correction
 from campaign.log.entries import StoredEntry, entry_called
-from campaign.log.story import StoryLine
 from campaign.models import Campaign
 from campaign.projections import lines
 from campaign.rules.actions import CORRECTIONS
@@ -25,12 +24,8 @@ from campaign.rules.notes import Thread
 from campaign.rules.parsing import Request, parse
 from campaign.rules.play import Dice, Play
 from campaign.rules.refusals import Invalid, quoted
-from campaign.rules.state import State
-from campaign.rules.text import Reader
 
 FAIR_DICE: Dice = partial(random.SystemRandom().randint, 1)
-IDS_LOOKED_UP_SINGLY = 200
-"""After that many, as in an import, a query for each would cost more than deciding the rows does."""
 _as_sorted_json = json.JSONEncoder(sort_keys=True, default=str).encode
 
 
@@ -71,22 +66,9 @@ class Draft:
             self.go_to(before)
 
     @property
-    def targets(self) -> list[StoryLine]:
-        return self.revision.targets
-
-    @property
     def state(self) -> Any:
         """As far as the draft has got: the GM's state for a GM, else what this player may see."""
         return seen_by(self.actor, self.revision.states)
-
-    @property
-    def state_before(self) -> Any:
-        """The same for the present, without the draft."""
-        return seen_by(self.actor, self.revision.present)
-
-    def as_read(self, state: State) -> State:
-        """With its lines of text, such as the names of deadlines, in words."""
-        return state.reworded(lambda text: Reader(state, self.actor.is_gm).written(self.revision.relinked(text)))
 
     def add(self, sent: Mapping[str, Any], first: Sequence[Mapping[str, Any]] = ()) -> Receipt:
         """A refused action leaves the draft as it was. After a refused correction, start another.
@@ -153,7 +135,8 @@ class Draft:
     def _entry_called(self, uid: str) -> StoredEntry | None:
         if uid in self._entries:
             return self._entries[uid]
-        if len(self._entries) >= IDS_LOOKED_UP_SINGLY and uid not in self._stored_ids:
+        # In an import, a query for each row would cost more than deciding it does.
+        if self.batch and uid not in self._stored_ids:
             return None
         return entry_called(self.campaign, uid)
 

@@ -10,12 +10,14 @@ from msgspec import Struct, json, structs
 
 from campaign.ledger.corrections import Dispute
 from campaign.ledger.draft import Draft, Receipt
+from campaign.ledger.revision import seen_by
 from campaign.rules.fields import fields_of
 from campaign.rules.names import kind_of
 from campaign.rules.prose import counted, duration
 from campaign.rules.refusals import Invalid
 from campaign.rules.shared import ruling_in_words
 from campaign.rules.state import State
+from campaign.rules.text import Reader
 from campaign.rules.timing import Timing
 from campaign.viewer import Viewer
 
@@ -37,14 +39,19 @@ class Outdated(Invalid):
 
 
 def preview_of(draft: Draft, receipt: Receipt) -> Preview:
-    before, after = draft.state_before, draft.state
-    changes = [*_shared_changes(draft, before, after), *draft.codec.game.changes(*map(draft.as_read, (before, after)))]
-    entries = [(line.uid, line.play, line.retracted, line.gm_only) for line in draft.targets]
+    revision, actor = draft.revision, draft.actor
+
+    def as_read(state: State) -> State:
+        return state.reworded(lambda text: Reader(state, actor.is_gm).written(revision.relinked(text)))
+
+    before, after = seen_by(actor, revision.present), draft.state
+    changes = [*_shared_changes(draft, before, after), *draft.codec.game.changes(as_read(before), as_read(after))]
+    entries = [(line.uid, line.play, line.retracted, line.gm_only) for line in revision.targets]
     action = receipt.play and receipt.play.action
     shown: tuple[Any, ...] = (entries, receipt.result, action, [*differences(before, after)], draft.disputes)
     token = hashlib.blake2b(repr(shown).encode(), digest_size=16).hexdigest()
     # The lines' own times and number are the GM's, with GM-only entries counted.
-    shifts = [*_session_shifts(draft), *_time_shifts(draft)] if draft.actor.is_gm else []
+    shifts = [*_session_shifts(draft), *_time_shifts(draft)] if actor.is_gm else []
     return Preview(receipt, changes, draft.disputes, token, shifts)
 
 
@@ -68,7 +75,7 @@ def _session_shifts(draft: Draft) -> Iterator[str]:
 
 
 def _time_shifts(draft: Draft) -> Iterator[str]:
-    targets, shifts = {line.uid for line in draft.targets}, list[int]()
+    targets, shifts = {line.uid for line in draft.revision.targets}, list[int]()
     for was, line in draft.revision.changed:
         if was.timing and line.timing and was.timing != line.timing:
             old, new = (json.decode(each.timing, type=Timing) for each in (was, line))
@@ -87,12 +94,8 @@ def _shared_changes(draft: Draft, before: State, after: State) -> Iterator[str]:
         yield f"The latest session is {after.session}, not {before.session}."
     for subject, name in (before.names | after.names).items():
         if subject not in after.names:
-            merged = after.has(subject)
-            yield (
-                f"{name} is one {kind_of(subject)} with {after.name(subject)}."
-                if merged
-                else f"{name} leaves the story."
-            )
+            fate = f"is one {kind_of(subject)} with {after.name(subject)}" if after.has(subject) else "leaves the story"
+            yield f"{name} {fate}."
         elif subject not in before.names:
             yield f"{name} is in the story."
         elif name != before.names[subject]:
@@ -124,7 +127,7 @@ def _page_changes(before: State, after: State) -> Iterator[str]:
 
 
 def _thread_changes(draft: Draft, before: State, after: State) -> Iterator[str]:
-    touched = {*before.threads} ^ {*after.threads} | {line.uid for line in draft.targets}
+    touched = {*before.threads} ^ {*after.threads} | {line.uid for line in draft.revision.targets}
     were_open, are_open = ([each for each in state.threads if each in touched] for state in (before, after))
     were = draft.threads(were_open, as_stored=True)
     worded = {(each.id, each.written(after)) for each in were}

@@ -143,7 +143,9 @@ class Revision:
         self._retell(self._told_to, {**self.also_corrected, **corrected}, order_of(self.base.head))
 
     def mark_as_inserted(self) -> None:
-        """Have each entry since the last target say that it goes before this one."""
+        """Have each entry since the last target say that it goes before this one, if there is one."""
+        if not self.targets:
+            return
         insert = encode(Correction("insert", (self.targets[0].uid,), diverged=(), complete=True))
         for entry in self.entries:
             entry.correction = entry.correction or insert
@@ -184,8 +186,7 @@ class Revision:
                 # If today's rules would reach that verdict anyway, it is not this correction's doing.
                 if verdict is not AS_PLAYED and not missing_from(verdict.key):
                     if was.retracted or was.version != line.version:
-                        is_new = line.version > self.base.head and not self._was_played_before(line)
-                        anyway = AS_PLAYED if is_new else as_played.verdict_on(line)
+                        anyway = as_played.verdict_on(line)
                     elif was.diverges:
                         anyway = AS_PLAYED
                     else:
@@ -201,9 +202,6 @@ class Revision:
             head.refresh(self.campaign)
             head.check_uncorrected(self.campaign, self.base)
             raise Stale
-
-    def _was_played_before(self, line: StoryLine) -> bool:
-        return self.campaign.entries.filter(position__in=line.positions, play=line.play).exists()
 
     def _change(self, was: StoryLine, line: StoryLine, play: Play[Any]) -> None:
         if _what_terms_depend_on(was) != _what_terms_depend_on(line):

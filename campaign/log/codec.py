@@ -1,9 +1,7 @@
 """The one decoder of what is stored, for replay, restore and everything else."""
 
-import operator
-from collections.abc import Iterable
-from functools import cache, partial, reduce
-from typing import Any
+from functools import cache, partial
+from typing import Any, Union
 
 import msgspec
 from msgspec.json import Decoder
@@ -26,8 +24,8 @@ class DamagedEntry(Refusal):
 class Codec:
     def __init__(self, game: Game[Any]) -> None:
         self.game = game
-        self._events: Decoder[list[Event]] = Decoder(list[_one_of(game.events)])  # type: ignore[misc]
-        self._play: Decoder[Play[Any]] = Decoder(Play[_one_of(game.actions.values())])  # type: ignore[misc]
+        self._events: Decoder[list[Event]] = Decoder(list[Union[*game.events]])  # type: ignore[misc]
+        self._play: Decoder[Play[Any]] = Decoder(Play[Union[*game.actions.values()]])  # type: ignore[misc]
 
     def events(self, text: str, position: int) -> list[Event]:
         try:
@@ -63,7 +61,3 @@ def codec_of(campaign: Campaign) -> Codec:
 
 
 _codec = cache(Codec)
-
-
-def _one_of(types: Iterable[type]) -> Any:
-    return reduce(operator.or_, types)

@@ -90,11 +90,8 @@ class StoryLine(msgspec.Struct, gc=False):
     def settle(self) -> None:
         self.disputed = self.difference not in ("", self.kept)
 
-    def history_with(self, correction: StoredEntry) -> str:
-        return f"{self.history} {correction.position}".lstrip()
-
     def corrected(self, correction: Correction, entry: StoredEntry) -> "StoryLine":
-        line = structs.replace(self, history=self.history_with(entry))
+        line = structs.replace(self, history=f"{self.history} {entry.position}".lstrip())
         match correction.kind:
             case "retract" | "restore":
                 line.retracted = correction.kind == "retract"

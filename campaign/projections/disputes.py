@@ -87,7 +87,9 @@ class AsPlayed:
         self._head, self._story = 0, OtherStory(self._codec, States(self._codec.game.state()), ())
 
     def verdict_on(self, line: StoryLine) -> Verdict:
-        if (head := self._until_corrected(self._first_played(line))) != self._head:
+        if (position := self._first_played(line)) > self._campaign.head:
+            return AS_PLAYED  # An amendment that is only now being made.
+        if (head := self._until_corrected(position)) != self._head:
             then = copy(self._campaign)
             then.head = self._head = head
             self._story = OtherStory(self._codec, States(self._codec.game.state()), story_from_log(then))

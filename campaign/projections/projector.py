@@ -14,10 +14,11 @@ from campaign.rules.play import Play
 
 
 class Projector:
-    def __init__(self, campaign: Campaign, states: States[Any]) -> None:
+    def __init__(self, campaign: Campaign, states: States[Any] | None = None) -> None:
+        """With no states to go on from, it begins the story."""
         self.codec = codec_of(campaign)
         self._relinks = Relinks(campaign)
-        self.states = states
+        self.states = states or States(self.codec.game.state())
         self.snapshots: list[tuple[StoryLine, bytes]] = []
         """Each with the line that it follows."""
 

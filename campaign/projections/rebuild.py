@@ -9,13 +9,12 @@ from django.db.models import Q
 
 from campaign import projections
 from campaign.log import head
-from campaign.log.codec import codec_of
 from campaign.log.story import END, START, StoryLine, order_of, story_from_log
 from campaign.models import Campaign
 from campaign.projections import lines
 from campaign.projections.disputes import LoggedDisputes
 from campaign.projections.projector import Projector
-from campaign.projections.snapshots import Stale, States
+from campaign.projections.snapshots import Stale
 from campaign.projections.terms import Terms, terms_of
 
 T = TypeVar("T")
@@ -31,10 +30,6 @@ class Chunk(NamedTuple):
     lines: list[StoryLine] = []
     terms: dict[str, Terms] = {}
     snapshots: list[tuple[StoryLine, bytes]] = []
-
-
-def new_projector(campaign: Campaign) -> Projector:
-    return Projector(campaign, States(codec_of(campaign).game.state()))
 
 
 def chunks(campaign: Campaign, projector: Projector, since: int = 0) -> Iterator[Chunk]:
@@ -67,7 +62,7 @@ def remade_if_stale(campaign: Campaign, read: Callable[[], T]) -> T:
 
 def _rebuild(campaign: Campaign) -> None:
     head.refresh(campaign)
-    began, projector = copy(campaign), new_projector(campaign)
+    began, projector = copy(campaign), Projector(campaign)
     for chunk in chunks(began, projector):
         with head.locked(campaign):
             head.check_uncorrected(campaign, began)

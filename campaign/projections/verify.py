@@ -12,7 +12,8 @@ from campaign.log.entries import chain_faults, gap_in_words, in_order
 from campaign.log.story import StoryLine, replay
 from campaign.models import Campaign
 from campaign.projections import lines
-from campaign.projections.rebuild import Chunk, chunks, new_projector
+from campaign.projections.projector import Projector
+from campaign.projections.rebuild import Chunk, chunks
 from campaign.projections.snapshots import Stale, unpack
 from campaign.projections.terms import Terms
 from campaign.rules.game import Game
@@ -59,7 +60,7 @@ def _projection_faults(campaign: Campaign) -> Iterator[str]:
     if campaign.projection_version != projections.VERSION:
         yield f"The projections were made by another release. {REMEDY}"
         return
-    projector = new_projector(campaign)
+    projector = Projector(campaign)
     try:
         for chunk in chunks(campaign, projector):
             yield from _chunk_faults(campaign, chunk)

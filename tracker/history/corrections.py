@@ -245,7 +245,6 @@ def decide_again(request: CampaignRequest, entry: str) -> HttpResponse:
 
 def _decide_again(request: CampaignRequest, entry: str) -> HttpResponse:
     item, entry_id = item_or_404(request.viewer, entry), request.POST.get("entry_id") or new_entry_id()
-
     if item.revision == entry_id:  # A second tap.
         return redirect("entry", request.campaign.slug, entry)
 

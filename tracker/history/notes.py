@@ -49,11 +49,6 @@ class Passage(NamedTuple):
     is_secret: bool
 
 
-class Mention(NamedTuple):
-    name: str
-    address: str
-
-
 class OpenThread(NamedTuple):
     id: str
     gist: str
@@ -140,10 +135,10 @@ def sentence(context: Context, item: JournalItem, most: int | None = None) -> Sa
 
 @register.filter
 def drawn(reading: Reading, viewer: Viewer, box: Callable[[int, bool], str] | None = None) -> SafeString:
-    return mark_safe(reading.html(lambda link: address_of_link(viewer, link), box))
+    return mark_safe(reading.html(lambda link: _address_of_link(viewer, link), box))
 
 
-def address_of_link(viewer: Viewer, link: Link) -> str:
+def _address_of_link(viewer: Viewer, link: Link) -> str:
     """Blank if it leads nowhere."""
     return "" if kind_of(link.subject) == "entrance" else address_of_page(viewer, link.subject or link.name)
 
@@ -156,13 +151,12 @@ def address_of_page(viewer: Viewer, page: str) -> str:
 
 
 @register.simple_tag(takes_context=True)
-def also_about(context: Context, item: JournalItem, besides: str | None = None) -> list[Mention]:
-    """The subjects of a note that its text does not link to already."""
+def also_about(context: Context, item: JournalItem, besides: str | None = None) -> list[tuple[str, str]]:
+    """The name and address of each subject of a note that its text does not link to already."""
     if not getattr(item.play.action, "subjects", ()):
         return []
     shown = {item.known.canonical(besides or ""), *(link.subject for link in item.reading().links)}
-    others = (Link(item.name(each), "", each) for each in item.about if each not in shown)
-    return [Mention(link.name, address_of_link(context["viewer"], link)) for link in others]
+    return [(item.name(each), address_of_page(context["viewer"], each)) for each in item.about if each not in shown]
 
 
 @register.simple_tag(takes_context=True)

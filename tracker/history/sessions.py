@@ -12,7 +12,6 @@ from django.views.decorators.http import require_safe
 
 from campaign.exchange.recaps import Note, Recap, notes_in, read_together, recap_of, tell_together
 from campaign.items import JournalItem
-from campaign.rules.text import Reading
 from campaign.search import Filters
 from campaign.viewer import Viewer
 from tracker.games.seam import pages_for
@@ -102,7 +101,7 @@ class Printout(NamedTuple):
     next: str | None
 
 
-def page_to_print(viewer: Viewer, after: str | None, session: int | None = None) -> Printout:
+def page_to_print(viewer: Viewer, after: str | None, session: int | None) -> Printout:
     """Whole sessions, unless one is too long for a page by itself."""
     page = page_or_404(viewer, Filters(session=session, standing=True), after, size=PRINTED_ENTRIES, newest_first=False)
     sizes = accumulate((sum(len(note.text) for note in notes_in([item])) for item in page.lines), initial=0)
@@ -124,20 +123,12 @@ def page_to_print(viewer: Viewer, after: str | None, session: int | None = None)
 
 @member_view
 @require_safe
-def print_session(request: CampaignRequest, number: int) -> HttpResponse:
-    return _print(request, session=_recap_or_404(request.viewer, number).number)
-
-
-@member_view
-@require_safe
-def print_campaign(request: CampaignRequest) -> HttpResponse:
-    return _print(request)
-
-
-def _print(request: CampaignRequest, **part: int) -> HttpResponse:
+def printout(request: CampaignRequest, number: int | None = None) -> HttpResponse:
+    """Of one session, or of them all."""
+    part = {} if number is None else {"session": _recap_or_404(request.viewer, number).number}
     audience = audience_for(request.member, secrets=is_yes(request.GET.get("secrets")))
     context = {
-        "page": page_to_print(audience.viewer, request.GET.get("after"), **part),
+        "page": page_to_print(audience.viewer, request.GET.get("after"), number),
         "alone": bool(part),
         "audience": audience,
         "as_markdown": urlencode({"format": "markdown", "secrets": int(audience.viewer.is_gm), **part}),
@@ -201,14 +192,6 @@ def catch_up(request: CampaignRequest, number: int) -> HttpResponse:
     return render(request, "history/catch_up.html", context)
 
 
-class Carried(NamedTuple):
-    """A box that was left empty in the preparation of an earlier session."""
-
-    item: JournalItem
-    box: int
-    words: Reading
-
-
 @gm_view
 @require_safe
 def preparation(request: CampaignRequest, number: int) -> HttpResponse:
@@ -218,7 +201,7 @@ def preparation(request: CampaignRequest, number: int) -> HttpResponse:
         raise Http404
     earlier = sorted((item for item in prepared if item.filed_under < number), key=lambda item: -item.filed_under)
     # Nothing is copied forward, so what is still undone is shown only where it can yet be done.
-    carried = (Carried(item, *box) for item in earlier for box in item.unticked()) if number >= present else ()
+    carried = ((item, box, words) for item in earlier for box, words in item.unticked()) if number >= present else ()
     context = {
         "number": number,
         "is_played": bool(viewer.journal.sessions([number])),

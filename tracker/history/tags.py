@@ -1,6 +1,5 @@
 """Template tags for telling the story. Every template has them without loading them."""
 
-from collections.abc import Sequence
 from datetime import UTC, datetime
 from itertools import groupby
 
@@ -9,7 +8,6 @@ from django.utils.safestring import SafeString, mark_safe
 
 from campaign.exchange.recaps import Recap, is_milestone, session_name
 from campaign.items import JournalItem
-from campaign.rules.decider import evolve
 from campaign.rules.play import Namer
 from campaign.rules.prose import shortened
 from campaign.rules.recaps import Highlight
@@ -20,23 +18,6 @@ from tracker.play.action_form import new_entry_id
 from tracker.web.design import icon
 
 MOST_DISPUTES_COUNTED = 9
-
-Parts = list[tuple[str, list[JournalItem]]]
-
-
-def in_parts(viewer: Viewer, lines: Sequence[JournalItem], *, newest_first: bool) -> Parts:
-    """Lines that follow one another in the story, under the heading of each part. Those in none have a blank one."""
-    part = viewer.game.recap.part
-    if not (part and lines):
-        return [("", list(lines))]
-    story = lines[::-1] if newest_first else lines
-    state, namer, headings = viewer.before(story[0].id).state.copy(), Namer(viewer.now.name), {}
-    for item in story:
-        if not item.retracted:
-            evolve(state, item.events)
-        headings[item.id] = part(state, namer)
-    return [(heading, list(group)) for heading, group in groupby(lines, lambda item: headings[item.id])]
-
 
 MOMENT_ICONS = {
     "death": "skull",
@@ -81,9 +62,14 @@ def moment(when: datetime) -> SafeString:
 @register.simple_tag(takes_context=True)
 def parts_of(
     context: template.Context, lines: list[JournalItem], *, newest_first: bool = False, sifted: object = False
-) -> Parts:
-    """What a search has `sifted` is from all over the story, and is not divided."""
-    return [("", lines)] if sifted else in_parts(context["viewer"], lines, newest_first=newest_first)
+) -> list[tuple[str, list[JournalItem]]]:
+    """Under the heading of each part, such as a turn. What a search has `sifted` from all over the story has none."""
+    viewer: Viewer = context["viewer"]
+    if sifted or not (part := viewer.game.recap.part):
+        return [("", lines)]
+    story, namer = lines[::-1] if newest_first else lines, Namer(viewer.now.name)
+    headings = {item: part(state, namer) for item, state in viewer.journal.replay(story)}
+    return [(heading, list(group)) for heading, group in groupby(lines, headings.__getitem__)]
 
 
 @register.filter
