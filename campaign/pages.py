@@ -56,9 +56,8 @@ class Pages:
         name = UNSTORABLE.sub("", name)[:LONGEST_NAME].strip()
         if self.exists(page := self.names.page_called(name)):
             return page
-        hint = did_you_mean(
-            name, map(self.names.title, (*self.names.subjects(), *self.viewer.state.described(self.names)))
-        )
+        known = (*self.names.subjects(), *self.viewer.state.described(self.names))
+        hint = did_you_mean(name, map(self.names.title, known))
         raise Invalid(f"There is no character, place or page called {quoted(name)}.{hint}", field)
 
     def exists(self, page: str) -> bool:

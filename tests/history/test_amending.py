@@ -30,8 +30,9 @@ def test_a_form_of_any_shape_sent_back_untouched_changes_nothing(db, game):
     shapes = {(told.action, told.gm_only, *told.play.as_request()): told for told in story.viewer().journal.all()}
     assert len(shapes) > 10
     for told in shapes.values():
-        review = story.page("amend", told.id).send().response.context["review"]
-        assert review, told.play.as_request()
+        shown = story.page("amend", told.id).send().response.context
+        review, form = shown["review"], shown["form"]
+        assert review, (told.text, form.is_bound, form.errors, form.objections, form.hidden)
         assert (review.preview.changes, review.preview.disputes) == ([], [])
         # A form offers objects in the order of the alphabet.
         assert sorted(re.findall(r"\w+", review.text)) == sorted(re.findall(r"\w+", told.text))
