@@ -81,7 +81,7 @@ def cast_of(action: Action) -> tuple[str, ...]:
 def _check_rights(scene: Scene[Any], rule: Rule[Any], request: Request) -> None:
     action, envelope = request
     if scene.actor.is_gm:
-        if envelope.gm_only and not (rule.may_be_secret or rule.secret_all_the_same(scene.state, action)):
+        if envelope.gm_only and not (rule.may_be_secret or rule.may_be_secret_if(scene.state, action)):
             raise Invalid(f"“{rule.action.name_of()}” concerns the whole table, so it cannot be GM-only.", "gm_only")
     elif not scene.actor.may_record:
         raise Forbidden("Only the GM records in this campaign.")

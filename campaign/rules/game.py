@@ -65,8 +65,8 @@ class Rule(Generic[A]):
     """The keys of its result or detail that hold a name which a search should find."""
     concerns: Callable[[Any, A], bool] = lambda state, action: False
     """Whether a state holds what the action would put an end to. If only the GM's does, the entry is GM-only."""
-    secret_all_the_same: Callable[[Any, A], bool] = lambda state, action: False
-    """The exception to `may_be_secret`."""
+    may_be_secret_if: Callable[[Any, A], bool] = lambda state, action: False
+    """When it may be GM-only, though `may_be_secret` is false."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from typing import Any, NamedTuple, TypeVar
 
-import msgspec
 from msgspec import Struct
 
 from campaign.rules import limits
@@ -15,10 +14,14 @@ from campaign.rules.fields import EntryId, Field, Text, Unsaid, fields_of
 from campaign.rules.names import fold, fold_name
 from campaign.rules.prose import listed
 from campaign.rules.quantities import MINUTE, UNITS, Unreadable, read_minutes
-from campaign.rules.refusals import CONTROL, UNSTORABLE, Invalid, did_you_mean, quoted, searchable
+from campaign.rules.refusals import CONTROL, UNSTORABLE, Invalid, did_you_mean, quoted
+
+S = TypeVar("S", bound=Struct)
+
+_UNBOUNDED = 1_000_000
 
 
-class Envelope(msgspec.Struct, frozen=True):
+class Envelope(Struct, frozen=True):
     """The fields that every action takes."""
 
     id: EntryId | None = None
@@ -48,7 +51,7 @@ def _action_type(name: object, actions: Mapping[str, type[Action]]) -> type[Acti
     offer = f" This game has: {', '.join(actions)}."
     if name is None:
         raise Invalid(f"“action” is missing.{offer}", "action")
-    raise Invalid(f"There is no action {quoted(name)}.{did_you_mean(searchable(name), actions) or offer}", "action")
+    raise Invalid(f"There is no action {quoted(name)}.{did_you_mean(name, actions) or offer}", "action")
 
 
 def read_json(raw: bytes) -> Any:
@@ -92,9 +95,7 @@ def refusing_repeats(complaint: str) -> Callable[[list[tuple[str, Any]]], dict[s
     return as_dict
 
 
-S = TypeVar("S", bound=Struct)
-
-_UNBOUNDED = 1_000_000
+# Checking each value against its field, in words that a GM can act on
 
 
 def build(struct: type[S], sent: Mapping[str, Any]) -> S:
@@ -112,7 +113,7 @@ def build(struct: type[S], sent: Mapping[str, Any]) -> S:
 def refuse_strays(sent: Mapping[str, Any], known: Collection[str], owner: str) -> None:
     for key in sent:
         if key not in known:
-            hint = did_you_mean(searchable(key), known) or f" It takes: {', '.join(known)}."
+            hint = did_you_mean(key, known) or f" It takes: {', '.join(known)}."
             raise Invalid(f"{owner} has no field {quoted(key)}.{hint}")
 
 

@@ -21,6 +21,7 @@ from campaign.rules.state import SECRET_ENTRANCE, SECRET_PLACE, State
 from campaign.rules.text import Reader
 
 A = TypeVar("A", bound=Action)
+S = TypeVar("S", bound=State)
 
 UNNAMED: dict[Kind, str] = {"character": "someone", "place": "somewhere", "entrance": "an entrance"}
 """What a player is told of whoever or wherever has left the story, since it may have been a secret."""
@@ -112,9 +113,6 @@ Dice = Callable[[int], int]
 def no_dice(sides: int) -> int:
     """The dice of an import, which tells what happened long ago, and of a forecast, which rolls none."""
     raise Invalid("An import rolls no dice for the past. Write what was rolled.")
-
-
-S = TypeVar("S", bound=State)
 
 
 @dataclass(slots=True)

@@ -6,6 +6,9 @@ from collections.abc import Iterable, Sequence
 from campaign.rules import limits
 from campaign.rules.names import near_matches
 
+UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
 
 class Refusal(Exception):
     kind = "invalid"
@@ -46,19 +49,12 @@ class Objection(Refusal):
         self.rules = tuple(rules)
 
 
-UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
-CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-
-
 def quoted(value: object) -> str:
     """A value from outside, made short and safe enough to repeat in a message."""
     text = CONTROL.sub(" ", UNSTORABLE.sub("\ufffd", str(value)[:41]))
     return f"“{text[:40]}…”" if len(text) > 40 else f"“{text}”"
 
 
-def searchable(value: object) -> str:
-    return UNSTORABLE.sub("", str(value)[: limits.NAME])
-
-
-def did_you_mean(name: str, known: Iterable[str]) -> str:
-    return "".join(f" Did you mean “{match}”?" for match in near_matches(name, known, limit=1))
+def did_you_mean(name: object, known: Iterable[str]) -> str:
+    matches = near_matches(UNSTORABLE.sub("", str(name)[: limits.NAME]), known, limit=1)
+    return f" Did you mean “{matches[0]}”?" if matches else ""

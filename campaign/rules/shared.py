@@ -173,8 +173,8 @@ SHARED_RULES: tuple[Rule[Any], ...] = (
     notes.NOTE,
     notes.CLOSE,
     pages.PAGE,
-    Rule(Rename, "Rename", rename, tell_rename, may_be_secret=False, secret_all_the_same=_moves_a_page),
-    Rule(Merge, "Merge a duplicate", merge, tell_merge, may_be_secret=False, secret_all_the_same=_moves_a_page),
+    Rule(Rename, "Rename", rename, tell_rename, may_be_secret=False, may_be_secret_if=_moves_a_page),
+    Rule(Merge, "Merge a duplicate", merge, tell_merge, may_be_secret=False, may_be_secret_if=_moves_a_page),
     Rule(Retire, "Dead or gone", retire, tell_retire),
     Rule(Return, "Return to play", bring_back, tell_return, for_retired=True),
 )

@@ -49,13 +49,13 @@ def change_followers(scene: Scene[Sewers], action: Followers) -> Decision:
     if change > 0 and limit is not None and followers > limit:
         most = f"at most {counted(limit, 'follower')}" if limit else "no followers"
         scene.object(f"With {counted(character.stench, 'stench marker')}, {scene.name(action.who)} can have {most}.")
-    named = names if change >= 0 else leaving(scene, action.who, -change, names, "names")
+    named = names if change >= 0 else names_leaving(scene, action.who, -change, names, "names")
     detail = {"followers": character.followers} | ({"named": list(named)} if named else {})
     changed = FollowersChanged(action.who, change, named)
     return Decision(Followers(action.who, change, names), [changed], {"followers": followers}, detail)
 
 
-def leaving(scene: Scene[Sewers], who: str, number: int, picked: Iterable[str], field: str) -> tuple[str, ...]:
+def names_leaving(scene: Scene[Sewers], who: str, number: int, picked: Iterable[str], field: str) -> tuple[str, ...]:
     """The names among that many who go. A name that is new to the card may be that of an unnamed follower."""
     character, picked = scene.state.characters[who], tuple(picked)
     strangers = Counter(picked) - Counter(character.follower_names)

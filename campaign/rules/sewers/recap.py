@@ -14,7 +14,7 @@ from campaign.rules.sewers.pile import Drop, Flush, Take
 from campaign.rules.sewers.report import character_changes
 from campaign.rules.sewers.setup import Setup
 from campaign.rules.sewers.state import Adventurer, Sewers, Tale
-from campaign.rules.sewers.stench import Stench, Wash, marked
+from campaign.rules.sewers.stench import Stench, Wash, markers_changed
 from campaign.rules.sewers.turns import Turn, Win, tell_tale
 from campaign.rules.shared import Retire
 from campaign.rules.timing import Timing
@@ -122,7 +122,7 @@ def _stench(evening: Evening[Sewers]) -> Iterator[str]:
         own = [play for play in plays if evening.after.canonical(play.action.who) == who]
         changes = plays_of(own, Stench)
         gained = sum(max(0, play.action.change) for play in changes)
-        shed = sum(max(0, -marked(play)) for play in changes)
+        shed = sum(max(0, -markers_changed(play)) for play in changes)
         discarded = sum(play.result["discarded"] for play in changes)
         washes, evaders = plays_of(own, Wash), [play for play in plays_of(own, Enemy) if play.result["evaded"]]
         deeds = [

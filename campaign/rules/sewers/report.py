@@ -9,7 +9,7 @@ from msgspec import structs
 from campaign.rules.prose import counted
 from campaign.rules.sewers.fields import things
 from campaign.rules.sewers.state import Adventurer, Objects, Sewers, spread
-from campaign.rules.sewers.stench import standing
+from campaign.rules.sewers.stench import stench_report
 from campaign.rules.sewers.tables import Board, Space
 
 BOARDS: dict[Board, str] = {"city": "in the City", "sewer": "in the Sewer", "elsewhere": "on another board"}
@@ -36,7 +36,7 @@ def _character(state: Sewers, who: str, character: Adventurer) -> dict[str, Any]
         "name": state.name(who),
         "at": character.at and character.at.name,
         "board": character.at and character.at.board,
-        **standing(state, character.stench),
+        **stench_report(state, character.stench),
         "followers": character.followers,
         "follower_names": list(character.follower_names),
         "counters": dict(character.counters),

@@ -15,13 +15,13 @@ from campaign.rules.prose import counted, listed, sentences
 from campaign.rules.refusals import Invalid
 from campaign.rules.sewers import tables
 from campaign.rules.sewers.fields import Change, cards_called
-from campaign.rules.sewers.followers import FollowersChanged, leaving, some_followers
+from campaign.rules.sewers.followers import FollowersChanged, names_leaving, some_followers
 from campaign.rules.sewers.state import Sewers
 
 _FOUL_WATERS = {fold_name(name): name for name in (tables.EXHAUST, tables.WHARF)}
 
 
-def standing(state: Sewers, markers: int) -> dict[str, Any]:
+def stench_report(state: Sewers, markers: int) -> dict[str, Any]:
     """That many markers and their penalties, as results and the report give them."""
     penalty = state.penalty(markers)
     return {"stench": markers, **penalty._asdict(), "evaded_by": list(penalty.evaded_by)}
@@ -32,7 +32,7 @@ def evaders(kinds: Iterable[str]) -> str:
 
 
 def effects(was: Result, now: Result, named: Sequence[str] = ()) -> str:
-    """What the table must do, or remember, when a character's stench goes from one standing to another."""
+    """What the table must do, or remember, when a character's stench goes from one report to another."""
     followers = combat = evasion = None
     if now["discarded"]:
         followers = f"Discard {some_followers(now['discarded'], named)}."
@@ -71,33 +71,33 @@ def after_change(state: Sewers, who: str, change: int) -> dict[str, Any]:
     markers = max(0, character.stench + change)
     limit = state.penalty(markers).max_followers
     discarded = max(0, character.followers - limit) if change and limit is not None else 0
-    return standing(state, markers) | {"discarded": discarded}
+    return stench_report(state, markers) | {"discarded": discarded}
 
 
 def change_stench(scene: Scene[Sewers], action: Stench) -> Decision:
     if not action.change:
         raise Invalid("A change of 0 adds no marker and takes none away.", "change")
     result = after_change(scene.state, action.who, action.change)
-    detail = standing(scene.state, scene.state.characters[action.who].stench)
+    detail = stench_report(scene.state, scene.state.characters[action.who].stench)
     decided: list[Event] = [StenchChanged(action.who, action.change)]
     picked, discarded = cards_called(scene.state, action.discard, "discard"), result["discarded"]
     if len(picked) > discarded:
         cost = counted(discarded, "follower") if discarded else "no follower"
         raise Invalid(f"It costs {scene.name(action.who)} {cost}, and this names {len(picked)}.", "discard")
     if discarded:
-        named = leaving(scene, action.who, discarded, picked, "discard")
+        named = names_leaving(scene, action.who, discarded, picked, "discard")
         decided.append(FollowersChanged(action.who, -discarded, named))
         detail |= {"named": list(named)} if named else {}
     return Decision(structs.replace(action, discard=picked), decided, result, detail)
 
 
-def marked(play: Play[Stench]) -> int:
+def markers_changed(play: Play[Stench]) -> int:
     """The markers gained or shed, which are never more than there were."""
     return int(play.result["stench"] - play.detail["stench"])
 
 
 def tell_stench(play: Play[Stench], namer: Namer) -> str:
-    change, markers = marked(play), play.result["stench"]
+    change, markers = markers_changed(play), play.result["stench"]
     if play.action.change and not change:
         return f"{namer.name(play.action.who)} had no stench to shed."
     did = f"{'gained' if change >= 0 else 'shed'} {counted(abs(change), 'stench marker')}"
@@ -134,7 +134,7 @@ def rule_against_washing(water: str) -> str | None:
 def wash(scene: Scene[Sewers], action: Wash) -> Decision:
     if rule := rule_against_washing(action.water or ""):
         scene.object(rule)
-    result = standing(scene.state, 0) | {"discarded": 0}
+    result = stench_report(scene.state, 0) | {"discarded": 0}
     return Decision(action, [Washed(action.who)], result, {"stench": scene.state.characters[action.who].stench})
 
 

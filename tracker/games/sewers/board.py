@@ -1,17 +1,16 @@
 """The drawing of the board, streets above and sewers below, with each character as a token and a card."""
 
-from collections import Counter
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import get_args
 
-from campaign.rules.names import initials
+from campaign.rules.names import fold_name, initials
 from campaign.rules.prose import listed
 from campaign.rules.sewers import tables
 from campaign.rules.sewers.fields import things
 from campaign.rules.sewers.pile import may_look
 from campaign.rules.sewers.state import Adventurer, LeftCard, Manhole, Sewers, has_mule, spread
-from campaign.rules.sewers.stench import after_change, effects, standing
+from campaign.rules.sewers.stench import after_change, effects, stench_report
 from campaign.rules.sewers.tables import Shaft, Space
 
 COLOURS = 6
@@ -91,12 +90,12 @@ class Piece:
 
     @property
     def penalties(self) -> str:
-        return effects(standing(self.state, 0), after_change(self.state, self.id, 0))
+        return effects(stench_report(self.state, 0), after_change(self.state, self.id, 0))
 
     @property
     def next_marker(self) -> str:
         """What one more marker would cost, by the rule that would decide it."""
-        now = standing(self.state, self.character.stench)
+        now = stench_report(self.state, self.character.stench)
         return effects(now, after_change(self.state, self.id, 1)) or "No worse."
 
     @property
@@ -164,7 +163,7 @@ class Pile:
 
 
 def pile_of(state: Sewers) -> Pile:
-    return Pile([*Counter(spread(state.pile)).items()], state.face_down, state.pile_size)
+    return Pile(sorted(state.pile.items(), key=lambda pair: fold_name(pair[0])), state.face_down, state.pile_size)
 
 
 def cells(state: Sewers, cast: list[Piece]) -> dict[Space, Cell]:

@@ -79,23 +79,23 @@ class BoardForm(ActionForm):
 
     template_name = "sewers/forms/fields.html"
     state: Sewers
-    follower = ""
+    dependent = ""
     """The field whose offers depend on who acts and where, and so are fetched again when that changes."""
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
         self.cleared: list[str] = []
-        if self.follower:
+        if self.dependent:
             self._clear_what_no_longer_applies()
 
     @property
     def offered_for(self) -> str:
-        """Whose the follower's offers are. The form carries this, to tell when they have gone out of date."""
+        """Whom the dependent field's offers are for. The form carries this, to tell when they have gone out of date."""
         return str(self.value("who") or "")
 
     def _clear_what_no_longer_applies(self) -> None:
         """What was typed stays. What was picked stays only if it is still on offer."""
-        name, field = self.follower, self.fields[self.follower]
+        name, field = self.dependent, self.fields[self.dependent]
         sent = self.data if self.is_bound else self.initial
         if isinstance(field.widget, TickOrType) and not self.is_bound:
             field.widget.attrs["value"] = sent.get(f"{name}_typed", "")
@@ -113,8 +113,8 @@ class BoardForm(ActionForm):
     def clean(self) -> None:
         """With no script, or no connection, the form was sent with the offers that it first showed."""
         if self.cleared:
-            self.errors.pop(self.follower, None)
-            self.add_error(self.follower, f"Choose again, since this no longer applies: {listed(self.cleared)}.")
+            self.errors.pop(self.dependent, None)
+            self.add_error(self.dependent, f"Choose again, since this no longer applies: {listed(self.cleared)}.")
 
     @property
     def is_first_sending(self) -> bool:
@@ -205,7 +205,7 @@ class ClimbForm(BoardForm):
 class DropForm(BoardForm):
     """Also for objects that are lost in other ways."""
 
-    refreshes, follower = True, "objects"
+    refreshes, dependent = True, "objects"
 
     def objects_offered(self) -> list[str]:
         return spread(self.character.objects) if self.character else super().objects_offered()
@@ -231,7 +231,7 @@ class BrowseForm(BoardForm):
 
 
 class ForcedForm(BoardForm):
-    refreshes, follower = True, "to"
+    refreshes, dependent = True, "to"
 
     def adjust(self) -> None:
         super().adjust()
@@ -251,7 +251,7 @@ class ForcedForm(BoardForm):
 
 class EnemyForm(BoardForm):
     template_name = "sewers/forms/enemy.html"
-    refreshes, follower = True, "name"
+    refreshes, dependent = True, "name"
 
     def adjust(self) -> None:
         super().adjust()
@@ -354,7 +354,7 @@ class WashForm(TallyForm):
 
 
 class PartingForm(TallyForm):
-    """May cost followers. Where it matters which of them go, it asks in its `follower` field."""
+    """May cost followers. Where it matters which of them go, it asks in its `dependent` field."""
 
     refreshes = True
 
@@ -372,19 +372,19 @@ class PartingForm(TallyForm):
         if self.errors or not self.character or not (going := self.going()):
             return
         is_a_choice = going < self.character.followers and len(set(self.retinue)) > 1
-        if is_a_choice and len(self.cleaned_data[self.follower]) != going:
+        if is_a_choice and len(self.cleaned_data[self.dependent]) != going:
             which = "follower leaves" if going == 1 else f"{going} followers leave"
-            self.add_error(self.follower, f"Which {which} {self.state.name(self.value('who'))}?")
+            self.add_error(self.dependent, f"Which {which} {self.state.name(self.value('who'))}?")
 
     def as_request(self) -> Request:
         # The rules take from the unnamed whoever is not picked.
         request = super().as_request()
-        named = [name for name in request.pop(self.follower, ()) if name != UNNAMED]
-        return request | ({self.follower: named} if named else {})
+        named = [name for name in request.pop(self.dependent, ()) if name != UNNAMED]
+        return request | ({self.dependent: named} if named else {})
 
 
 class StenchForm(PartingForm):
-    noun, follower = "stench", "discard"
+    noun, dependent = "stench", "discard"
 
     def adjust(self) -> None:
         super().adjust()
@@ -402,7 +402,7 @@ class StenchForm(PartingForm):
 
 
 class FollowersForm(PartingForm):
-    noun, follower = "followers", "names"
+    noun, dependent = "followers", "names"
 
     def adjust(self) -> None:
         super().adjust()
