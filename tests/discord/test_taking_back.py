@@ -131,3 +131,12 @@ def test_words_that_are_corrected_leave_the_later_messages_that_quoted_them(camp
     do(campaign, "amend", entry=entry, with_=slip | {field: "Harmless"})
     deliver()
     assert CANARY not in str(discord.messages)
+
+
+def test_a_place_that_is_merged_into_a_secret_one_leaves_the_news(campaign, discord, deliver):
+    do(campaign, "place", name=CANARY)
+    do(campaign, "trip", who="Amiel", to=CANARY, miles=1, total=40)
+    assert CANARY in deliver()[0]
+    do(campaign, "merge", name=CANARY, into="Hidden Vault")
+    deliver()
+    assert CANARY not in str(discord.messages)
