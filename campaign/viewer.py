@@ -186,15 +186,17 @@ class Viewer:
 
     @cached_property
     def hidden(self) -> set[str]:
-        """The places that may not be named to this person today."""
-        return set() if self.is_gm else self._hidden_in(self.now.states.table)
+        """The places that may not be named to this person today, and whatever has been merged into one of those."""
+        if self.is_gm:
+            return set()
+        table = self.now.states.table
+        hidden = self._hidden_in(table)
+        return hidden | {old for old, new in table.merged.items() if new in hidden}
 
     def redacted(self, states: States[State]) -> State:
         if self.is_gm:
             return states.gm
         hidden = self.hidden | self._hidden_in(states.table)
-        # A place that has since been merged into a hidden one is hidden under its old name too.
-        hidden.update(old for old, new in self.now.states.table.merged.items() if new in self.hidden)
         return states.table.without(hidden) if hidden else states.table
 
     def name(self, subject: str) -> str:
