@@ -122,8 +122,12 @@ class Version:
 
     @property
     def _reader(self) -> Reader:
-        gone = self.play.names | (self.play.links or {}) if self._viewer.is_gm else {}
-        return Reader(self.known, self.privy, gone)
+        return Reader(self.known, self.privy, self.names_then)
+
+    @property
+    def names_then(self) -> dict[str, str]:
+        """For a GM, the name that each of its ids then had. They may since have left the story."""
+        return self.play.names | (self.play.links or {}) if self._viewer.is_gm else {}
 
     @cached_property
     def _hangs_on_a_secret(self) -> bool:

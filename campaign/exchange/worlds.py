@@ -16,7 +16,7 @@ from campaign.models import Campaign
 from campaign.pages import Pages
 from campaign.rules import limits
 from campaign.rules.actor import COMMAND_LINE, ONLOOKER, Actor
-from campaign.rules.links import in_todays_names, linked_in, typed
+from campaign.rules.links import linked_in, renamed, typed
 from campaign.rules.names import kind_of, mint
 from campaign.rules.notes import Note
 from campaign.rules.secret_passages import closed, without_secrets
@@ -73,7 +73,7 @@ def _texts(viewer: Viewer, ids: Mapping[str, str]) -> Iterator[Request]:
         return link(subject) if new_id(subject) or newcomer.has(subject) else None
 
     def retyped(stored: str, name: Callable[[str], str | None], *, gm_only: bool) -> str:
-        return typed(in_todays_names(stored, viewer.state if gm_only else newcomer), name, elsewhere=True)
+        return typed(renamed(stored, (viewer.state if gm_only else newcomer).name_today), name, elsewhere=True)
 
     def would_name_a_secret(text: str) -> bool:
         linked = (name for name, is_id, _ in linked_in(without_secrets(text)) if is_id and not new_id(name))

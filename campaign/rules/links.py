@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import NamedTuple
 
 from campaign.rules.names import fold_name
@@ -121,7 +121,7 @@ class Linker:
         found: dict[str, dict[tuple[str, ...], tuple[str, str]]] = {}
         for name, subject in sorted(names, key=lambda pair: (-len(pair[0]), pair)):
             namesakes = (*self._table.named(name), self._entrances.get(fold_name(name), subject))
-            if (words := _folded_words(name)) and self._hidden.issuperset(namesakes):
+            if (words := tuple(map(fold_name, _WORD.findall(name)))) and self._hidden.issuperset(namesakes):
                 found.setdefault(words[0], {}).setdefault(words, (name, subject))
         return found
 
@@ -158,11 +158,6 @@ class Linker:
         return {first: sorted({*map(len, names)}, reverse=True) for first, names in self._sought.items()}
 
 
-@lru_cache(maxsize=8192)
-def _folded_words(name: str) -> tuple[str, ...]:
-    return tuple(map(fold_name, _WORD.findall(name)))
-
-
 def _spells(said: str, name: str) -> bool:
     """Whether the same words are that name: with its own capitals if it is one word, and with no full stop between."""
     if " " not in name and [each.isupper() for each in said if each.isalpha()] != [
@@ -176,13 +171,13 @@ def relinked(stored: str, relinks: Mapping[str, str]) -> str:
     return LINK.sub(lambda link: relinks.get(link[0], link[0]), stored) if relinks else stored
 
 
-def in_todays_names(stored: str, state: State) -> str:
-    """With each link to a page's former name typed anew, for where that name is not remembered."""
+def renamed(stored: str, name: Callable[[str], str]) -> str:
+    """With another name, or id, for that of each link."""
 
     def link(found: re.Match[str]) -> str:
         parts = Brackets.of(found[2])
-        today = state.name_today(parts.name)
-        return found[0] if today == parts.name else found[1] + parts.to(today)
+        new = name(parts.name)
+        return found[0] if new == parts.name else found[1] + parts.to(new)
 
     return LINK.sub(link, stored)
 

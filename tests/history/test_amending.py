@@ -229,3 +229,39 @@ def test_a_move_at_the_table_can_name_a_new_place_too(story):
         told = form.send("/move/", who=story.id("Amiel"), new_name="Ossuary", new_place="unusual")
         assert "Amiel walked to Ossuary." in told.text
     assert [told.action for told in story.viewer().journal.page(size=3).lines] == ["move", "place", "session"]
+
+
+def test_a_link_to_what_was_struck_out_is_edited_by_name_and_stays_a_secret(story):
+    story.do("place", id="lair", name="Lair", gm_only=True)
+    story.do("note", id="n", text="Past [[Lair|the den]] to [[Haven]].")
+    story.do("page", name="Guild", text="It meets at Lair.")
+    story.do("retract", entry="lair")
+
+    page = story.page("amend", "n")
+    assert page.form()["values"]["text"] == ["Past [[Lair (struck out)|the den]] to [[Haven]]."]
+    edit = {"text": "Back from [[Lair (struck out)]]."}
+    reading = story.as_gm.post(story.url("reading", "note"), page.form()["values"] | edit | {"preview": "text"})
+    assert "Back from a secret place." in reading.text
+    page.send(**edit).confirm()
+    assert story.viewer(story.player).journal.get("n").text == "Back from a secret place."
+
+    page = story.page("act", "page", name="Guild")
+    assert page.form("/page/")["values"]["text"] == ["It meets at [[Lair (struck out)]]."]
+    page.send("/page/", text="It met at [[Lair (struck out)]].")
+    story.do("restore", entry="lair")
+    assert story.told("n").text == "Back from Lair."
+    assert story.viewer().journal.latest(1)[0].text == "Guild: It met at Lair."
+    assert story.viewer(story.player).journal.latest(1)[0].text == "Guild: It met at a secret place."
+
+
+def test_links_that_no_name_would_make_again_are_edited_with_no_ids_and_lead_where_they_did(story):
+    story.do("place", name="Lair", gm_only=True)
+    story.do("place", by=story.player, name="Lair")
+    story.do("place", name="The [old] Mill")
+    ids = [*story.viewer().state.named("Lair"), story.id("The [old] Mill")]
+    story.do("note", id="n", text="[[{}]], [[{}]], [[{}]], [[The old Mill]]".format(*ids))
+    page = story.page("amend", "n")
+    shown = ["[[Lair (2)]]", "[[Lair (3)]]", "[[The old Mill (2)]]", "[[The old Mill]]"]
+    assert page.form()["values"]["text"] == [", ".join(shown)]
+    page.send(text=" ".join(reversed(shown))).confirm()
+    assert [link.subject for link in story.told("n").reading().links] == ["", *reversed(ids)]

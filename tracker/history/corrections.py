@@ -197,7 +197,7 @@ def _form(request: CampaignRequest, item: JournalItem, action: str, sent: QueryD
     # With JavaScript off, a form that refreshes has a button called "look" for the purpose.
     if sent and "look" not in sent:
         return form_for(then, action, sent, additions=False)
-    return form_for(then, action, request=sent or start, additions=False)
+    return form_for(then, action, request=sent or start, additions=False, names_then=item.names_then)
 
 
 def _as_played(item: JournalItem) -> Request:

@@ -14,7 +14,6 @@ from campaign.items import JournalItem
 from campaign.ledger.reveals import going_out
 from campaign.rules.actions import CORRECTIONS, Action
 from campaign.rules.fields import Field
-from campaign.rules.links import typed_today
 from campaign.rules.names import kind_of
 from campaign.rules.parsing import read_json
 from campaign.rules.prose import in_words
@@ -25,6 +24,7 @@ from tracker.games.seam import pages_for
 from tracker.play.inputs import (
     Choices,
     Flag,
+    LinkLabels,
     Number,
     OneOf,
     Record,
@@ -127,6 +127,7 @@ class ActionForm(forms.Form):
         request: Mapping[str, Any] | None = None,
         *,
         additions: bool = True,
+        names_then: Mapping[str, str] = {},
     ) -> None:
         self.viewer, self.state, self.action, self.additions = viewer, viewer.state, action, additions
         self.rule = viewer.game.rule_named.get(action)
@@ -135,15 +136,17 @@ class ActionForm(forms.Form):
         super().__init__(data, initial=self._initial(request or {}))
         self.entry_id = (data and data.get("entry_id")) or new_entry_id()
         self.current: Request = {}
+        self.labels = LinkLabels(data or self.initial)
         for field in self.action_fields:
             self.fields[field.name] = input_for(field, self.state, self._cast(field))
         self.fields["note"] = forms.CharField(required=False, widget=forms.Textarea({"rows": 2}))
         self.fields["gm_only"] = Flag(label=self.secrecy_label if viewer.is_gm else "Only me and the GM")
         self.fields["overrule"] = forms.CharField(required=False, label="Your reason for overruling")
-        for name in (*(field.name for field in self.action_fields if field.is_text), "note", "overrule"):
+        self._texts = (*(field.name for field in self.action_fields if field.is_text), "note", "overrule")
+        for name in self._texts:
             self.fields[name].widget.attrs["data-text"] = True
             if "[[" in str(self.initial.get(name)):
-                self.initial[name] = typed_today(str(self.initial[name]), viewer.now.state)
+                self.initial[name] = self.labels.shown(str(self.initial[name]), viewer.now.state, names_then)
         self.adjust()
 
     # What a game's own form may override
@@ -167,7 +170,7 @@ class ActionForm(forms.Form):
                 continue
             unticked = value == [] or (value is False and isinstance(self.fields[name], Flag))
             if value != self.was[name] if name in self.was else not unticked:
-                request[name] = value
+                request[name] = self.labels.restored(value) if name in self._texts else value
         return request
 
     def prerequisites(self) -> list[Request]:

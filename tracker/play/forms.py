@@ -16,7 +16,7 @@ from campaign.exchange.recaps import recap_of
 from campaign.items import JournalItem
 from campaign.ledger.reveals import going_out
 from campaign.pages import Pages
-from campaign.rules import links, text
+from campaign.rules import text
 from campaign.rules.prose import in_words
 from campaign.rules.refusals import Invalid
 from campaign.rules.state import Described
@@ -131,8 +131,8 @@ class PageForm(ActionForm):
     def _open_the_page(self) -> None:
         if not self.is_bound:
             self.fields["name"].widget = forms.HiddenInput()
-            stored = self.described.play.action.text if self.described else ""
-            self.initial.setdefault("text", links.typed_today(stored, self.state))
+            if (item := self.described) and "text" not in self.initial:
+                self.initial["text"] = self.labels.shown(item.play.action.text, self.state, item.names_then)
         known = self.viewer.deciding(gm_only=self.edits_in_secret)
         now = known.described().get(known.page_called(self.page), Described(self.page))
         self.start_from({"kind": now.kind, "aliases": list(now.aliases), "has_text": bool(self.described)})
@@ -325,8 +325,9 @@ def form_for(
     request: Mapping[str, Any] | None = None,
     *,
     additions: bool = True,
+    names_then: Mapping[str, str] = {},
 ) -> ActionForm:
     """Bound to posted `data`, or else filled in from a `request`: a stored one, or a query string."""
     form = pages_for(viewer.game.key).forms.get(action) or SHARED_FORMS.get(action, ActionForm)
     assert issubclass(form, ActionForm)
-    return form(viewer, action, data, request, additions=additions)
+    return form(viewer, action, data, request, additions=additions, names_then=names_then)

@@ -4,17 +4,21 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, count
 from typing import Any
+from urllib.parse import parse_qsl, urlencode
 
 from django import forms
 from django.http import QueryDict
 
 from campaign.rules.fields import Field
+from campaign.rules.links import ID, Linker, linked_in, renamed, typed_today
 from campaign.rules.names import fold_name, kind_of
 from campaign.rules.parsing import read_json
 from campaign.rules.quantities import MINUTE, UNITS, Unreadable, read_number
 from campaign.rules.refusals import Invalid, quoted
 from campaign.rules.state import State
+from campaign.rules.text import MASKS
 
 LONGEST_DROP_DOWN = 50
 MOST_SEGMENTS = 4
@@ -202,3 +206,38 @@ def labels_of(state: State, subjects: Iterable[str]) -> dict[str, str]:
             namesakes = [each for each in alike if kind_of(each) == kind_of(subject)]
             labels[subject] += f" ({namesakes.index(subject) + 1})" if len(namesakes) > 1 else ""
     return labels
+
+
+class LinkLabels:
+    """What a form shows in place of an id, for a link that no name would make again: "[[Mill (struck out)]]".
+
+    The form carries these, and puts the ids back. As a bare name such a link could lead elsewhere, or tell a secret.
+    """
+
+    def __init__(self, sent: Mapping[str, Any]) -> None:
+        self._ids = {label: each for label, each in parse_qsl(sent.get("labels", "")) if ID.fullmatch(each)}
+
+    @property
+    def sent(self) -> str:
+        return urlencode(self._ids)
+
+    def shown(self, stored: str, state: State, names_then: Mapping[str, str]) -> str:
+        text = typed_today(stored, state)
+        linked, linker = {name for name, _, _ in linked_in(text)}, Linker(state, state)
+
+        def label(subject: str) -> str:
+            if not ID.fullmatch(subject):
+                return subject
+            if state.has(subject):
+                name = state.name(subject)
+            else:
+                name = f"{names_then[subject]} (struck out)" if subject in names_then else MASKS[kind_of(subject)]
+            name = " ".join(re.sub(r"[\[\]|#/\\%<.]", " ", name).split()) or MASKS[kind_of(subject)]
+            labels = chain([name], (f"{name} ({number})" for number in count(2)))
+            free = (each for each in labels if each not in linked and not linker.subject_called(each))
+            return next(each for each in free if self._ids.setdefault(each, subject) == subject)
+
+        return renamed(text, label)
+
+    def restored(self, typed: str) -> str:
+        return renamed(typed, lambda name: self._ids.get(name, name))

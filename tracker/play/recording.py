@@ -24,7 +24,7 @@ from campaign.rules.refusals import UNSTORABLE, Invalid, Refusal
 from campaign.viewer import Viewer
 from tracker.play.action_form import MOST_OWN_TAPS, ActionForm, Changed, Request, new_entry_id
 from tracker.play.forms import form_for
-from tracker.play.inputs import is_yes
+from tracker.play.inputs import LinkLabels, is_yes
 from tracker.play.rights import ONE_TAP_CORRECTIONS, may_record
 from tracker.web.access import CampaignRequest, member_view
 from tracker.web.errors import invalid_as_404
@@ -86,6 +86,8 @@ def reading(request: CampaignRequest, action: str) -> HttpResponse:
     texts = {name: UNSTORABLE.sub("", request.POST.get(name, "")).replace("\r\n", "\n") for name in names}
     if any(len(text) > limits.TEXT for text in texts.values()):
         return HttpResponse(status=413)
+    labels = LinkLabels(request.POST)
+    texts = {name: labels.restored(text) for name, text in texts.items()}
     own = {name: viewer.as_its_author_reads(text) for name, text in texts.items() if text.strip()}
     theirs = {} if is_yes(request.POST.get("gm_only")) else {name: viewer.as_players_read(texts[name]) for name in own}
     context = {
