@@ -78,6 +78,15 @@ def ends_at(state: Catacombs, place: str, who: Collection[str]) -> list[End]:
     return [own, *(end for end in named if any(end.is_known_to(state, each) for each in who)), *near]
 
 
+def usual_end(state: Catacombs, place: str, who: Collection[str]) -> End:
+    """The place's own entrance, or the easiest that is open to them if that is blocked."""
+    own = end_at(state, place, None)
+    if not own.is_blocked(state):
+        return own
+    others = (end for end in ends_at(state, place, who) if not end.is_blocked(state))
+    return min(others, key=lambda end: state.house.entrance_table[end.kind].dc, default=own)
+
+
 def use_entrance(scene: Scene[Catacombs], place: str, asked: str | None, field: str) -> None:
     """Note that the entry uses the named entrance that it asks for, and refuse one that the table may not hear of."""
     if asked is None or place not in scene.state.places or asked in scene.state.house.entrance_table:

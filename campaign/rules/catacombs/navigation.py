@@ -275,7 +275,7 @@ def _origin(state: Catacombs, trip: Trip, navigator: str) -> str | None:
 def broken_rules(course: Course, skill: tables.Skill | None) -> list[str]:
     """The objections to a course that do not wait on the dice."""
     state, trip = course.state, course.trip
-    navigator, name = state.characters[course.navigator], state.name(course.navigator)
+    name = state.name(course.navigator)
     lost = {who: each for who in trip.who if (each := state.characters[who].lost)}
     if course.origin:
         astray, rule = list(lost), "is Lost, and can only set out from Lost."
@@ -292,10 +292,13 @@ def broken_rules(course: Course, skill: tables.Skill | None) -> list[str]:
     broken += blocks_on(course, state) if trip.outcome != "turned_back" else []
     if state.house.in_unit(course.miles or 0) > state.house.widest:
         broken.append(f"The catacombs are only {state.house.width} across.")
-    untrained = skill == "engineering" and skill not in navigator.trained and state.house.edition == "pathfinder"
-    if untrained and (course.dc or 0) > tables.UNTRAINED_ENGINEERING_DC:
+    if lacks_training(state, course.navigator, skill) and (course.dc or 0) > tables.UNTRAINED_ENGINEERING_DC:
         broken.append(f"Above DC {tables.UNTRAINED_ENGINEERING_DC}, engineering needs training, and {name} has none.")
     return broken
+
+
+def lacks_training(state: Catacombs, who: str, skill: str | None) -> bool:
+    return skill == "engineering" and skill not in state.characters[who].trained and state.house.edition == "pathfinder"
 
 
 def blocks_on(course: Course, state: Catacombs) -> list[str]:

@@ -2,8 +2,8 @@
 
 import heapq
 import math
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -12,22 +12,14 @@ from typing import NamedTuple
 
 from msgspec import structs
 
-from campaign.rules.catacombs.entrances import End, end_at, ends_at
-from campaign.rules.catacombs.navigation import Course, Trip, broken_rules, plot
+from campaign.rules.catacombs.entrances import End, ends_at, usual_end
+from campaign.rules.catacombs.navigation import Course, Trip, broken_rules, lacks_training, plot
 from campaign.rules.catacombs.places import measure
 from campaign.rules.catacombs.rolls import advantage_of, bonuses, usual_skill
 from campaign.rules.catacombs.state import Catacombs, Path, path_between
 from campaign.rules.catacombs.tables import ROWS_NEARER, SECRET, Closeness, House, RouteName
-from campaign.rules.catacombs.units import throws
 
 FACES = range(1, 21)
-
-
-class Arrival(NamedTuple):
-    total: int
-    """The least that takes this long."""
-    minutes: int
-    chance: Fraction
 
 
 @dataclass(frozen=True)
@@ -36,6 +28,11 @@ class Odds:
 
     course: Course
     dc: int
+
+    @property
+    def skill(self) -> str:
+        state = self.course.state
+        return self.course.trip.skill or usual_skill(state.characters[self.course.navigator], state.house)
 
     @cached_property
     def bonus(self) -> int:
@@ -47,24 +44,16 @@ class Odds:
         return self._share(lambda margin: margin >= 0)
 
     @cached_property
-    def arrivals(self) -> list[Arrival]:
-        """Each time that the trip can take underground, slowest first."""
-        found: dict[int, Arrival] = {}
+    def times(self) -> dict[int, Fraction]:
+        """The chance of arriving in each number of minutes, with the walk from the exit."""
+        course, underground, on_foot = self.course, Counter[int](), Counter[int]()
         for margin, share in self._margins:
-            if margin < 0:
-                continue
-            minutes = self.course.minutes(margin)
-            total, _, chance = found.get(minutes) or (self.dc + margin, minutes, 0)
-            found[minutes] = Arrival(total, minutes, chance + Fraction(share, len(FACES) ** 2))
-        return list(found.values())
-
-    @cached_property
-    def walks(self) -> dict[int, Fraction]:
-        """The chance of each time that the walk from the exit can take."""
-        found: dict[int, Fraction] = defaultdict(Fraction)
-        for feet, chance in throws(distance).items() if (distance := self.course.distance) else [(0, Fraction(1))]:
-            found[self.course.walk_minutes(feet)] += chance
-        return found
+            if margin >= 0:
+                underground[course.minutes(margin)] += share
+        for feet, ways in (course.distance.throws() if course.distance else {0: 1}).items():
+            on_foot[course.walk_minutes(feet)] += ways
+        every = len(FACES) ** 2 * on_foot.total()
+        return _one_after_another(underground, {minutes: Fraction(ways, every) for minutes, ways in on_foot.items()})
 
     def arriving_by(self, time: int) -> Fraction:
         """The chance of being there at that time or before, on this one try."""
@@ -84,7 +73,7 @@ class Odds:
 
     @cached_property
     def objections(self) -> list[str]:
-        return broken_rules(self.course, self.course.trip.skill)
+        return broken_rules(self.course, self.skill)
 
     def _margin(self, face: int) -> int:
         return face + self.bonus - self.dc
@@ -99,28 +88,41 @@ class Odds:
         return Fraction(sum(share for margin, share in self._margins if happens(margin)), len(FACES) ** 2)
 
 
+def _one_after_another(first: Mapping[int, Fraction | int], then: Mapping[int, Fraction]) -> dict[int, Fraction]:
+    """The chance of each time that two things can take in all, from the chances of each."""
+    both: dict[int, Fraction] = defaultdict(Fraction)
+    for (minutes, chance), (more, next_chance) in product(first.items(), then.items()):
+        both[minutes + more] += chance * next_chance
+    return both
+
+
 def best_odds(state: Catacombs, trip: Trip) -> Odds | None:
     """With whoever navigates it best within the rules. None while the DC waits on the miles."""
-    courses = (plot(state, each) for each in _ways_to_lead(state, trip))
-    ranked = sorted((Odds(course, dc) for course in courses if (dc := course.dc) is not None), key=_handicap)
-    lawful = next((odds for odds in ranked if not odds.objections), None)
-    return lawful or min(ranked, key=lambda odds: len(odds.objections), default=None)
+    courses = (plot(state, each) for each in _ways_to_lead(plot(state, trip)))
+    return min((Odds(course, dc) for course in courses if (dc := course.dc) is not None), key=_handicap, default=None)
 
 
-def _ways_to_lead(state: Catacombs, trip: Trip) -> Iterator[Trip]:
-    house = state.house
-    for who in trip.who:
-        traveller = state.characters[who]
-        usual = traveller.bonus(usual_skill(traveller, house))
-        # An untrained skill is seldom the usual one, but the rules may allow it.
-        better = (skill for skill in house.skill_values if traveller.bonus(skill) > usual)
-        for skill in (trip.skill, *better):
-            yield structs.replace(trip, navigator=who, skill=skill)
+def _handicap(odds: Odds) -> tuple[int, int, bool]:
+    """The rules broken, and then the face needed. Between equals it is better not to stake a well-worn path."""
+    return len(odds.objections), odds.dc - odds.bonus, odds.course.well_worn
 
 
-def _handicap(odds: Odds) -> tuple[int, bool]:
-    """The face needed. Between equals it is better not to stake a well-worn path."""
-    return odds.dc - odds.bonus, odds.course.well_worn
+def _ways_to_lead(course: Course) -> Iterator[Trip]:
+    """Where several would have the same DC and break the same rules, only the most skilled is worth trying."""
+    state, tried = course.state, set[Hashable]()
+    choices = product(course.trip.who, state.house.skill_values)
+    for who, skill in sorted(choices, key=lambda choice: -state.characters[choice[0]].bonus(choice[1])):
+        well_worn = course.path and state.wear(who, course.path).status == "well-worn"
+        standings = (_standing(state, end, who) for end in course.ends.values())
+        if (alike := (well_worn, lacks_training(state, who, skill), *standings)) not in tried:
+            tried.add(alike)
+            is_usual = skill == usual_skill(state.characters[who], state.house)
+            yield structs.replace(course.trip, navigator=who, skill=None if is_usual else skill)
+
+
+def _standing(state: Catacombs, end: End, who: str) -> Hashable:
+    """Only at a Secret entrance does it matter who leads."""
+    return end.kind == SECRET and (end.is_known_to(state, who), end.is_owned_by(state, who))
 
 
 def every_way(state: Catacombs, trip: Trip, routes: Iterable[str] | None = None) -> list[Odds]:
@@ -202,12 +204,7 @@ class Chain(NamedTuple):
         """With each leg begun as the last ends."""
         chances = {self.legs[0].course.sets_out: Fraction(1)}
         for leg in self.legs:
-            for stage in ({each.minutes: each.chance for each in leg.arrivals}, leg.walks):
-                reached: dict[int, Fraction] = defaultdict(Fraction)
-                for (start, so_far), (minutes, chance) in product(chances.items(), stage.items()):
-                    if start + minutes <= time:
-                        reached[start + minutes] += so_far * chance
-                chances = reached
+            chances = {end: chance for end, chance in _one_after_another(chances, leg.times).items() if end <= time}
         return sum(chances.values(), Fraction(0))
 
 
@@ -258,7 +255,7 @@ class _Legs:
         self.state, self.origin, self.trip, self.direct = state, origin, trip, path_between(origin, trip.to)
         party = [state.characters[who] for who in trip.who]
         known = set(self.direct).union(*(each.knows | each.visited for each in party))
-        self.ends = {place: self._way_in(place) for place in state.places if place in known}
+        self.ends = {place: usual_end(state, place, trip.who) for place in state.places if place in known}
         self.sorts = {place: place if place in self.direct else self._sort_of(end) for place, end in self.ends.items()}
         self.pinned = [place for place in self.ends if state.miles_per_unit and state.places[place].pin]
         self.on_the_way = self._nearest_the_way()
@@ -311,14 +308,6 @@ class _Legs:
             leg if path_between(here, there) == self.direct else structs.replace(leg, miles=None, km=None, river=None)
         )
 
-    def _way_in(self, stop: str) -> End:
-        own = end_at(self.state, stop, None)
-        if not own.is_blocked(self.state):
-            return own
-        others = (end for end in ends_at(self.state, stop, self.trip.who) if not end.is_blocked(self.state))
-        return min(others, key=lambda end: self.state.house.entrance_table[end.kind].dc, default=own)
-
     def _sort_of(self, end: End) -> Hashable:
-        state, who = self.state, self.trip.who if end.kind == SECRET else ()
-        standing = [(end.is_known_to(state, each), end.is_owned_by(state, each)) for each in who]
-        return end.kind, end.is_blocked(state), state.places[end.place].bank, *standing
+        standings = (_standing(self.state, end, who) for who in self.trip.who if end.kind == SECRET)
+        return end.kind, end.is_blocked(self.state), self.state.places[end.place].bank, *standings

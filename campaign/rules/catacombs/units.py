@@ -1,8 +1,6 @@
 """The record is kept in miles and feet. Kilometres and metres are converted as they come in and go out."""
 
 import re
-from fractions import Fraction
-from functools import lru_cache
 from itertools import accumulate
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -57,16 +55,13 @@ class Distance(NamedTuple):
     def in_words(self, unit: Unit) -> str:
         return f"{self.dice}d{self.sides}x{short_length(self.feet, unit).replace(',', '')}"
 
-
-@lru_cache(maxsize=64)
-def throws(distance: Distance) -> dict[int, Fraction]:
-    """The chance of each number of feet, nearest first."""
-    ways, sides = [1], distance.sides
-    for _ in range(distance.dice):
-        running = [0] * sides + [*accumulate(ways + [0] * (sides - 1))]
-        ways = [high - low for low, high in zip(running, running[sides:], strict=False)]
-    every = sides**distance.dice
-    return {pips * distance.feet: Fraction(count, every) for pips, count in enumerate(ways, distance.dice)}
+    def throws(self) -> dict[int, int]:
+        """In how many ways the dice can give each number of feet."""
+        ways, sides = [1], self.sides
+        for _ in range(self.dice):
+            running = [0] * sides + [*accumulate(ways + [0] * (sides - 1))]
+            ways = [high - low for low, high in zip(running, running[sides:], strict=False)]
+        return {pips * self.feet: count for pips, count in enumerate(ways, self.dice)}
 
 
 def read_distance(text: str) -> Distance | None:

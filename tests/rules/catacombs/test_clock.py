@@ -173,7 +173,7 @@ def test_the_chance_of_arriving_in_time_is_exact(evening):
     evening.do("rulings", exit_walk=False)
     ada, gate, public, now = evening.id("Ada"), evening.id("Gate"), evening.id("Public"), evening.state.now
     odds = best_odds(evening.state, Trip(who=(ada,), origin=gate, to=public, miles=3))
-    assert odds.arrivals == [(13, 120, Fraction(5, 20)), (18, 80, Fraction(9, 20))]
+    assert odds.times == {120: Fraction(5, 20), 80: Fraction(9, 20)}
     assert [odds.arriving_by(now + minutes) * 20 for minutes in (79, 80, 119, 120)] == [0, 9, 9, 14]
     both = Chain([odds, odds])
     assert [both.arriving_by(now + minutes) * 400 for minutes in (159, 160, 200, 240)] == [0, 81, 171, 196]

@@ -94,6 +94,12 @@ def test_untrained_engineering_is_suggested_only_where_the_rules_allow_it(table,
     assert (odds.course.trip.skill, odds.bonus) == (skill, bonus)
 
 
+def test_nor_is_it_where_it_is_the_tables_first_skill(table):
+    table.do("house_rules", skills=["engineering", "survival"])
+    odds = best_odds(table.state, asking(table, ["Bo"], "Gate", "Public", miles=2))
+    assert (odds.course.trip.skill, odds.objections) == ("survival", [])
+
+
 def test_no_row_pays_for_closeness_that_buys_nothing(table):
     ways = every_way(table.state, asking(table, ["Ada"], "Gate", "Secret", miles=1, close="very_close"))
     assert [odds.course.trip.close for odds in ways[:5]] == ["very_close", "very_close", "close", None, None]

@@ -1,29 +1,27 @@
 """The planner's page: the question that is put to it, and its figures in words."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import forms
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from campaign.rules.catacombs.entrances import End, end_at
+from campaign.rules.catacombs.entrances import End, usual_end
 from campaign.rules.catacombs.navigation import Course, Trip
 from campaign.rules.catacombs.planner import Chain, Odds, WearEstimate, best_way, estimate_wear, every_way, safest_chain
-from campaign.rules.catacombs.state import Catacombs, OpenDeadline, Path
+from campaign.rules.catacombs.state import Catacombs, OpenDeadline
 from campaign.rules.catacombs.tables import AN_EXIT, LOST, ROWS_NEARER, RouteName, label
 from campaign.rules.catacombs.trips import variations
 from campaign.rules.fields import fields_of
-from campaign.rules.prose import counted, duration, in_words
+from campaign.rules.prose import duration, in_words
 from campaign.rules.refusals import Invalid
 from campaign.viewer import Viewer
 from tracker.games.catacombs.clock import seen_now
-from tracker.games.catacombs.entrances import choices_at, easiest_open, end_or_none, remark
+from tracker.games.catacombs.entrances import choices_at, end_or_none, remark
 from tracker.games.catacombs.forecast import (
     STREETS,
     ByTheStreets,
@@ -86,9 +84,9 @@ class PlanForm(forms.Form):
         party = [who for who in self["who"].value() if who in state.characters]
         asked = self.data.get("entrance")
         if start and (asked in self.state.entrances or not asked):
-            end = end_or_none(state, start, asked) or end_at(state, start, None)
-            if end.own and end.is_blocked(state):
-                end = easiest_open(state, start, party) or end
+            end = end_or_none(state, start, asked)
+            if end is None or end.own:
+                end = usual_end(state, start, party)
             self.asked["entrance"] = asked = "" if end.own else end.value
         self.fields["entrance"].widget = forms.Select(choices=choices_at(state, start, party, asked))
 
@@ -222,20 +220,12 @@ class Way:
     @property
     def chances(self) -> dict[str, str]:
         odds = self.odds
-        chances = {
-            "arriving": odds.arriving,
-            "faster": odds.gaining_speed,
-            "changing": odds.changing_path,
-        }
+        chances = {"arriving": odds.arriving, "faster": odds.gaining_speed, "changing": odds.changing_path}
         worded = {name: percent(chance) for name, chance in chances.items()}
         if self.deadline:
             untroubled = (in_time := self.in_time) and in_time == odds.arriving
             worded["in_time"] = "If they arrive" if untroubled else percent(in_time) if odds.arriving else "–"
         return worded
-
-
-def _by_route(ways: Iterable[Way]) -> list[list[Way]]:
-    return [list(exits) for _, exits in groupby(ways, key=lambda way: way.odds.course.trip.route)]
 
 
 @dataclass(frozen=True)
@@ -280,8 +270,8 @@ class Plan:
         if not may_record(self.viewer, "move", trip.who):
             return ""
         fields = {"who": trip.who, "from": trip.origin, "to": trip.to, "miles": trip.miles, "pace": trip.pace}
-        fields |= {"route": STREETS}
-        return act_address(self.viewer.campaign.slug, "trip", fields | {"gm_only": self.is_secret or None})
+        fields |= {"route": STREETS, "gm_only": self.is_secret or None}
+        return act_address(self.viewer.campaign.slug, "trip", fields)
 
     @property
     def is_secret(self) -> bool:
@@ -290,10 +280,6 @@ class Plan:
     @property
     def ends(self) -> str:
         return ends_of(self.course)
-
-    @property
-    def own_exit(self) -> str:
-        return self.course.state.places[self.course.trip.to].entrance
 
     @property
     def distance(self) -> str:
@@ -319,7 +305,7 @@ class Plan:
     @property
     def remarks(self) -> list[str]:
         """On the way down, and on the exits that have a name or are the place's own. The rows mark the rest."""
-        courses = (way.odds.course for ways in self.possible for way in ways)
+        courses = (way.odds.course for way in self.possible)
         worth_saying = (
             (each, end) for each in courses for end in each.unlearnt if end.own or end.named or end.place == each.origin
         )
@@ -327,8 +313,7 @@ class Plan:
 
     @property
     def secret_blocks(self) -> list[str]:
-        ways = (*(way for ways in self.routes[:1] for way in ways), *self.legs)
-        courses = (self.course, *(way.odds.course for way in ways))
+        courses = (self.course, *(way.odds.course for way in (*self.ways, *self.legs)))
         return [*dict.fromkeys(block for course in courses for block in secret_blocks(self.viewer, course))]
 
     @property
@@ -337,28 +322,24 @@ class Plan:
         return len(house.routes) * len(house.entrances) > MOST_ROWS
 
     @cached_property
-    def routes(self) -> list[list[Way]]:
+    def ways(self) -> list[Way]:
         routes = [self.course.trip.route] if self.one_route_only else None
-        return _by_route(map(self._way, every_way(self.course.state, self.trip, routes)))
+        return [self._way(odds) for odds in every_way(self.course.state, self.trip, routes)]
 
     @property
-    def possible(self) -> list[list[Way]]:
-        ways = [way for ways in self.routes for way in ways if way.odds.arriving]
+    def possible(self) -> list[Way]:
+        ways = [way for way in self.ways if way.odds.arriving]
         if self.ranked and self.deadline:
             ways.sort(key=lambda way: (bool(way.odds.objections), -way.in_time, -way.odds.arriving))
-        return _by_route(ways)
+        return ways
 
     @property
-    def hopeless(self) -> list[list[Way]]:
-        return [some for ways in self.routes if (some := [way for way in ways if not way.odds.arriving])]
-
-    @property
-    def hopeless_in_words(self) -> str:
-        return f"{counted(sum(map(len, self.hopeless)), 'way')} with no chance"
+    def hopeless(self) -> list[Way]:
+        return [way for way in self.ways if not way.odds.arriving]
 
     @property
     def objections(self) -> list[str]:
-        return [*dict.fromkeys(rule for ways in self.routes for way in ways for rule in way.odds.objections)]
+        return [*dict.fromkeys(rule for way in self.ways for rule in way.odds.objections)]
 
     @cached_property
     def chain(self) -> Chain | None:
@@ -393,9 +374,7 @@ class Plan:
         return Way(odds, act_address(self.viewer.campaign.slug, "trip", fields), self.deadline)
 
 
-@dataclass(frozen=True)
-class Unworn:
-    path: Path
+class Unworn(NamedTuple):
     progress: Count
     prospect: WearEstimate
 
@@ -403,21 +382,15 @@ class Unworn:
     def chance(self) -> str:
         return percent(self.prospect.odds.arriving) if self.prospect.odds else ""
 
-    @property
-    def attempts(self) -> float | None:
-        return float(attempts) if (attempts := self.prospect.attempts) else None
-
 
 @member_view
 @only_in("catacombs")
 @require_safe
 def planner(request: CampaignRequest) -> HttpResponse:
     form = PlanForm(request.viewer, request.GET)
-    plan = (
-        Plan(request.viewer, form.course, request.GET.get("before", ""), "ranked" in request.GET)
-        if form.is_valid() and form.course
-        else None
-    )
+    plan = None
+    if form.is_valid() and form.course:
+        plan = Plan(request.viewer, form.course, request.GET.get("before", ""), "ranked" in request.GET)
     routes = [(route, label(route)) for route in form.state.house.route_table]
     context = {"form": form, "plan": plan, "routes": routes} | _wearing_in(request, form, plan)
     return render(request, "planner/planner.html", context)
@@ -434,15 +407,8 @@ def _wearing_in(request: CampaignRequest, form: PlanForm, plan: Plan | None) -> 
     who = min(party, key=lambda each: (each != asked, each not in request.actor.characters))
     planned = {plan.course.path: plan.trip} if plan and plan.course.path else {}
     paths = [path for path in dict.fromkeys([*planned, *nearest_to_done(state, who)]) if state.wear(who, path).to_go]
-    page = page_of(paths, request.GET)
-    return {
-        "walkers": [tokens[each] for each in party],
-        "walker": tokens[who],
-        "page": page,
-        "unworn": [
-            Unworn(
-                path, count_of(state, who, path), estimate_wear(state, who, path, form.chosen_route, planned.get(path))
-            )
-            for path in page
-        ],
-    }
+    page, route = page_of(paths, request.GET), form.chosen_route
+    unworn = [
+        Unworn(count_of(state, who, path), estimate_wear(state, who, path, route, planned.get(path))) for path in page
+    ]
+    return {"walkers": [tokens[each] for each in party], "walker": tokens[who], "page": page, "unworn": unworn}

@@ -6,7 +6,6 @@ class MapsConfig(AppConfig):
 
     def ready(self) -> None:
         from campaign.exchange.archive.format import Attachment, register
-        from tracker.games.catacombs.maps.pictures import pack_for_archive as pack
-        from tracker.games.catacombs.maps.pictures import unpack_from_archive as unpack
+        from tracker.games.catacombs.maps import pictures
 
-        register(Attachment("map", pack, unpack))
+        register(Attachment("map", pictures.pack_for_archive, pictures.unpack_from_archive))

@@ -1,7 +1,5 @@
 """The map, now or in the past, and uploading, sharing, lining up, removing and serving its picture."""
 
-import json
-
 import msgspec
 from django import forms
 from django.contrib import messages
@@ -31,18 +29,14 @@ from tracker.web.access import CampaignRequest, gm_view, member_view
 EVERYONE = "everyone"
 
 
-class Compact(json.JSONEncoder):
-    item_separator, key_separator = ",", ":"
-
-
 @member_view
 @only_in("catacombs")
 @require_safe
 def map_page(request: CampaignRequest) -> HttpResponse:
-    return show(request)
+    return _show(request)
 
 
-def show(request: CampaignRequest, line_up: LineUpForm | None = None) -> HttpResponse:
+def _show(request: CampaignRequest, line_up: LineUpForm | None = None) -> HttpResponse:
     """`line_up` is a form that has been turned back."""
     viewer, session = _moment(request)
     tokens, picture = tokens_of(viewer), picture_for(viewer)
@@ -51,7 +45,7 @@ def show(request: CampaignRequest, line_up: LineUpForm | None = None) -> HttpRes
     sheet = sheet_of(viewer, picture, walker.id if walker else None)
     context = {
         "sheet": sheet,
-        "sheet_json": json_script(msgspec.to_builtins(sheet), encoder=Compact),
+        "sheet_json": json_script(msgspec.to_builtins(sheet)),
         "picture": picture,
         "tokens": list(tokens.values()),
         "walker": walker,
@@ -119,11 +113,8 @@ def upload_picture(request: CampaignRequest) -> HttpResponse:
     awaited = not form.is_bound and ("sent" in request.GET or bool(request.htmx))
     if job and job.state == Job.State.DONE and awaited:
         return _to_the_map(request, _next_step(request))
-    context = {
-        "form": form,
-        "job": job if job and (awaited or not job.finished) else None,
-        "picture": pictures.picture_for(request.viewer),
-    }
+    shown = job if job and (awaited or not job.finished) else None
+    context = {"form": form, "job": shown, "picture": picture_for(request.viewer)}
     return render(request, "maps/picture.html", context, status=422 if form.errors else 200)
 
 
@@ -149,7 +140,7 @@ def share_picture(request: CampaignRequest) -> HttpResponse:
 def line_up_picture(request: CampaignRequest) -> HttpResponse:
     form = LineUpForm(request.POST)
     if not form.is_valid():
-        return show(request, form)
+        return _show(request, form)
     with pictures.changing(request.campaign) as picture:
         if picture:
             picture.left, picture.top, picture.span = (form.cleaned_data[name] for name in ("left", "top", "span"))
@@ -171,7 +162,7 @@ def remove_picture(request: CampaignRequest) -> HttpResponse:
 @only_in("catacombs")
 @require_safe
 def serve_picture(request: CampaignRequest, key: str, size: str) -> HttpResponseBase:
-    picture = pictures.picture_for(request.viewer)
+    picture = picture_for(request.viewer)
     if not (picture and picture.key == key and size in imaging.SIZES):
         raise Http404
     tag = f'"{key}"'
