@@ -54,11 +54,6 @@ def choices_at(state: Catacombs, place: str | None, who: Collection[str], chosen
     return [(value, title + ", blocked" * end.is_blocked(state)) for value, end, title in titles]
 
 
-def easiest_open(state: Catacombs, place: str, who: Collection[str]) -> End | None:
-    open_ends = (end for end in ends_at(state, place, who) if not end.is_blocked(state))
-    return min(open_ends, key=lambda end: state.house.entrance_table[end.kind].dc, default=None)
-
-
 def remark(course: Course, end: End) -> str:
     """On an end that the navigator has never learnt. No rule forbids it, so it is no objection."""
     state = course.state

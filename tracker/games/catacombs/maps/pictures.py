@@ -14,6 +14,7 @@ from typing import IO, Annotated
 import msgspec
 from django.conf import settings
 from filelock import FileLock
+from PIL import Image
 
 from campaign.ledger import tell_the_table, unit_of_work
 from campaign.models import Campaign
@@ -24,11 +25,15 @@ from tracker.games.catacombs.maps import imaging
 from tracker.games.catacombs.maps.models import Picture
 
 MOST_BYTES = 80 * 2**20
+MOST_PIXELS = 150_000_000
 MOST_SECONDS = 300
 PACKAGES = Path(__file__).parents[__name__.count(".")]
 """Run from here, the script finds this very `tracker`, whether or not it is installed."""
 
 logger = logging.getLogger(__name__)
+
+# Pillow's own limit warns of an ordinary battle map. Ours are checked as each file is opened, before it is unpacked.
+Image.MAX_IMAGE_PIXELS = None
 
 
 def picture_for(viewer: Viewer) -> Picture | None:
@@ -40,9 +45,14 @@ def picture_for(viewer: Viewer) -> Picture | None:
 def check(file: IO[bytes]) -> None:
     """Refuses at once whatever the header gives away."""
     try:
-        imaging.opened(file)
-    except imaging.Unusable as unusable:
-        raise Invalid(str(unusable)) from None
+        width, height = Image.open(file, formats=("PNG", "JPEG", "WEBP")).size
+    except (OSError, ValueError, SyntaxError, EOFError):  # All that Pillow raises for a damaged file.
+        raise Invalid("That is not a PNG, JPEG or WebP picture, or it is damaged. Save it as one of those.") from None
+    if width * height > MOST_PIXELS or max(width, height) > imaging.LONGEST_SIDE:
+        raise Invalid(
+            f"That picture is {width:,} by {height:,} pixels. A map may have {MOST_PIXELS // 10**6} "
+            f"million in all, and {imaging.LONGEST_SIDE:,} along a side. Scale it down first."
+        )
     file.seek(0)
 
 
@@ -117,22 +127,18 @@ class Details(msgspec.Struct):
 def pack_for_archive(campaign: Campaign) -> dict[str, bytes]:
     if (picture := Picture.objects.filter(campaign=campaign).first()) is None:
         return {}
-    from tracker.games.catacombs.maps.imaging import file_of
-
-    if not (file := file_of(picture.folder, "full")).exists():
+    if not (file := imaging.file_of(picture.folder, "full")).exists():
         raise Invalid("The map’s picture is missing from the data folder. Upload it again, or remove it, first.")
     details = msgspec.convert(picture, Details, from_attributes=True)
     return {PICTURE: file.read_bytes(), DETAILS: msgspec.json.encode(details)}
 
 
 def unpack_from_archive(campaign: Campaign, files: dict[str, Path]) -> None:
-    from tracker.games.catacombs.maps import pictures
-
     try:
         with files[DETAILS].open("rb") as text, files[PICTURE].open("rb") as picture:
             details = msgspec.json.decode(text.read(MOST_DETAIL_BYTES), type=Details)
-            pictures.check(picture)
-        pictures.install(campaign, files[PICTURE], shared=details.shared)
+            check(picture)
+        install(campaign, files[PICTURE], shared=details.shared)
     except (KeyError, msgspec.DecodeError, UnicodeDecodeError, RecursionError):
         raise Invalid("This archive has been altered or damaged: its map cannot be read.") from None
     except Invalid as invalid:
