@@ -232,7 +232,7 @@ def _refuse_if_superseded(form: ActionForm) -> None:
 def needs_of(form: ActionForm) -> list[Request]:
     """Its prerequisites, with ids that are the same each time that it is sent."""
     secrecy = {"gm_only": True} if form.cleaned_data["gm_only"] else {}
-    return [each | secrecy | {"id": prerequisite_id(form.entry_id, n)} for n, each in enumerate(form.prerequisites())]
+    return [secrecy | each | {"id": prerequisite_id(form.entry_id, n)} for n, each in enumerate(form.prerequisites())]
 
 
 def prerequisite_id(entry: str, number: int) -> str:

@@ -58,7 +58,7 @@ class PinForm(ActionForm):
         )
 
     def prerequisites(self) -> list[Request]:
-        return [{"action": "pin", "place": self._place, "remove": True}] if self._goes_secret else []
+        return [{"action": "pin", "place": self._place, "remove": True, "gm_only": False}] if self._goes_secret else []
 
     def as_request(self) -> Request:
         request = super().as_request()
