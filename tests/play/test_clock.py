@@ -197,7 +197,8 @@ OUR_OWN = {
 def test_a_gm_s_own_calendar_is_previewed_set_and_offered_again_as_it_was_typed(isarn, gm):
     gm.open("act/clock/").press("Show a year of it", **OUR_OWN)
     assert gm.text("#clock-reading") == "It will be Sun, 2 Month 2 2, 09:00 ."
-    assert gm.text("#clock-year").startswith("Year 2 has 9 days, and is a leap year. Thaw Su Mo 1 2 3 4 Lantern Night")
+    assert gm.text("#clock-year p") == "Year 2 has 9 days, and is a leap year."
+    assert gm.text("#clock-year table > tr") == "Thaw 4 Sun Lantern Night Festival Sun Month 2 4 Moon"
     calendar = gm.press("Record") and isarn.viewer.state.calendar
     assert gm.open("act/clock/").value("own_months") == ["Thaw, 3\nLantern Night\nMonth 2, 4"]
     gm.press("Record", at="10:00")

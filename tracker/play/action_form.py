@@ -103,6 +103,8 @@ def new_entry_id() -> str:
 
 
 class ActionForm(forms.Form):
+    """`additions` is off in a correction, whose form shows one stored action and offers nothing beside it."""
+
     template_name = "play/plain/fields.html"
     use_required_attribute = False
     refreshes = False

@@ -47,7 +47,7 @@ class Countdown(NamedTuple):
         return f"in {rough_duration(self.minutes_left)}" if self.minutes_left else "now"
 
 
-class Face(NamedTuple):
+class ClockFace(NamedTuple):
     now: Moment
     deadlines: list[Countdown]
     later: list[Countdown]
@@ -68,7 +68,7 @@ class GroupTime(NamedTuple):
     """A deadline that has passed for the others, but not for them."""
 
 
-def face_of(viewer: Viewer) -> Face | None:
+def face_of(viewer: Viewer) -> ClockFace | None:
     state = viewer.state_as(Catacombs)
     table = deciding_state(viewer)
     if state.now is None or not (now := state.moment(state.now)):
@@ -78,7 +78,7 @@ def face_of(viewer: Viewer) -> Face | None:
         known = table.deadlines.get(fold_name(name))
         deadlines.append(Countdown(name, seen_now(state, at), at - state.now, not known or known.at != at, not known))
     players_see = seen_now(state, table.now) if table.now not in (None, state.now) else ""
-    return Face(now, deadlines[:MOST_DEADLINES], deadlines[MOST_DEADLINES:], players_see)
+    return ClockFace(now, deadlines[:MOST_DEADLINES], deadlines[MOST_DEADLINES:], players_see)
 
 
 def seen_now(state: Catacombs, time: int | None) -> str:

@@ -11,7 +11,7 @@ from django import forms
 
 from campaign.rules import limits
 from campaign.rules.catacombs import calendars
-from campaign.rules.catacombs.calendars import CALENDARS, GOLARION, Calendar, Leap, key_of
+from campaign.rules.catacombs.calendars import CALENDARS, DAY, GOLARION, Calendar, Leap, Span, key_of
 from campaign.rules.catacombs.clock import Clock, calendar_given, those_there
 from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.fields import fields_of
@@ -28,8 +28,6 @@ from tracker.play.inputs import Flag, Number, OneOf
 MONTH = re.compile(r"(.*?[^\s,:(–—-])[\s,:(–—-]+(\d{1,9})(?: ?days?)?\)?\.?", re.IGNORECASE)
 WEEKLESS = re.compile(r"[\s,(]+weekless\)?\.?$", re.IGNORECASE)
 MONTHS_EXAMPLE = "Thaw, 30\nSowing, 31\nLantern Night\nHarvest, 30"
-MOST_DAYS_DRAWN = 1000
-WIDEST_WEEK = DAYS_TO_A_ROW = 10
 LEAP_LABELS = {"after": "The leap day comes after", "name": "Its name, if it has one"}
 
 
@@ -103,35 +101,21 @@ def calendar_as_sent(values: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in calendar.items() if value}
 
 
-class Leaf(NamedTuple):
-    """One month or festival. Its rows are weeks, with 0 for a day that is not its own."""
-
-    name: str
-    days: int
-    festival: bool
-    rows: list[list[int]]
-
-
 class Year(NamedTuple):
     number: int
     days: int
     is_leap: bool
-    weekdays: tuple[str, ...]
-    leaves: list[Leaf]
+    spans: list[tuple[Span, str | None]]
+    """Its months and festivals, each with the day of the week that it begins on."""
 
 
 def year_of(calendar: Calendar, number: int, week_shift: int = 0) -> Year:
-    spans, first = calendar.spans(number), calendar.first_day(number)
-    days = sum(span.days for span in spans)
-    weekdays = calendar.weekdays if len(calendar.weekdays) <= WIDEST_WEEK else ()
-    width, leaves = len(weekdays) or DAYS_TO_A_ROW, []
-    for span in spans:
-        blanks = (calendar.weekday_of(first) + week_shift) % width if weekdays else 0
-        cells = [0] * blanks + [*range(1, span.days + 1)] if days <= MOST_DAYS_DRAWN and not span.festival else []
-        rows = [cells[start : start + width] for start in range(0, len(cells), width)]
-        leaves.append(Leaf(span.name, span.days, span.festival, rows))
-        first += span.days
-    return Year(number, days, bool(calendar.leap and calendar.leap.falls_in(number)), weekdays, leaves)
+    spans, day = [], calendar.first_day(number)
+    for span in calendar.spans(number):
+        spans.append((span, calendar.moment(day * DAY, week_shift).weekday))
+        day += span.days
+    is_leap = bool(calendar.leap and calendar.leap.falls_in(number))
+    return Year(number, day - calendar.first_day(number), is_leap, spans)
 
 
 OWN = "own"

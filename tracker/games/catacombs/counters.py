@@ -12,7 +12,7 @@ from tracker.play.action_form import ActionForm
 from tracker.play.inputs import Flag
 
 
-class Tally(NamedTuple):
+class CounterRow(NamedTuple):
     name: str
     number: int
     left: str
@@ -24,7 +24,7 @@ class Tally(NamedTuple):
 class Counters(NamedTuple):
     who: str
     owner: str
-    tallies: list[Tally]
+    rows: list[CounterRow]
     total: int
 
 
@@ -35,8 +35,8 @@ def time_left(supply: Supply | None) -> str:
 def counters_of(viewer: Viewer, who: str, most: int | None = None) -> Counters:
     state, known = viewer.state_as(Catacombs), deciding_state(viewer).characters.get(who)
     traveller = state.characters[who]
-    tallies = [
-        Tally(
+    rows = [
+        CounterRow(
             name,
             number,
             time_left(traveller.supplies.get(name)),
@@ -45,7 +45,7 @@ def counters_of(viewer: Viewer, who: str, most: int | None = None) -> Counters:
         )
         for name, number in islice(traveller.counters.items(), most)
     ]
-    return Counters(who, state.name(who), tallies, len(traveller.counters))
+    return Counters(who, state.name(who), rows, len(traveller.counters))
 
 
 def supplies_of(state: Catacombs, cast: Iterable[str]) -> list[tuple[str, str]]:

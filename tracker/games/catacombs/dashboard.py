@@ -25,6 +25,8 @@ MOST_COUNTERS = 6
 
 
 class Walker(NamedTuple):
+    """A player's own character, with the counts that the Table shows and how many paths they have in all."""
+
     token: Token
     counts: list[Count]
     paths: int

@@ -57,7 +57,7 @@ _NAME_FIRST = re.compile(r"(?P<name>.*?[^ ,:(+-])[ ,:(]*(?P<dc>(?:[+-] ?|(?<=[ ,
 LONGEST_LINE = 500
 
 
-class Occasion(forms.CharField):
+class TypedModifiers(forms.CharField):
     """Such as "Flooded, +5", with semicolons between several."""
 
     def __init__(self) -> None:
@@ -83,7 +83,7 @@ def standing_modifiers(house: House) -> SomeOf:
 
 def offer_modifiers(form: forms.BaseForm, house: House) -> None:
     """A stored modifier is ticked only while the standing one of that name still has its DC."""
-    form.fields["modifiers"], form.fields["occasion"] = standing_modifiers(house), Occasion()
+    form.fields["modifiers"], form.fields["occasion"] = standing_modifiers(house), TypedModifiers()
     ticked, typed = [], []
     for each in form.initial.get("modifiers", ()):
         if isinstance(each, str):
