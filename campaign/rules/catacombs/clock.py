@@ -238,11 +238,11 @@ def tell_wait(play: Play[Wait], namer: Namer) -> str:
     action = play.action
     who = namer.names(action.who) if action.who else "Everyone"
     if action.until:
-        return f"{who} waited {_put(action.until, 'until')}."
+        return f"{who} waited {_timed(action.until, 'until')}."
     return f"{who} waited {duration(action.minutes) if action.minutes else 'for whoever was last'}."
 
 
-def _put(when: str, preposition: str) -> str:
+def _timed(when: str, preposition: str) -> str:
     return f"{preposition} {when.removeprefix('in ')} later" if when.startswith("in ") else f"{preposition} {when}"
 
 
@@ -335,7 +335,8 @@ def set_deadline(scene: Scene[Catacombs], action: Deadline) -> Decision:
     name = known.name if known else action.name
     if action.at is None:
         if not known:
-            raise Invalid(_no_deadline(scene, name), "name")
+            typed, names = scene.written(name), (scene.written(each.name) for each in state.deadlines.values())
+            raise Invalid(f"There is no open deadline called “{typed}”.{did_you_mean(typed, names)}", "name")
         done = DeadlineDone(name, action.met, those_there(state) if action.met is None else ())
         return Decision(Deadline(name, done=True, met=action.met), [done])
     if not known and len(state.deadlines) >= limits.DEADLINES:
@@ -365,16 +366,11 @@ def _deadline_called(state: Catacombs, name: str, written: Callable[[str], str])
     return state.deadlines.get(fold_name(name)) or next(alike, None)
 
 
-def _no_deadline(scene: Scene[Catacombs], name: str) -> str:
-    name, known = scene.written(name), (scene.written(each.name) for each in scene.state.deadlines.values())
-    return f"There is no open deadline called “{name}”.{did_you_mean(name, known)}"
-
-
 def tell_deadline(play: Play[Deadline], namer: Namer) -> str:
     if play.action.done:
         how = {None: "is done with", True: "was beaten", False: "was missed"}[play.action.met]
         return f"The deadline “{play.action.name}” {how}."
-    how = _put(str(play.action.at), "moved to" if "moved" in play.detail else "set for")
+    how = _timed(str(play.action.at), "moved to" if "moved" in play.detail else "set for")
     return f"The deadline “{play.action.name}” was {how}."
 
 

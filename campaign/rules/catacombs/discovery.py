@@ -6,8 +6,8 @@ from typing import Annotated, NamedTuple
 from msgspec import structs
 
 from campaign.rules.actions import Action
-from campaign.rules.catacombs import entrances, rolls
-from campaign.rules.catacombs.entrances import End, end_at, way_into
+from campaign.rules.catacombs import rolls
+from campaign.rules.catacombs.entrances import End, chosen_end, end_at, way_into
 from campaign.rules.catacombs.rolls import Rolled
 from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.catacombs.tables import SECRET, EntranceKind, Party, label, with_article
@@ -177,7 +177,7 @@ def tell_recall(play: Play[Recall], namer: Namer) -> str:
 
 
 def _learnable(scene: Scene[Catacombs], action: Discover | Recall) -> End:
-    end = entrances.chosen_end(scene, action.place, action.entrance)
+    end = chosen_end(scene, action.place, action.entrance)
     if not (end.own or end.named):
         raise Invalid(f"{scene.name(end.place)} has no such entrance to learn. Add it, with a name, first.", "entrance")
     return end
@@ -189,11 +189,9 @@ def _learnt(who: tuple[str, ...], end: End, associate: bool = False) -> Event:
 
 def _way_learnt(play: Play[Discover] | Play[Recall], namer: Namer) -> str:
     place, way = play.action.place, play.action.entrance
-    return (
-        f"the way to {SECRET_ENTRANCE}"
-        if way in play.names and namer.withholds(way)
-        else way_into(place, way, namer.name)
-    )
+    if way in play.names and namer.withholds(way):
+        return f"the way to {SECRET_ENTRANCE}"
+    return way_into(place, way, namer.name)
 
 
 RULES = (

@@ -161,11 +161,9 @@ def tell_entrance(play: Play[NewEntrance], namer: Namer) -> str:
     if namer.withholds(subject):
         return "A secret entrance was noted."
     name, place, kind = namer.name(subject), namer.name(action.place), with_article(action.kind or "")
-    return (
-        f"{place} has another way in: {name}, {kind} entrance."
-        if play.introduced
-        else f"{name}, at {place}, is now {kind} entrance."
-    )
+    if play.introduced:
+        return f"{place} has another way in: {name}, {kind} entrance."
+    return f"{name}, at {place}, is now {kind} entrance."
 
 
 class Blocking(Action, frozen=True):

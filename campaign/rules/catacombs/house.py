@@ -127,7 +127,9 @@ def change_house_rules(scene: Scene[Catacombs], action: HouseRules) -> Decision:
 
 
 def _check_kinds_are_kept(state: Catacombs, kind_after: RowAfterChange) -> None:
-    for subject, kind in state.kinds_in_use():
+    in_use = {each: place.entrance for each, place in state.places.items()}
+    in_use |= {each: named.kind for each, named in state.entrances.items()}
+    for subject, kind in in_use.items():
         if not kind_after(kind):
             what = f"{state.name(subject)} {'has' if kind_of(subject) == 'place' else 'is'}"
             way_on = "Keep that row, rename it with “was”, or change the entrance first."

@@ -10,7 +10,7 @@ from campaign.rules.catacombs.navigation import Trip
 from campaign.rules.catacombs.paths import Collapse, Tally
 from campaign.rules.catacombs.report import TAKE_TIME
 from campaign.rules.catacombs.state import Catacombs, Path, Traveller, Wear
-from campaign.rules.catacombs.supplies import held
+from campaign.rules.catacombs.supplies import counter_changes, held
 from campaign.rules.catacombs.tables import AN_EXIT, LOST, SECRET
 from campaign.rules.catacombs.trips import destination
 from campaign.rules.play import Namer, Play
@@ -30,8 +30,7 @@ def figures(plays: Plays, timings: Sequence[Timing]) -> Iterator[Figure]:
 
 def moments(evening: Evening[Catacombs]) -> Iterator[Highlight]:
     yield from _lost(evening)
-    yield from _worn_in(evening)
-    yield from _relearnt(evening)
+    yield from _learnt(evening)
     yield from _deadlines(evening)
     yield from _secrets(evening)
     yield from _changed(evening)
@@ -49,9 +48,7 @@ def counts(before: Catacombs, after: Catacombs, who: str) -> Iterator[str]:
     for path in sorted(now.trips, key=lambda path: was.trips.get(path, 0) - now.trips[path]):
         if (old := _count(was.wear(path, before.rulings), before)) != (new := _count(after.wear(who, path), after)):
             yield f"The path {_between(path, Namer(after.name))}: {new}, from {old}."
-    for name in was.counters | now.counters:
-        if (old := held(was, name)) != (new := held(now, name)):
-            yield f"Has {new}, from {old}."
+    yield from (f"Has {new}, from {old}." for old, new in counter_changes(was, now))
 
 
 def _count(wear: Wear, state: Catacombs) -> str:
@@ -150,18 +147,27 @@ def _arrivals(evening: Evening[Catacombs]) -> dict[Path, dict[str, list[int]]]:
     return arrivals
 
 
-def _worn_in(evening: Evening[Catacombs]) -> Iterator[Highlight]:
-    before, after = evening.before, evening.after
+def _learnt(evening: Evening[Catacombs]) -> Iterator[Highlight]:
+    before, after, namer = evening.before, evening.after, evening.namer
+    # Someone who lost a path and learnt it again in one evening ends as they began, so only the trip can say.
+    changed = {after.path(*ends) for _, ends in _changes(evening)}
+    said = {
+        (who, after.path(str(trip.action.origin), trip.action.to))
+        for trip in plays_of(evening.plays, Trip)
+        for who in trip.detail.get("relearnt", ())
+    }
     for path, arrivals in _arrivals(evening).items():
-        finished = [
-            who
-            for who, ats in arrivals.items()
-            if 0 <= after.characters[who].trips.get(path, 0) - after.rulings.trips_to_wear < len(ats)
-            and (who not in before.characters or before.wear(who, path).status == "learning")
-        ]
-        if finished:
-            text = f"{evening.namer.names(finished)} wore in the path {_between(path, evening.namer)}."
-            yield Highlight("worn", text, max(arrivals[finished[0]]))
+        worn_in, relearnt = [], []
+        for who, ats in arrivals.items():
+            was, now = before.characters.get(who, Traveller()).wear(path, before.rulings), after.wear(who, path)
+            if was.status == "learning" and 0 <= now.trips - after.rulings.trips_to_wear < len(ats):
+                worn_in.append(who)
+            if now.status == "well-worn" and (was.status == "relearning" or (path in changed and (who, path) in said)):
+                relearnt.append(who)
+        for deed, done in (("wore in", worn_in), ("relearnt", relearnt)):
+            if done:
+                text = f"{namer.names(done)} {deed} the path {_between(path, namer)}."
+                yield Highlight("worn", text, max(arrivals[done[0]]))
 
 
 def _changes(evening: Evening[Catacombs]) -> list[tuple[int, tuple[str, str]]]:
@@ -180,25 +186,6 @@ def _changed(evening: Evening[Catacombs]) -> Iterator[Highlight]:
         yield Highlight("change", f"The tunnels {between} changed{times(len(ats))}.", ats[0])
 
 
-def _relearnt(evening: Evening[Catacombs]) -> Iterator[Highlight]:
-    before, after = evening.before, evening.after
-    changed = {after.path(*ends) for _, ends in _changes(evening)}
-    if not (changed or any(each.owed for each in before.characters.values())):
-        return
-    # Someone who lost a path and learnt it again in one evening ends as they began, so only the trip can say.
-    said = {
-        (who, after.path(str(trip.action.origin), trip.action.to))
-        for trip in plays_of(evening.plays, Trip)
-        for who in trip.detail.get("relearnt", ())
-    }
-    for path, arrivals in _arrivals(evening).items():
-        owed = [who for who in arrivals if who in before.characters and before.wear(who, path).status == "relearning"]
-        owed += [who for who in arrivals if who not in owed and path in changed and (who, path) in said]
-        if done := [who for who in owed if after.wear(who, path).status == "well-worn"]:
-            text = f"{evening.namer.names(done)} relearnt the path {_between(path, evening.namer)}."
-            yield Highlight("worn", text, max(arrivals[done[0]], default=0))
-
-
 def _days(evening: Evening[Catacombs]) -> Iterator[str]:
     if not (end := evening.after.moment(evening.after.now)):
         return
@@ -209,7 +196,8 @@ def _days(evening: Evening[Catacombs]) -> Iterator[str]:
             start = play.action.at
         elif start and isinstance(play.action, TAKE_TIME):
             break
-    yield f"It was {end}." if start in ("", str(end)) else f"From {start} to {str(end).removeprefix(_date_in(start))}."
+    same_day = start.startswith(f"{end.date},")
+    yield f"It was {end}." if start in ("", str(end)) else f"From {start} to {end.time if same_day else end}."
 
 
 def _deadlines(evening: Evening[Catacombs]) -> Iterator[Highlight]:
@@ -217,12 +205,9 @@ def _deadlines(evening: Evening[Catacombs]) -> Iterator[Highlight]:
         if (at if evening.before.now is None else evening.before.now) <= at < (evening.after.now or 0):
             yield Highlight("deadline", f"“{name}” passed.", len(evening.plays) - 1)
     for at, play in evening.each(Deadline):
-        if play.action.done and (met := _met(evening, play.action)) is not None:
+        met = evening.after.met.get(play.action.name) if play.action.met is None else play.action.met
+        if play.action.done and met is not None:
             yield Highlight("deadline", f"“{play.action.name}” was {'beaten' if met else 'missed'}.", at)
-
-
-def _met(evening: Evening[Catacombs], closing: Deadline) -> bool | None:
-    return evening.after.met.get(closing.name) if closing.met is None else closing.met
 
 
 def _counters(evening: Evening[Catacombs]) -> Iterator[str]:
@@ -231,10 +216,6 @@ def _counters(evening: Evening[Catacombs]) -> Iterator[str]:
         was = evening.before.characters[who].counters if who in evening.before.characters else {}
         if changed := [held(traveller, name) for name, now in traveller.counters.items() if was.get(name) != now]:
             yield f"{evening.namer.name(who)} has {listed(changed)}."
-
-
-def _date_in(written: str) -> str:
-    return written.removesuffix(written.rpartition(" ")[2])
 
 
 def _encounters(evening: Evening[Catacombs]) -> Iterator[str]:

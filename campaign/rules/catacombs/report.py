@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from campaign.rules.catacombs import supplies
 from campaign.rules.catacombs.calendars import key_of
 from campaign.rules.catacombs.chases import race
 from campaign.rules.catacombs.clock import Clock, Encounter, Wait
@@ -12,10 +11,11 @@ from campaign.rules.catacombs.entrances import way_into
 from campaign.rules.catacombs.house import differences
 from campaign.rules.catacombs.navigation import Trip
 from campaign.rules.catacombs.state import OWN, Catacombs, Path, Traveller
+from campaign.rules.catacombs.supplies import counter_changes
 from campaign.rules.catacombs.tables import ISARN, label, skill_label
 from campaign.rules.catacombs.trips import Travelled
 from campaign.rules.catacombs.walks import Move, Moved
-from campaign.rules.decider import evolve
+from campaign.rules.decider import cast_of, evolve
 from campaign.rules.events import Event
 from campaign.rules.game import Listing
 from campaign.rules.names import fold_name
@@ -28,10 +28,13 @@ def report(state: Catacombs) -> dict[str, Any]:
     return {
         "characters": [_character(state, who, traveller) for who, traveller in state.characters.items()],
         "places": _places(state),
-        "blocked": sorted(
-            ({"between": _names(state, path)} for path in state.blocked), key=lambda path: path["between"]
-        ),
-        **_clock_report(state),
+        "blocked": [{"between": ends} for ends in sorted(_names(state, path) for path in state.blocked)],
+        "calendar": state.calendar and (key_of(state.calendar) or state.calendar.name),
+        "now": _reported_time(state, state.now),
+        "deadlines": [
+            {"name": name, "at": _reported_time(state, at), "minutes_left": at - (state.now or 0)}
+            for name, at in state.open_deadlines()
+        ],
         "house_rules": None if state.house == ISARN else state.house.as_fields(),
     }
 
@@ -143,8 +146,9 @@ def _character_changes(before: Catacombs, after: Catacombs, who: str) -> Iterato
         yield f"is {whereabouts(after, who)}, not {whereabouts(before, who)}."
     elif old.lost and new.lost and old.lost.exits != new.lost.exits:
         yield f"has {'taken no' if new.lost.exits is None else 'other'} bearings."
-    yield from _time_changes(before, after, who)
-    yield from supplies.changes(old, new)
+    if (behind := after.behind([who])) != before.behind([who]) and not new.retired:
+        yield f"is {duration(behind)} behind the clock." if behind else "is no longer behind the clock."
+    yield from (f"has {now}, where it was {was}." for was, now in counter_changes(old, new))
     if old.minutes != new.minutes:
         yield f"has spent {duration(new.minutes)} underground, not {duration(old.minutes)}."
     for detail, name in (("speed", "speed"), ("survival", "Survival"), ("engineering", "engineering")):
@@ -168,15 +172,6 @@ def _character_changes(before: Catacombs, after: Catacombs, who: str) -> Iterato
 
 def _reported_time(state: Catacombs, time: int | None) -> dict[str, Any] | None:
     return moment.report() if (moment := state.moment(time)) else None
-
-
-def _clock_report(state: Catacombs) -> dict[str, Any]:
-    deadlines = [
-        {"name": name, "at": _reported_time(state, at), "minutes_left": at - (state.now or 0)}
-        for name, at in state.open_deadlines()
-    ]
-    calendar = state.calendar and (key_of(state.calendar) or state.calendar.name)
-    return {"calendar": calendar, "now": _reported_time(state, state.now), "deadlines": deadlines}
 
 
 def _clock_changes(before: Catacombs, after: Catacombs) -> Iterator[str]:
@@ -209,29 +204,20 @@ def _deadline_changes(before: Catacombs, after: Catacombs) -> Iterator[str]:
             yield f"“{name}” is now {'beaten' if met else 'missed'}."
 
 
-def _time_changes(before: Catacombs, after: Catacombs, who: str) -> Iterator[str]:
-    """Only for someone who has not simply moved with the clock."""
-    old, new = before.behind([who]), after.behind([who])
-    if old != new and not after.characters[who].retired:
-        yield f"is {duration(new)} behind the clock." if new else "is no longer behind the clock."
-
-
 TAKE_TIME = (Trip, Move, Wait, Encounter)
-_MOVE_THE_CLOCK = frozenset([*TAKE_TIME, Clock])
 
 
 def timing(state: Catacombs, play: Play[Any]) -> Timing | None:
     if state.calendar is None or state.now is None:
         return None
-    given = getattr(play.action, "who", None) or ()
-    who = (given,) if isinstance(given, str) else given
+    who = cast_of(play.action)
     if state.merged:
         who = state.party(who)
     if not who and isinstance(play.action, Wait):
         who = state.in_play()
     ended = state.time_of(who) or 0
     moment = state.calendar.moment(ended, state.week_shift)
-    if type(play.action) in _MOVE_THE_CLOCK:
+    if type(play.action) in (*TAKE_TIME, Clock):
         apart = isinstance(play.action, Wait) and play.action.each and play.action.minutes
         earlier = tuple(ended - (state.time_of([each]) or 0) for each in who) if apart else ()
         return Timing(moment, state.began, ended, who, state.crossed, state.ran_out, state.astray, earlier)

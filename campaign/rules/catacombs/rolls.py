@@ -5,12 +5,11 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeVar
 from msgspec import Meta, structs
 
 from campaign.rules.actions import Action
-from campaign.rules.catacombs import tables
 from campaign.rules.catacombs.state import Catacombs, Traveller
-from campaign.rules.catacombs.tables import AID_BONUS, Bonus, House, Skill
+from campaign.rules.catacombs.tables import AID_BONUS, Bonus, House, Skill, skill_label
 from campaign.rules.fields import about
 from campaign.rules.game import Result
-from campaign.rules.play import Dice, Namer, Play, Scene
+from campaign.rules.play import Namer, Play, Scene
 from campaign.rules.prose import listed
 from campaign.rules.refusals import Invalid
 
@@ -56,26 +55,20 @@ def has_roll(action: Rolled) -> bool:
     return bool(ways)
 
 
-def rolled(action: R, traveller: Traveller, roll: Dice, house: House) -> R:
+def make_roll(scene: Scene[Catacombs], action: R, who: str) -> R:
     """The action with its skill named and its die cast."""
     if not has_roll(action):
         raise Invalid("A roll is needed: give a total or a d20, or take 10.", "total")
-    face = action.d20
+    house, face = scene.state.house, action.d20
     if face == "roll":
         lean = advantage_of(action, house)
-        face = (max if lean > 0 else min)(roll(20), roll(20)) if lean else roll(20)
-    return structs.replace(action, d20=face, skill=house.skill_called(action.skill or usual_skill(traveller, house)))
-
-
-def make_roll(scene: Scene[Catacombs], action: R, who: str) -> R:
-    """`rolled`, under the house rules and with their objections."""
-    house = scene.state.house
-    action = rolled(action, scene.state.characters[who], scene.roll, house)
+        face = (max if lean > 0 else min)(scene.roll(20), scene.roll(20)) if lean else scene.roll(20)
+    skill = house.skill_called(action.skill or usual_skill(scene.state.characters[who], house))
     if action.take10 and not house.take10:
         scene.object("Under these house rules nobody takes 10.")
     if action.advantage != action.disadvantage and not house.advantage:
         scene.object("These house rules have no advantage or disadvantage.")
-    return action
+    return structs.replace(action, d20=face, skill=skill)
 
 
 def bonuses(action: Rolled, traveller: Traveller, house: House, *, as_dweller: bool = False) -> list[Part]:
@@ -86,7 +79,7 @@ def bonuses(action: Rolled, traveller: Traveller, house: House, *, as_dweller: b
         Part("Catacomb Dweller", (traveller.dweller or 0) if as_dweller else 0),
         Part("Other bonus", action.bonus),
     ]
-    return [Part(tables.skill_label(skill), traveller.bonus(skill)), *(part for part in extras if part.value)]
+    return [Part(skill_label(skill), traveller.bonus(skill)), *(part for part in extras if part.value)]
 
 
 def summed(action: Rolled, traveller: Traveller, house: House, *, as_dweller: bool = False) -> tuple[int, list[Part]]:

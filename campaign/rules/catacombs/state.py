@@ -1,6 +1,6 @@
 """Where everyone is, what they know, and how far each path is worn in, with its merging and redacting."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable
 from operator import add
 from typing import ClassVar, Literal, NamedTuple, Self, TypeVar
 
@@ -283,10 +283,6 @@ class Catacombs(State, kw_only=True, omit_defaults=True):
 
     def entrances_of(self, place: str) -> list[str]:
         return [each for each, named in self.entrances.items() if named.place == place]
-
-    def kinds_in_use(self) -> Iterator[tuple[str, EntranceKind]]:
-        yield from ((each, place.entrance) for each, place in self.places.items())
-        yield from ((each, named.kind) for each, named in self.entrances.items())
 
     def kind_or_usual(self, kind: str) -> EntranceKind:
         """A correction can take away the house rule that an entry's kind came from."""

@@ -90,10 +90,10 @@ def held(traveller: Traveller, name: str) -> str:
     return f"{number or 'no'} {name}" + (f" ({duration(supply.left)})" if supply and supply.left else "")
 
 
-def changes(old: Traveller, new: Traveller) -> Iterator[str]:
+def counter_changes(old: Traveller, new: Traveller) -> Iterator[tuple[str, str]]:
     for name in old.counters | new.counters:
         if (was := held(old, name)) != (now := held(new, name)):
-            yield f"has {now}, where it was {was}."
+            yield was, now
 
 
 RULES = (Rule(Count, "Counter", count, tell_count, open_to="own"),)

@@ -1,6 +1,6 @@
 """The tables of routes, entrances and skills: their rows, the ready-made sets, and the rulings that a GM can change."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from fractions import Fraction
 from functools import cached_property
 from typing import Annotated, Any, Final, Literal, NamedTuple
@@ -37,6 +37,10 @@ def value_of(name: str) -> str:
 
 def label(value: str) -> str:
     return value.title() if value in _FIRST_VALUES else value
+
+
+def with_article(kind: str) -> str:
+    return a_or_an(label(kind))
 
 
 def skill_label(value: str) -> str:
@@ -86,7 +90,6 @@ ROWS_NEARER: dict[Closeness, int] = {"close": 1, "very_close": 2}
 class Route(NamedTuple):
     dc: int
     speed: Fraction
-    description: str
 
 
 class Entrance(NamedTuple):
@@ -94,7 +97,6 @@ class Entrance(NamedTuple):
     dc_to_know: int | None
     distance: Distance | None
     needs_training: bool
-    example: str
 
 
 class House(Struct, frozen=True, dict=True):
@@ -124,9 +126,7 @@ class House(Struct, frozen=True, dict=True):
     @cached_property
     def route_table(self) -> dict[str, Route]:
         """By the value that an entry stores, as is `entrance_table`."""
-        return {
-            value_of(row.name): Route(row.dc or 0, Fraction(row.speed or 1), row.remark or "") for row in self.routes
-        }
+        return {value_of(row.name): Route(row.dc or 0, Fraction(row.speed or 1)) for row in self.routes}
 
     @cached_property
     def entrance_table(self) -> dict[str, Entrance]:
@@ -136,7 +136,6 @@ class House(Struct, frozen=True, dict=True):
                 row.know if isinstance(row.know, int) else None,
                 units.read_distance(row.distance or ""),
                 bool(row.trained) and self.edition == "pathfinder",
-                row.remark or "",
             )
             for row in self.entrances
         }
@@ -154,13 +153,14 @@ class House(Struct, frozen=True, dict=True):
         return next(iter(self.entrance_table))
 
     def route_called(self, name: str, field: str = "route") -> str:
-        return value_of(name) if name in self.route_table else one_of(self.route_table, name, field)
+        """Isarn's come back as the very strings that are the defaults, which an entry then leaves out."""
+        return value_of(one_of(self.route_table, name, field))
 
     def kind_called(self, name: str, field: str) -> str:
-        return name if name in self.entrance_table else one_of(self.entrance_table, name, field)
+        return one_of(self.entrance_table, name, field)
 
     def skill_called(self, name: str, field: str = "skill") -> str:
-        return name if name in self.skill_values else one_of(self.skill_values, name, field)
+        return one_of(self.skill_values, name, field)
 
     def modifier(self, given: str | Modifier) -> Modifier:
         if isinstance(given, Modifier):
@@ -222,8 +222,8 @@ def find(values: Iterable[str], name: str) -> str | None:
     return next((value for value in values if _spelling(value) == wanted), None)
 
 
-def one_of(values: Iterable[str], name: str, field: str) -> str:
-    if found := find(values := list(values), name):
+def one_of(values: Collection[str], name: str, field: str) -> str:
+    if found := name if name in values else find(values, name):
         return found
     complaint = f"“{field}” must be {listed(values, 'or')}, not {quoted(name)}."
     raise Invalid(complaint + did_you_mean(name, values), field)
@@ -292,6 +292,11 @@ EndName = Annotated[str, row_of("ends", *ISARN.entrance_table)]
 Skill = Annotated[str, row_of("skills", *ISARN.skill_values)]
 Pace = Literal["walk", "hustle"]
 Bank = Literal["left", "right"]
+Trips = Annotated[int, Meta(ge=1, le=1000)]
+Bonus = Annotated[int, Meta(ge=-100, le=100)]
+Minutes = Annotated[int, Meta(ge=0, le=1_000_000)]
+Party = tuple[CharacterRef, ...]
+ROWS = Meta(max_length=limits.ROWS)
 
 LOST = "Lost"
 AN_EXIT = "an exit"
@@ -302,8 +307,6 @@ AID_BONUS = 2
 UNTRAINED_ENGINEERING_DC = 10
 HUSTLE_MINUTES = 60
 MARCH_MINUTES = 8 * 60
-
-Trips = Annotated[int, Meta(ge=1, le=1000)]
 
 
 class Rulings(Struct, frozen=True):
@@ -334,16 +337,3 @@ class Rulings(Struct, frozen=True):
         Annotated[int, Meta(ge=0, le=100_000)],
         about("Least minutes for a failed try from Lost", "Only while the clock runs.", table="clock"),
     ] = 60
-
-
-Bonus = Annotated[int, Meta(ge=-100, le=100)]
-
-Minutes = Annotated[int, Meta(ge=0, le=1_000_000)]
-
-Party = tuple[CharacterRef, ...]
-
-ROWS = Meta(max_length=limits.ROWS)
-
-
-def with_article(kind: str) -> str:
-    return a_or_an(label(kind))

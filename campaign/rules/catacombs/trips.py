@@ -5,13 +5,12 @@ from typing import Any
 
 from msgspec import structs
 
-from campaign.rules.catacombs import entrances, navigation, rolls, tables, units
+from campaign.rules.catacombs import entrances, rolls, tables
 from campaign.rules.catacombs.chases import Departure, start_of, tell_leaving
 from campaign.rules.catacombs.clock import list_encounter
 from campaign.rules.catacombs.navigation import Course, Trip, broken_rules, plot
 from campaign.rules.catacombs.paths import PathChanged, tell_milestones
 from campaign.rules.catacombs.places import EntranceSet, PlaceNamed
-from campaign.rules.catacombs.rolls import roll_arithmetic, roll_dispute, sum_rows
 from campaign.rules.catacombs.state import Catacombs, Habit, Lost, Path, Traveller, path_between
 from campaign.rules.catacombs.tables import (
     AN_EXIT,
@@ -25,14 +24,13 @@ from campaign.rules.catacombs.tables import (
     value_of,
     with_article,
 )
-from campaign.rules.catacombs.units import unit_of
+from campaign.rules.catacombs.units import length, read_distance, short_length, unit_of
 from campaign.rules.events import Event
 from campaign.rules.game import Result, Rule
 from campaign.rules.names import is_id
 from campaign.rules.play import Decision, Namer, Play, Scene
 from campaign.rules.prose import counted, duration, sentences
 from campaign.rules.refusals import Invalid
-from campaign.rules.state import SECRET_ENTRANCE
 
 
 class Travelled(Event, frozen=True, tag="travelled.1"):
@@ -211,7 +209,7 @@ def travel(scene: Scene[Catacombs], trip: Trip) -> Decision:
     filled = structs.replace(
         trip,
         navigator=course.navigator,
-        origin=course.origin or tables.LOST,
+        origin=course.origin or LOST,
         miles=course.miles,
         river=course.river,
         feet=trip.feet if feet is None else feet,
@@ -233,7 +231,7 @@ def _encounter(scene: Scene[Catacombs], route: str) -> dict[str, str]:
     return {}
 
 
-def reminders(house: House, pace: tables.Pace, minutes: int) -> list[str]:
+def reminders(house: House, pace: Pace, minutes: int) -> list[str]:
     found = []
     if house.edition == "pathfinder" and pace == "hustle" and minutes > tables.HUSTLE_MINUTES:
         found.append("Hustling past one hour deals nonlethal damage: 1 in the second hour, doubling each hour after.")
@@ -271,7 +269,7 @@ def _travelled(
         who=trip.who,
         navigator=course.navigator,
         origin=course.origin,
-        to=named_exit if trip.to == tables.AN_EXIT else trip.to,
+        to=named_exit if trip.to == AN_EXIT else trip.to,
         minutes=minutes,
         miles=course.miles,
         river=course.river if river_answered else None,
@@ -312,29 +310,27 @@ def _detail(course: Course, travelled: Travelled, roll: list[rolls.Part]) -> dic
 SPEED_NAMES = {"1/8": "one-eighth speed", "1/4": "quarter speed", "1/2": "half speed", "3/4": "three-quarter speed"}
 
 
-def tell_trip(play: Play[navigation.Trip], namer: Namer) -> str:
+def tell_trip(play: Play[Trip], namer: Namer) -> str:
     result, walk = play.result, play.detail.get("walk")
     on_foot = f", {duration(walk)} on foot" if walk else ""
     return sentences(
         _journey(play, namer),
         tell_leaving(play.action.leaves),
         _roll_and_time(play, namer) if result["outcome"] != "turned_back" else None,
-        f"They came up {units.short_length(result['feet'], unit_of(play))} away{on_foot}." if result["feet"] else None,
+        f"They came up {short_length(result['feet'], unit_of(play))} away{on_foot}." if result["feet"] else None,
         "The tunnels have changed: the path must be relearnt." if result["path_changed"] else None,
         *tell_milestones(play, namer),
     )
 
 
-def destination(trip: navigation.Trip, name: Callable[[str], str], named_exit: str | None = None) -> str:
+def destination(trip: Trip, name: Callable[[str], str], named_exit: str | None = None) -> str:
     """`named_exit` is the place that the trip brought into the story, if it did."""
     if trip.to == AN_EXIT and not named_exit:
         return f"{with_article(trip.exit or 'public')} exit"
     return name(named_exit or trip.to)
 
 
-def variations(
-    trip: navigation.Trip, own_ends: Collection[str], name: Callable[[str], str] = lambda named: SECRET_ENTRANCE
-) -> list[str]:
+def variations(trip: Trip, own_ends: Collection[str], name: Callable[[str], str]) -> list[str]:
     """Whatever differs from a walk between two places' own entrances."""
     ends = [("in", "entrance", trip.entrance, trip.close_entrance)] if trip.origin != LOST else []
     ends += [("out", "exit", trip.exit, trip.close)] if trip.to != AN_EXIT else []
@@ -352,7 +348,7 @@ def variations(
     return found + [each if isinstance(each, str) else f"{each.name} {each.dc:+}" for each in trip.modifiers]
 
 
-def _journey(play: Play[navigation.Trip], namer: Namer) -> str:
+def _journey(play: Play[Trip], namer: Namer) -> str:
     action = play.action
     leader, to = namer.name(action.navigator or action.who[0]), destination(action, namer.name, play.introduced)
     others = namer.names(who for who in action.who if who != action.navigator)
@@ -374,13 +370,13 @@ def _journey(play: Play[navigation.Trip], namer: Namer) -> str:
     return f"{leader} {f'led {others}' if others else 'found the way'} out to {to} by {route}."
 
 
-def _secret_ends(play: Play[navigation.Trip], namer: Namer) -> list[str]:
+def _secret_ends(play: Play[Trip], namer: Namer) -> list[str]:
     """Those at an entrance that the reader has not found. To mention one would say which place has it."""
     ends = {"entrance": play.action.entrance, "exit": play.action.exit}
     return [end for end, way in ends.items() if way in play.names and namer.withholds(way)]
 
 
-def _roll_and_time(play: Play[navigation.Trip], namer: Namer) -> str:
+def _roll_and_time(play: Play[Trip], namer: Namer) -> str:
     result, slowest = play.result, play.detail.get("slowest")
     margin, time = result["margin"], ""
     if result["minutes"] and result["outcome"] == "lost":
@@ -395,25 +391,25 @@ def _roll_and_time(play: Play[navigation.Trip], namer: Namer) -> str:
     return f"{roll}: {time}." if time else f"{roll}."
 
 
-def trip_result(play: Play[navigation.Trip], namer: Namer) -> Result:
+def trip_result(play: Play[Trip], namer: Namer) -> Result:
     return play.result | {"parts": []} if _secret_ends(play, namer) else play.result
 
 
-def trip_arithmetic(play: Play[navigation.Trip], namer: Namer) -> list[tuple[str, str]]:
+def trip_arithmetic(play: Play[Trip], namer: Namer) -> list[tuple[str, str]]:
     result = trip_result(play, namer)
-    rows = sum_rows([(part["label"], part["value"]) for part in result["parts"]])
+    rows = rolls.sum_rows([(part["label"], part["value"]) for part in result["parts"]])
     rows += [("DC", str(result["dc"]))] if rows else []
-    rows += roll_arithmetic(play, namer)
+    rows += rolls.roll_arithmetic(play, namer)
     if play.action.miles is not None:
-        how = f"{units.length(play.action.miles, unit_of(play))} at {SPEED_NAMES[result['speed']]}"
+        how = f"{length(play.action.miles, unit_of(play))} at {SPEED_NAMES[result['speed']]}"
         how += ", hustling" * (play.action.pace == "hustle") + ", Lost on the way" * (result["outcome"] == "lost")
         how = "A failed try from Lost, at the least" if "least" in play.detail else how
         rows.append((how, duration(result["minutes"] - (play.action.encounter_minutes or 0))))
     if play.action.encounter_minutes:
         rows.append(("An encounter", duration(play.action.encounter_minutes)))
     if result["feet"]:
-        dice, unit = units.read_distance(result["exit_dice"] or ""), unit_of(play)
-        rows.append((f"Exit ({dice.in_words(unit)})" if dice else "Exit", units.short_length(result["feet"], unit)))
+        dice, unit = read_distance(result["exit_dice"] or ""), unit_of(play)
+        rows.append((f"Exit ({dice.in_words(unit)})" if dice else "Exit", short_length(result["feet"], unit)))
     if walk := play.detail.get("walk"):
         rows.append(("The walk from the exit", duration(walk)))
     return rows
@@ -421,7 +417,7 @@ def trip_arithmetic(play: Play[navigation.Trip], namer: Namer) -> list[tuple[str
 
 def trip_dispute(was: Result, now: Result) -> str:
     tunnels = f"The tunnels would {'now' if now['path_changed'] else 'no longer'} have changed."
-    return sentences(tunnels if was["outcome"] == now["outcome"] else None, roll_dispute(was, now))
+    return sentences(tunnels if was["outcome"] == now["outcome"] else None, rolls.roll_dispute(was, now))
 
 
 RULES = (
