@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from django import forms
 from django.http import HttpResponse, QueryDict
@@ -374,7 +374,8 @@ class Plan:
         return Way(odds, act_address(self.viewer.campaign.slug, "trip", fields), self.deadline)
 
 
-class Unworn(NamedTuple):
+@dataclass(frozen=True)
+class Unworn:
     progress: Count
     prospect: WearEstimate
 
