@@ -372,7 +372,7 @@ class JournalItem(Version):
             report |= {"time": timing.moment.report(), "deadlines_passed": list(timing.crossed)}
         if self._viewer.is_gm:
             report |= {"gm_only": self.gm_only, "disputed": bool(self.dispute), "dispute": self.dispute}
-            report |= {"batch": self.batch or None}
+            report["batch"] = self.batch or None
         elif self.gm_only:
             report["gm_only"] = True
         return report

@@ -55,8 +55,6 @@ class Filters:
     """With `counted` on a `path`: only the entry that last made them begin again, and those since."""
     about: str | None = None
     """Only the entries that link to this page or describe it, and the notes about it."""
-    links: tuple[str, ...] = ()
-    """Only the entries whose text links to any of these ids or names."""
     in_play: bool = False
     """With `character` or `place`: only what befell them or happened there, and not what is merely said of them."""
     standing: bool = False
@@ -77,8 +75,6 @@ class Search:
             found.append(self._at([filters.place]) | (_NOTHING if filters.in_play else self._linking([filters.place])))
         if filters.in_play:
             found.append(~_PROSE)
-        if filters.links:
-            found.append(self._linking(filters.links))
         if filters.batch:
             found.append(Q(batch=UNSTORABLE.sub("\ufffd", filters.batch)) & ~Q(batch=""))
         else:

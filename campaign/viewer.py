@@ -137,7 +137,7 @@ class Viewer:
     @cached_property
     def state(self) -> State:
         """The game's state, with no trace of what is hidden from this person. It may be shared: never change it."""
-        state = self.redacted(self.states)
+        state = self.states.gm if self.is_gm else self._redacted(self.states.table)
         return self._reworded(state, self.now.state if self.is_past else state)
 
     def written(self, stored: str) -> str:
@@ -193,11 +193,11 @@ class Viewer:
         hidden = self._hidden_in(table)
         return hidden | {old for old, new in table.merged.items() if new in hidden}
 
-    def redacted(self, states: States[State]) -> State:
-        if self.is_gm:
-            return states.gm
-        hidden = self.hidden | self._hidden_in(states.table)
-        return states.table.without(hidden) if hidden else states.table
+    def _redacted(self, table: State) -> State:
+        hidden = self.hidden | self._hidden_in(table)
+        # A place that has since been merged into a hidden one is hidden under its old name too.
+        hidden.update(old for old, new in self.now.states.table.merged.items() if new in self.hidden)
+        return table.without(hidden) if hidden else table
 
     def name(self, subject: str) -> str:
         return self.state.name(subject)

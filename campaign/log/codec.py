@@ -24,7 +24,7 @@ class DamagedEntry(Refusal):
 class Codec:
     def __init__(self, game: Game[Any]) -> None:
         self.game = game
-        self._events: Decoder[list[Event]] = Decoder(list[Union[*game.events]])  # type: ignore[misc]
+        self._events: Decoder[list[Event]] = Decoder(list[Union[*game.events]])  # type: ignore[valid-type]
         self._play: Decoder[Play[Any]] = Decoder(Play[Union[*game.actions.values()]])  # type: ignore[misc]
 
     def events(self, text: str, position: int) -> list[Event]:

@@ -76,7 +76,7 @@ def passages_on(context: Context, place: str) -> list[Passage]:
 def naming_what_is_revealed(context: Context, item: JournalItem) -> Notes:
     """The public entries that link to whoever or whatever this one brings in."""
     subject = item.play.introduced
-    linking = context["request"].viewer.journal.all(Filters(links=(subject,), standing=True)) if subject else ()
+    linking = context["request"].viewer.journal.all(Filters(about=subject, standing=True)) if subject else ()
     found = [*islice((each for each in linking if not each.gm_only), MOST_NAMED + 1)]
     return Notes(found[:MOST_NAMED], has_more=len(found) > MOST_NAMED)
 
