@@ -116,9 +116,10 @@ def legacy(viewer: Viewer, who: str) -> Legacy:
 
 def _start(table: Catacombs, who: str, others: list[Token]) -> dict[str, str]:
     """With whoever was with the one whom they follow, or else with the largest group."""
-    groups = [*groups_of(table, others), *lost_groups_of(table, others)]
-    near = next((group for group in groups if position_of(table, group.who[0]) == position_of(table, who)), None)
-    return joining(table, (near or groups[0]).who[0]) if groups else {}
+    companions = [group.who[0] for group in groups_of(table, others)]
+    companions += [group.who[0] for group in lost_groups_of(table, others)]
+    nearest = min(companions, key=lambda each: position_of(table, each) != position_of(table, who), default=None)
+    return joining(table, nearest) if nearest else {}
 
 
 def panels(viewer: Viewer) -> Iterator[Panel]:
