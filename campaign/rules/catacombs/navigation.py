@@ -10,7 +10,7 @@ from msgspec import Meta, Struct, field, structs
 from campaign.rules.catacombs import tables, units
 from campaign.rules.catacombs.chases import Leaves, departure_of, sets_out
 from campaign.rules.catacombs.entrances import End, end_at, way_into
-from campaign.rules.catacombs.places import crosses_river, measure
+from campaign.rules.catacombs.places import crosses_river, miles_between
 from campaign.rules.catacombs.rolls import Part, Rolled
 from campaign.rules.catacombs.state import Catacombs, Path, path_between
 from campaign.rules.catacombs.tables import (
@@ -211,8 +211,9 @@ def plot(state: Catacombs, trip: Trip) -> Course:
         ends["exit"] = end_at(state, trip.to, trip.exit, "exit")
     trip = _as_stored(state, trip, ends)
     miles, river, measured = trip.miles, trip.river, False
-    if path and miles is None and (miles := state.miles.get(path)) is None:
-        measured = (miles := measure(state, *path)) is not None
+    if path and miles is None:
+        miles = miles_between(state, *path)
+        measured = miles is not None and path not in state.miles
     if path and river is None:
         river = state.rivers.get(path, crosses_river(state, *path))
     return Course(

@@ -7,7 +7,7 @@ from msgspec import Meta, structs
 
 from campaign.rules.actions import Action
 from campaign.rules.catacombs import units
-from campaign.rules.catacombs.state import Catacombs, PlaceState
+from campaign.rules.catacombs.state import Catacombs, PlaceState, path_between
 from campaign.rules.catacombs.tables import ISARN, Bank, EntranceKind, with_article
 from campaign.rules.catacombs.units import miles_given, unit_of
 from campaign.rules.events import Event
@@ -165,6 +165,12 @@ def measure(state: Catacombs, one: str, other: str) -> float | None:
     figure = round(state.house.in_unit(math.dist(start, end) * state.miles_per_unit), 2)
     miles = units.miles_from(figure) if state.house.unit == "km" else figure
     return miles if miles <= LONGEST_MEASURE else None
+
+
+def miles_between(state: Catacombs, one: str, other: str) -> float | None:
+    """The figure on record, or else the map's."""
+    known = state.miles.get(path_between(one, other))
+    return measure(state, one, other) if known is None else known
 
 
 def crosses_river(state: Catacombs, one: str, other: str) -> bool:

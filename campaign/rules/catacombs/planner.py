@@ -14,7 +14,7 @@ from msgspec import structs
 
 from campaign.rules.catacombs.entrances import End, ends_at, usual_end
 from campaign.rules.catacombs.navigation import Course, Trip, broken_rules, lacks_training, plot
-from campaign.rules.catacombs.places import measure
+from campaign.rules.catacombs.places import miles_between
 from campaign.rules.catacombs.rolls import advantage_of, bonuses, usual_skill
 from campaign.rules.catacombs.state import Catacombs, Path, path_between
 from campaign.rules.catacombs.tables import ROWS_NEARER, SECRET, Closeness, House, RouteName
@@ -259,9 +259,11 @@ class _Legs:
         self.sorts = {place: place if place in self.direct else self._sort_of(end) for place, end in self.ends.items()}
         self.pinned = [place for place in self.ends if state.miles_per_unit and state.places[place].pin]
         self.on_the_way = self._nearest_the_way()
-        counted = (path for each in party for path in each.trips)
+        counts = [count for each in party for count in each.trips.items()]
+        worn = (path for path, trips in counts if trips >= state.rulings.trips_to_wear)
+        self.one_of_a_sort = {self.direct, *state.rivers, *state.blocked, *worn}
         self.walked: dict[str, dict[str, None]] = defaultdict(dict)
-        for one, other in (self.direct, *state.miles, *state.rivers, *state.blocked, *counted):
+        for one, other in (self.direct, *state.miles, *state.rivers, *state.blocked, *dict(counts)):
             if one in self.ends and other in self.ends:
                 self.walked[one][other] = self.walked[other][one] = None
         self.costs: dict[Hashable, float] = {}
@@ -277,10 +279,10 @@ class _Legs:
         return best_way(self.state, leg) if there == self.trip.to else best_odds(self.state, leg)
 
     def cost(self, here: str, there: str) -> float:
-        miles = measure(self.state, here, there)
+        miles = miles_between(self.state, here, there)
         sort: Hashable = self.sorts[here], self.sorts[there], _as_counted(self.state, miles)
-        if there in self.walked[here]:
-            miles, sort = plot(self.state, self._trip(here, there)).miles, (here, there)
+        if path_between(here, there) in self.one_of_a_sort:
+            sort = here, there
         if (cost := self.costs.get(sort)) is None:
             odds = self.odds(here, there)
             cost = -math.log(odds.arriving) if odds and odds.arriving and not odds.objections else math.inf
@@ -304,9 +306,8 @@ class _Legs:
             close=self.trip.close if there == self.trip.to else None,
         )
         # Miles and a river that were typed describe the direct path alone.
-        return (
-            leg if path_between(here, there) == self.direct else structs.replace(leg, miles=None, km=None, river=None)
-        )
+        is_direct = path_between(here, there) == self.direct
+        return leg if is_direct else structs.replace(leg, miles=None, km=None, river=None)
 
     def _sort_of(self, end: End) -> Hashable:
         standings = (_standing(self.state, end, who) for who in self.trip.who if end.kind == SECRET)

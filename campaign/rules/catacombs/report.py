@@ -231,7 +231,8 @@ def consequences(scene: Scene[Catacombs], events: Sequence[Event]) -> dict[str, 
     """
     # For an action put into the past the secrets are today's, and the preview says what it does to those.
     state = scene.secrets if isinstance(scene.secrets, Catacombs) and not scene.present else scene.state
-    if state.now is None or not events:
+    at_stake = state.deadlines or any(each.supplies or each.npc for each in state.characters.values())
+    if state.now is None or not (events and at_stake):
         return {}
     state = state.copy()
     state.begin(state.began)

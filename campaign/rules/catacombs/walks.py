@@ -1,6 +1,5 @@
 """Walking the streets, which takes time but no roll."""
 
-from collections.abc import Collection
 from enum import IntEnum
 from typing import Annotated, NamedTuple
 
@@ -10,8 +9,8 @@ from campaign.rules.actions import Action
 from campaign.rules.catacombs import units
 from campaign.rules.catacombs.chases import Departure, Leaves, start_of, tell_leaving
 from campaign.rules.catacombs.navigation import minutes_on_foot
-from campaign.rules.catacombs.places import measure
-from campaign.rules.catacombs.state import Catacombs, path_between
+from campaign.rules.catacombs.places import miles_between
+from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.catacombs.tables import Minutes, Pace, Party
 from campaign.rules.catacombs.units import Kilometres, Miles, miles_given, unit_of
 from campaign.rules.events import Event
@@ -77,15 +76,11 @@ def plan_walk(state: Catacombs, action: Move) -> Walk:
     origins = [each for each in starts if each and each in state.places and each != action.to]
     miles = miles_given(action.miles, action.km)
     if miles is None and action.to in state.places:
-        miles = _furthest(state, origins, action.to)
+        known = (miles_between(state, origin, action.to) for origin in origins)
+        miles = max((each for each in known if each is not None), default=None)
     minutes = minutes_on_foot(state, action.who, action.pace, miles or 0)
     origin = origins[0] if len(origins) == len(starts) == 1 else None
     return Walk(origin, miles, minutes if action.minutes is Untyped.MINUTES else action.minutes)
-
-
-def _furthest(state: Catacombs, origins: Collection[str], to: str) -> float | None:
-    known = (state.miles.get(path_between(origin, to), measure(state, origin, to)) for origin in origins)
-    return max((miles for miles in known if miles is not None), default=None)
 
 
 def move(scene: Scene[Catacombs], action: Move) -> Decision:

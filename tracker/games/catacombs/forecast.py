@@ -16,7 +16,6 @@ from campaign.rules.catacombs.chases import departure_of
 from campaign.rules.catacombs.game import GAME
 from campaign.rules.catacombs.navigation import Course, Trip, blocks_on, minutes_on_foot, plot
 from campaign.rules.catacombs.planner import Odds, best_odds
-from campaign.rules.catacombs.rolls import usual_skill
 from campaign.rules.catacombs.state import Catacombs, OpenDeadline
 from campaign.rules.catacombs.tables import skill_label
 from campaign.rules.catacombs.trips import destination, variations
@@ -96,8 +95,7 @@ class Forecast:
 
     @property
     def skill(self) -> str:
-        state = self.course.state
-        return skill_label(self.course.trip.skill or usual_skill(state.characters[self.course.navigator], state.house))
+        return skill_label(self.odds.skill)
 
     @cached_property
     def odds(self) -> Odds:

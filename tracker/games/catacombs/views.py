@@ -9,7 +9,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from campaign.rules import limits
-from campaign.rules.catacombs.places import measure
+from campaign.rules.catacombs.places import miles_between
 from campaign.rules.catacombs.state import Catacombs, Path
 from campaign.rules.catacombs.tables import label
 from campaign.rules.names import fold_name, near_matches
@@ -100,7 +100,7 @@ def path(request: CampaignRequest, place_id: str, other_id: str) -> HttpResponse
     if not (ends := state.path(place_id, other_id)) or not state.places.keys() >= {*ends}:
         raise Http404
     table, happened = deciding_state(viewer), page_of(state.encounters.get(ends, ())[::-1], request.GET)
-    miles = state.miles.get(ends, measure(state, *ends))
+    miles = miles_between(state, *ends)
     walkers = (who for who, traveller in state.characters.items() if ends in traveller.trips)
     trips = both_ways(viewer, groups_of(state, tokens_of(viewer).values()), ends, state)
     context = {
