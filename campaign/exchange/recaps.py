@@ -1,8 +1,7 @@
 """Each session summed up for one reader. Nothing here is stored, so a recap follows every correction."""
 
 import datetime
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import groupby, pairwise
 from operator import attrgetter
@@ -59,15 +58,9 @@ class Recap:
     @cached_property
     def title(self) -> str:
         """With none of its own, the heading of a summary that this reader may have. So a title can be GM-only."""
-        if not self.opening or self.opening.told.action.title:
-            return self.opening.told.action.title if self.opening else ""
-        text = self.headed_summary.reading(most=400).written if self.headed_summary else ""
-        return text[2:].partition("\n")[0].strip() if text.startswith("# ") else ""
-
-    @cached_property
-    def headed_summary(self) -> JournalItem | None:
-        """The first that begins with a heading. `title_together` finds those of many sessions at once."""
-        return next(filter(_is_a_headed_summary, self.items), None)
+        if self.opening is None:
+            return ""
+        return self.opening.told.action.title or _first_heading(self.items)
 
     @property
     def heading(self) -> str:
@@ -136,10 +129,10 @@ class Recap:
             return sorted(moments[:MOST_IN_A_TALE], key=attrgetter("at"))
         return [Highlight("usual", sentence, 0) for sentence in sections[0].sentences[:MOST_IN_A_TALE]]
 
-    @property
-    def moments(self) -> list[Highlight]:
-        """By rank, less those that its tale tells."""
-        return self.telling.moments[len(self.tale) :]
+    def moments_beside(self, most: int | None = None) -> list[Highlight]:
+        """By rank, less those that its tale tells, or that its summaries do in their first `most` characters."""
+        told = " ".join(item.reading("text", most or None).written for item in self.summaries)
+        return [each for each in self.telling.moments[len(self.tale) :] if each.text not in told]
 
     @property
     def sections(self) -> list[Section]:
@@ -152,8 +145,7 @@ class Recap:
     def telling(self) -> Telling:
         return self.told_between(*self.viewer.journal.stages([self.items])) if self.entries else Telling([], [], [])
 
-    def told_between(self, before: Viewer, after: Viewer, *, briefly: bool = False) -> Telling:
-        """Told `briefly`, it has sections only where its tale needs them."""
+    def told_between(self, before: Viewer, after: Viewer) -> Telling:
         namer, recap = Namer(self.viewer.now.name), self.viewer.game.recap
         told = [item for item in self.entries if item.action != "note"]
         evenings = [Evening([item.told for item in told], before.state, after.state, namer)]
@@ -161,8 +153,7 @@ class Recap:
             public = [item.told for item in told if not item.gm_only]
             evenings.append(Evening(public, before.deciding(), after.deciding(), namer))
         moments = [_moments(recap, evening) for evening in evenings]
-        is_enough = briefly and (moments[0] or self.summaries)
-        sections = [[] if is_enough else _sections(recap, evening) for evening in evenings]
+        sections = [_sections(recap, evening) for evening in evenings]
         known = {*(each.text for each in moments[-1]), *(each for part in sections[-1] for each in part.sentences)}
 
         def marked(sentence: str) -> str:
@@ -187,48 +178,49 @@ class Recap:
         return " ".join([*(each.text for each in moments), *(each for part in usual for each in part.sentences)])
 
 
-def tell_together(recaps: Sequence[Recap], *, briefly: bool = False) -> None:
+def read_together(recaps: Sequence[Recap]) -> dict[int, list[JournalItem]]:
+    """Fill in the items of a run of sessions with one query. They are also returned, by session."""
+    numbers = [recap.number for recap in recaps]
+    items = recaps[0].viewer.journal.told(min(numbers), max(numbers)) if recaps else []
+    runs = {number: [*run] for number, run in groupby(items, attrgetter("session"))}
+    for recap in recaps:
+        recap.items = runs.get(recap.number, [])
+    return runs
+
+
+def tell_together(recaps: Sequence[Recap]) -> None:
     """Fill in what a run of sessions tell, with one query for their entries and one reading of their states."""
     if not recaps:
         return
-    by_number = {recap.number: recap for recap in sorted(recaps, key=attrgetter("number"))}
-    journal, first = recaps[0].viewer.journal, by_number[min(by_number)]
-    runs = {
-        number: [*run] for number, run in groupby(journal.told(first.number, max(by_number)), attrgetter("session"))
-    }
-    later = journal.filed(by_number, after=first.opening)
+    runs, by_number = read_together(recaps), {recap.number: recap for recap in recaps}
+    journal = recaps[0].viewer.journal
+    later = journal.filed(by_number, after=by_number[min(by_number)].opening)
     for recap in recaps:
-        recap.items, recap.written_later = runs.get(recap.number, []), later
+        recap.written_later = later
     for number, (before, after) in zip(runs, pairwise(journal.stages([*runs.values()])), strict=False):
         if (run := by_number.get(number)) and run.entries:
-            run.telling = run.told_between(before, after, briefly=briefly)
+            run.telling = run.told_between(before, after)
 
 
-def read_together(recaps: Sequence[Recap]) -> None:
-    """Fill in the lines of a run of sessions, for their figures and days, with one query."""
-    if numbers := [recap.number for recap in recaps]:
-        by_session = defaultdict(list)
-        for line in recaps[0].viewer.journal.told(min(numbers), max(numbers)):
-            by_session[line.session].append(line)
-        for recap in recaps:
-            recap.items = by_session[recap.number]
+def titled_sessions(viewer: Viewer, numbers: Collection[int] | None = None) -> dict[int, Recap]:
+    """All of them or those numbered, oldest first. Their titles are filled in without reading their other items."""
+    found = {opening.session: Recap(viewer, opening) for opening in viewer.journal.sessions(numbers)}
+    untitled = [number for number, recap in found.items() if recap.opening and not recap.opening.told.action.title]
+    notes = viewer.lines.filter(session__in=untitled, action="note", retracted=False).alias(play=of_its_entry("play"))
+    summaries = viewer.journal.among([*notes.filter(play__contains='"summary":true').values_list("uid", flat=True)])
+    headings = {number: _first_heading(run) for number, run in groupby(summaries, attrgetter("session"))}
+    for number in untitled:
+        found[number].title = headings.get(number, "")
+    return found
 
 
-def title_together(recaps: Sequence[Recap]) -> None:
-    """Fill in the headed summaries of any sessions, for their titles, without reading their other lines."""
-    if not recaps:
-        return
-    viewer = recaps[0].viewer
-    notes = viewer.lines.filter(session__in=[recap.number for recap in recaps], action="note", retracted=False)
-    summaries = notes.alias(play=of_its_entry("play")).filter(play__contains='"summary":true')
-    headed = [*filter(_is_a_headed_summary, viewer.journal.among([*summaries.values_list("uid", flat=True)]))]
-    for recap in recaps:
-        recap.headed_summary = next((item for item in headed if item.session == recap.number), None)
-
-
-def _is_a_headed_summary(line: JournalItem) -> bool:
-    note = line.play.action if line.action == "note" else None
-    return bool(note and note.summary and note.for_session is None and note.text.startswith("# "))
+def _first_heading(items: Iterable[JournalItem]) -> str:
+    """Of the first summary among them that begins with one, and was written in its own session."""
+    for item in items:
+        if item.role == "summary" and item.play.action.for_session is None and item.play.action.text.startswith("# "):
+            text = item.reading(most=400).written
+            return text[2:].partition("\n")[0].strip() if text.startswith("# ") else ""
+    return ""
 
 
 def session_name(number: int) -> str:

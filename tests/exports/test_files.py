@@ -139,3 +139,14 @@ def test_a_players_exports_hold_no_secret_and_are_unchanged_by_more(campaign):
 def test_an_export_that_cannot_be_made_says_why(db, wanted, words):
     with pytest.raises(Invalid, match=words):
         for_gm(sewers(), *wanted)
+
+
+def test_a_recap_does_not_repeat_a_moment_that_its_summary_tells(campaign):
+    do(campaign, "session")
+    for name in ("Odo", "Ysolde"):
+        do(campaign, "character", name=name)
+    do(campaign, "retire", who="Odo", how="died")
+    do(campaign, "note", text="[[Odo]] and [[Ysolde]] joined the story.", summary=True)
+    recap = for_gm(campaign, "markdown", session=3).decode()
+    assert recap.count("Odo and Ysolde joined the story.") == 1
+    assert "### Moments\n\n- Odo died" in recap

@@ -21,7 +21,7 @@ def story(story):
 
 def files_on(page):
     links = [link["href"] for link in page.links if "/download/" in link["href"] and "archive" not in link["href"]]
-    return [page.response.client.get(link) for link in links if "xlsx" not in link]
+    return [page.response.client.get(link) for link in links if "xlsx" not in link and "sheet=actions" not in link]
 
 
 def with_secrets(page):

@@ -129,10 +129,10 @@ def test_moments_are_ranked_under_a_summary_and_without_one_are_told_in_order(st
     story.do("retire", who="Brune", how="died")
     met, died = "They met Madame Sel for the first time.", "Brune died."
     recap = recap_of(story.viewer(), 5)
-    assert ([each.text for each in recap.tale], recap.moments) == ([met, died], [])
+    assert ([each.text for each in recap.tale], recap.moments_beside()) == ([met, died], [])
     story.do("note", text="A bad night.", summary=True)
     recap = recap_of(story.viewer(), 5)
-    assert (recap.tale, [each.text for each in recap.moments]) == ([], [died, met])
+    assert (recap.tale, [each.text for each in recap.moments_beside()]) == ([], [died, met])
     story.do("session")
     story.do("page", name="Madame Sel", text="Sells secrets.")
     assert moments(story, 6) == []

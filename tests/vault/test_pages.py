@@ -1,6 +1,7 @@
+from tests.accounts.seats import client_for, make_gm, make_player
 from tests.play.visitor import Visitor
 from tests.sheets.test_pages import Visit
-from tests.vault.samples import VAULT, descriptions, gm, players, zipped
+from tests.vault.samples import VAULT, bring, descriptions, gm, players, zipped
 
 
 def ticks(visit, *paths):
@@ -25,6 +26,16 @@ def test_notes_are_previewed_imported_shared_a_folder_at_a_time_and_taken_back(c
     assert "Madame Sel" in descriptions(gm(campaign))
     visit.take_back(batch)
     assert not descriptions(gm(campaign))
+
+
+def test_the_gm_alone_finds_a_private_title_on_the_export_page_and_in_the_chronicles_contents(campaign):
+    bring(campaign, VAULT)
+    host, player = client_for(make_gm(campaign)), client_for(make_player(campaign))
+    assert "Session 2: Low Water</option>" in host.get("/c/isarn/export/").text
+    assert "Low Water" not in player.get("/c/isarn/export/").text
+    for secrets in (True, False):
+        chronicle = host.get("/c/isarn/export/download/", {"format": "html", "secrets": secrets}).getvalue()
+        assert (b">2. Low Water</a>" in chronicle, b"Low Water" in chronicle) == (secrets, secrets)
 
 
 def test_a_word_file_is_refused_at_once_with_how_to_save_it(campaign):

@@ -134,7 +134,7 @@ def _recap(viewer: Viewer, session: int) -> str:
     except Invalid:  # The entry that began it has been struck out.
         return ""
     room = ROOM_FOR_SUMMARIES // max(len(recap.summaries), 1)
-    blocks = recap_blocks(recap, lambda item: _paragraphs(item.reading(most=room).written))
+    blocks = recap_blocks(recap, lambda item: _paragraphs(item.reading(most=room).written), room)
     return "\n".join(blocks) if recap.summaries or recap.tale else ""
 
 

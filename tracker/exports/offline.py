@@ -16,7 +16,7 @@ from django.utils.crypto import salted_hmac
 from django.utils.safestring import SafeString, mark_safe
 from django.views.decorators.http import require_safe
 
-from campaign.exchange.recaps import Recap, recap_of, recaps, tell_together
+from campaign.exchange.recaps import Recap, recap_of, recaps, tell_together, titled_sessions
 from campaign.search import Filters
 from campaign.viewer import Viewer
 from tracker.accounts.models import Member, Role, User
@@ -205,7 +205,7 @@ def write_chronicle(viewer: Viewer, session: int | None, out: IO[bytes], copy: s
         "panels": CHRONICLE_ROOM.cut(summary.panels),
         "picture": summary.picture,
         "assets": assets_for(viewer.game.key, "search", with_font=True),
-        "openings": {item.session: item for item in viewer.journal.sessions()}.values() if session is None else (),
+        "sessions": titled_sessions(viewer).values() if session is None else (),
         "now": timezone.now(),
     }
     before, after = unlinked(render_to_string("exports/offline/chronicle.html", context)).split(SESSIONS_GO_HERE)

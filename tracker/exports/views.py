@@ -16,6 +16,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from campaign.campaigns import clean_name
 from campaign.exchange.archive.reader import Archive
+from campaign.exchange.recaps import titled_sessions
 from campaign.jobs.models import Job
 from campaign.jobs.queue import enqueue
 from campaign.rules import limits
@@ -85,7 +86,7 @@ def _export_page(request: CampaignRequest, status: int = 200, error: str = "") -
     context = {
         "error": error,
         "audience": audience_for(request.member, secrets=is_yes(request.GET.get("secrets"))),
-        "sessions": [item.told.action for item in reversed(viewer.journal.sessions())],
+        "sessions": [*titled_sessions(viewer).values()][::-1],
         "sheets": {name: listing(viewer.game.state()).title for name, listing in viewer.game.listings.items()},
     }
     return render(request, "exports/export.html", context, status=status)

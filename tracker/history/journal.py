@@ -10,7 +10,7 @@ from django.http import HttpResponse, HttpResponseRedirect, QueryDict
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from campaign.exchange.recaps import Recap, session_name, title_together
+from campaign.exchange.recaps import Recap, session_name, titled_sessions
 from campaign.items import Corrected, JournalItem
 from campaign.journal import Page
 from campaign.rules.refusals import Invalid, did_you_mean, quoted
@@ -180,9 +180,7 @@ def _find(form: SearchForm, after: str | None) -> Page | None:
 
 
 def _by_session(viewer: Viewer, lines: list[JournalItem]) -> list[tuple[int, Recap | None, list[JournalItem]]]:
-    openings = viewer.journal.sessions({item.session for item in lines})
-    recaps = {opening.session: Recap(viewer, opening) for opening in openings}
-    title_together([*recaps.values()])
+    recaps = titled_sessions(viewer, {item.session for item in lines})
     return [(number, recaps.get(number), list(group)) for number, group in groupby(lines, attrgetter("session"))]
 
 

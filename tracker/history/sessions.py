@@ -53,7 +53,7 @@ def page_of_sessions(viewer: Viewer, after: str | None, *, size: int) -> Session
 @require_safe
 def sessions(request: CampaignRequest) -> HttpResponse:
     page = page_of_sessions(request.viewer, request.GET.get("after"), size=SESSIONS_LISTED)
-    tell_together(page.recaps, briefly=True)
+    tell_together(page.recaps)
     return render(request, "history/sessions.html", {"page": page})
 
 
@@ -167,7 +167,7 @@ def catch_up(request: CampaignRequest, number: int) -> HttpResponse:
     size = SESSIONS_CAUGHT_UP - len(recaps)
     page = page_or_404(viewer, Filters(kind="session"), cursor, size=size, newest_first=False)
     recaps += [Recap(viewer, opening) for opening in page.lines if not opening.retracted]
-    tell_together(recaps, briefly=True)
+    tell_together(recaps)
     if not (request.onlooker or page.next or member.seen_session is None):
         member.has_seen(viewer.state.session)
     before = viewer.at_session(number - 1)

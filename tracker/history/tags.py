@@ -34,6 +34,7 @@ MOMENT_ICONS = {
 register = template.Library()
 register.filter(segment_of)
 register.filter(session_name)
+register.filter(Recap.moments_beside)
 register.filter(occasion_of)
 register.simple_tag(new_entry_id)
 
@@ -42,13 +43,6 @@ register.simple_tag(new_entry_id)
 def cut_to(text: str, most: int | None) -> str:
     """Django's own filter walks the text a character at a time, which a page of long notes would feel."""
     return text if most is None else shortened(text, most)
-
-
-@register.filter
-def moments_beside(recap: Recap, most: int | None) -> list[Highlight]:
-    """Less those that its summaries, as far as they are shown, tell in the same words. A first draft tells them all."""
-    told = " ".join(item.reading("text", most or None).written for item in recap.summaries)
-    return [each for each in recap.moments if each.text not in told]
 
 
 @register.simple_tag

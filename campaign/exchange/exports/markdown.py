@@ -38,8 +38,11 @@ def write_recap(viewer: Viewer, session: int | None, out: IO[bytes], copy: str =
         out.write(f"\n{block}\n".encode())
 
 
-def recap_blocks(recap: Recap, summary: Callable[[JournalItem], str]) -> Iterator[str]:
-    """Blocks of Markdown: its tale, its moments, the rest, and its figures. `summary` writes the users' own words."""
+def recap_blocks(recap: Recap, summary: Callable[[JournalItem], str], most: int | None = None) -> Iterator[str]:
+    """Blocks of Markdown: its tale, its moments, the rest, and its figures. `summary` writes the users' own words.
+
+    `most` is the number of characters that it cuts them to, if it does.
+    """
     yield f"## {plain(recap.heading)}"
     played = f"Played {recap.date.day} {recap.date:%B %Y}" if recap.date else ""
     if dates := [*filter(None, (played, recap.game_date and f"In the game: {recap.game_date}"))]:
@@ -47,10 +50,11 @@ def recap_blocks(recap: Recap, summary: Callable[[JournalItem], str]) -> Iterato
     yield from map(summary, recap.summaries)
     if recap.tale:
         yield plain(" ".join(moment.text for moment in recap.tale))
-    moments = [("Moments", [moment.text for moment in recap.moments])] if recap.moments else []
-    for heading, sentences in (*moments, *recap.sections):
-        yield f"### {plain(heading)}"
-        yield "\n".join(f"- {plain(sentence)}" for sentence in sentences)
+    moments = [moment.text for moment in recap.moments_beside(most)]
+    for heading, sentences in (("Moments", moments), *recap.sections):
+        if sentences:
+            yield f"### {plain(heading)}"
+            yield "\n".join(f"- {plain(sentence)}" for sentence in sentences)
     if recap.figures:
         yield plain(" · ".join(f"{label}: {value}" for label, value in recap.figures))
 
