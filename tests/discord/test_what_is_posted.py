@@ -138,3 +138,10 @@ def test_a_tally_is_a_milestone_only_if_it_wears_a_path_in(campaign, deliver):
     for trips in (9, 2, 1):
         do(campaign, "tally", who="Amiel", trips=trips, **{"from": "Well", "to": "Café Noël"})
     assert deliver() == ["Amiel counted 2 trips between Well and Café Noël. Amiel has worn this path in."]
+
+
+def test_a_recap_does_not_repeat_the_moments_that_its_summary_tells(campaign, deliver):
+    moment = "Brune got Lost on the way to a secret place."
+    do(campaign, "note", text=f"A bad night. {moment}", summary=True)
+    (recap,) = deliver()
+    assert recap.count(moment) == 1
