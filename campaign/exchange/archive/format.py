@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
-from typing import IO, Annotated, Self
+from typing import IO, Annotated, Any, Self
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from msgspec import Meta, Raw, Struct, field
@@ -75,11 +75,13 @@ class Record(Struct, forbid_unknown_fields=True):
 
     @classmethod
     def of(cls, entry: StoredEntry) -> Self:
-        return cls(**asdict(entry) | {name: Raw(getattr(entry, name) or NULL) for name in DOCUMENTS})
+        documents: dict[str, Any] = {name: Raw(getattr(entry, name) or NULL) for name in DOCUMENTS}
+        return cls(**asdict(entry) | documents)
 
     def as_entry(self) -> StoredEntry:
         texts = {name: str(getattr(self, name), "utf-8") for name in DOCUMENTS}
-        return StoredEntry(**asdict(self) | {name: "" if text == NULL else text for name, text in texts.items()})
+        documents: dict[str, Any] = {name: "" if text == NULL else text for name, text in texts.items()}
+        return StoredEntry(**asdict(self) | documents)
 
 
 @dataclass(frozen=True)

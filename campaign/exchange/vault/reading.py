@@ -313,7 +313,7 @@ class File:
         game_date = self._value("game_date")[: limits.NAME] if heading is self.heading else ""
         # The players are told the day that a session was played, so a date in the game must not pass for that.
         if day and not EARLIEST_YEAR_OF_PLAY <= day.year <= timezone.localdate().year + 1:
-            day, game_date = None, game_date or day.isoformat()
+            game_date, day = game_date or day.isoformat(), None
         if heading is self.heading:
             self._used("game_date", "type")
             text = self._with_properties(text)
