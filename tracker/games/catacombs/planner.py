@@ -223,7 +223,8 @@ class Way:
         chances = {"arriving": odds.arriving, "faster": odds.gaining_speed, "changing": odds.changing_path}
         worded = {name: percent(chance) for name, chance in chances.items()}
         if self.deadline:
-            untroubled = (in_time := self.in_time) and in_time == odds.arriving
+            in_time = self.in_time
+            untroubled = 0 < in_time == odds.arriving < 1
             worded["in_time"] = "If they arrive" if untroubled else percent(in_time) if odds.arriving else "–"
         return worded
 
