@@ -123,3 +123,12 @@ def test_a_new_character_joins_a_party_that_is_lost_together(isarn, gm):
     isarn.trip(total=1)
     gm.open("act/character/").press("Record", name="Cosme")
     assert isarn.character("Cosme")["lost"]
+
+
+def test_a_newcomer_learns_nothing_of_a_hideout_where_the_party_stands(isarn):
+    isarn.do("place", name="Viper Den", entrance="secret")
+    isarn.do("move", who=["Amiel", "Brune"], to="Viper Den")
+    newcomer = Visitor(isarn.seat())
+    newcomer.open().follow("Pick a free one").press("Make this character", name="Dorian")
+    assert isarn.character("Dorian")["at"] is None
+    assert "Viper Den" not in newcomer.open().text()

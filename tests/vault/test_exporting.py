@@ -3,6 +3,7 @@ import re
 import pytest
 
 from campaign.campaigns import create_campaign
+from tests.archive.files import archive_of, restored
 from tests.vault.samples import VAULT, bring, descriptions, exported, gm, players, summaries, titles
 from tests.vault.test_importing import do
 
@@ -86,6 +87,13 @@ def test_sent_back_to_its_own_campaign_it_adds_only_what_has_been_edited(played,
     assert summaries(gm(played)) == before[0]
     [(name, text)] = descriptions(gm(played)).items() - before[1].items()
     assert (name, text.endswith("It creaks."), "wellworn" in text) == ("Gate", True, False)
+
+
+def test_a_campaign_restored_from_an_older_archive_gains_the_words_written_since(played):
+    older = restored(archive_of(played))
+    do(played, "page", name="Lost Bell", text="It rings at low water.")
+    bring(older, exported(gm(played)))
+    assert descriptions(gm(older))["Lost Bell"] == "It rings at low water."
 
 
 def test_a_session_has_its_private_title_and_a_summary_that_was_written_later(campaign):

@@ -222,6 +222,13 @@ def test_a_session_that_is_still_to_come_is_preparation_until_it_has_been_played
     assert_it_rebuilds_alike(campaign)
 
 
+def test_tonights_session_has_been_played_in_any_time_zone(campaign, monkeypatch):
+    in_auckland = datetime.datetime(2027, 1, 9, 12, 30, tzinfo=datetime.timezone(datetime.timedelta(hours=13)))
+    monkeypatch.setattr("django.utils.timezone.now", lambda: in_auckland.astimezone(datetime.UTC))
+    bring(campaign, {"S1.md": "---\ndate: 2027-01-09\n---\nWe fled."})
+    assert summaries(gm(campaign)) == [(1, "We fled.")]
+
+
 @pytest.mark.parametrize("date", ["4723-08-21", "1925-03-14"])
 def test_a_date_that_can_only_be_the_games_is_as_private_as_its_file(campaign, date):
     bring(campaign, {"S1.md": f"---\ndate: {date}\n---\nWe fled."})

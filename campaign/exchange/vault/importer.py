@@ -9,6 +9,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from datetime import timedelta
 from functools import cached_property, partial
 from itertools import count, groupby
 from operator import attrgetter
@@ -34,6 +35,8 @@ from campaign.viewer import Viewer
 
 ENTRY_ID = re.compile(r"m([0-9a-f]{12})([0-9a-f]{12})([0-9a-f]{12})([0-9a-f]{12})([01])([0-9]{4})[0-9a-f]{10}")
 SESSION_ID = re.compile(r"ms[0-9a-f]{16}")
+FURTHEST_EAST = timedelta(hours=14)
+"""The GM's time zone is not known, and a day has come if it has anywhere."""
 
 
 class Mark(NamedTuple):
@@ -126,7 +129,8 @@ def importer_for(file: File) -> type[VaultImport | SheetImport]:
 
 def _with_preparation(documents: list[Document], viewer: Viewer, preview: Preview) -> list[Document]:
     """A session that is dated after today is not begun, which the players would see. Nor is any after it."""
-    today, dated = timezone.localdate(), [(each.session, each.date) for each in documents if each.session and each.date]
+    today = (timezone.now() + FURTHEST_EAST).date()
+    dated = [(each.session, each.date) for each in documents if each.session and each.date]
     played = max([viewer.state.session, *(number for number, date in dated if date <= today)])
     first = min((number for number, _ in dated if number > played), default=None)
     if first is None:

@@ -28,7 +28,10 @@ from campaign.rules.secret_passages import ends_in_a_secret, is_all_secret, with
 OWN = "wellworn"
 """In the front matter of our own export: the name that a file's name stands for."""
 ORIGIN = "wellworn-origin"
-"""There too: a digest of the file as it was exported, and the id of an entry by which its campaign knows it."""
+"""There too: a digest of the file as it was exported, and the id of the latest entry then.
+
+A campaign that has that entry has the file's words already. One that was restored from an older archive may not.
+"""
 SECRET_FOLDERS = ("private", "secret", "secrets", "gm", "dm")
 """Inside a vault, the likes of "GM notes" count too. The whole vault may well be called that."""
 MAX_SECTIONS = 10_000
@@ -91,7 +94,7 @@ class Vault(NamedTuple):
     """Of its one top folder, which the paths leave out."""
     documents: list[Document]
     origins: dict[PurePosixPath, str]
-    """Each file that is just as it was exported, and an entry of the campaign that it came from."""
+    """Each file that is just as it was exported, and the latest entry of the campaign that it came from."""
 
 
 class Heading(NamedTuple):

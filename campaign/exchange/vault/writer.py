@@ -44,13 +44,13 @@ class Block(NamedTuple):
 
 
 def write_vault(viewer: Viewer, out: IO[bytes], copy: str = "") -> None:
-    first = viewer.journal.page(Filters(standing=True), newest_first=False, size=1).lines
+    latest = viewer.journal.latest(1, Filters(standing=True))
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as package:
         for path, properties, blocks in Writer(viewer).files(copy):
             front_matter = _yaml({key: value for key, value in properties.items() if value not in (None, [])})
             rest = f"---\n\n{_joined(blocks)}".rstrip() + "\n"
             digest = file_digest(f"---\n{front_matter}{rest}")
-            origin = _yaml({ORIGIN: f"{digest} {first[0].id}"}) if first else ""
+            origin = _yaml({ORIGIN: f"{digest} {latest[0].id}"}) if latest else ""
             package.writestr(f"{path}.md", f"---\n{front_matter}{origin}{rest}")
 
 
