@@ -57,7 +57,7 @@ def test_a_player_keeps_the_secrets_that_they_know_and_reads_their_own_passages(
     story.do("note", id="n", by=ada, text="Meet at viper den. %%Bring [[Madame Sel]] poison%%")
     assert story.told("n", bo).text == "Meet at a secret place."
     assert story.told("n", ada).text == story.told("n").text == "Meet at Viper Den. %%Bring Madame Sel poison%%"
-    for wanted in ({"search": "poison"}, {"links": ("madame sel",)}):
+    for wanted in ({"search": "poison"}, {"about": "Madame Sel"}):
         assert (story.ids(bo, **wanted), story.ids(ada, **wanted), story.ids(**wanted)) == ([], ["n"], ["n"])
     story.do("amend", entry="n", with_=request("note", text="Meet. %%She is lying%%"))
     assert (story.told("n", ada).text, story.ids(ada, search="lying")) == ("Meet.", [])
