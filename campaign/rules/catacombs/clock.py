@@ -110,7 +110,7 @@ def set_clock(scene: Scene[Catacombs], action: Clock) -> Decision:
     if not at.has_date:
         if now is None:
             raise Invalid(f"The date is needed too. Write it like {calendars.example_date(calendar)}.", "at")
-        meant = When(at.minute, in_days=0) if at.is_an_hour else at
+        meant = calendars.read_date(f"today {action.at}", calendar) if at.is_an_hour else at
         at = When.of(meant.time(calendar, now) or 0, calendar)
     if (time := at.time(calendar, 0)) is None:
         raise Invalid("Days are counted from 1.", "at")

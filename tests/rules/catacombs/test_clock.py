@@ -95,6 +95,16 @@ def test_the_clock_goes_back_and_keeps_its_calendar_and_weekday(table):
     assert "Choose golarion" in table.invalid("clock", calendar="mayan", at="1 Ches 1490")
 
 
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [("midnight", "15 Rova 4724, 00:00"), ("00:00", "14 Rova 4724, 00:00"), ("at 1h30", "14 Rova 4724, 01:30")],
+)
+def test_the_clock_is_set_to_todays_hour_and_midnight_is_its_end(table, typed, meant):
+    table.do("clock", at="14 Rova 4724 21:00")
+    table.do("clock", at=typed)
+    assert str(table.state.moment(table.state.now)) == meant
+
+
 def test_a_calendar_of_ones_own(table):
     table.do("clock", calendar=OWN, at="2 Ebb 2")
     seen = []
