@@ -113,6 +113,16 @@ def test_someone_who_is_signed_in_joins_with_the_account_that_they_have(campaign
     assert campaign.members.get(user=user).name == "Sam"
 
 
+def test_someone_who_is_signed_in_under_a_name_that_the_table_has_is_asked_for_another(campaign, open_link):
+    user = make_user("Gwen")
+    client = client_for(user)
+    assert "already a Gwen" in client.get(open_link).text
+    assert client.post(open_link, {"name": "gwen"}).status_code == 422
+    client.post(open_link, {"name": "Gwen B"})
+    user.refresh_from_db()
+    assert (campaign.members.get(user=user).name, user.name) == ("Gwen B", "Gwen")
+
+
 def test_a_gm_who_tries_a_players_link_neither_spends_it_nor_loses_their_role(campaign, gm, cast):
     response = client_for(gm).post(make_link(Grant.CHARACTER, campaign=campaign, character=cast["Amiel"]))
     gm.refresh_from_db()

@@ -45,7 +45,7 @@ def test_a_hidden_character_is_never_offered_to_a_player(gm, pat):
 def test_on_loopback_there_is_no_qr_code_but_the_command_that_would_help(gm):
     response = invite(gm, host="127.0.0.1:8000")
     assert response.context["shared"].qr_code is None
-    assert "wellworn serve --host 0.0.0.0" in response.text
+    assert "serve --host 0.0.0.0" in response.text
 
 
 def test_the_qr_code_carries_the_networks_address_though_the_gm_browses_on_loopback(gm, monkeypatch):

@@ -65,13 +65,15 @@ def accept(link: Link, user: User | None, name: str = "", password: str = "", sh
         newcomer.set_password(password or None)  # Slow by design, so it is done before any lock is taken.
     with unit_of_work(link.campaign) if link.campaign else transaction.atomic():
         _use(link)
-        if link.campaign and not (user or link.seat or link.grant == Grant.TV):
-            _check_name_is_free(link.campaign, name)
+        if clash := name_clash(link, user, name):
+            raise Invalid(clash, field="name")
         taken = bool(rivals_for(link, user))
         if taken and share is None:
             raise Invalid("Someone else plays this character now. Say what you would like to do.")
         user = user or _save_with_a_free_username(newcomer)
         _grant(link, user, character="" if taken and not share else link.character)
+        if link.campaign and name:
+            link.campaign.members.filter(user=user).update(name=name)
     return user
 
 
@@ -87,6 +89,19 @@ def rivals_for(link: Link, user: User | None) -> list[Member]:
     """Whoever else already plays the character that the link is for."""
     players = seats.players_of(link.campaign, link.character) if link.campaign and link.character else []
     return [seat for seat in players if not (user and seat.user_id == user.pk)]
+
+
+def name_clash(link: Link, user: User | None, name: str = "") -> str:
+    """Why a newcomer cannot sit down under that name, or else their account's. The journal tells people by name."""
+    if not link.campaign or link.seat or link.grant == Grant.TV:
+        return ""
+    name, seated = name or (user.name if user else ""), dict(link.campaign.members.values_list("user", "name"))
+    if (user and user.pk in seated) or fold(name) not in map(fold, seated.values()):
+        return ""
+    return (
+        f"There is already a {name} at this table. If that is you, ask the GM for a fresh link to your seat. "
+        "If not, add an initial."
+    )
 
 
 def _use(link: Link) -> None:
@@ -140,15 +155,6 @@ def _recover(link: Link, account: User, password: str) -> User:
         Link.objects.filter(account=account).delete()
         forget_failed_sign_ins(username=account.username)
     return account
-
-
-def _check_name_is_free(campaign: Campaign, name: str) -> None:
-    if fold(name) in {fold(taken) for taken in campaign.members.values_list("name", flat=True)}:
-        raise Invalid(
-            f"There is already a {name} at this table. If that is you, ask the GM for a fresh link to your seat. "
-            "If not, add an initial.",
-            field="name",
-        )
 
 
 def _save_with_a_free_username(user: User) -> User:

@@ -17,7 +17,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from campaign.rules.game import get_game
 from campaign.storage.backups import take_backup
 from tracker.accounts.forms import JoinForm, PasswordForm, ProfileForm, SignInForm
-from tracker.accounts.links import accept, find_link, make_link, rivals_for, seat_already_held
+from tracker.accounts.links import accept, find_link, make_link, name_clash, rivals_for, seat_already_held
 from tracker.accounts.models import Grant, Link, User
 from tracker.accounts.seats import table_characters
 from tracker.accounts.sessions import sign_in
@@ -36,9 +36,10 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         return render(request, "accounts/link_gone.html", status=404)
     visitor = request.user if isinstance(request.user, User) else None
     held, rivals = seat_already_held(link, visitor), rivals_for(link, visitor)
+    clash = name_clash(link, visitor) if visitor else ""
     form = JoinForm(
         request.POST if request.method == "POST" else None,
-        ask_name=not (visitor or link.seat or link.account or link.grant == Grant.TV),
+        ask_name=bool(clash) or not (visitor or link.seat or link.account or link.grant == Grant.TV),
         offer_password=bool(link.account) or not (visitor or link.campaign),
         ask_to_share=bool(rivals),
     )
@@ -51,7 +52,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
             if link.grant in (Grant.PLAYER, Grant.CHARACTER, Grant.SEAT):
                 messages.info(request, "Bookmark your pocket page, under More. It opens even while the server is off.")
             return _first_page(link, to_choose=link.grant == Grant.PLAYER or form.cleaned_data.get("share") is False)
-    context: dict[str, object] = {"link": link, "form": form, "held": held, "rivals": rivals}
+    context: dict[str, object] = {"link": link, "form": form, "held": held, "rivals": rivals, "clash": clash}
     if link.campaign:
         characters = table_characters(link.campaign) if link.character else {}
         context |= {"game": get_game(link.campaign.game), "character": characters.get(link.character)}
