@@ -36,6 +36,7 @@ _MARKS = re.compile("[\ufdd0-\ufdd7]")
 _SLOT = re.compile("\ufdd0(\\d+)\ufdd1")
 _OPENS, _CLOSES, _BOX, _TICKED = "\ufdd2\ufdd3\ufdd4\ufdd5"
 _DELIMITER = re.compile(f"(?<={_OPENS})(?:%%|<!--)|(?:%%|-->)(?={_CLOSES})")
+_TWO_ARTICLES = re.compile(r"\b([Tt])he a(?= secret (?:place|entrance))")
 _FRONT_MATTER = re.compile(r"\A---[ \t]*\n(?=[\w -]{1,60}:).*?\n---[ \t]*(?:\n|\Z)", re.DOTALL)
 
 
@@ -80,7 +81,9 @@ class Reader:
         rest, room = source[at:], max(room, 0)
         if len(rest) > room and (space := rest.rfind(" ", max(room - LONGEST_CUT_WORD, 0), room + 1)) > 0:
             room = space
-        return Reading("".join([*pieces, shortened(rest, room)]), links, is_cut=len(rest) > room)
+        text = "".join([*pieces, shortened(rest, room)])
+        text = _TWO_ARTICLES.sub(lambda found: "A" if found[1] == "T" else "a", text)
+        return Reading(text, links, is_cut=len(rest) > room)
 
     def written(self, stored: str) -> str:
         return self.read(stored).written if has_marks(stored) else stored

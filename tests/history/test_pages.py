@@ -237,7 +237,8 @@ def test_a_form_says_what_the_players_will_read_only_if_that_differs(story):
     def reading(action, **sent):
         return Page(story.as_gm.post(story.url("reading", action), sent, headers={"HX-Request": "true"})).text
 
-    assert reading("note", text="In the viper den. %%Trap.%%").endswith("will read In the a secret place.")
+    assert reading("note", text="In the viper den. %%Trap.%%").endswith("will read In a secret place.")
+    assert reading("note", text="The Viper Den is wet.").endswith("will read A secret place is wet.")
     assert reading("trip", note="Past Viper Den").endswith("will read Past a secret place")
     assert reading("note", text="At [[Haven]].") == reading("note", text="Viper Den", gm_only="on") == ""
     assert reading("note", text="At [[Haven]].", preview="text") == "At Haven."
