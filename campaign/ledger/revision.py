@@ -26,7 +26,7 @@ from campaign.rules.actor import Actor
 from campaign.rules.decider import decide
 from campaign.rules.fields import fields_of
 from campaign.rules.game import Rule
-from campaign.rules.links import Linker
+from campaign.rules.links import Linker, linked_in
 from campaign.rules.notes import is_preparation
 from campaign.rules.parsing import Request
 from campaign.rules.play import Dice, Play, Scene, reworded, text_fields
@@ -89,8 +89,22 @@ class Revision:
             play, events = decide(self.codec.game, scene, request)
         except Hidden as refusal:
             refusal.entry = introduction_of(self.campaign, refusal.subject)
+            if self.codec.game.rule_for(request.action).may_be_secret and not replaces:
+                refusal.message += " Or make this entry GM-only."
             raise
-        entry.play, entry.events = encode(play), encode(events)
+        entry.play, entry.events = encode(self._naming_the_struck_out(play)), encode(events)
+
+    def _naming_the_struck_out(self, play: Play[Any]) -> Play[Any]:
+        """An edited text may keep a link to what is in no state any more, and the GM still reads its name."""
+        links = play.links or {}
+        unnamed = {name for text in play.texts().values() for name, is_id, _ in linked_in(text) if is_id} - links.keys()
+        if not (unnamed and self.actor.is_gm):
+            return play
+        struck = self.campaign.lines.filter(subjects__contains=INTRODUCES, retracted=True).values("version")
+        found = entries.stored(self.campaign.entries.filter(position__in=struck))
+        plays = (self.codec.play(each.play, each.position) for each in found)
+        names = {each.introduced: each.names[each.introduced] for each in plays if each.introduced in unnamed}
+        return structs.replace(play, links=links | names)
 
     def _concerns_a_secret(self, action: Action) -> bool:
         """Whether it would end something, such as a thread or a deadline, that only the GM knows of."""

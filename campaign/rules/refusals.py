@@ -31,8 +31,7 @@ class Hidden(Invalid):
     """A public entry would name someone or somewhere that only the GM knows of."""
 
     def __init__(self, name: str, subject: str, field: str | None = None, message: str = "") -> None:
-        usual = f"{name} is hidden from the players. Reveal it first, or make this entry GM-only."
-        super().__init__(message or usual, field)
+        super().__init__(message or f"{name} is hidden from the players, and would have to be revealed first.", field)
         self.name = name
         self.subject = subject
         self.entry: str | None = None

@@ -244,6 +244,7 @@ def test_a_link_to_what_was_struck_out_is_edited_by_name_and_stays_a_secret(stor
     assert "Back from a secret place." in reading.text
     page.send(**edit).confirm()
     assert story.viewer(story.player).journal.get("n").text == "Back from a secret place."
+    assert story.told("n").text == "Back from Lair."
 
     page = story.page("act", "page", name="Guild")
     assert page.form("/page/")["values"]["text"] == ["It meets at [[Lair (struck out)]]."]
@@ -261,7 +262,7 @@ def test_links_that_no_name_would_make_again_are_edited_with_no_ids_and_lead_whe
     ids = [*story.viewer().state.named("Lair"), story.id("The [old] Mill")]
     story.do("note", id="n", text="[[{}]], [[{}]], [[{}]], [[The old Mill]]".format(*ids))
     page = story.page("amend", "n")
-    shown = ["[[Lair (2)]]", "[[Lair (3)]]", "[[The old Mill (2)]]", "[[The old Mill]]"]
+    shown = ["[[Lair (1)]]", "[[Lair (2)]]", "[[The old Mill (2)]]", "[[The old Mill]]"]
     assert page.form()["values"]["text"] == [", ".join(shown)]
     page.send(text=" ".join(reversed(shown))).confirm()
     assert [link.subject for link in story.told("n").reading().links] == ["", *reversed(ids)]

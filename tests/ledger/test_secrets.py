@@ -68,6 +68,15 @@ def test_what_concerns_the_whole_table_cannot_be_secret(story, action):
     assert "cannot be GM-only" in story.refused(**action, gm_only=True).message
 
 
+def test_someone_hidden_is_renamed_by_editing_the_entry_that_added_them(story):
+    story.do("character", id="villain", name="Shade", gm_only=True)
+    story.do("move", id="lurk", who="Shade", to="Gate", gm_only=True)
+    assert "GM-only" in story.refused("move", who="Shade", to="Gate", gm_only=False).message
+    assert "GM-only" not in story.refused("rename", name="Shade", to="Umbra").message, "A rename cannot be"
+    story.do("amend", entry="villain", **{"with": request("character", name="Umbra")})
+    assert story.told("lurk").text.startswith("Umbra")
+
+
 def test_a_players_undo_is_not_refused_for_a_secrets_sake(story):
     ada = story.player("Ada")
     story.do("place", by=ada, id="nook", name="Nook")

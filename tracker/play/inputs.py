@@ -229,7 +229,7 @@ class LinkLabels:
             if not ID.fullmatch(subject):
                 return subject
             if state.has(subject):
-                name = state.name(subject)
+                (name,) = labels_of(state, [state.canonical(subject)]).values()
             else:
                 name = f"{names_then[subject]} (struck out)" if subject in names_then else MASKS[kind_of(subject)]
             name = " ".join(re.sub(r"[\[\]|#/\\%<.]", " ", name).split()) or MASKS[kind_of(subject)]
