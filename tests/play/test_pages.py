@@ -30,6 +30,13 @@ def test_a_retired_character_leaves_the_dashboard_and_can_be_found_and_brought_b
     assert not isarn.character("Brune")["retired"]
 
 
+def test_a_merged_characters_old_address_leads_to_the_one_who_remains(isarn, gm):
+    isarn.do("character", name="Amiell")
+    page = f"characters/{isarn.id('Amiell')}/"
+    isarn.do("merge", name="Amiell", into="Amiel")
+    assert gm.open(page).text("h1") == "Amiel"
+
+
 def test_a_hidden_character_has_no_page_for_a_player(isarn, gm, pat):
     isarn.do("character", name="Ghoul", gm_only=True)
     page = f"characters/{isarn.id('Ghoul')}/"

@@ -105,7 +105,7 @@ def _away_since(request: CampaignRequest, *, is_over: bool) -> int | None:
 @require_safe
 def character(request: CampaignRequest, who: str) -> HttpResponse:
     viewer, game = request.viewer, request.campaign.game
-    if who not in viewer.state.characters:
+    if (who := viewer.state.canonical(who)) not in viewer.state.characters:
         raise Http404
     context = {
         "who": who,
