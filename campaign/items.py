@@ -154,6 +154,10 @@ class Version:
         return self._rule.narrate(told, namer)
 
     @property
+    def has_secret_passages(self) -> bool:
+        return self.privy and any(without_secrets(text) != text for text in self._texts.values())
+
+    @property
     def bare_text(self) -> str:
         """The same without its own `text`, to stand beside a passage of that."""
         return self.sentence_around("") if "text" in self._texts else self.text

@@ -101,6 +101,19 @@ def test_a_hidden_name_is_refused_with_an_offer_to_reveal_it(isarn, gm, pat):
     assert "Ghoul walked to Crypt." in pat.open().text()
 
 
+@pytest.mark.parametrize("named_since", [False, True])
+def test_undo_hides_again_what_was_revealed_for_the_entry(isarn, gm, pat, named_since):
+    isarn.do("place", name="Crypt", gm_only=True)
+    isarn.do("character", name="Ghoul", gm_only=True)
+    gm.open("act/move/").press("Record", who=["Ghoul"], to="Crypt")
+    gm.press("Reveal Ghoul and record").press("Reveal Crypt and record")
+    if named_since:
+        isarn.do("move", who="Amiel", to="Crypt")
+    assert "Taken back" in gm.press("Undo").text("#outcome")
+    seen = pat.open("journal/").text()
+    assert ("Ghoul" in seen, "Crypt" in seen) == (False, named_since)
+
+
 def test_revealing_someone_in_order_to_record_keeps_their_note_the_gms(isarn, gm, pat):
     isarn.do("character", id="guido", name="Guido", gm_only=True, note="A traitor.\n\n%%Paid%% by the Duke.")
     isarn.do("note", text="Guido watches.")
@@ -219,6 +232,16 @@ def test_what_a_public_trip_does_behind_the_screen_is_folded(isarn, gm):
     trip, secrets = isarn.trip(), ("raid", "doom", "Ghouls", "mined")
     assert all(each in gm.open(did=trip.id).text("#outcome") for each in secrets)
     assert [each for each in (*secrets, "Beat DC") if each in in_the_open(gm, trip)] == ["Beat DC"]
+
+
+def test_the_gms_table_folds_what_is_secret_among_the_latest(isarn, gm):
+    isarn.do("note", text="Nan is the spy.", gm_only=True)
+    isarn.do("move", who="Amiel", to="Sanctum", note="%%Followed.%%")
+    isarn.do("note", text="It rains.")
+    latest = gm.open().page.select_one("#latest")
+    folded = " ".join(words(each.extract()) for each in latest.select("details.folded:not([open])"))
+    told = ("spy", "Followed", "It rains")
+    assert [(each in folded, each in words(latest)) for each in told] == [(True, False), (True, False), (False, True)]
 
 
 def test_a_callout_in_a_thread_is_folded_when_that_is_closed(isarn, gm):

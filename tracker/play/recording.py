@@ -1,6 +1,8 @@
 """The one view that records, and what it then says. Every form and button posts here, with JavaScript or without."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from itertools import count, takewhile
 from typing import Any, NamedTuple
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -193,6 +195,8 @@ def record_form(form: ActionForm, reveals: Sequence[str] = (), replaces: Sequenc
             form.check_again()
 
         record(campaign, actor, action, check=check)
+        if action["action"] == "undo" and "entry" in action:
+            _hide_again(form.viewer, action["entry"])
         return
     with unit_of_work(campaign):
         present = as_things_stand(form)
@@ -208,7 +212,7 @@ def record_form(form: ActionForm, reveals: Sequence[str] = (), replaces: Sequenc
                 action = present.as_request() | {"id": form.entry_id}
         # In story order, since the entry that brings someone in may itself name a hidden place.
         for number, item in enumerate(form.viewer.journal.among(list(reveals))):
-            reveal_but_for_its_note(campaign, actor, item, f"{form.entry_id}-reveal-{number}")
+            reveal_but_for_its_note(campaign, actor, item, _reveal_id(form.entry_id, number))
         *_, receipt = record_together(campaign, actor, [*needs_of(form), action])
         # Only now is it known to be no retry, whose own first sending would be the change.
         if changed and not receipt.repeated:
@@ -237,6 +241,18 @@ def needs_of(form: ActionForm) -> list[Request]:
 
 def prerequisite_id(entry: str, number: int) -> str:
     return f"{entry}-{number}"
+
+
+def _reveal_id(entry: str, number: int) -> str:
+    return f"{entry}-reveal-{number}"
+
+
+def _hide_again(viewer: Viewer, entry: str) -> None:
+    """Take back what was revealed so that it could be recorded, unless other play has named that since."""
+    ids = (_reveal_id(entry, number) for number in count())
+    for reveal in reversed([*takewhile(lambda each: viewer.written_among([each]), ids)]):
+        with suppress(Invalid):
+            record(viewer.campaign, viewer.actor, {"action": "undo", "entry": reveal, "id": f"{reveal}-undo"})
 
 
 def as_things_stand(form: ActionForm) -> ActionForm:
