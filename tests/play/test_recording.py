@@ -237,11 +237,10 @@ def test_what_a_public_trip_does_behind_the_screen_is_folded(isarn, gm):
 def test_the_gms_table_folds_what_is_secret_among_the_latest(isarn, gm):
     isarn.do("note", text="Nan is the spy.", gm_only=True)
     isarn.do("move", who="Amiel", to="Sanctum", note="%%Followed.%%")
-    isarn.do("note", text="It rains.")
     latest = gm.open().page.select_one("#latest")
     folded = " ".join(words(each.extract()) for each in latest.select("details.folded:not([open])"))
-    told = ("spy", "Followed", "It rains")
-    assert [(each in folded, each in words(latest)) for each in told] == [(True, False), (True, False), (False, True)]
+    told = ("spy", "Followed", "Amiel walked to Sanctum")
+    assert [(each in folded, each in words(latest)) for each in told] == [(True, False), (True, False), (True, True)]
 
 
 def test_a_callout_in_a_thread_is_folded_when_that_is_closed(isarn, gm):
