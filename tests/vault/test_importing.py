@@ -222,6 +222,18 @@ def test_a_session_that_is_still_to_come_is_preparation_until_it_has_been_played
     assert_it_rebuilds_alike(campaign)
 
 
+@pytest.mark.parametrize("path", ["Prep/Session 2.md", "Session 2 prep.md", "Sessions/S2 (Preparation).md"])
+def test_a_file_that_is_named_as_preparation_begins_no_session_and_sums_none_up(campaign, path):
+    files = {"S1 The preparation.md": "We fled.", path: "---\ndate: 2020-01-01\n---\nA trap."}
+    bring(campaign, files, public=["."])
+    assert [item.text for item in players(campaign).journal.all()] == ["Session 1 began: The preparation", "We fled."]
+
+    bring(campaign, files | {"S2.md": "We fell in."}, public=["."])
+    assert summaries(gm(campaign)) == [(1, "We fled."), (2, "We fell in.")]
+    (prepared,) = gm(campaign).journal.filed()
+    assert (prepared.filed_under, prepared.role, prepared.text[-7:]) == (2, "preparation", "A trap.")
+
+
 def test_tonights_session_has_been_played_in_any_time_zone(campaign, monkeypatch):
     in_auckland = datetime.datetime(2027, 1, 9, 12, 30, tzinfo=datetime.timezone(datetime.timedelta(hours=13)))
     monkeypatch.setattr("django.utils.timezone.now", lambda: in_auckland.astimezone(datetime.UTC))

@@ -53,6 +53,7 @@ _DATE_IN_A_TITLE = re.compile(r"[(\[]?(\d{4}-\d\d-\d\d|\d\d? \w{3,9},? 20\d\d|\w
 _SECRET_FOLDER = re.compile(
     r"[\W\d_]*(?:private|secrets?)(?:[\W_]+(?:notes|only))?[\W_]*|(?:.*[\W_])?[gd]m(?:[\W_].*)?"
 )
+_PREPARATION = re.compile(r"[\W\d_]*(?:(?:session|gm|dm)[\W_])?prep(?:aration)?(?:[\W_]notes)?[\W_]*")
 _MARKDOWN_LINK = re.compile(
     r"(!?)\[([^\[\]\n]{0,300})\]\((?:<([^<>\n]{1,400})>|((?:[^()\n\"]|\([^()\n]{0,80}\)){1,400}+))(?:\"[^\"\n]{0,200}\")?\)"
 )
@@ -82,7 +83,7 @@ class Document:
     part: int = 0
     """Above 0 for what did not fit in one entry."""
     is_preparation: bool = False
-    """Its session has not been played yet."""
+    """It is named so, or its session has not been played yet."""
 
     @property
     def folder(self) -> str:
@@ -119,7 +120,7 @@ def read_vault(name: str, data: bytes, choices: Choices, preview: Preview) -> Va
             why = fault.message if isinstance(fault, Invalid) else "Its letters cannot be read. Save it as UTF-8."
             preview.problems.add(str(path), why)
     order = choices.dates or _date_order(files)
-    own_files = {each.heading.session for each in files if each.heading}
+    own_files = {each.heading.session for each in files if each.heading and not each.is_preparation}
     documents: list[Document] = []
     for file in files:
         found = [*file.documents(order, own_files, is_alone=len(files) == 1)]
@@ -196,6 +197,9 @@ class File:
         self.date = self._value("date") or self._value("played")
         is_empty = not (self.body or self.properties or self.unused)
         self.heading = None if is_empty else self._session(is_index=is_index)
+        named = _heading(self.stem)
+        labels = (*path.parent.parts, named.title if named else self.stem)
+        self.is_preparation = any(_PREPARATION.fullmatch(fold(each)) for each in labels)
 
     def documents(self, date_order: str, own_files: set[int], *, is_alone: bool) -> Iterator[Document]:
         sections, rest = self._sections(is_alone=is_alone)
@@ -320,11 +324,12 @@ class File:
         if heading is self.heading:
             self._used("game_date", "type")
             text = self._with_properties(text)
-        withheld = self.withheld or ends_in_a_secret(title)
+        withheld = self.withheld or self.is_preparation or ends_in_a_secret(title)
         session, within, _ = heading
-        return Document(
+        summary = Document(
             self.path, text, withheld, session=session, within=within, title=title, date=day, game_date=game_date
         )
+        return replace(summary, is_preparation=True, date=None) if self.is_preparation else summary
 
     def _description(self, text: str) -> Document:
         name = _name(self._value(OWN) or self.stem) or "Untitled"
