@@ -234,6 +234,27 @@ def test_a_file_that_is_named_as_preparation_begins_no_session_and_sums_none_up(
     assert (prepared.filed_under, prepared.role, prepared.text[-7:]) == (2, "preparation", "A trap.")
 
 
+@pytest.mark.parametrize("has_played_on", [False, True])
+def test_a_sheet_goes_into_the_sessions_that_notes_began(campaign, has_played_on):
+    def story():
+        told = (item for item in players(campaign).journal.all() if item.action in ("note", "tally"))
+        return [(item.session, item.text if item.action == "note" else item.play.action.trips) for item in told]
+
+    bring(campaign, {"S1.md": "We fled.", "S3.md": "We hid.", "S4.md": "We won."}, public=["."])
+    do(campaign, "character", name="Odo")
+    if has_played_on:
+        do(campaign, "session", number=6)
+    sheet = "Session,Who,From,To,Trips\n1,Odo,Mill,Weir,3\n2,Odo,Mill,Weir,2\n3,Odo,Mill,Weir,1\n"
+    assert bring(campaign, sheet.encode(), "trips.csv").batch
+    assert story() == [(1, "We fled."), (1, 3), (2, 2), (3, "We hid."), (3, 1), (4, "We won.")]
+
+    sheet += "3,Odo,Mill,Inn,5\n4,Odo,Mill,Inn,4\n5,Odo,Mill,Inn,2\n"
+    assert bring(campaign, sheet.encode(), "trips.csv").rows == 3
+    assert story()[4:] == [(3, 1), (3, 5), (4, "We won."), (4, 4), (5, 2)]
+    assert not bring(campaign, sheet.encode(), "trips.csv").batch
+    assert_it_rebuilds_alike(campaign)
+
+
 def test_tonights_session_has_been_played_in_any_time_zone(campaign, monkeypatch):
     in_auckland = datetime.datetime(2027, 1, 9, 12, 30, tzinfo=datetime.timezone(datetime.timedelta(hours=13)))
     monkeypatch.setattr("django.utils.timezone.now", lambda: in_auckland.astimezone(datetime.UTC))

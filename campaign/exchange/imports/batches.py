@@ -19,6 +19,7 @@ from campaign.projections import states
 
 BATCH = re.compile(r"(?P<name>.*) #(?P<sheet>[0-9a-f]{16})-(?P<token>[0-9a-f]{12})")
 ROW_ID = re.compile(r"r([0-9a-f]{12})([0-9a-f]{12})[0-9a-f]{10}")
+SESSION_ID = re.compile(r"ms[0-9a-f]{16}")  # of one that an import of notes began
 LONGEST_NAME = 60
 PASTED = "Pasted cells"
 

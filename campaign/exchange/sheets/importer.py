@@ -81,8 +81,10 @@ class Drafting:
         for row in self.selection.rows:
             self._survey(row)
         self._undo_running_counts()
-        late = []
+        late, stops = [], list(self.selection.stops.items())
         for done, row in enumerate(self.selection.rows):
+            while stops and stops[0][0] <= (row.during.number or 0):
+                self.draft.go_to(stops.pop(0)[1])
             try:
                 self._play(row)
             except Refusal as refusal:

@@ -11,7 +11,7 @@ from itertools import dropwhile, groupby
 
 from rapidfuzz.distance import Indel
 
-from campaign.exchange.imports.batches import Import, ImportedRow, digest, rows_of, shown_name
+from campaign.exchange.imports.batches import SESSION_ID, Import, ImportedRow, digest, rows_of, shown_name
 from campaign.exchange.imports.preview import Ask, Choices, Preview, Question
 from campaign.exchange.sheets.reading import rows_in_words
 from campaign.exchange.sheets.rows import Row
@@ -144,6 +144,7 @@ class Selection:
     known: dict[Row, ImportedRow]
     sheet: str  # that it continues, if any
     before: str | None = None  # the entry that it goes before
+    stops: dict[int, str | None] = field(default_factory=dict)  # from each of these sessions on, another entry
 
 
 def select(
@@ -226,18 +227,26 @@ def _what_to_do(found: Comparison, appended: int) -> Question:
 
 
 def _place(selection: Selection, sessions: dict[int, str], before: bool | None, preview: Preview) -> str | None:
-    """Left to itself, a sheet goes before a later session only if all of its own sessions fit in there."""
+    """Left to itself, a sheet goes before a later session only if all of its own sessions fit in there.
+
+    Sessions that notes began are not in its way: they gain their rows.
+    """
     rows = selection.rows
     first = next((row.during.number for row in rows if row.during.number is not None), None)
     last = rows[-1].during.number
+    noted = [each for each, uid in sessions.items() if (first or 0) < each <= (last or 0) and SESSION_ID.fullmatch(uid)]
     if first is None and selection.known:
         first = [*selection.known.values()][-1].session
         last = first + sum(row.session is not None for row in rows)
-    later = next((number for number in sessions if number > (first or 0)), None)
+    later = next((number for number in sessions if number > (first or 0) and number not in noted), None)
     preview.later_session = later
-    if before and later is None:
+    if before and later is None and not noted:
         later = next(iter(sessions), None)
-    if later is None or not (last is not None and last < later if before is None else before):
+    if later and not (last is not None and last < later if before is None else before):
         return None
     preview.before_session = preview.later_session = later
-    return sessions[later]
+    if noted:
+        preview.remarks.append("The sessions that came from your notes gain their rows.")
+    start, *ends = *(sessions[number] for number in noted), sessions[later] if later else None
+    selection.stops = dict(zip(noted, ends, strict=True))
+    return start

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 from django.utils import timezone
 
-from campaign.exchange.imports.batches import Import, digest, sheet_of
+from campaign.exchange.imports.batches import SESSION_ID, Import, digest, sheet_of
 from campaign.exchange.imports.importer import File, Importer, Plan, Report
 from campaign.exchange.imports.preview import Choices, Folder, Preview
 from campaign.exchange.sheets.importer import SheetImport
@@ -34,7 +34,6 @@ from campaign.rules.refusals import Invalid, Refusal, did_you_mean, quoted
 from campaign.viewer import Viewer
 
 ENTRY_ID = re.compile(r"m([0-9a-f]{12})([0-9a-f]{12})([0-9a-f]{12})([0-9a-f]{12})([01])([0-9]{4})[0-9a-f]{10}")
-SESSION_ID = re.compile(r"ms[0-9a-f]{16}")
 FURTHEST_EAST = timedelta(hours=14)
 """The GM's time zone is not known, and a day has come if it has anywhere."""
 
