@@ -40,6 +40,18 @@ def test_older_sessions_use_the_calendar_that_the_campaign_chose_later(campaign)
     assert (now(gm_view(campaign).at_session(1)), now(gm_view(campaign))) == ("39 Thaw 19:30", "3 Thaw 00:00")
 
 
+def test_the_preview_says_when_older_sessions_would_move_todays_clock(campaign):
+    def says_so():
+        return any("move today’s clock" in each for each in look_at(campaign, SHEET).remarks)
+
+    do(campaign, "clock", at="1 Rova 4723")
+    assert not says_so()
+    do(campaign, "session", number=5)
+    assert says_so()
+    do(campaign, "clock", at="1 Rova 4723")
+    assert not says_so()
+
+
 def test_a_game_date_that_cannot_be_read_names_its_row_with_an_example(campaign):
     [(row, problem)] = look_at(campaign, HEADER + "1,Spring,,,,,,", clock=True, calendar="harptos").problems.rows
     assert (row, "1492" in problem) == ("2", True)

@@ -97,7 +97,10 @@ class Drafting:
         self._list_new_names()
         self.draft.finish()
         self.preview.count_headings = list(self.vocabulary.hints.count_headings)
-        self.preview.counts = self.vocabulary.hints.counts(self.viewer.game.report(self.draft.state))
+        report_after = self.viewer.game.report(self.draft.state)
+        self.preview.counts = self.vocabulary.hints.counts(report_after)
+        if self.selection.before and self.viewer.report().get("now") not in (None, report_after.get("now")):
+            self.preview.remarks.append("These older rows move today’s clock. To keep its time, set it again after.")
 
     def _ask_for_a_calendar(self) -> None:
         offered = self.vocabulary.hints.calendars(self.viewer.state)
