@@ -3,8 +3,11 @@ import re
 import pytest
 from django.test import Client
 
+from campaign.campaigns import create_campaign
 from campaign.models import Campaign
 from tests.accounts.seats import client_for
+from tracker.accounts.links import make_link
+from tracker.accounts.models import Grant, User
 from tracker.api.models import Token
 from tracker.api.tokens import MOST_TOKENS_EACH, make_token
 
@@ -48,6 +51,20 @@ def test_a_token_follows_its_members_rights_and_ends_with_their_seat(gm):
     assert gm.post({"action": "note", "text": "Hello"}).status_code == 403
     gm.member.delete()
     assert status_with(gm.token) == 401
+
+
+def test_recovering_an_account_ends_the_tokens_and_links_that_a_lost_device_could_have_made(gm, player):
+    account, phone = gm.member.user, Client()
+    User.objects.filter(pk=account.pk).update(is_owner=True)
+    elsewhere = create_campaign("Drains", "sewers").members.create(user=account, name="Gwen", role="gm")
+    tokens = [gm.token, make_token(elsewhere, "Bot"), player.token]
+    links = [make_link(Grant.GM, campaign=gm.member.campaign, made_by=gm.member), make_link(Grant.HOST)]
+    seats = set(account.seats.values_list("campaign", "actor_id", "name", "role"))
+    phone.post(make_link(Grant.ACCOUNT, account=account))
+    assert list(map(status_with, tokens)) == [401, 401, 200]
+    assert [Client().get(link).status_code for link in links] == [404, 404]
+    assert set(account.seats.values_list("campaign", "actor_id", "name", "role")) == seats
+    assert phone.get(PAGE).status_code == 200
 
 
 def test_a_member_may_have_only_so_many(player):

@@ -147,12 +147,20 @@ def _make_owner(user: User) -> None:
 
 
 def _recover(link: Link, account: User, password: str) -> User:
-    """Even with no new password the stored one changes, which signs every other device out."""
+    """Even with no new password the stored one changes, which signs every other device out.
+
+    Whoever held such a device could have made tokens and links, so those end too.
+    """
     account.set_password(password or None)
     with transaction.atomic():
         _use(link)
         account.save(update_fields=["password"])
         Link.objects.filter(account=account).delete()
+        if account.is_owner:
+            Link.objects.filter(grant=Grant.HOST).delete()
+        for seat in account.seats.order_by("campaign"):
+            with unit_of_work(seat.campaign):
+                seats.hand_over(seat, account)
         forget_failed_sign_ins(username=account.username)
     return account
 

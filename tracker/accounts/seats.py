@@ -104,7 +104,7 @@ def remove_seat(seat: Member) -> None:
 
 
 def hand_over(seat: Member, user: User) -> None:
-    """Seats another account in this place. It is saved as a new row, so the old holder's tokens and streams end."""
+    """Seats an account in this place. It is saved as a new row, so the old holder's tokens, links and streams end."""
     seat.refresh_from_db()
     seat.delete()
     seat.user = user
