@@ -48,6 +48,7 @@ class Filters:
     counted: bool = False
     """Only the standing entries that add to `character`'s count."""
     kind: str | None = None
+    except_kind: str | None = None
     search: str = ""
     batch: str | None = None
     disputed: bool = False
@@ -87,6 +88,8 @@ class Search:
             found.append(Q(session=filters.session))
         if filters.kind:
             found.append(Q(action=UNSTORABLE.sub("\ufffd", filters.kind)))
+        if filters.except_kind:
+            found.append(~Q(action=filters.except_kind))
         if filters.character:
             linking = _NOTHING if filters.counted or filters.in_play else self._linking([filters.character])
             found.append(self._naming([filters.character], counted=filters.counted) | linking)

@@ -11,7 +11,7 @@ from django.utils import timezone
 from tests.play.isarn import PARTY, Isarn
 from tests.play.visitor import Visitor
 from tracker.games.catacombs.drawing import ROOM_X, ROOM_Y, WIDTH
-from tracker.play.pages import dashboard_context
+from tracker.play.pages import LATEST, dashboard_context
 
 
 def spots(visitor):
@@ -71,6 +71,20 @@ def test_after_twelve_idle_hours_one_tap_starts_the_next_session(isarn, gm, pat,
         "Amiel is one trip short of wearing in the path between Haven and Sanctum."
     )
     assert gm.press("Start session 2").text("h1") == "Session 2"
+
+
+@pytest.mark.parametrize("taps", [1, LATEST + 1])
+def test_counters_that_come_in_from_a_pocket_page_do_not_begin_the_evening(isarn, gm, pat, monkeypatch, taps):
+    def prompts():
+        for _ in range(taps):
+            isarn.do("counter", who="Amiel", name="Rations")
+        return "Start session 2" in gm.open().text(), "Where were we?" in pat.open().text()
+
+    isarn.trip()
+    assert prompts() == (False, False)
+    next_week = timezone.now() + timedelta(days=7)
+    monkeypatch.setattr(timezone, "now", lambda: next_week)
+    assert prompts() == (True, True)
 
 
 def test_the_gm_is_offered_to_merge_a_place_that_a_player_named_again(isarn, gm, pat):

@@ -32,7 +32,8 @@ def dashboard_context(viewer: Viewer, query: Query | None = None, *, read_only: 
     game, read_only = viewer.game.key, read_only or viewer.is_past
     pages = pages_for(game)
     latest = viewer.journal.latest(LATEST)
-    occasion_entry, occasion = _occasion(viewer, latest)
+    is_idle = _is_idle(viewer, latest)
+    occasion_entry, occasion = _occasion(viewer, () if is_idle else latest)
     context = NO_PROMPTS | {
         "viewer": viewer,
         "actor": viewer.actor,
@@ -48,23 +49,25 @@ def dashboard_context(viewer: Viewer, query: Query | None = None, *, read_only: 
         context["namesakes"] = _namesakes(viewer.state)
         if not pages.is_ready(viewer):
             context["guided_start"] = template_for(game, "start")
-        elif not viewer.state.session or _is_idle(latest):
+        elif not viewer.state.session or is_idle:
             context |= {"next_session": viewer.state.session + 1, "standing": pages.standing(viewer)}
     elif not read_only:
-        context["is_back"] = viewer.state.session and _is_idle(latest)
+        context["is_back"] = viewer.state.session and is_idle
     return context | pages.dashboard(viewer, query or {})
 
 
 def _occasion(viewer: Viewer, latest: Sequence[JournalItem]) -> tuple[str, Occasion | None]:
     """With its entry's id. It lasts a few entries, so that someone who was looking elsewhere does not miss it."""
-    for item in () if viewer.is_past or _is_idle(latest) else latest[:OCCASION_LASTS]:
+    for item in () if viewer.is_past else latest[:OCCASION_LASTS]:
         if not item.gm_only and item.session == viewer.state.session and (occasion := occasion_of(item, viewer)):
             return item.id, occasion
     return "", None
 
 
-def _is_idle(latest: Sequence[JournalItem]) -> bool:
-    """Preparing the next session, or summing up the last, is not playing."""
+def _is_idle(viewer: Viewer, latest: Sequence[JournalItem]) -> bool:
+    """Preparing a session or summing one up is not playing. Nor is a counter, which a pocket page sends days late."""
+    if any(item.action == "counter" for item in latest):
+        latest = viewer.journal.latest(LATEST, Filters(except_kind="counter"))
     return all(
         timezone.now() - item.recorded_at >= IDLE
         for item in latest
