@@ -3,7 +3,10 @@
 import pytest
 
 from campaign.exchange.recaps import recap_of
+from campaign.ledger import record
+from campaign.rules.refusals import Forbidden, Invalid
 from tests.play.visitor import Visitor, words
+from tracker.games.sewers.board import pieces
 
 
 @pytest.fixture
@@ -152,3 +155,55 @@ def test_the_display_gives_nobody_a_life_that_was_never_counted(game, gm):
     assert "life" not in gm.open("display/").text(".roll-call")
     game.do("counter", who="Thief", name="life", change=4)
     assert gm.open("display/").text(".roll-call").count("life") == 1
+
+
+@pytest.mark.parametrize(
+    ("playing", "next_turns"),
+    [("Thief", ["Monk", "Dwarf", "Elf", "Monk"]), ("Dwarf", ["Dwarf", "Elf", "Monk", "Dwarf"])],
+    ids=["in their own turn", "in another's"],
+)
+def test_a_successor_keeps_the_seat_and_nobody_s_colour_changes(game, gm, playing, next_turns):
+    def colours():
+        return {piece.name: piece.colour for piece in pieces(game.viewer.state)}
+
+    game.do("character", name="Monk")
+    game.do("turn", who=playing)
+    before = colours()
+    gm.open(f"characters/{game.id('Thief')}/successor/").press("Take over", name="Elf")
+    assert colours().items() > before.items()
+    for name in next_turns:
+        assert game.report["turn"] == name
+        game.do("turn")
+
+
+def test_a_successor_whose_entry_is_corrected_still_has_the_seat(game, gm):
+    gm.open(f"characters/{game.id('Dwarf')}/successor/").press("Take over", name="Elf")
+    entry = game.viewer.journal.latest(1)[0].id
+    gm.open(f"journal/{entry}/").follow("Edit").press("Preview", capacity="5").press("Confirm")
+    game.do("turn")
+    assert (game.report["turn"], game.character("Elf")["capacity"]) == ("Elf", 5)
+
+
+def test_a_new_game_brings_back_only_the_dead_from_whom_nobody_took_over(game, gm):
+    def next_cast():
+        game.do("setup", dice="roll")
+        return gm.open().text("#cards h2")
+
+    gm.open(f"characters/{game.id('Dwarf')}/successor/").press("Take over", name="Elf")
+    game.do("retire", who="Thief", how="died")
+    assert [next_cast(), next_cast()] == ["Elf Thief", "Elf Thief"]
+    game.do("return", who="Dwarf")
+    game.do("retire", who="Dwarf", how="died")
+    assert next_cast() == "Dwarf Elf Thief"
+
+
+def test_only_the_gm_says_who_takes_over(game):
+    game.do("character", name="Monk")
+    request = {"action": "character", "name": "Dwarf", "succeeds": "Thief"}
+    with pytest.raises(Forbidden, match="Only the GM can say who takes over"):
+        record(game.campaign, game.player("Dwarf").actor, request)
+    with pytest.raises(Invalid, match="from themselves"):
+        game.do(**request | {"succeeds": "Dwarf"})
+    game.do(**request)
+    assert game.viewer.journal.latest(1)[0].text == "Dwarf took over from Thief."
+    assert list(game.viewer.state.characters) == [game.id(name) for name in ("Thief", "Dwarf", "Monk")]

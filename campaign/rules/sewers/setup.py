@@ -6,7 +6,7 @@ from msgspec import Meta, structs
 
 from campaign.rules.actions import Action
 from campaign.rules.events import Event
-from campaign.rules.fields import Name, about
+from campaign.rules.fields import CharacterRef, Name, about
 from campaign.rules.game import Rule
 from campaign.rules.play import Decision, Namer, Play, Scene
 from campaign.rules.prose import counted, listed, sentences
@@ -49,7 +49,7 @@ class BoardSetUp(Event, frozen=True, tag="board_set_up.1"):
             state.pile, state.enemies, state.flushed = {}, [], {}
             for who, old in state.characters.items():
                 state.characters[who] = old.afresh()
-                if self.revives and old.died:
+                if self.revives and old.died and not old.replaced:
                     state.bring_back(who)
         state.games += 1
         state.manholes, state.face_down = self.manholes, self.face_down
@@ -93,6 +93,7 @@ class Character(Action, frozen=True, tag="character"):
     board: OnBoard = None
     capacity: Annotated[Capacity | None, about("Objects they can carry", "Usually 4.")] = None
     npc: Annotated[bool | None, about("Played by the GM", "Listed apart, and offered to no player.")] = None
+    succeeds: Annotated[CharacterRef | None, about("Takes over from", "They take that place in the turns.")] = None
 
 
 class CharacterJoined(Event, frozen=True, tag="character_joined.1"):
@@ -123,14 +124,35 @@ class NpcSet(Event, frozen=True, tag="npc_set.1"):
             character.npc = self.npc
 
 
+class TookOver(Event, frozen=True, tag="took_over.1"):
+    """Turns go in the order of the state's characters, so `who` comes straight after the one whom they succeed."""
+
+    who: str
+    succeeds: str
+
+    def apply(self, state: Sewers) -> None:
+        who, old = state.canonical(self.who), state.canonical(self.succeeds)
+        order = [each for each in state.characters if each != who]
+        if who in state.characters and old in order:
+            order.insert(order.index(old) + 1, who)
+            state.characters = {each: state.characters[each] for each in order}
+            state.characters[old].replaced = state.characters[old].retired
+
+
 def describe_character(scene: Scene[Sewers], action: Character) -> Decision:
     who, new = scene.find_or_introduce(action.name, "character")
     decided: list[Event] = [CharacterJoined(who, action.name)] if new else []
-    filled = Character(action.name if new else who, capacity=action.capacity, npc=action.npc)
+    filled = structs.replace(action, name=action.name if new else who, at=None, board=None)
     if action.npc is not None:
         if not scene.actor.is_gm:
             raise Forbidden("Only the GM can say who plays a character.", "npc")
         decided.append(NpcSet(who, action.npc))
+    if action.succeeds:
+        if not scene.actor.is_gm:
+            raise Forbidden("Only the GM can say who takes over.", "succeeds")
+        if action.succeeds == who:
+            raise Invalid("Nobody can take over from themselves.", "succeeds")
+        decided.append(TookOver(who, action.succeeds))
     if action.capacity is not None:
         decided.append(CapacitySet(who, action.capacity))
     if action.at:
@@ -155,11 +177,12 @@ def tell_character(play: Play[Character], namer: Namer) -> str:
     action = play.action
     name = namer.name(play.introduced or action.name)
     carries = None if action.capacity is None else f"{name} can carry {counted(action.capacity, 'object')}."
+    seat = action.succeeds and f"{name} took over from {namer.name(action.succeeds)}."
     if play.introduced:
         played = ", played by the GM," if action.npc else ""
-        return sentences(f"{name}{played} joined the game{f' at {action.at}' if action.at else ''}.", carries)
+        return sentences(f"{name}{played} joined the game{f' at {action.at}' if action.at else ''}.", carries, seat)
     npc = None if action.npc is None else f"{name} is {'' if action.npc else 'not '}played by the GM."
-    return sentences(action.at and f"{name} was placed at {action.at}.", carries, npc) or f"{name} is unchanged."
+    return sentences(action.at and f"{name} was placed at {action.at}.", carries, npc, seat) or f"{name} is unchanged."
 
 
 RULES = (
@@ -173,4 +196,4 @@ RULES = (
         arithmetic=setup_arithmetic,
     ),
 )
-EVENTS = (BoardSetUp, CharacterJoined, CapacitySet, NpcSet)
+EVENTS = (BoardSetUp, CharacterJoined, CapacitySet, NpcSet, TookOver)

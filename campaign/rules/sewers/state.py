@@ -71,10 +71,14 @@ class Adventurer(Character, kw_only=True):
     """By an ordinary move or a climb, since the latest turn began."""
     most_stench: int = 0
     fished: Objects = {}
+    replaced: bool = False
+    """Someone has taken over from them, so a new game does not bring them back."""
 
     def afresh(self) -> "Adventurer":
         """As they begin a new game."""
-        return Adventurer(retired=self.retired, died=self.died, npc=self.npc, capacity=self.capacity)
+        return Adventurer(
+            retired=self.retired, died=self.died, npc=self.npc, capacity=self.capacity, replaced=self.replaced
+        )
 
     def absorb(self, duplicate: Self) -> None:
         self.stench += duplicate.stench
@@ -142,6 +146,10 @@ class Sewers(State, kw_only=True):
     def merge(self, duplicate: str, into: str) -> None:
         super().merge(duplicate, into)
         self.turn = self.turn and self.canonical(self.turn)
+
+    def bring_back(self, who: str) -> None:
+        super().bring_back(who)
+        self.characters[who].replaced = False
 
     def next_up(self, leaving: Container[str] = ()) -> str | None:
         order = list(self.characters)

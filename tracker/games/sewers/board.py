@@ -114,9 +114,9 @@ class Piece:
 def pieces(state: Sewers) -> list[Piece]:
     """Everyone, the retired too, so that a token keeps its colour when another leaves the game."""
     marks = initials({who: state.name(who) for who in state.characters})
+    colours = {who: number % COLOURS + 1 for number, who in enumerate(state.every("character"))}
     return [
-        Piece(state, who, state.name(who), marks[who], number % COLOURS + 1, character)
-        for number, (who, character) in enumerate(state.characters.items())
+        Piece(state, who, state.name(who), marks[who], colours[who], each) for who, each in state.characters.items()
     ]
 
 

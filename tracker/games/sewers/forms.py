@@ -282,6 +282,7 @@ class CharacterForm(BoardForm):
     def adjust(self) -> None:
         super().adjust()
         self.fields["npc"] = Flag(label=self.fields["npc"].label, help_text=self.fields["npc"].help_text)
+        self.fields["succeeds"].widget = forms.HiddenInput()
         if not self.viewer.is_gm:
             self.fields["npc"].widget = forms.HiddenInput()
         if character := self.state.characters.get(self.value("name")):

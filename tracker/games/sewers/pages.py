@@ -11,7 +11,7 @@ from campaign.rules.sewers.state import Sewers
 from campaign.rules.sewers.stench import evaders
 from campaign.rules.shared import SHARED_RULES
 from campaign.viewer import Viewer
-from tracker.games.seam import Demo, GamePages, Menu, Panel, Row
+from tracker.games.seam import Demo, GamePages, Legacy, Menu, Panel, Row
 from tracker.games.sewers import charts, demo
 from tracker.games.sewers.board import PIPS, Piece, cells, in_play, outlying, pieces, pile_of, strips
 from tracker.games.sewers.forms import FORMS
@@ -172,6 +172,7 @@ PAGES = GamePages(
     standing=standing,
     is_ready=is_ready,
     premise=premise,
+    legacy=lambda viewer, who: Legacy({"succeeds": who}),
     charts=charts.charts,
     panels=panels,
     time=time,
