@@ -29,9 +29,25 @@ def test_typing_two_brackets_offers_names_by_key_or_by_tap(story, live_url, open
     expect(box).to_be_focused()
     expect(names).to_have_count(0)
     page.get_by_role("button", name="Record").click()
+    page.locator("#latest summary", has_text="GM-only").first.click()
     page.locator("#latest").get_by_role("link", name="Haven", exact=True).click()
     expect(page.locator("#notes li.secret")).to_contain_text("Meet at Sarkin the Spy and Haven")
     assert_sound(page)
+
+
+def test_the_gms_table_shows_a_latest_secret_only_when_it_is_tapped(story, live_url, open_page):
+    story.do("note", text="Nan is the spy.", gm_only=True)
+    story.do("note", text="Rain at [[Haven]]. %%Not for long.%%\n\n> [!secret]\n> The dam is mined.")
+    page = open_page(live_url, user=story.gm.user, viewport=PHONE)
+    page.goto(story.url("dashboard"))
+    rain, spy = (page.locator("#latest li").nth(number) for number in (0, 1))
+    expect(rain.get_by_role("link", name="Haven")).to_be_visible()
+    secrets = [spy.get_by_text("the spy"), rain.get_by_text("Not for long"), rain.get_by_text("The dam")]
+    assert [each.is_visible() for each in secrets] == [False] * 3
+    assert_sound(page)
+    for each in (rain, spy):
+        each.locator("summary").click()
+    assert [each.is_visible() for each in secrets] == [True] * 3
 
 
 def test_a_thread_comes_and_goes_on_everyones_table(story, live_url, open_page):

@@ -234,15 +234,6 @@ def test_what_a_public_trip_does_behind_the_screen_is_folded(isarn, gm):
     assert [each for each in (*secrets, "Beat DC") if each in in_the_open(gm, trip)] == ["Beat DC"]
 
 
-def test_the_gms_table_folds_what_is_secret_among_the_latest(isarn, gm):
-    isarn.do("note", text="Nan is the spy.", gm_only=True)
-    isarn.do("move", who="Amiel", to="Sanctum", note="%%Followed.%%")
-    latest = gm.open().page.select_one("#latest")
-    folded = " ".join(words(each.extract()) for each in latest.select("details.folded:not([open])"))
-    told = ("spy", "Followed", "Amiel walked to Sanctum")
-    assert [(each in folded, each in words(latest)) for each in told] == [(True, False), (True, False), (True, True)]
-
-
 def test_a_callout_in_a_thread_is_folded_when_that_is_closed(isarn, gm):
     closed = isarn.do("close", entry=isarn.do("note", text="Who told?\n> [!secret] Nan did", thread=True).id)
     assert in_the_open(gm, closed) == "A thread was closed: Who told? Undo Dismiss"
