@@ -199,6 +199,15 @@ def test_a_long_rest_does_not_crowd_out_the_journeys_and_setting_the_clock_begin
     assert [tick.hour for tick in second.ticks] == ["00:00", "00:10"]
 
 
+def test_characters_who_were_merged_since_share_one_lane(timed):
+    timed.do("character", name="Brun", at="Haven")
+    timed.do("wait", who=["Brun"], minutes=60)
+    timed.do("session")
+    timed.do("merge", name="Brun", into="Brune")
+    (timeline,) = timelines(recap_of(timed.viewer(), 2))
+    assert (timeline.names, len([*timeline.bars])) == (["Brune", "Amiel", "Colette"], 1)
+
+
 def test_a_timeline_of_several_days_writes_no_date_over_another(timed):
     timed.do("session")
     for _ in range(4):

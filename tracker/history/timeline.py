@@ -50,7 +50,8 @@ class Timeline:
         self.spans, self.left_out = spans[-MOST_SPANS:], max(0, len(spans) - MOST_SPANS)
         self._style = pages_for(recap.viewer.game.key).bar
         self._start, self._scale = start, _scale(self.spans, self._style)
-        cast = [each.id for each in recap.telling.cast if not (each.retired or each.npc)]
+        today = recap.viewer.now.state
+        cast = [today.canonical(each.id) for each in recap.telling.cast if not (each.retired or each.npc)]
         # When everyone waits, so does every guide who was ever hired.
         named = (span.timing.who for span in self.spans if span.item.play.names or not cast)
         lanes = dict.fromkeys([*cast, *(who for party in named for who in party)])
@@ -102,18 +103,18 @@ def timelines(recap: Recap) -> list[Timeline]:
     parts: list[tuple[Timing | None, list[Span]]] = [(recap.opening.timing if recap.opening else None, [])]
     for item in recap.entries:
         if item.timing and item.timing.who:
-            parts[-1][1].extend(_spans(item, item.timing))
+            parts[-1][1].extend(_spans(item, item.timing, recap.viewer.now.state.canonical))
         elif recap.viewer.game.rule_named[item.action].sets_clock:
             parts.append((item.timing, []))
     lasting = [(start, spans) for start, spans in parts if any(span.minutes for span in spans[-MOST_SPANS:])]
     return [Timeline(recap, spans, start) for start, spans in lasting[-MOST_TIMELINES:]]
 
 
-def _spans(item: JournalItem, timing: Timing) -> Iterator[Span]:
+def _spans(item: JournalItem, timing: Timing, canonical: Callable[[str], str]) -> Iterator[Span]:
     """One for each group that lived through it at an hour of its own."""
     earlier = dict(zip(timing.who, timing.earlier or [0] * len(timing.who), strict=True))
     for by in sorted({*earlier.values()}, reverse=True):
-        who = tuple(each for each in timing.who if earlier[each] == by)
+        who = tuple(canonical(each) for each in timing.who if earlier[each] == by)
         yield Span(item, structs.replace(timing, began=timing.began - by, ended=timing.ended - by, who=who))
 
 
