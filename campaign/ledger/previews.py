@@ -67,9 +67,10 @@ def _session_shifts(draft: Draft) -> Iterator[str]:
             yield f"Session {old} is joined to {to}, which gains {counted(number, 'entry', 'entries')}."
         else:
             yield f"{counted(number, 'entry moves', 'entries move')} from {source} to {to}."
+    gone = {line.uid for _, line in draft.revision.changed if line.retracted}
     for old in (was.session for was, line in moved if was.action == "session" and not was.retracted):
         # Such a note holds only a number, which may have been meant for this evening or for whichever has it next.
-        if notes := len(Viewer.of(draft.campaign, draft.actor).journal.filed([old])):
+        if notes := sum(each.id not in gone for each in Viewer.of(draft.campaign, draft.actor).journal.filed([old])):
             staying = counted(notes, "note that was written for it stays", "notes that were written for it stay")
             yield f"Session {old}: {staying} under that number. Edit preparation or a late summary to move it."
 

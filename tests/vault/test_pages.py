@@ -28,6 +28,15 @@ def test_notes_are_previewed_imported_shared_a_folder_at_a_time_and_taken_back(c
     assert not descriptions(gm(campaign))
 
 
+def test_taking_notes_back_says_what_else_was_in_their_sessions(campaign):
+    batch = bring(campaign, {"S1.md": "We fled.", "S2.md": "We hid.", "S2 prep.md": "A trap."}).batch
+    bring(campaign, b"Session,Note\n2,It rained.", "trips.csv")
+    visit = Visit(campaign)
+    page = visit.client.get(f"{visit.home}take-back/", {"batch": batch}).text
+    assert "Session 2 is joined to what came before the first session, which gains 1 entry." in page
+    assert "under that number" not in page
+
+
 def test_the_gm_alone_finds_a_private_title_on_the_export_page_and_in_the_chronicles_contents(campaign):
     bring(campaign, VAULT)
     host, player = client_for(make_gm(campaign)), client_for(make_player(campaign))
