@@ -61,6 +61,7 @@ def test_a_ruling_of_more_than_ten_trips_makes_the_pips_a_bar(isarn, pat):
 def test_after_twelve_idle_hours_one_tap_starts_the_next_session(isarn, gm, pat, monkeypatch):
     isarn.do("tally", who="Amiel", from_="Haven", to="Sanctum", trips=9)
     isarn.trip(who="Brune", total=1)
+    isarn.do("character", name="Ghoul", at="Haven", gm_only=True)  # Where things stand is read aloud.
     now = timezone.now()
     monkeypatch.setattr(timezone, "now", lambda: now + timedelta(hours=11))
     assert "Start session" not in gm.open().text()

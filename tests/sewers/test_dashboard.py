@@ -155,7 +155,9 @@ def test_the_guided_start_lasts_until_there_are_characters_and_manholes(db):
 
 def test_starting_a_session_shows_where_things_stand(game, gm):
     game.do("stench", who="Thief", change=2)
+    game.do("character", name="Ghoul", at="Cesspool", gm_only=True)
     page = words(gm.get(f"{game.url}act/session/"))
+    assert "Ghoul is" not in page
     assert "Dwarf is at Flask Street in the City. Ready to climb." in page
     assert "Thief is at Cesspool in the Sewer, with 2 stench markers." in page
     assert "The pile holds 4 cards." in page

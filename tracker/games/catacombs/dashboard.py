@@ -112,8 +112,8 @@ def is_ready(viewer: Viewer) -> bool:
 
 
 def standing(viewer: Viewer) -> list[str]:
-    state = viewer.state_as(Catacombs)
-    tokens = whereabouts.tokens_of(viewer)
+    state, table = viewer.state_as(Catacombs), viewer.deciding()
+    tokens = {who: token for who, token in whereabouts.tokens_of(viewer).items() if table.has(who)}
     groups: list[LostGroup | Group] = [*whereabouts.lost_groups_of(state, tokens.values())]
     groups += whereabouts.groups_of(state, tokens.values())
     return [

@@ -127,8 +127,8 @@ def rules(viewer: Viewer) -> dict[str, Any]:
 
 
 def standing(viewer: Viewer) -> list[str]:
-    state = viewer.state_as(Sewers)
-    lines = list(map(_standing_of, in_play(state)))
+    state, table = viewer.state_as(Sewers), viewer.deciding()
+    lines = [_standing_of(piece) for piece in in_play(state) if table.has(piece.id)]
     if not state.manholes:
         return [*lines, "The board is not set up yet."]
     return [
