@@ -125,7 +125,12 @@ def test_preparation_is_under_the_session_that_it_is_for(campaign):
 
     do(campaign, "session", number=1)
     do(campaign, "note", text="A riot.", preparation=True, for_session=2)
-    assert holding() == ["Pages/Preparation 2.md"]
-    assert "Preparation" not in str(exported(players(campaign)))
+    assert holding() == ["Sessions/Session 2 preparation.md"]
+    again = create_campaign("Again", "sewers")
+    bring(again, exported(gm(campaign)), public=["."])
+    (prepared,) = gm(again).journal.filed()
+    assert (gm(again).state.session, prepared.filed_under, prepared.role) == (1, 2, "preparation")
+    assert "A riot." in prepared.text
+    assert "preparation" not in str(exported(players(campaign))).lower()
     do(campaign, "session", number=2)
     assert holding() == ["Sessions/Session 2.md"]

@@ -326,6 +326,7 @@ class File:
             text = self._with_properties(text)
         withheld = self.withheld or self.is_preparation or ends_in_a_secret(title)
         session, within, _ = heading
+        title = "" if _PREPARATION.fullmatch(fold(title)) else title
         summary = Document(
             self.path, text, withheld, session=session, within=within, title=title, date=day, game_date=game_date
         )

@@ -100,9 +100,9 @@ class Writer:
         for item in viewer.journal.filed():
             if item.role == "preparation":
                 self.prepared.setdefault(item.filed_under, []).append(item)
-        # A session's own file would begin that session wherever the vault is imported.
+        # Under a session's plain name, the file would begin that session wherever the vault is imported.
         unplayed = sorted(self.prepared.keys() - self.sessions.keys())
-        self.to_come = {number: self._stem(f"Preparation {number}") for number in unplayed}
+        self.to_come = {number: self._stem(f"Session {number} preparation") for number in unplayed}
         self.hints = hints_for(viewer.game)
         self._facts = [self._facts_for(each) for each in (viewer, self.table)]
 
@@ -120,7 +120,7 @@ class Writer:
                 properties[key] = None if other is None else f"[[{self.sessions[other]}]]"
             yield f"Sessions/{self.sessions[number]}", properties | {OWN: ""}, self._session(number)
         for number, stem in self.to_come.items():
-            yield f"Pages/{stem}", {"publish": False, OWN: stem}, self._preparation(number)
+            yield f"Sessions/{stem}", {"publish": False, OWN: ""}, self._preparation(number)
         for each in self._with_files():
             yield self._page(each)
 
