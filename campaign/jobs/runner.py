@@ -51,14 +51,6 @@ def run(job_id: UUID | str) -> None:
             _attempt(job)
 
 
-def run_due() -> None:
-    """Runs in this thread every job that is due, and those that they enqueue."""
-    tried: set[UUID] = set()
-    while job := Job.objects.due().exclude(id__in=tried).first():
-        tried.add(job.id)
-        run(job.id)
-
-
 def run_shutdown_steps() -> None:
     """Side by side, so that a step which fails or waits for the network holds up no other."""
     autodiscover_modules("tasks")

@@ -1,9 +1,9 @@
 from playwright.sync_api import expect
 
-from campaign.jobs.runner import run_due
 from campaign.models import Campaign
 from tests.accounts.seats import make_gm
 from tests.archive.stories import seen_by_gm, sewers
+from tests.support.jobs import run_due
 from tests.support.pages import INSECURE_HOST, PHONE, assert_sound
 
 

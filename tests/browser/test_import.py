@@ -4,10 +4,10 @@ import zipfile
 from playwright.sync_api import expect
 
 from campaign.campaigns import create_campaign
-from campaign.jobs.runner import run_due
 from tests.accounts.seats import make_gm
 from tests.sheets.builders import story, trips
 from tests.sheets.messy import messy_sheet
+from tests.support.jobs import run_due
 from tests.support.pages import PHONE, assert_sound
 from tests.vault.samples import VAULT, descriptions, players, zipped
 from tracker.imports import tasks

@@ -4,12 +4,12 @@ import pytest
 from playwright.sync_api import expect
 
 from campaign.campaigns import create_campaign
-from campaign.jobs.runner import run_due
 from campaign.rules.actor import COMMAND_LINE
 from campaign.viewer import Viewer
 from tests.accounts.seats import make_gm, make_player
 from tests.maps.city import do, found_the_city, id_of, state_of
 from tests.maps.pictures import plain, stand_in_picture
+from tests.support.jobs import run_due
 from tests.support.pages import PHONE, assert_sound
 
 MAP = "/c/isarn/map/"

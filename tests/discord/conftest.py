@@ -2,8 +2,8 @@ import pytest
 from django.utils import timezone
 
 from campaign.jobs.models import Job
-from campaign.jobs.runner import run_due
 from tests.discord.stand_in import StandIn
+from tests.support.jobs import run_due
 from tracker.discord import client
 from tracker.discord.models import Webhook
 from tracker.discord.tasks import look_for_news

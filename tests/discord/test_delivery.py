@@ -8,11 +8,11 @@ from django.utils import timezone
 from campaign.campaigns import create_campaign, delete_campaign
 from campaign.jobs import worker
 from campaign.jobs.models import Job
-from campaign.jobs.runner import run_due
 from campaign.jobs.worker import background
 from tests.accounts.seats import client_for, make_gm, make_player
 from tests.archive.stories import do
 from tests.discord.stand_in import ADDRESS, HANG_UP, TOKEN, WEBHOOK_ID
+from tests.support.jobs import run_due
 from tests.support.processes import wait_until
 from tracker.discord import tasks
 from tracker.discord.models import Webhook

@@ -5,10 +5,11 @@ import pytest
 from django.utils import timezone
 
 from campaign.jobs.models import Job
-from campaign.jobs.runner import run_due, run_shutdown_steps
+from campaign.jobs.runner import run_shutdown_steps
 from tests.accounts.seats import client_for, make_gm
 from tests.archive.stories import CANARY, bring_in, catacombs, do
 from tests.discord.stand_in import ADDRESS, HANG_UP
+from tests.support.jobs import run_due
 from tracker.discord.messages import NOT_KEPT
 from tracker.discord.models import Webhook
 from tracker.discord.tasks import flush, look_for_news

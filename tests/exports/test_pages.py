@@ -2,11 +2,11 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from campaign.jobs.models import Job
-from campaign.jobs.runner import run_due
 from campaign.models import Campaign
 from tests.accounts.seats import client_for, make_gm, make_player, make_user
 from tests.archive.files import archive_of, restored, unzipped, with_manifest, with_new_checksums
 from tests.archive.stories import CANARY, do, seen_by_gm, sewers
+from tests.support.jobs import run_due
 from tracker.exports import views
 
 DOWNLOAD = "/c/under-the-city/export/download/"

@@ -2,10 +2,10 @@
 
 import pytest
 
-from campaign.jobs.runner import run_due
 from tests.accounts.seats import make_player
 from tests.archive.files import unzipped
 from tests.history.stories import PARTY
+from tests.support.jobs import run_due
 from tracker.exports import views
 
 

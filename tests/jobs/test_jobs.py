@@ -8,10 +8,11 @@ from django.utils import timezone
 from campaign.jobs import queue, runner, worker
 from campaign.jobs.models import Job
 from campaign.jobs.queue import Retry, enqueue, task
-from campaign.jobs.runner import GAVE_UP, MOST_MISHAPS, holding, run, run_due, run_shutdown_steps
+from campaign.jobs.runner import GAVE_UP, MOST_MISHAPS, holding, run, run_shutdown_steps
 from campaign.jobs.worker import Poller
 from campaign.models import Campaign
 from campaign.rules.refusals import Invalid
+from tests.support.jobs import run_due
 
 pytestmark = pytest.mark.django_db
 

@@ -8,11 +8,11 @@ from PIL import ExifTags, Image, PngImagePlugin
 
 from campaign.campaigns import delete_campaign
 from campaign.jobs.queue import enqueue
-from campaign.jobs.runner import run_due
 from campaign.rules.refusals import Invalid
 from tests.archive.files import archive_of, restored, unzipped, with_new_checksums
 from tests.maps.city import state_of
 from tests.maps.pictures import plain, saved, stand_in_picture
+from tests.support.jobs import run_due
 from tracker.games.catacombs.maps import imaging, pictures
 from tracker.games.catacombs.maps.models import Picture, pictures_folder
 

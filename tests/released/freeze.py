@@ -76,13 +76,13 @@ def fill(folder):
     from django.utils import timezone
     from PIL import Image
 
-    from campaign.jobs.runner import run_due
     from tests.archive.files import archive_of
     from tests.archive.stories import do
     from tests.released import plays
     from tests.released.facts import facts_for_all, facts_from_api
     from tests.released.shapes import shapes
     from tests.released.surface import surface
+    from tests.support.jobs import run_due
     from tracker.accounts.links import make_link
     from tracker.accounts.models import Grant, Link, User
     from tracker.accounts.seats import change_seat, seat_gm, seat_player

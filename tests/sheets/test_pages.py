@@ -5,10 +5,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from campaign.exchange.imports.text import MAX_BYTES
-from campaign.jobs.runner import run_due
 from campaign.models import Campaign
 from tests.accounts.seats import client_for, make_gm, make_player, make_user
 from tests.sheets.builders import do, gm_view, story, trips, workbook
+from tests.support.jobs import run_due
 from tracker.discord.models import Webhook
 from tracker.imports import tasks
 from tracker.imports.models import Upload

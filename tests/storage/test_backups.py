@@ -12,11 +12,11 @@ from django.core.management import CommandError, call_command
 from campaign.campaigns import create_campaign
 from campaign.jobs.models import Job
 from campaign.jobs.queue import enqueue, intervals
-from campaign.jobs.runner import run_due
 from campaign.jobs.worker import Poller
 from campaign.storage.backups import KEPT, MANIFEST, backups_folder, take_backup
 from campaign.storage.releases import shipped_migrations
 from tests.maps.pictures import stand_in_picture
+from tests.support.jobs import run_due
 from tests.support.writers import command_line_writer
 from tracker.accounts.links import gm_link
 from tracker.games.catacombs.maps import pictures

@@ -10,9 +10,9 @@ import pytest
 from django.conf import settings
 
 from campaign.campaigns import create_campaign
-from campaign.jobs.runner import run_due
 from campaign.storage.backups import backups_folder
 from tests.accounts.seats import client_for, make_gm, make_user
+from tests.support.jobs import run_due
 from tests.support.writers import Phone
 from tracker import tasks
 
