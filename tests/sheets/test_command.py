@@ -46,6 +46,12 @@ def test_an_import_says_how_to_take_it_back(campaign, run):
     assert story(campaign) == []
 
 
+def test_a_merge_of_a_name_that_is_not_in_the_sheet_is_pointed_out(campaign, run):
+    _, err = run(SHEET, "--dry-run", "--merge", "Havn=Old Haven", "--merge", "gate=West Gate")
+    assert "No row names “Havn”, so nothing is read as “Old Haven”." in err
+    assert "“gate”" not in err
+
+
 def test_objections_refuse_it_until_they_are_overruled(campaign, run):
     sheet = "Who,From,To,Miles,Result\nAmiel,Stair,Gate,12,arrived"
     out, err = run(sheet, refused=True)

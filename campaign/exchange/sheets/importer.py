@@ -94,6 +94,9 @@ class Drafting:
             report(done, len(self.selection.rows), "Playing the rows")
         if late and not self.preview.problems.count:
             self.preview.remarks.append(f"Added to a later session than the sheet gives: {rows_in_words(late)}.")
+        for name, into in self.choices.merges.items():
+            if fold_name(name) not in self.spellings.merged and not self.preview.problems.count:
+                self.preview.remarks.append(f"No row names {quoted(name)}, so nothing is read as {quoted(into)}.")
         self._list_new_names()
         self.draft.finish()
         self.preview.count_headings = list(self.vocabulary.hints.count_headings)

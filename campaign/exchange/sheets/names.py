@@ -46,6 +46,7 @@ class Spellings:
         self.known = {fold_name(name) for name in (*known, *merges)}
         self.merges = {fold_name(name): into for name, into in merges.items()}
         self.party = party
+        self.merged: set[str] = set()
         self._met = set(self.known)
 
     def meet(self, request: Request) -> None:
@@ -141,6 +142,7 @@ class Spellings:
         while (key := fold_name(name)) in self.merges and key not in passed:
             passed.add(key)
             name = self.merges[key]
+        self.merged |= passed
         return name
 
 
