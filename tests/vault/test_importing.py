@@ -197,6 +197,22 @@ def test_a_page_with_headings_for_sessions_or_rooms_stays_a_page(campaign):
     assert (titles(gm(campaign)), list(descriptions(gm(campaign)))) == ({1: "Start"}, ["Crypt", "Odo"])
 
 
+def test_the_secrets_and_links_that_were_typed_in_google_docs_are_kept_though_it_escapes_them(campaign):
+    lines = [
+        r"# **Session 1**",
+        r"We met \[\[Jean\-Luc|him\]\]. \<\!-- Hush \--\> It rained.![][image1]",
+        r"\> \[\!secret\] Hush",
+        r"\> Hush, he lies.",
+        r"We left.",
+        r"> \[\!secret\] Hush",
+        r"[image1]: <data:image/png;base64,AAAA>",
+    ]
+    bring(campaign, "\n\n".join(lines).encode(), name="Log.md", public=["."])
+    assert summaries(players(campaign)) == [(1, "We met him. It rained.\n\nWe left.")]
+    assert summaries(gm(campaign))[0][1].count("Hush") == 4
+    assert [each.name for each in Pages(players(campaign)).all()] == ["Jean-Luc"]
+
+
 def test_a_text_too_long_for_one_entry_loses_no_word_and_no_secret(campaign):
     text = "Open.\n\n%%" + "Hush hush.\n\n" * 20_000 + "%% End."
     assert bring(campaign, {"S1.md": text}, public=["."]).batch

@@ -58,7 +58,11 @@ _MARKDOWN_LINK = re.compile(
     r"(!?)\[([^\[\]\n]{0,300})\]\((?:<([^<>\n]{1,400})>|((?:[^()\n\"]|\([^()\n]{0,80}\)){1,400}+))(?:\"[^\"\n]{0,200}\")?\)"
 )
 _LINK_WITH_A_FOLDER = re.compile(r"\[\[([^\[\]\n|#\\]{1,400}/[^\[\]\n|#\\]{1,200})")
-_EMBEDDED_PICTURE = re.compile(r"^\[[^\]\n]{1,100}\]: <?data:image/.*|(?<=\]\()data:image/[^)\s]*", re.MULTILINE)
+_EMBEDDED_PICTURE = re.compile(
+    r"^\[[^\]\n]{1,100}\]: <?data:image/.*|(?<=\]\()data:image/[^)\s]*|!\[\]\[image\d+\]", re.MULTILINE
+)
+_ESCAPED_MARK = re.compile(r"\\?<\\?!\\?-\\?-|\\?-\\?-\\>|\\\[\\\[[^\[\]\n]{1,500}\\\]\\\]")
+_ESCAPED_CALLOUT = re.compile(r"^([ \t]*)\\?> *\\\[\\?!(\w+)\\\](.*(?:\n\s*+\\>.*)*+)", re.MULTILINE)
 _YES, _NO = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 _WITHHOLDING = {"publish": _NO, "dg-publish": _NO, "draft": _YES, "private": _YES, "secret": _YES, "gm_only": _YES}
 
@@ -186,7 +190,7 @@ class File:
         if "data:image/" in text:
             text = _EMBEDDED_PICTURE.sub("", text)
             preview.left_out.append(f"The pictures in “{path}”.")
-        self.body = _with_wiki_links(text, path).strip("\n").rstrip()
+        self.body = _with_wiki_links(text if OWN in self.properties else _unescaped(text), path).strip("\n").rstrip()
         for key, values in _WITHHOLDING.items():
             if (value := "".join(self.properties.get(key, ())).lower()) in (*_YES, *_NO):
                 self.withheld |= value in values
@@ -381,6 +385,16 @@ def _matched(found: re.Match[str] | None) -> Heading | None:
     if found is None or re.search("%%|<!--", found.string[: found.start("number")]):
         return None
     return Heading(int(found["number"]), (found["part"] or "").removesuffix(".0"), _trimmed(found["title"]))
+
+
+def _unescaped(text: str) -> str:
+    """Google Docs escapes the marks of a link or a secret that was typed in it, and may part a callout's lines."""
+
+    def callout(found: re.Match[str]) -> str:
+        return f"{found[1]}> [!{found[2]}]" + re.sub(r"\n\s*\\>", "\n>", found[3])
+
+    text = _ESCAPED_MARK.sub(lambda found: re.sub(r"\\(?!\|)", "", found[0]), text)
+    return _ESCAPED_CALLOUT.sub(callout, text)
 
 
 def _with_wiki_links(text: str, path: PurePosixPath) -> str:
