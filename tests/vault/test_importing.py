@@ -213,6 +213,15 @@ def test_the_secrets_and_links_that_were_typed_in_google_docs_are_kept_though_it
     assert [each.name for each in Pages(players(campaign)).all()] == ["Jean-Luc"]
 
 
+def test_a_heading_that_is_named_as_preparation_is_that(campaign):
+    text = "# Session 1 prep\n\nA trap.\n\n# Session 1\n\nWe fled.\n\n# Session 2 prep\n\nA flood."
+    bring(campaign, text.encode(), name="Log.md", public=["."])
+    assert [item.text for item in players(campaign).journal.all()] == ["Session 1 began.", "We fled."]
+    bring(campaign, text.replace(".", "!").encode(), name="Log.md")
+    assert summaries(players(campaign)) == summaries(gm(campaign)) == [(1, "We fled!")]
+    assert [(item.filed_under, item.text) for item in gm(campaign).journal.filed()] == [(1, "A trap!"), (2, "A flood!")]
+
+
 def test_a_text_too_long_for_one_entry_loses_no_word_and_no_secret(campaign):
     text = "Open.\n\n%%" + "Hush hush.\n\n" * 20_000 + "%% End."
     assert bring(campaign, {"S1.md": text}, public=["."]).batch

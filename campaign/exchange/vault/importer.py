@@ -200,6 +200,7 @@ class Memory:
                     step.earlier = pool[key(step.mark)].pop()
 
         match("folder", "file", "words")
+        match("folder", "file", "withheld")  # One file may hold both a session's preparation and its summary.
         match("folder", "file")
         is_the_same_vault = any(each.earlier for each in steps)
         match("words")

@@ -328,13 +328,15 @@ class File:
         if heading is self.heading:
             self._used("game_date", "type")
             text = self._with_properties(text)
-        withheld = self.withheld or self.is_preparation or ends_in_a_secret(title)
+        is_titled_so = bool(_PREPARATION.fullmatch(fold(title)))
+        is_preparation = self.is_preparation or is_titled_so
+        withheld = self.withheld or is_preparation or ends_in_a_secret(title)
         session, within, _ = heading
-        title = "" if _PREPARATION.fullmatch(fold(title)) else title
+        title = "" if is_titled_so else title
         summary = Document(
             self.path, text, withheld, session=session, within=within, title=title, date=day, game_date=game_date
         )
-        return replace(summary, is_preparation=True, date=None) if self.is_preparation else summary
+        return replace(summary, is_preparation=True, date=None) if is_preparation else summary
 
     def _description(self, text: str) -> Document:
         name = _name(self._value(OWN) or self.stem) or "Untitled"
