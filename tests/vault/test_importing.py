@@ -222,6 +222,13 @@ def test_a_heading_that_is_named_as_preparation_is_that(campaign):
     assert [(item.filed_under, item.text) for item in gm(campaign).journal.filed()] == [(1, "A trap!"), (2, "A flood!")]
 
 
+def test_a_folder_of_numbered_rooms_beside_the_sessions_begins_none(campaign):
+    rooms = {"Crypt/01 - Door.md": "A pit.", "Crypt/17 - Throne.md": "A king."}
+    bring(campaign, rooms | {"Play/Session 1.md": "We fled.", "Play/02 - Weir.md": "Wet.", "Later/03 - Mill.md": "Up."})
+    assert titles(gm(campaign)) == {1: "", 2: "Weir", 3: "Mill"}
+    assert descriptions(gm(campaign)) == {"01 - Door": "A pit.", "17 - Throne": "A king."}
+
+
 def test_a_text_too_long_for_one_entry_loses_no_word_and_no_secret(campaign):
     text = "Open.\n\n%%" + "Hush hush.\n\n" * 20_000 + "%% End."
     assert bring(campaign, {"S1.md": text}, public=["."]).batch

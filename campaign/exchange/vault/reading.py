@@ -124,7 +124,7 @@ def read_vault(name: str, data: bytes, choices: Choices, preview: Preview) -> Va
             why = fault.message if isinstance(fault, Invalid) else "Its letters cannot be read. Save it as UTF-8."
             preview.problems.add(str(path), why)
     order = choices.dates or _date_order(files)
-    own_files = {each.heading.session for each in files if each.heading and not each.is_preparation}
+    own_files = _sessions_among(files)
     documents: list[Document] = []
     for file in files:
         found = [*file.documents(order, own_files, is_alone=len(files) == 1)]
@@ -133,6 +133,18 @@ def read_vault(name: str, data: bytes, choices: Choices, preview: Preview) -> Va
         documents += (part for each in found for part in _in_parts(each, preview))
         _check_sections(len(documents))
     return Vault(top, documents, {file.path: file.origin for file in files if file.origin})
+
+
+def _sessions_among(files: list["File"]) -> set[int]:
+    """A folder with "1 - Door" in it, where another has "Session 1", holds rooms or chapters. Those become pages."""
+    named = [(each, each.heading.session) for each in files if each.heading and not each.is_preparation]
+    certain = {session for each, session in named if not each.is_only_numbered}
+    others = {each.path.parent for each, session in named if session in certain}
+    others -= {each.path.parent for each, _ in named if not each.is_only_numbered}
+    for each, _ in named:
+        if each.path.parent in others:
+            each.heading = None
+    return {session for each, session in named if each.heading}
 
 
 def file_digest(text: str) -> str:
@@ -204,6 +216,12 @@ class File:
         named = _heading(self.stem)
         labels = (*path.parent.parts, named.title if named else self.stem)
         self.is_preparation = any(_PREPARATION.fullmatch(fold(each)) for each in labels)
+
+    @property
+    def is_only_numbered(self) -> bool:
+        """Nothing but a number of one or two digits says that it is a session."""
+        is_said = self.date or self._value("session") or self._value("title") or _WORDED.match(self.first_heading)
+        return bool(re.match(r"\d\d?\D", self.stem)) and not is_said
 
     def documents(self, date_order: str, own_files: set[int], *, is_alone: bool) -> Iterator[Document]:
         sections, rest = self._sections(is_alone=is_alone)
