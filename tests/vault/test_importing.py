@@ -229,6 +229,43 @@ def test_a_folder_of_numbered_rooms_beside_the_sessions_begins_none(campaign):
     assert descriptions(gm(campaign)) == {"01 - Door": "A pit.", "17 - Throne": "A king."}
 
 
+def amend(campaign, old, new):
+    [item] = (each for each in gm(campaign).journal.all() if old in each.text and not each.retracted)
+    request = item.play.as_request()
+    do(campaign, "amend", entry=item.id, **{"with": request | {"text": request["text"].replace(old, new)}})
+
+
+def test_a_box_that_was_tapped_here_stays_so_however_often_its_file_changes(campaign):
+    def after_importing(*lines):
+        bring(campaign, {"Session 1 prep.md": "\n".join(lines)})
+        [prepared] = gm(campaign).journal.filed()
+        return prepared.text.splitlines()
+
+    do(campaign, "place", name="Mill")
+    lines = ["- [ ] Duel at the [[mill]]", "- [ ] Rat", "- [ ] Rat", "- [x] Feast"]
+    after_importing(*lines, "- [x] Flood")
+    for old, new in (("[ ] Duel", "[x] Duel"), ("[ ] Rat\n- [x] Feast", "[x] Rat\n- [ ] Feast")):
+        amend(campaign, old, new)
+    tapped = ["- [x] Duel at the Mill", "- [ ] Rat", "- [x] Rat", "- [ ] Feast"]
+    for new in ("- [ ] Flood", "- [ ] Fire"):
+        assert after_importing(new, *lines) == [new, *tapped]
+
+
+def test_a_changed_file_neither_replaces_what_was_written_here_nor_shares_what_that_took_out(campaign):
+    files = {"Odo.md": "A monk and a spy.", "S1.md": "We fled. Odo sold us."}
+    first = bring(campaign, files, public=["."])
+    amend(campaign, "Odo sold us.", "%%Odo sold us.%% It rained.")
+    do(campaign, "page", name="Odo", text="A monk.")
+    for ending in (" More.", " More.", " Yet more."):
+        bring(campaign, {name: text + ending for name, text in files.items()}, public=["."])
+        assert summaries(players(campaign)) == [(1, "We fled. It rained.")]
+        assert descriptions(players(campaign)) == {"Odo": "A monk."}
+        assert summaries(gm(campaign))[1:] == [(1, files["S1.md"] + ending)]
+        assert descriptions(gm(campaign)) == {"Odo": files["Odo.md"] + ending}
+    do(campaign, "retract", batch=first.batch)
+    assert bring(campaign, files).batch
+
+
 def test_a_text_too_long_for_one_entry_loses_no_word_and_no_secret(campaign):
     text = "Open.\n\n%%" + "Hush hush.\n\n" * 20_000 + "%% End."
     assert bring(campaign, {"S1.md": text}, public=["."]).batch

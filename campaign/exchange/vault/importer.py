@@ -6,7 +6,7 @@ An entry's id begins with digests of what it is about, where it lay and what it 
 import re
 import secrets
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from datetime import timedelta
@@ -31,11 +31,16 @@ from campaign.rules.links import linked_in, typed_today
 from campaign.rules.names import fold
 from campaign.rules.prose import counted
 from campaign.rules.refusals import Invalid, Refusal, did_you_mean, quoted
+from campaign.rules.text import Reader
 from campaign.viewer import Viewer
 
 ENTRY_ID = re.compile(r"m([0-9a-f]{12})([0-9a-f]{12})([0-9a-f]{12})([0-9a-f]{12})([01])([0-9]{4})[0-9a-f]{10}")
 FURTHEST_EAST = timedelta(hours=14)
 """The GM's time zone is not known, and a day has come if it has anywhere."""
+_BOX = re.compile(r"\[[ xX]\]")
+
+Box = tuple[str, int]
+"""Its words, and which of those with the same words it is."""
 
 
 class Mark(NamedTuple):
@@ -69,7 +74,8 @@ class Earlier(NamedTuple):
     mark: Mark
     gm_only: bool
     retracted: bool
-    is_amended: bool
+    is_edited: bool
+    """The GM has changed it here, by more than its boxes, or given the players another description."""
 
 
 @dataclass(eq=False)
@@ -94,6 +100,14 @@ class Step:
     def is_shared_now(self) -> bool:
         return self.public and not self.is_new and not self.was_public
 
+    @property
+    def would_touch_an_edit(self) -> bool:
+        """What the GM has written here is neither replaced nor shared. It still goes if its file is now withheld."""
+        old, is_withdrawn = self.earlier, self.was_public and not self.public
+        return bool(old and old.is_edited and not old.retracted and not is_withdrawn) and (
+            self.is_new or self.is_shared_now
+        )
+
 
 class VaultImport(Importer[Vault]):
     def _read(self, preview: Preview) -> Vault:
@@ -112,8 +126,11 @@ class VaultImport(Importer[Vault]):
         _tell_namesakes_apart(steps, memory, preview)
         for step in steps:
             step.public = memory.is_public(step, ticked=step.document.folder in ticked)
-            if step.is_shared_now and step.earlier and step.earlier.is_amended:
-                step.earlier = None  # The tick shares the file, and not what the GM has written into its entry since.
+            if step.would_touch_an_edit:
+                step.earlier, step.public = None, step.public and not step.was_public
+                said = "also edited here, so that entry stays and the file comes in"
+                preview.remarks.append(f"“{step.document.path}”: {said} {'too' if step.public else 'GM-only'}.")
+            step.document = replace(step.document, text=memory.as_ticked(step))
         preview.folders = _folders(steps)
         work = Work(viewer, steps, self.report)
         preview.known_rows = len({each.path for each in read.documents} - {each.document.path for each in work.due})
@@ -174,14 +191,35 @@ class Memory:
         self.viewer, self.left_over = viewer, list[str]()
         standing = {each.batch for each in imports if each.stands}
         lines = viewer.lines.exclude(batch="").filter(uid__startswith="m").order_by("origin")
-        self.key, self.earlier = "", list[Earlier]()
+        self.key, self.earlier, self._taps = "", list[Earlier](), defaultdict[str, dict[Box, str]](dict)
+        described_anew = {entry for page in viewer.states.table.pages.values() for entry in page.entries[:-1]}
         columns = ("uid", "batch", "gm_only", "retracted", "origin", "version")
         for uid, batch, gm_only, retracted, origin, version in lines.values_list(*columns):
             if found := ENTRY_ID.fullmatch(uid):
-                self.key = sheet_of(batch)
+                self.key, mark = sheet_of(batch), Mark(*found.groups())
+                is_reworded = version != origin and self._compare(viewer.journal.get(uid), mark)
                 if batch in standing:
-                    self.earlier.append(Earlier(uid, Mark(*found.groups()), gm_only, retracted, version != origin))
+                    self.earlier.append(Earlier(uid, mark, gm_only, retracted, is_reworded or uid in described_anew))
         self.key = self.key or secrets.token_hex(8)
+
+    def _compare(self, now: JournalItem, mark: Mark) -> bool:
+        """Note the boxes that have been tapped since it came in, and say whether anything else has changed."""
+        first = next((each.replaced for each in now.corrections() if each.replaced), now)
+        before, after = (_boxes(each.reading().written) for each in (first, now))
+        self._taps[mark.about] |= {
+            box: sign for box, (_, sign) in after.items() if box in before and before[box][1] != sign
+        }
+        were, are = (each.told.reworded(partial(_BOX.sub, "")).as_request() for each in (first, now))
+        return were != are
+
+    def as_ticked(self, step: Step) -> str:
+        """Its text, with each box that was tapped here as it was left."""
+        if not (taps := self._taps.get(step.mark.about)):
+            return step.document.text
+        lines = step.document.text.split("\n")
+        for box, (at, _) in _boxes(Reader(self.viewer.state, privy=True).written(step.document.text)).items():
+            lines[at] = _BOX.sub(taps[box], lines[at], count=1) if box in taps else lines[at]
+        return "\n".join(lines)
 
     def steps(self, documents: list[Document]) -> list[Step]:
         steps = [Step(each, Mark.of(each, self.key)) for each in documents]
@@ -192,7 +230,7 @@ class Memory:
         def match(*fields: str, safely: bool = False) -> None:
             key, pool = attrgetter("about", "part", *fields), defaultdict(list)
             taken = {each.earlier for each in steps}
-            for old in sorted(free, key=attrgetter("retracted", "gm_only"))[::-1]:
+            for old in sorted(free, key=attrgetter("retracted", "is_edited", "gm_only"))[::-1]:
                 if old not in taken and not (safely and (old.retracted or not old.gm_only)):
                     pool[key(old.mark)].append(old)
             for step in steps:
@@ -221,7 +259,11 @@ class Memory:
         if document.name and states.gm.has(page := states.gm.page_called(document.name)) and not states.table.has(page):
             return False
         was_ruled_on = old and (old.retracted or old.mark.about in self._hidden)
-        return ticked and not document.withheld and not was_ruled_on
+        return ticked and not (document.withheld or was_ruled_on or step.mark.place in self._edited_for_players)
+
+    @cached_property
+    def _edited_for_players(self) -> set[tuple[str, ...]]:
+        return {each.mark.place for each in self.earlier if each.is_edited and not (each.gm_only or each.retracted)}
 
     @cached_property
     def _hidden(self) -> set[str]:
@@ -232,6 +274,17 @@ class Memory:
     @cached_property
     def seniority(self) -> dict[tuple[str, ...], int]:
         return {each.mark.place: index for index, each in reversed([*enumerate(self.earlier)])}
+
+
+def _boxes(written: str) -> dict[Box, tuple[int, str]]:
+    """The line of each, and how it is ticked."""
+    found, seen = {}, Counter[str]()
+    for at, line in enumerate(written.split("\n")):
+        if box := _BOX.search(line):
+            words = fold(line[box.end() :])
+            seen[words] += 1
+            found[words, seen[words]] = at, box[0].lower()
+    return found
 
 
 def _tell_namesakes_apart(steps: list[Step], memory: Memory, preview: Preview) -> None:
