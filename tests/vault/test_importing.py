@@ -266,6 +266,13 @@ def test_a_changed_file_neither_replaces_what_was_written_here_nor_shares_what_t
     assert bring(campaign, files).batch
 
 
+def test_a_session_whose_file_is_given_a_title_in_a_ticked_folder_has_one_summary(campaign):
+    for name in ("Session 2.md", "Session 2 - Weir.md"):
+        bring(campaign, {"Session 1.md": "We fled.", name: "We hid."}, public=["."])
+    assert summaries(gm(campaign)) == summaries(players(campaign)) == [(1, "We fled."), (2, "We hid.")]
+    assert titles(players(campaign))[2] == "Weir"
+
+
 def test_a_text_too_long_for_one_entry_loses_no_word_and_no_secret(campaign):
     text = "Open.\n\n%%" + "Hush hush.\n\n" * 20_000 + "%% End."
     assert bring(campaign, {"S1.md": text}, public=["."]).batch

@@ -7,7 +7,7 @@ import re
 import secrets
 from bisect import bisect_right
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import cached_property, partial
@@ -122,7 +122,7 @@ class VaultImport(Importer[Vault]):
         ticked = _ticked_folders(read, self.choices)
         exported_here = {item.id for item in viewer.journal.among([*{*read.origins.values()}]) if not item.retracted}
         documents = [each for each in read.documents if read.origins.get(each.path) not in exported_here]
-        steps = memory.steps(_with_preparation(documents, viewer, preview))
+        steps = memory.steps(_with_preparation(documents, viewer, preview), ticked)
         _tell_namesakes_apart(steps, memory, preview)
         for step in steps:
             step.public = memory.is_public(step, ticked=step.document.folder in ticked)
@@ -221,17 +221,18 @@ class Memory:
             lines[at] = _BOX.sub(taps[box], lines[at], count=1) if box in taps else lines[at]
         return "\n".join(lines)
 
-    def steps(self, documents: list[Document]) -> list[Step]:
+    def steps(self, documents: list[Document], ticked: set[str]) -> list[Step]:
         steps = [Step(each, Mark.of(each, self.key)) for each in documents]
         # One that was struck out by hand stays out, unless its file has changed since.
         latest = {(each.mark.place, each.mark.part): each for each in self.earlier}
         free = [each for each in self.earlier if not each.retracted or latest[each.mark.place, each.mark.part] is each]
 
-        def match(*fields: str, safely: bool = False) -> None:
+        def match(*fields: str, safely: bool = False, shared: Collection[str] = ()) -> None:
             key, pool = attrgetter("about", "part", *fields), defaultdict(list)
             taken = {each.earlier for each in steps}
             for old in sorted(free, key=attrgetter("retracted", "is_edited", "gm_only"))[::-1]:
-                if old not in taken and not (safely and (old.retracted or not old.gm_only)):
+                is_safe = not old.retracted and (old.gm_only or old.mark.folder in shared)
+                if old not in taken and (is_safe or not safely):
                     pool[key(old.mark)].append(old)
             for step in steps:
                 if not step.earlier and pool[key(step.mark)]:
@@ -245,7 +246,7 @@ class Memory:
         # A file that has moved and changed may be another, so it never inherits the players as its readers.
         match("file", safely=True)
         if is_the_same_vault:
-            match("folder", safely=True)
+            match("folder", safely=True, shared={each.mark.folder for each in steps if each.document.folder in ticked})
         taken, places = {each.earlier for each in steps}, {each.mark.place for each in steps}
         rest = (each for each in free if each not in taken and not each.retracted)
         self.left_over = [each.entry for each in rest if int(each.mark.part) and each.mark.place in places]
