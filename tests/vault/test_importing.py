@@ -273,6 +273,14 @@ def test_a_session_whose_file_is_given_a_title_in_a_ticked_folder_has_one_summar
     assert titles(players(campaign))[2] == "Weir"
 
 
+def test_a_draft_under_a_new_name_is_not_shared_because_an_earlier_draft_was_revealed(campaign):
+    draft = "---\ndraft: true\n---\n"
+    bring(campaign, {"Session 1.md": "We fled.", "Session 2.md": f"{draft}We hid."}, public=["."])
+    do(campaign, "reveal", entry=gm(campaign).journal.latest(1)[0].id)
+    bring(campaign, {"Session 1.md": "We fled.", "Session 2 - Truth.md": f"{draft}Guido lied."}, public=["."])
+    assert summaries(players(campaign)) == [(1, "We fled."), (2, "We hid.")]
+
+
 def test_a_text_too_long_for_one_entry_loses_no_word_and_no_secret(campaign):
     text = "Open.\n\n%%" + "Hush hush.\n\n" * 20_000 + "%% End."
     assert bring(campaign, {"S1.md": text}, public=["."]).batch

@@ -231,8 +231,8 @@ class Memory:
             key, pool = attrgetter("about", "part", *fields), defaultdict(list)
             taken = {each.earlier for each in steps}
             for old in sorted(free, key=attrgetter("retracted", "is_edited", "gm_only"))[::-1]:
-                is_safe = not old.retracted and (old.gm_only or old.mark.folder in shared)
-                if old not in taken and (is_safe or not safely):
+                is_safe = old.gm_only or (old.mark.folder in shared and old.mark.withheld == "0")
+                if old not in taken and (not safely or (is_safe and not old.retracted)):
                     pool[key(old.mark)].append(old)
             for step in steps:
                 if not step.earlier and pool[key(step.mark)]:
