@@ -55,6 +55,8 @@ def test_a_players_chain_avoids_a_secret_place_that_only_a_companion_knows(campa
 def test_the_gm_plans_a_public_trip_on_what_the_table_knows_and_a_secret_one_in_secret(campaign, gm):
     do(campaign, "pin", place="Wharf", x=100, y=100, gm_only=True)
     do(campaign, "character", name="Villain", at="Gate", gm_only=True)
+    do(campaign, "clock", at="21 Arodus 4723")
+    do(campaign, "deadline", name="The tide at [[Wharf]]", at="noon")
     public, secret = (plan(gm, who=id_of(campaign, who), to="Wharf") for who in ("Amiel", "Villain"))
     assert (public.course.miles, secret.course.miles) == (2.5, 0)
     assert ["gm_only=true" in each.ways[0].address for each in (public, secret)] == [False, True]

@@ -58,6 +58,7 @@ class PlanForm(forms.Form):
 
     use_required_attribute = False
     course: Course | None = None
+    is_secret = False
 
     def __init__(self, viewer: Viewer, query: QueryDict) -> None:
         self.viewer = viewer
@@ -135,6 +136,7 @@ class PlanForm(forms.Form):
         try:
             return course_of(deciding_state(self.viewer), request)
         except Invalid:
+            self.is_secret = True
             return course_of(self.viewer.state_as(Catacombs), request)
 
 
@@ -233,6 +235,7 @@ class Way:
 class Plan:
     viewer: Viewer
     course: Course
+    is_secret: bool
     before: str = ""
     """The name of the deadline to beat. It is the next, unless another is asked for."""
     ranked: bool = False
@@ -273,10 +276,6 @@ class Plan:
         fields = {"who": trip.who, "from": trip.origin, "to": trip.to, "miles": trip.miles, "pace": trip.pace}
         fields |= {"route": STREETS, "gm_only": self.is_secret or None}
         return act_address(self.viewer.campaign.slug, "trip", fields)
-
-    @property
-    def is_secret(self) -> bool:
-        return self.course.state is not self.viewer.deciding()
 
     @property
     def ends(self) -> str:
@@ -392,7 +391,7 @@ def planner(request: CampaignRequest) -> HttpResponse:
     form = PlanForm(request.viewer, request.GET)
     plan = None
     if form.is_valid() and form.course:
-        plan = Plan(request.viewer, form.course, request.GET.get("before", ""), "ranked" in request.GET)
+        plan = Plan(request.viewer, form.course, form.is_secret, request.GET.get("before", ""), "ranked" in request.GET)
     routes = [(route, label(route)) for route in form.state.house.route_table]
     context = {"form": form, "plan": plan, "routes": routes} | _wearing_in(request, form, plan)
     return render(request, "planner/planner.html", context)
