@@ -336,6 +336,16 @@ def test_the_form_asks_before_it_sets_a_deadline_in_the_past(isarn, evening, gm)
     assert isarn.viewer.report()["deadlines"][0]["minutes_left"] == -220
 
 
+def test_a_public_deadline_counts_from_the_players_time_while_a_secret_runs_ahead(isarn, evening, gm):
+    isarn.do("character", name="Spy", gm_only=True)
+    isarn.do("wait", who="Spy", until="23:50", gm_only=True)
+    assert "For the players it is 21 Arodus 4723, 21:40" in gm.open("act/deadline/").text()
+    gm.press("Record", name="The bell", at="today 23:00")
+    assert [each["at"]["time"] for each in isarn.viewer.report()["deadlines"]] == ["23:00"]
+    assert "For the players" not in gm.open("act/deadline/", gm_only="true").text()
+    assert "has already passed" in gm.press("Record", name="The raid", at="today 23:00").text(".error")
+
+
 @pytest.mark.parametrize("line", ["Sowing, 31 Days", "Sowing (31)", "Sowing - 31", "Sowing, 31."])
 def test_a_month_is_read_as_people_write_it(isarn, gm, line):
     gm.open("act/clock/").press("Record", calendar="Our own…", own_months=f"Yule (weekless)\n{line}", at="Yule 1")

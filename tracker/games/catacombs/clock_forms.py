@@ -22,8 +22,9 @@ from campaign.rules.refusals import Invalid, Refusal, quoted
 from campaign.rules.timing import Moment
 from tracker.games.catacombs.clock import seen_now, suggested_clock
 from tracker.games.catacombs.forecast import tried
+from tracker.games.catacombs.whereabouts import deciding_state
 from tracker.play.action_form import ActionForm, Request
-from tracker.play.inputs import Flag, Number, OneOf
+from tracker.play.inputs import Flag, Number, OneOf, is_yes
 
 MONTH = re.compile(r"(.*?[^\s,:(–—-])[\s,:(–—-]+(\d{1,9})(?: ?days?)?\)?\.?", re.IGNORECASE)
 WEEKLESS = re.compile(r"[\s,(]+weekless\)?\.?$", re.IGNORECASE)
@@ -199,8 +200,17 @@ class TimedForm(ActionForm):
 
     @property
     def now(self) -> Moment | None:
+        return self._time_in(self.state)
+
+    @property
+    def players_now(self) -> Moment | None:
+        """What a public entry counts from, where the GM's secrets have run ahead of it."""
+        theirs = self._time_in(deciding_state(self.viewer))
+        return None if theirs == self.now or is_yes(self.value("gm_only")) else theirs
+
+    def _time_in(self, state: Catacombs) -> Moment | None:
         who = self.value("who") if "who" in self.fields else None
-        return self.state.moment(self.state.time_of(who or ()))
+        return state.moment(state.time_of(who or ()))
 
 
 class WaitForm(TimedForm):
@@ -248,7 +258,7 @@ class DeadlineForm(TimedForm):
         self.initial.setdefault("met", time <= at)
 
     def clean(self) -> None:
-        state, typed = self.state, self.cleaned_data.get("at")
+        state, typed = deciding_state(self.viewer, gm_only=self.cleaned_data["gm_only"]), self.cleaned_data.get("at")
         if not (self.additions and typed and state.calendar and state.now is not None):
             return
         with suppress(Invalid):
