@@ -155,3 +155,20 @@ def test_a_preview_says_what_a_correction_leaves_in_the_lamp(evening):
     evening.do(**ending(30), id="out")
     told = changes(evening, "amend", entry="out", with_=ending(200))
     assert "Ada has no Oil, where it was 2 Oil (1 h 30 min)." in told
+
+
+@pytest.mark.parametrize("known", [True, False])
+def test_a_newcomer_does_not_drag_the_party_to_a_secret_journeys_hour(evening, known):
+    evening.do("character", name="Spy", at="Gate", npc=True, gm_only=not known)
+    evening.do("wait", who="Spy", until="23:00", gm_only=True)
+    evening.do("character", name="Ferryman", at="Gate", npc=True)
+    evening.do("move", who=["Ada", "Ferryman"], to="Well", minutes=10)
+    assert evening.character("Ada")["time"]["time"] == "20:10"
+
+
+def test_a_pursuer_who_leaves_now_does_not_wait_for_anothers_secret_journey(evening):
+    for name in ("Captain", "Guard"):
+        evening.do("character", name=name, at="Gate", npc=True)
+    evening.do("wait", who="Captain", until="23:00", gm_only=True)
+    evening.do("move", who="Guard", to="Well", minutes=20)
+    assert evening.character("Guard")["time"]["time"] == "20:20"

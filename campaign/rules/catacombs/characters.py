@@ -44,10 +44,12 @@ class Character(Action, frozen=True, tag="character"):
 class CharacterJoined(Event, frozen=True, tag="character_joined.1"):
     who: str
     name: str
+    among: tuple[str, ...] = ()
+    """They begin at the latest time of these, or with none at the clock's."""
 
     def apply(self, state: Catacombs) -> None:
         if self.who not in state.characters:
-            state.characters[self.who] = Traveller(time=state.now)
+            state.characters[self.who] = Traveller(time=state.time_of(self.among))
             state.call(self.who, self.name)
 
 
@@ -93,7 +95,8 @@ def describe_character(scene: Scene[Catacombs], action: Character) -> Decision:
     if action.npc is not None and not scene.actor.is_gm:
         raise Forbidden("Only the GM can say who plays a character.", "npc")
     action = _with_skills(scene.state.house, action)
-    decided: list[Event] = [CharacterJoined(who, action.name)] if new else []
+    among = () if scene.state.now is None else scene.state.timekeepers()
+    decided: list[Event] = [CharacterJoined(who, action.name, among)] if new else []
     said_otherwise = ("name", "at", "joins", "lives_there")
     if details := {key: value for key, value in given(action).items() if key not in said_otherwise}:
         details["bonuses"] = {each.skill: each.bonus for each in action.bonuses or ()}

@@ -39,11 +39,11 @@ def departure_of(state: Catacombs, who: Collection[str], leaves: str | None) -> 
     """None where they simply set out when the last of them is free."""
     if leaves is None:
         idle = (each.npc and each.busy_in != state.session for each in state.present(who))
-        return _now(state) if state.now is not None and all(idle) else None
+        return Departure(after=state.timekeepers()) if state.now is not None and all(idle) else None
     if state.calendar is None or state.now is None or (own := state.time_of(who)) is None:
         raise Invalid("The clock has not been set, so there is no hour to leave at.", "leaves")
     if fold_name(leaves) == NOW:
-        return _now(state)
+        return Departure(after=state.timekeepers())
     usual = sets_out(state, who, departure_of(state, who, None))
     when = calendars.read_date(leaves, state.calendar, "leaves", now=usual)
     if not when.is_an_hour:
@@ -55,13 +55,6 @@ def departure_of(state: Catacombs, who: Collection[str], leaves: str | None) -> 
         raise Invalid(f"For them it is already {state.moment(own)}, so they cannot leave at {when}.", "leaves")
     time = min(possible, key=lambda time: abs(time - usual))
     return Departure(when, None if when.has_date else Fixed(state.set_by, time - counted_from(state, when)))
-
-
-def _now(state: Catacombs) -> Departure:
-    """One whom the GM plays and who seems to be behind may secretly be far ahead, and is not waited for."""
-    return Departure(
-        after=tuple(who for who, each in state.characters.items() if not each.npc or each.time == state.now)
-    )
 
 
 def sets_out(state: Catacombs, who: Collection[str], departure: Departure | None) -> int:

@@ -307,6 +307,13 @@ class Catacombs(State, kw_only=True, omit_defaults=True):
         """When they could all set out together. For nobody, it is now."""
         return None if self.now is None else _latest(self.present(who), self.now)
 
+    def timekeepers(self) -> tuple[str, ...]:
+        """Whose time is the present. One whom the GM plays may secretly be far ahead, so counts only if they lead."""
+        players = tuple(who for who, each in self.characters.items() if not each.npc)
+        if players and self.time_of(players) == self.now:
+            return players
+        return (*players, *(who for who, each in self.characters.items() if each.npc and each.time == self.now))
+
     def behind(self, who: Iterable[str]) -> int:
         return (self.now or 0) - (self.time_of(who) or 0)
 
