@@ -151,6 +151,9 @@ class Calendar(Struct, frozen=True, omit_defaults=True, dict=True):
 
         return dates(self) == dates(other)
 
+    def has_week_of(self, other: "Calendar") -> bool:
+        return (self.weekdays, self.first_weekday) == (other.weekdays, other.first_weekday)
+
     def weekday_called(self, name: str) -> int | None:
         return next((n for n, weekday in enumerate(self.weekdays) if fold_name(weekday) == fold_name(name)), None)
 

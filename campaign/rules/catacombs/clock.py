@@ -84,12 +84,12 @@ class ClockSet(Event, frozen=True, tag="clock_set.1"):
     def apply(self, state: Catacombs) -> None:
         calendar, was = calendar_of(self.calendar), state.now
         now = self.at.time(calendar, 0) or 0
-        if calendar != state.calendar and not self.same_dates:
+        other_dates = calendar != state.calendar and not self.same_dates
+        if other_dates:
             # No date of one calendar is a date of another, so each deadline stays as far off as it was.
             shift, was = now - (was or 0), now
-            state.deadlines = {
-                key: OpenDeadline(name, max(min(0, now), at + shift)) for key, (name, at) in state.deadlines.items()
-            }
+            for key, (name, at) in state.deadlines.items():
+                state.deadlines[key] = OpenDeadline(name, at + shift if calendar.months else max(0, at + shift))
         if calendar != state.calendar:
             state.calendar, state.week_shift = calendar, 0
         if self.weekday and (weekday := calendar.weekday_called(self.weekday)) is not None:
@@ -99,6 +99,8 @@ class ClockSet(Event, frozen=True, tag="clock_set.1"):
         state.crossed = state.deadlines_between(was or 0, now)
         for traveller in state.characters.values():
             traveller.time = now
+            if traveller.arrived is not None and (other_dates or traveller.arrived > now):
+                traveller.arrived = None
 
 
 def set_clock(scene: Scene[Catacombs], action: Clock) -> Decision:
@@ -114,11 +116,14 @@ def set_clock(scene: Scene[Catacombs], action: Clock) -> Decision:
         at = When.of(meant.time(calendar, now) or 0, calendar)
     if (time := at.time(calendar, 0)) is None:
         raise Invalid("Days are counted from 1.", "at")
-    moment = calendar.moment(time, state.week_shift if calendar == state.calendar else 0)
+    shift = state.week_shift if state.calendar and calendar.has_week_of(state.calendar) else 0
+    moment = calendar.moment(time, shift)
     if weekday := action.weekday and _weekday(calendar, action.weekday):
         if moment.weekday is None:
             raise Invalid(f"{moment.date} stands outside the week, so it is no {weekday}.", "weekday")
         moment = structs.replace(moment, weekday=weekday)
+    elif shift and calendar != state.calendar:  # An edited calendar would forget how the table counts its week.
+        weekday = moment.weekday
     _check_weekday(scene, action.at, calendar, moment, " If your table counts otherwise, give the day of the week.")
     amended = scene.replaces if scene.replaces and isinstance(scene.replaces.action, Clock) else None
     entry = amended.detail.get("entry", "") if amended else scene.line_id

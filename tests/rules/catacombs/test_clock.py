@@ -303,3 +303,32 @@ def test_adding_a_weekday_moves_no_deadline(table):
     table.do("deadline", name="Bell", at="2 Flood noon")
     table.do("clock", calendar=OWN | {"weekdays": ["Odd", "Even", "Third"]}, at="2 Ebb 18:00")
     assert str(table.state.moment(table.state.deadlines["bell"].at)) == "2 Flood 1, 12:00"
+
+
+def test_editing_a_calendar_keeps_the_tables_own_count_of_the_week(table):
+    for weekday in OWN["weekdays"]:
+        table.do("clock", at="1 Flood 3", calendar=OWN, weekday=weekday)
+        table.do("clock", at="1 Flood 3", calendar=OWN | {"era": "AT"})
+        assert table.report["now"]["weekday"] == weekday
+
+
+def test_a_calendar_before_year_one_leaves_a_passed_deadline_as_long_ago(evening):
+    evening.do("deadline", name="The tide", at="today 18:00")
+    evening.do("clock", at="15 March -44", calendar="gregorian")
+    assert evening.report["deadlines"][0]["minutes_left"] == -120
+
+
+@pytest.mark.parametrize(
+    ("setting", "race"),
+    [
+        ({"at": "22:00"}, "Captain got there first, 1 h 10 min before Ada."),
+        ({"at": "19:00"}, None),
+        ({"at": "1 Hammer 9000", "calendar": "harptos"}, None),
+    ],
+)
+def test_a_race_is_not_told_across_a_clock_put_back_or_another_calendar(evening, setting, race):
+    evening.do("character", name="Captain", npc=True, at="Gate")
+    evening.do("move", who="Captain", to="Public", minutes=60)
+    evening.do("clock", **setting)
+    evening.do("move", who="Ada", to="Public", minutes=10)
+    assert evening.last.aside.get("race") == race
