@@ -209,6 +209,8 @@ class TimePassed(Event, frozen=True, tag="time_passed.1"):
         )
         for traveller in travellers:
             state.idle(traveller, (traveller.time or 0) + self.minutes)
+            if self.who is not None:
+                traveller.busy_in = state.session
         if travellers or self.who is None:
             state.now = max(state.now, state.began + self.minutes)
 

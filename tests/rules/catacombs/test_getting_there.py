@@ -155,3 +155,11 @@ def test_leaves_is_read_as_a_deadline_is(evening, leaves, arrives):
 def test_nobody_leaves_before_their_own_time(evening):
     assert "already Day 1, 18:00" in evening.invalid("move", who="Captain", to="Public", leaves="17:00")
     assert "Write it like" in evening.invalid("move", who="Captain", to="Public", leaves="soonish")
+
+
+@pytest.mark.parametrize("each", [False, True])
+def test_a_pursuer_who_has_waited_alone_sets_out_at_his_own_time(evening, trip, each):
+    trip(minutes=60)
+    evening.do("wait", who="Captain", minutes=10, each=each)
+    evening.do("move", who="Captain", to="Public", minutes=10)
+    assert evening.last.aside == {"race": "Captain got there first, 40 min before Ada."}
