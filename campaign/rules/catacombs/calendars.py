@@ -383,9 +383,9 @@ class _Unreadable(Exception):
 
 
 def _length(text: str) -> When | None:
-    """“1h30” is an hour of the day, and “in 1h30” a length."""
+    """“1h30” and “1:30” are an hour of the day, and after “in” a length."""
     length = text.removeprefix("in ")
-    if not TIME_UNIT.search(length) or (length == text and _HOUR.fullmatch(text)):
+    if not (length != text if _HOUR.fullmatch(length) else TIME_UNIT.search(length)):
         return None
     try:
         minutes = read_minutes(length)

@@ -50,11 +50,11 @@ def _read_time(scene: Scene[Catacombs], text: str, field: str, after: int) -> tu
         if (was := scene.replaces) and getattr(was.action, field, None) == str(when) and "fixed" in was.detail:
             fixed = max(Fixed(*was.detail["fixed"]), fixed, key=lambda each: each.set_by == state.set_by)
     time = time_meant(state, when, fixed, after) or 0
-    _check_weekday(scene, text, calendar, calendar.moment(time, state.week_shift))
+    check_weekday(scene, text, calendar, calendar.moment(time, state.week_shift))
     return when, fixed, time
 
 
-def _check_weekday(scene: Scene[Catacombs], text: str, calendar: Calendar, moment: Moment, advice: str = "") -> None:
+def check_weekday(scene: Scene[Catacombs], text: str, calendar: Calendar, moment: Moment, advice: str = "") -> None:
     if (typed := calendars.weekday_in(text, calendar)) and typed != moment.weekday:
         scene.object(f"{moment.date} is {moment.weekday or 'outside the week'}, not {typed}.{advice}")
 
@@ -124,7 +124,7 @@ def set_clock(scene: Scene[Catacombs], action: Clock) -> Decision:
         moment = structs.replace(moment, weekday=weekday)
     elif shift and calendar != state.calendar:  # An edited calendar would forget how the table counts its week.
         weekday = moment.weekday
-    _check_weekday(scene, action.at, calendar, moment, " If your table counts otherwise, give the day of the week.")
+    check_weekday(scene, action.at, calendar, moment, " If your table counts otherwise, give the day of the week.")
     amended = scene.replaces if scene.replaces and isinstance(scene.replaces.action, Clock) else None
     entry = amended.detail.get("entry", "") if amended else scene.line_id
     event = ClockSet(given, at, weekday, entry, same_dates=now is not None and calendar != state.calendar)

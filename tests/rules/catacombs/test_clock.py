@@ -217,6 +217,7 @@ def test_a_deadline_is_met_up_to_its_very_minute(evening, minutes, is_met):
         ("in 6 hours", "22 Arodus 4723, 02:00", "6 h later"),
         ("3 days", "24 Arodus 4723, 20:00", "3 days later"),
         ("in 1h30", "21 Arodus 4723, 21:30", "1 h 30 min later"),
+        ("in 1:30", "21 Arodus 4723, 21:30", "1 h 30 min later"),
         ("1h30", "22 Arodus 4723, 01:30", "01:30"),
         ("Tomorrow at 6am", "22 Arodus 4723, 06:00", "tomorrow 06:00"),
         ("tomorrow midnight", "23 Arodus 4723, 00:00", "tomorrow midnight"),
@@ -332,3 +333,9 @@ def test_a_race_is_not_told_across_a_clock_put_back_or_another_calendar(evening,
     evening.do("clock", **setting)
     evening.do("move", who="Ada", to="Public", minutes=10)
     assert evening.last.aside.get("race") == race
+
+
+def test_leaving_on_a_weekday_that_is_not_the_dates_is_asked_about(evening):
+    walk = {"who": "Ada", "to": "Public"}
+    assert "is Toilday, not Sunday" in evening.objection("move", leaves="Sunday 22 Arodus 01:00", **walk)
+    evening.do("move", leaves="Toilday 22 Arodus 01:00", **walk)
