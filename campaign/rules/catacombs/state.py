@@ -312,7 +312,8 @@ class Catacombs(State, kw_only=True, omit_defaults=True):
         players = tuple(who for who, each in self.characters.items() if not each.npc)
         if players and self.time_of(players) == self.now:
             return players
-        return (*players, *(who for who, each in self.characters.items() if each.npc and each.time == self.now))
+        leading = tuple(who for who, each in self.characters.items() if each.time == self.now)
+        return leading and players + leading
 
     def behind(self, who: Iterable[str]) -> int:
         return (self.now or 0) - (self.time_of(who) or 0)

@@ -339,3 +339,11 @@ def test_leaving_on_a_weekday_that_is_not_the_dates_is_asked_about(evening):
     walk = {"who": "Ada", "to": "Public"}
     assert "is Toilday, not Sunday" in evening.objection("move", leaves="Sunday 22 Arodus 01:00", **walk)
     evening.do("move", leaves="Toilday 22 Arodus 01:00", **walk)
+
+
+def test_those_who_follow_a_dead_party_begin_at_the_present(evening):
+    for name in ("Ada", "Bo", "Cy"):
+        evening.do("retire", who=name, how="died")
+    evening.do("wait", minutes=60)
+    evening.do("character", name="Di")
+    assert evening.character("Di")["time"]["time"] == "21:00"
