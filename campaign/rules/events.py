@@ -81,10 +81,12 @@ class Retired(Event, frozen=True, tag="retired.1"):
 
 class Returned(Event, frozen=True, tag="returned.1"):
     who: str
+    among: tuple[str, ...] = ()
+    """Whose time they come back at, in a game with a clock."""
 
     def apply(self, state: State) -> None:
         if (character := state.character(self.who)) and character.retired:
-            state.bring_back(state.canonical(self.who))
+            state.bring_back(state.canonical(self.who), self.among)
 
 
 class ThreadOpened(Event, frozen=True, tag="thread_opened.1"):

@@ -128,7 +128,7 @@ def bring_back(scene: Scene[State], action: Return) -> Decision:
     for who in action.who:
         if not scene.state.characters[who].retired:
             raise Invalid(f"{scene.name(who)} is not retired.", "who")
-    return Decision(action, [events.Returned(who) for who in action.who])
+    return Decision(action, [events.Returned(who, scene.state.timekeepers()) for who in action.who])
 
 
 def tell_return(play: Play[Return], namer: Namer) -> str:

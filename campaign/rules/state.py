@@ -193,7 +193,11 @@ class State(Struct, kw_only=True):
             self.characters[into].absorb(self.characters.pop(duplicate))
         self.merged = {old: into if new == duplicate else new for old, new in self.merged.items()} | {duplicate: into}
 
-    def bring_back(self, who: str) -> None:
+    def timekeepers(self) -> tuple[str, ...]:
+        """Whose time is the present, in a game with a clock."""
+        return ()
+
+    def bring_back(self, who: str, among: Iterable[str] = ()) -> None:
         self.characters[who].retired = self.characters[who].died = False
 
     def hidden_from(self, characters: Collection[str]) -> set[str]:

@@ -172,3 +172,20 @@ def test_a_pursuer_who_leaves_now_does_not_wait_for_anothers_secret_journey(even
     evening.do("wait", who="Captain", until="23:00", gm_only=True)
     evening.do("move", who="Guard", to="Well", minutes=20)
     assert evening.character("Guard")["time"]["time"] == "20:20"
+
+
+@pytest.mark.parametrize("wait", [{"minutes": 0}, {"minutes": 30}, {"until": "20:30"}])
+def test_everyone_does_not_wait_for_a_known_characters_secret_journey(evening, wait):
+    evening.do("character", name="Spy", at="Gate", npc=True)
+    evening.do("wait", who="Spy", until="23:00", gm_only=True)
+    evening.do("wait", **wait)
+    assert evening.character("Ada")["time"]["time"] == ("20:00" if wait == {"minutes": 0} else "20:30")
+    assert evening.character("Spy")["time"]["time"] == "23:00"
+
+
+def test_someone_who_returns_does_so_at_the_hour_that_the_table_knows(evening):
+    evening.do("character", name="Spy", at="Gate", npc=True)
+    evening.do("retire", who="Ada")
+    evening.do("wait", who="Spy", until="23:00", gm_only=True)
+    evening.do("return", who="Ada")
+    assert evening.character("Ada")["time"]["time"] == "20:00"

@@ -95,8 +95,7 @@ def describe_character(scene: Scene[Catacombs], action: Character) -> Decision:
     if action.npc is not None and not scene.actor.is_gm:
         raise Forbidden("Only the GM can say who plays a character.", "npc")
     action = _with_skills(scene.state.house, action)
-    among = () if scene.state.now is None else scene.state.timekeepers()
-    decided: list[Event] = [CharacterJoined(who, action.name, among)] if new else []
+    decided: list[Event] = [CharacterJoined(who, action.name, scene.state.timekeepers())] if new else []
     said_otherwise = ("name", "at", "joins", "lives_there")
     if details := {key: value for key, value in given(action).items() if key not in said_otherwise}:
         details["bonuses"] = {each.skill: each.bonus for each in action.bonuses or ()}

@@ -47,8 +47,8 @@ def _read_time(scene: Scene[Catacombs], text: str, field: str, after: int) -> tu
     if not when.has_date:
         fixed = Fixed(state.set_by, (when.time(calendar, after) or 0) - counted_from(state, when))
         # To amend a deadline's name, say, must not move it to another night.
-        if (was := scene.replaces) and getattr(was.action, field, None) == str(when) and "fixed" in was.detail:
-            fixed = max(Fixed(*was.detail["fixed"]), fixed, key=lambda each: each.set_by == state.set_by)
+        if (was := scene.replaces) and getattr(was.action, field, None) == str(when):
+            fixed = max(fixed_in(was) or fixed, fixed, key=lambda each: each.set_by == state.set_by)
     time = time_meant(state, when, fixed, after) or 0
     check_weekday(scene, text, calendar, calendar.moment(time, state.week_shift))
     return when, fixed, time
@@ -62,6 +62,10 @@ def check_weekday(scene: Scene[Catacombs], text: str, calendar: Calendar, moment
 def detail_of(fixed: Fixed | None) -> dict[str, Any]:
     """What a play keeps of it, for an amendment to read."""
     return {"fixed": [fixed.set_by, fixed.minutes]} if fixed else {}
+
+
+def fixed_in(play: Play[Any]) -> Fixed | None:
+    return Fixed(*play.detail["fixed"]) if "fixed" in play.detail else None
 
 
 class Clock(Action, frozen=True, tag="clock"):
@@ -171,7 +175,7 @@ class Waited(Event, frozen=True, tag="waited.1"):
     minutes: int = 0
     until: When | None = None
     everyone: bool = False
-    """Those whom the table did not know of keep up too, but are not waited for."""
+    """All the others in play keep up too, but are not waited for."""
     fixed: Fixed | None = None
 
     def apply(self, state: Catacombs) -> None:
@@ -228,7 +232,7 @@ def wait(scene: Scene[Catacombs], action: Wait) -> Decision:
         raise Invalid("Say either how many minutes pass, or until when.", "minutes")
     if action.each and action.minutes:
         return Decision(action, [TimePassed(action.minutes, action.who)])
-    who = action.who or state.in_play()
+    who = action.who or state.waited_for(state.in_play())
     if action.until is None:
         waited = Waited(who, action.minutes or 0, everyone=not action.who)
         return Decision(Wait(action.who, action.minutes), [waited])

@@ -308,12 +308,15 @@ class Catacombs(State, kw_only=True, omit_defaults=True):
         return None if self.now is None else _latest(self.present(who), self.now)
 
     def timekeepers(self) -> tuple[str, ...]:
-        """Whose time is the present. One whom the GM plays may secretly be far ahead, so counts only if they lead."""
-        players = tuple(who for who, each in self.characters.items() if not each.npc)
-        if players and self.time_of(players) == self.now:
+        keepers = self.waited_for(self.characters)
+        return keepers if self.now is not None and self.time_of(keepers) == self.now else ()
+
+    def waited_for(self, who: Collection[str]) -> tuple[str, ...]:
+        """Of these, one whom the GM plays may secretly be far ahead, so counts only if they are seen to lead."""
+        players, latest = tuple(each for each in who if not self.characters[each].npc), self.time_of(who)
+        if players and self.time_of(players) == latest:
             return players
-        leading = tuple(who for who, each in self.characters.items() if each.time == self.now)
-        return leading and players + leading
+        return players + tuple(each for each in who if self.characters[each].time == latest)
 
     def behind(self, who: Iterable[str]) -> int:
         return (self.now or 0) - (self.time_of(who) or 0)
@@ -376,9 +379,9 @@ class Catacombs(State, kw_only=True, omit_defaults=True):
                 return tuple(name for name, at in self.open_deadlines() if start <= at < end)
         return ()
 
-    def bring_back(self, who: str) -> None:
+    def bring_back(self, who: str, among: Iterable[str] = ()) -> None:
         super().bring_back(who)
-        self.characters[who].time = self.now
+        self.characters[who].time = self.time_of(among)
 
     def wear(self, who: str, path: Path) -> Wear:
         return self.characters[who].wear(path, self.rulings)

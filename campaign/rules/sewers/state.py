@@ -147,7 +147,7 @@ class Sewers(State, kw_only=True):
         super().merge(duplicate, into)
         self.turn = self.turn and self.canonical(self.turn)
 
-    def bring_back(self, who: str) -> None:
+    def bring_back(self, who: str, among: Iterable[str] = ()) -> None:
         super().bring_back(who)
         self.characters[who].replaced = False
 
