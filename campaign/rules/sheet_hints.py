@@ -7,6 +7,9 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from campaign.rules.actions import Action
+from campaign.rules.play import Play
+
 Request = dict[str, Any]
 
 
@@ -37,6 +40,8 @@ class SheetHints:
     settle: Callable[[Request], Request] = dict  # drops what a row says twice, and refuses what it says both ways
     first_details: Callable[[Request, str], Request] = lambda request, field: {}  # of a name that this field brings in
     rises: Callable[[list[Request]], list[Request]] = list  # the rows as they would be if a count is a running total
+
+    as_it_fell: Callable[[Any, Play[Any]], Action] = lambda state, play: play.action  # to export, by the state before
 
     advice: str = ""  # a sentence or two beside the example
     example: str = ""  # as CSV

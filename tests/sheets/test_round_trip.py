@@ -100,6 +100,36 @@ def test_entrances_blocks_and_house_rules_survive_it(campaign, kind):
     assert_comes_back(campaign, kind)
 
 
+@pytest.mark.parametrize("minutes", [10, 75, 400, 2000])
+@pytest.mark.parametrize(
+    "timed",
+    [
+        {"action": "wait", "until": "21:00"},
+        {"action": "wait", "until": "21:00", "who": ["Amiel", "Brune"]},
+        {"action": "wait", "until": "3 Thaw 12 21:00"},
+        {"action": "deadline", "name": "The tide", "at": "in 6 hours"},
+        {"action": "deadline", "name": "The tide", "at": "midnight", "gm_only": True},
+        {"action": "move", "who": "Amiel", "to": "Stair", "minutes": 5, "leaves": "21:00"},
+        {"action": "move", "who": "Amiel", "to": "Stair", "minutes": 5, "leaves": "in 20 minutes"},
+    ],
+)
+def test_a_time_stays_as_it_was_meant_after_the_walk_before_it_is_corrected(campaign, timed, minutes):
+    for name in ("Stair", "Gate"):
+        do(campaign, "place", name=name)
+    for name in ("Amiel", "Brune", "Colette"):
+        do(campaign, "character", name=name, at="Stair")
+    do(campaign, "clock", at="3 Thaw 12 18:00", calendar=OWN_CALENDAR)
+    walk = {"action": "move", "who": ["Amiel", "Brune"], "to": "Gate", "minutes": 60}
+    entry = do(campaign, **walk).id
+    do(campaign, "wait", who="Brune", minutes=10)
+    do(campaign, **timed)
+    do(campaign, "amend", entry=entry, **{"with": walk | {"minutes": minutes}})
+    copy = create_campaign("Copy", campaign.game)
+    assert bring_in(copy, exported(campaign, "csv", "actions")).batch
+    for actor in (COMMAND_LINE, ONLOOKER):
+        assert told(copy, actor)[0] == told(campaign, actor)[0]
+
+
 @pytest.mark.parametrize("game", ["catacombs", "sewers"])
 def test_a_whole_demo_survives_it(db, game):
     campaign = create_campaign("Demo", game)

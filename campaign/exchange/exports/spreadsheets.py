@@ -4,13 +4,18 @@ import codecs
 import csv
 import json
 import re
+from collections import ChainMap
 from collections.abc import Iterator
 from datetime import UTC
 from functools import partial
 from typing import IO, Any
 
+from msgspec import structs
+
 from campaign.exchange.sheets.names import split_names
+from campaign.exchange.sheets.vocabulary import hints_for
 from campaign.items import JournalItem
+from campaign.log.story import START
 from campaign.rules.fields import REFERENCES, fields_of
 from campaign.rules.game import Listing
 from campaign.rules.links import typed
@@ -80,6 +85,7 @@ def _requests(viewer: Viewer, session: int | None) -> Iterator[dict[str, Any]]:
     """With each name as it then was, so that the rows can be played in order, renames and all."""
     names: dict[str, str] = {}
     threads: dict[str, str] = {}
+    states, hints = viewer.through(START).states, hints_for(viewer.game)
 
     def name(subject: str) -> str:
         return names.get(subject) or viewer.name(subject)
@@ -87,16 +93,19 @@ def _requests(viewer: Viewer, session: int | None) -> Iterator[dict[str, Any]]:
     for item in viewer.journal.all(Filters()):
         if item.retracted:
             continue
-        play = item.play
+        before = states.gm if item.gm_only else states.table
+        play = structs.replace(item.play, action=hints.as_it_fell(before, item.play))
+        states.advance(item.events, gm_only=item.gm_only)
         if play.introduced:
             names[play.introduced] = play.names[play.introduced]
         request = play.reworded(
             partial(typed, name=lambda subject: names.get(subject) or viewer.state.names.get(subject))
         ).as_request()
+        known = ChainMap(play.names, names)
         for field in fields_of(viewer.game.actions[item.action]):
             may_hold_ids = field.kind in REFERENCES or field.name == "name" or field.is_open
             if may_hold_ids and (given := request.get(field.name)):
-                spelt = [name(each) if each in play.names else each for each in (given if field.many else [given])]
+                spelt = [name(each) if each in known else each for each in (given if field.many else [given])]
                 request[field.name] = spelt if field.many else spelt[0]
             elif field.may_be_blank and request.get(field.name) == "":
                 request[field.name] = "none"  # An empty cell would leave it as it was.

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from campaign.rules.catacombs import calendars
 from campaign.rules.catacombs.calendars import DAY, When
-from campaign.rules.catacombs.clock import Fixed, check_weekday, counted_from, detail_of, time_meant
+from campaign.rules.catacombs.clock import Fixed, check_weekday, counted_from, detail_of, fixed_in, time_meant
 from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.fields import Name, about
 from campaign.rules.names import fold_name
@@ -85,8 +85,7 @@ def start_of(scene: Scene[Catacombs], who: Collection[str], leaves: str | None) 
     is_old = bool(played and mark and (mark not in played.result or played.detail.get("old")))
     if played and state.calendar and leaves and leaves != NOW and leaves == getattr(played.action, "leaves", None):
         # To amend something else must not move it to another night, nor be refused because it has been overrun.
-        fixed = Fixed(*played.detail["fixed"]) if "fixed" in played.detail else None
-        return Start(Departure(calendars.read_date(leaves, state.calendar, "leaves"), fixed), leaves, is_old)
+        return Start(Departure(calendars.read_date(leaves, state.calendar, "leaves"), fixed_in(played)), leaves, is_old)
     departure = None if is_old and leaves is None else departure_of(state, who, leaves)
     if departure and leaves and state.calendar:
         moment = state.calendar.moment(sets_out(state, who, departure), state.week_shift)

@@ -1,12 +1,18 @@
 """How tables keep their catacomb trips in a spreadsheet."""
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from typing import Any
 
-from campaign.rules.actions import as_plain
-from campaign.rules.catacombs.calendars import CALENDARS
+from msgspec import structs
+
+from campaign.rules.actions import Action, as_plain
+from campaign.rules.catacombs.calendars import CALENDARS, When, read_date
+from campaign.rules.catacombs.chases import NOW, Departure, departure_of, sets_out
+from campaign.rules.catacombs.clock import Deadline, Wait, fixed_in, time_meant
 from campaign.rules.catacombs.state import Catacombs
 from campaign.rules.names import fold_name
+from campaign.rules.play import Play
 from campaign.rules.refusals import Invalid
 from campaign.rules.sheet_hints import Request, SheetHints, Tick
 
@@ -81,6 +87,32 @@ def calendars(state: Catacombs) -> dict[str, str]:
 def set_clock(today: Catacombs, at: str, calendar: str) -> Request:
     """The calendar is always named, since older sessions may go before the entry that chose it."""
     return {"action": "clock", "at": at, "calendar": calendar or as_plain(today.calendar)}
+
+
+def as_it_fell(state: Catacombs, play: Play[Any]) -> Action:
+    """An import reads a time afresh. Where a correction has moved what came before it, it is given with its date."""
+    action: Action = play.action
+    field = {Deadline: "at", Wait: "until"}.get(type(action), "leaves")
+    if not (calendar := state.calendar) or (typed := getattr(action, field, None)) in (None, NOW):
+        return action
+    who = getattr(action, "who", None) or (state.waited_for(state.in_play()) if field == "until" else ())
+    own, fixed, afresh = state.time_of(who) or 0, fixed_in(play), None
+    try:
+        when = read_date(str(typed), calendar)
+    except Invalid:  # A correction has changed the calendar.
+        return action
+    if field == "leaves":
+        meant = sets_out(state, who, Departure(when, fixed))
+        with suppress(Invalid):
+            afresh = sets_out(state, who, departure_of(state, who, typed))
+    else:
+        meant, afresh = time_meant(state, when, fixed, own) or 0, when.time(calendar, own)
+    if isinstance(action, Wait) and meant <= own:
+        if not fixed:  # An overrun date brings them level. An overrun hour is waited for by those still behind it.
+            return Wait(action.who, minutes=0)
+        behind = tuple(each for each in action.who or state.in_play() if (state.time_of([each]) or 0) < meant)
+        return Wait(behind, until=str(When.of(meant, calendar))) if behind else Wait(who[:1] or None, minutes=0)
+    return action if afresh == meant else structs.replace(action, **{field: str(When.of(meant, calendar))})
 
 
 def counts(report: Mapping[str, Any]) -> list[list[str]]:
@@ -177,6 +209,7 @@ HINTS = SheetHints(
     },
     usual_action=usual_action,
     settle=settle,
+    as_it_fell=as_it_fell,
     rises=rises,
     first_details=first_details,
     advice="A row is a trip, or a tally if it has a count of Trips. With a Result it needs no roll.",
