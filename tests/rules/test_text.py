@@ -3,7 +3,7 @@ from bs4 import BeautifulSoup
 
 from campaign.rules.links import Linker, typed_today
 from campaign.rules.names import mint
-from campaign.rules.secret_passages import without_secrets
+from campaign.rules.secret_passages import closed, without_secrets
 from campaign.rules.state import State
 from campaign.rules.text import Reader, boxes, flipped
 
@@ -156,6 +156,7 @@ def test_a_box_is_flipped_where_it_was_drawn():
         ("a\n\n> [!SECRET]- x\n> x\n>\n> x\nx\n\nb", "a\n\nb"),
         ("> a\n> > [!secret]\n> > x\n>\n> b", "> a\n>\n> b"),
         ("- a\n- > [!secret] x\n  > x\n- b", "- a\n- b"),
+        ("> [!secret]\n> x\n---\na", "---\na"),
         ("> [!secret]\r> x\r\ra", "a"),
         ("> [!secret] %%\n\nx%% a", "a"),
     ],
@@ -174,6 +175,7 @@ def test_a_secret_passage_leaves_no_gap(typed, left):
             "a secret place’s door, a secret place, _a secret place_",
         ),
         ("Guido's, guido, Guidon, a viper. Den", "someone's, guido, Guidon, a viper. Den"),
+        ("## The viper\n\nDen of thieves", "## The viper\n\nDen of thieves"),
         ("\\Guido of the \\viper den", "Guido of the viper den"),
         ("[[Mill|where Guido hides]] ![[Guido.png]]", "where someone hides someone.png"),
         ("`Guido` [a](https://example.org/Guido)", "`someone` [a](https://example.org/someone)"),
@@ -182,6 +184,11 @@ def test_a_secret_passage_leaves_no_gap(typed, left):
 def test_a_hidden_name_is_masked_however_it_is_typed(typed, heard):
     assert read(typed).written == heard
     assert stored(typed_today(stored(typed), GM)) == stored(stored(typed)) == stored(typed)
+
+
+@pytest.mark.parametrize("unclosed", ["a %%x", "a <!-- x"])
+def test_a_secret_that_is_never_closed_does_not_run_on_into_the_next_text(unclosed):
+    assert without_secrets(f"{closed(unclosed)}\n\nb %%x%% <!-- x --> c") == "a\n\nb c"
 
 
 def test_a_passage_is_the_paragraph_or_item_that_holds_the_link():
