@@ -3,11 +3,16 @@ import re
 import pytest
 from django.urls import reverse
 
+from campaign.viewer import Viewer
 from tracker.play.forms import form_for
 
 
 def offered(response, name):
     return re.findall(rf'<input type="(?:checkbox|radio)" name="{name}" value="([^"]*)"', response.text)
+
+
+def seen_by_players(game):
+    return Viewer.as_player(game.viewer.campaign, "Dwarf").report()["characters"]
 
 
 def test_dropping_offers_what_is_carried_and_takes_what_is_typed(game, gm):
@@ -168,3 +173,48 @@ def test_dead_or_gone_starts_on_died_but_a_correction_starts_on_what_was_recorde
     assert chosen(f"{game.url}act/retire/") == ["died"]
     game.do("retire", id="gone", who="Dwarf")
     assert chosen(reverse("amend", args=[game.campaign.slug, "gone"])) == ["left"]
+
+
+def test_a_follower_whom_the_players_do_not_know_of_is_asked_about_only_in_secret(game, gm):
+    game.do("followers", who="Thief", names=["Maiden", "Guide"])
+    game.do("followers", who="Thief", names=["Imp"], gm_only=True)
+    address, sent = f"{game.url}act/stench/", {"who": game.id("Thief"), "change": 1}
+    assert offered(gm.post(address, sent | {"gm_only": "on"}), "discard") == ["Maiden", "Guide", "Imp"]
+    assert gm.post(address, sent).status_code == 303
+    assert offered(gm.post(address, sent), "discard") == ["Maiden", "Guide"]
+
+
+@pytest.mark.parametrize("tap", [{}, {"if_needed": "true"}])
+@pytest.mark.parametrize("to", ["Wharf", "Flask Street"])
+def test_after_a_secret_move_either_space_can_be_moved_to_openly(game, gm, tap, to):
+    game.do("move", who="Dwarf", to="Wharf", gm_only=True)
+    gm.post(f"{game.url}act/move/", {"who": game.id("Dwarf"), "to": to} | tap)
+    assert [each["at"] for each in (game.character("Dwarf"), seen_by_players(game)[0])] == [to, to]
+
+
+@pytest.mark.parametrize("secret", ["stench", "wash"])
+def test_stench_that_only_one_side_knows_of_can_be_washed_off(game, gm, secret):
+    if secret == "wash":
+        game.do("stench", who="Dwarf")
+    game.do(secret, who="Dwarf", gm_only=True)
+    gm.post(f"{game.url}act/wash/", {"who": game.id("Dwarf"), "if_needed": "true"})
+    assert [each["stench"] for each in (game.character("Dwarf"), seen_by_players(game)[0])] == [0, 0]
+
+
+def test_forcing_names_the_space_that_it_will_reach_after_a_secret_move(game, gm):
+    game.do("move", who="Dwarf", to="Wharf", gm_only=True)
+    address, sent = f"{game.url}act/forced/", {"who": game.id("Dwarf")}
+    assert "Straight down to Walkway" in gm.get(address, sent).text
+    assert "Straight down to Sewage Exhaust" in gm.get(address, sent | {"gm_only": "on"}).text
+
+
+def test_a_hidden_characters_form_still_knows_where_they_are(game, gm):
+    game.do("character", name="Spy", at="Wharf", gm_only=True)
+    assert "Straight down to Sewage Exhaust" in gm.get(f"{game.url}act/forced/", {"who": game.id("Spy")}).text
+
+
+def test_a_secret_entry_is_corrected_with_the_secrets_before_it(game, gm):
+    game.do("followers", who="Thief", names=["Maiden", "Guide", "Imp"], gm_only=True)
+    entry = game.do("stench", who="Thief", gm_only=True).id
+    asked = gm.post(f"{game.url}journal/{entry}/correct/", {"who": game.id("Thief"), "change": 2}, follow=True)
+    assert offered(asked, "discard") == ["Maiden", "Guide", "Imp"]

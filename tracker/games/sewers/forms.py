@@ -16,7 +16,7 @@ from campaign.rules.sewers.state import Adventurer, Sewers, spread
 from campaign.rules.sewers.stench import after_change, evaders, rule_against_washing
 from campaign.rules.sewers.tables import Space
 from tracker.play.action_form import MOST_OWN_TAPS, ActionForm, Request
-from tracker.play.inputs import Choices, Flag, OneOf, Search, SomeOf, TickOrType
+from tracker.play.inputs import Choices, Flag, OneOf, Search, SomeOf, TickOrType, is_yes
 
 FACES = ("1", "2", "3", "4", "5", "6")
 MANHOLES = range(1, tables.MANHOLES + 1)
@@ -151,8 +151,20 @@ class BoardForm(ActionForm):
         return sorted((space.name for space in self.state.every_space), key=fold_name)
 
     @property
+    def deciding(self) -> Sewers:
+        """The state that the rules will go by, which for a public action has none of the GM's secrets."""
+        # A correction's form is not sent with its entry's audience.
+        state = cast(Sewers, self.viewer.deciding(gm_only=is_yes(self.value("gm_only")) or not self.additions))
+        return state if "who" in self.fields and self.value("who") in state.characters else self.state
+
+    @property
     def character(self) -> Adventurer | None:
-        return self.state.characters.get(self.value("who")) if "who" in self.fields else None
+        return self.deciding.characters.get(self.value("who")) if "who" in self.fields else None
+
+    @property
+    def with_secrets(self) -> Adventurer:
+        """The same character as this person knows them. An action is needless only if it changes neither."""
+        return self.state.characters[self.value("who")]
 
     @property
     def here(self) -> Space | None:
@@ -180,7 +192,7 @@ class MoveForm(BoardForm):
     def needless(self) -> str:
         """Tapping one's own space must not pass for the ordinary move that opens the pile."""
         here = self.here
-        if here and here == self.state.space(self.value("to")):
+        if here and here == self.with_secrets.at == self.state.space(self.value("to")):
             return f"{self.state.name(self.value('who'))} is already at {here.name}."
         return ""
 
@@ -208,7 +220,7 @@ class DropForm(BoardForm):
     refreshes, dependent = True, "objects"
 
     def objects_offered(self) -> list[str]:
-        return spread(self.character.objects) if self.character else super().objects_offered()
+        return spread(self.with_secrets.objects) if self.character else super().objects_offered()
 
 
 class TakeForm(BoardForm):
@@ -274,7 +286,7 @@ class EnemyForm(BoardForm):
             return None
         if self.evades:
             return f"{evaders([self.value('kind')])} evade this much stench, so there is no fight."
-        strength = strength_in_combat(self.state, self.value("who"))
+        strength = strength_in_combat(self.deciding, self.value("who"))
         return fighting_at(strength, self.state.penalty(self.character.stench).combat)
 
 
@@ -326,10 +338,9 @@ class TallyForm(BoardForm):
     """What it counts, unless that is the counter which it names."""
 
     def held(self) -> int:
-        if not (character := self.character):
-            return 0
-        tallies = character.counters | {"stench": character.stench, "followers": character.followers}
-        return tallies.get(self.noun or self.value("name"), 0)
+        both = (self.character, self.with_secrets) if self.character else ()
+        tallies = (each.counters | {"stench": each.stench, "followers": each.followers} for each in both)
+        return max((each.get(self.noun or self.value("name"), 0) for each in tallies), default=0)
 
     @property
     def amount(self) -> int:
@@ -399,7 +410,7 @@ class StenchForm(PartingForm):
         return super().unasked | (set() if self.retinue or self.has_error("discard") else {"discard"})
 
     def going(self) -> int:
-        return int(after_change(self.state, self.value("who"), self.amount)["discarded"]) if self.character else 0
+        return int(after_change(self.deciding, self.value("who"), self.amount)["discarded"]) if self.character else 0
 
 
 class FollowersForm(PartingForm):
