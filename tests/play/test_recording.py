@@ -176,6 +176,14 @@ def test_a_button_is_answered_in_place_and_asks_only_for_what_is_wrong(isarn, gm
     assert "recorded" in gm.response["HX-Trigger"]
 
 
+def test_a_button_that_names_someone_hidden_can_record_without_revealing_them(isarn, gm, pat):
+    isarn.do("character", name="Ghoul", gm_only=True)
+    gm.send(*gm.open("act/move/").filled("Record", who=["Ghoul"], to="Sanctum"), **IN_PLACE)
+    gm.send(*gm.filled("Record it as GM-only"), **IN_PLACE)
+    assert "Ghoul walked to Sanctum" in gm.text(".sheet")
+    assert "Ghoul" not in pat.open("journal/").text()
+
+
 @pytest.mark.parametrize("elsewhere", ["https://example.org/", "//example.org/", "/c/isarn/\nX: y", "/account/"])
 def test_next_leads_only_within_the_campaign(gm, elsewhere):
     address, data = gm.open("act/note/").filled("Record", text="Hi", next=elsewhere)
