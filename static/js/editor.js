@@ -86,4 +86,7 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
 });
 
 restoreDraft();
+// A text that has been begun for its writer, such as "[[Mill]] ", is written on from its end.
+const begun = editor()?.querySelector("textarea");
+if (begun?.value.endsWith(" ")) begun.selectionStart = begun.value.length;
 if ([...(card()?.querySelectorAll("[data-text]") ?? [])].some((box) => box.value)) showReadingSoon();

@@ -53,3 +53,13 @@ def test_a_box_is_ticked_where_it_stands(story, live_url, open_page):
     expect(boxes.last).to_be_checked()
     expect(boxes.first).not_to_be_checked()
     assert_sound(page)
+
+
+def test_a_note_on_a_page_is_written_on_from_its_link(story, live_url, open_page):
+    page = open_page(live_url, user=story.gm.user, viewport=PHONE)
+    page.goto(story.url("page") + "?name=Otho")
+    page.get_by_role("link", name="Add a note").click()
+    expect(box := page.locator("[data-editor] textarea")).to_be_focused()
+    page.wait_for_load_state()
+    page.keyboard.type("owes us.")
+    expect(box).to_have_value("[[Otho]] owes us.")
