@@ -153,8 +153,7 @@ class BoardForm(ActionForm):
     @property
     def deciding(self) -> Sewers:
         """The state that the rules will go by, which for a public action has none of the GM's secrets."""
-        # A correction's form is not sent with its entry's audience.
-        state = cast(Sewers, self.viewer.deciding(gm_only=is_yes(self.value("gm_only")) or not self.additions))
+        state = cast(Sewers, self.viewer.deciding(gm_only=is_yes(self.value("gm_only"))))
         return state if "who" in self.fields and self.value("who") in state.characters else self.state
 
     @property
