@@ -266,3 +266,20 @@ def test_links_that_no_name_would_make_again_are_edited_with_no_ids_and_lead_whe
     assert page.form()["values"]["text"] == [", ".join(shown)]
     page.send(text=" ".join(reversed(shown))).confirm()
     assert [link.subject for link in story.told("n").reading().links] == ["", *reversed(ids)]
+
+
+def test_the_form_of_a_secret_trip_reckons_with_the_gms_secrets_after_it_is_sent(story):
+    story.do("tally", who=["Amiel"], trips=10, gm_only=True, from_="Haven", to="Quarry")
+    story.trip("Haven", "Quarry", id="unseen", who=["Amiel"], gm_only=True)
+    opened = story.page("amend", "unseen")
+    pages = (opened, opened.send(look=""), opened.send())
+    assert [each.response.context["form"].forecast.dc for each in pages] == [story.told("unseen").play.result["dc"]] * 3
+
+
+def test_the_reason_for_correcting_a_secret_place_is_hidden_with_it(story):
+    story.do("place", id="crypt", name="Crypt", entrance="secret")
+    story.do(
+        "amend", entry="crypt", with_={"action": "place", "name": "Tomb", "entrance": "secret"}, note="By the well"
+    )
+    assert "By the well" in story.page("entry", "crypt").text
+    assert "By the well" not in story.page("entry", "crypt", by=story.as_player).text

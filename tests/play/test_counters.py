@@ -58,3 +58,12 @@ def test_a_secret_burns_nothing_that_a_player_sees(isarn, lit, gm, pat):
     assert "Lamp oil ran out (GM-only)." in gm.open(did=trip.id).text("#outcome")
     assert "ran out" not in pat.open(did=trip.id).text()
     assert "1 h 30 min left" in pat.text("#counters")
+
+
+def test_running_out_is_still_told_to_the_owner_after_a_merge(isarn, pat):
+    isarn.do("clock", at="21 Arodus 4723 20:00")
+    isarn.do("character", name="Amile")
+    isarn.do("counter", who="Amile", name="Bread", lasts=60, burns="always")
+    isarn.do("wait", minutes=90)
+    isarn.do("merge", name="Amile", into="Amiel")
+    assert "Amiel’s Bread ran out." in pat.open("journal/").text()

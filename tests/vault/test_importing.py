@@ -281,6 +281,19 @@ def test_a_draft_under_a_new_name_is_not_shared_because_an_earlier_draft_was_rev
     assert summaries(players(campaign)) == [(1, "We fled."), (2, "We hid.")]
 
 
+def test_a_file_whose_entry_was_struck_out_comes_back_gm_only_when_it_changes(campaign):
+    bring(campaign, {"Session 1.md": "Guido lied."}, public=["."])
+    do(campaign, "retract", entry=gm(campaign).journal.latest(1)[0].id)
+    bring(campaign, {"Session 1.md": "Guido lied twice."}, public=["."])
+    assert (summaries(gm(campaign)), summaries(players(campaign))) == ([(1, "Guido lied twice.")], [])
+
+
+def test_a_shared_file_does_not_bring_out_the_aliases_that_only_the_gm_knows(campaign):
+    do(campaign, "page", name="Otho", aliases=["The Viper"], gm_only=True)
+    bring(campaign, {"Otho.md": "---\naliases: [Miller]\n---\nHe grinds."}, public=["."])
+    assert [list(each.aliases) for each in players(campaign).state.pages.values()] == [["Miller"]]
+
+
 def test_a_text_too_long_for_one_entry_loses_no_word_and_no_secret(campaign):
     text = "Open.\n\n%%" + "Hush hush.\n\n" * 20_000 + "%% End."
     assert bring(campaign, {"S1.md": text}, public=["."]).batch

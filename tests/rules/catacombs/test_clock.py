@@ -244,6 +244,14 @@ def test_those_who_were_there_say_whether_a_deadline_was_met_unless_the_gm_does(
     assert (evening.state.met, evening.told) == ({"Bell": True, "Tide": False}, "The deadline “Tide” was missed.")
 
 
+def test_time_that_passes_up_to_a_deadlines_very_minute_does_not_pass_it(evening):
+    evening.do("deadline", name="Bell", at="20:05")
+    evening.do("wait", minutes=5, each=True)
+    assert evening.last.aside == {}
+    evening.do("wait", minutes=1, each=True)
+    assert evening.last.aside == {"deadlines_passed": ["Bell"]}
+
+
 def test_time_can_pass_for_each_without_bringing_them_level(evening):
     evening.do("deadline", name="Bell", at="20:05")
     evening.do("wait", who="Ada", minutes="1 h")

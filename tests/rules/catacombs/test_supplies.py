@@ -29,6 +29,13 @@ def test_counters_are_limited_and_can_be_removed(table):
     assert "no counter called" in table.invalid("counter", who="Ada", name="Key 0", remove=True)
 
 
+def test_food_that_is_made_to_last_longer_is_still_eaten_above_ground(lit):
+    lit.do("counter", who="Bo", name="Bread", lasts=120, burns="always")
+    lit.do("counter", who="Bo", name="Bread", change=0, lasts=240)
+    lit.do("wait", minutes=1000)
+    assert held(lit, "Bo")[0] == {"Bread": 0}
+
+
 def test_running_out_is_said_once_to_the_owner_and_the_gm(lit, trip):
     lit.do("counter", who="Bo", name="Bread", lasts=120, burns="always")
     trip(by=lit.player("Bo"), who=["Ada", "Bo"], minutes=120)
