@@ -362,3 +362,13 @@ def test_a_rules_file_carries_the_calendar(isarn):
         isarn.do(**setting)
         now = isarn.viewer.report()["now"]
         assert (now["weekday"], now["day"]) == ("Odd", 2 if other == "harptos" else 5)
+
+
+@pytest.mark.parametrize("secret", [False, True])
+def test_a_deadline_that_the_players_do_not_know_is_marked_on_a_group_and_in_the_trip_form(isarn, gm, secret):
+    isarn.do("clock", at="21 Arodus 4723 20:00")
+    isarn.do("deadline", name="The raid", at="23:00", gm_only=secret)
+    isarn.do("wait", who="Brune", minutes=240)
+    said = "“The raid”" + " (GM-only)" * secret
+    assert f"They still have 3 h before {said}." in gm.open().text()
+    assert f"for {said} (" in gm.open("act/trip/", who="Amiel", to="Sanctum", miles=1).text(".in-time")

@@ -113,7 +113,7 @@ def time_of_group(viewer: Viewer, who: Sequence[str]) -> GroupTime | None:
         waiters,
         held,
         catching_up,
-        _still_ahead(state, who),
+        _still_ahead(viewer, who),
     )
 
 
@@ -137,11 +137,17 @@ def passing(viewer: Viewer, mine: list[str], times: Iterable[GroupTime | None]) 
     return Passing(mine, groups, theirs[0].catching_up if len(theirs) == 1 else None)
 
 
-def _still_ahead(state: Catacombs, who: Sequence[str]) -> str:
+def deadline_in_words(viewer: Viewer, name: str) -> str:
+    """One that the players have not heard of is marked, in case it is read aloud."""
+    return f"“{name}”" + " (GM-only)" * (fold_name(name) not in deciding_state(viewer).deadlines)
+
+
+def _still_ahead(viewer: Viewer, who: Sequence[str]) -> str:
+    state = viewer.state_as(Catacombs)
     start = state.time_of(who) or 0
     for name, at in state.open_deadlines():
         if start <= at < (state.now or 0):
-            return f"They still have {rough_duration(at - start)} before “{name}”."
+            return f"They still have {rough_duration(at - start)} before {deadline_in_words(viewer, name)}."
     return ""
 
 

@@ -16,6 +16,7 @@ from campaign.rules.catacombs.tables import AN_EXIT, LOST, SECRET, EntranceKind,
 from campaign.rules.names import fold_name, near_matches
 from campaign.rules.prose import in_words
 from campaign.rules.refusals import Refusal
+from tracker.games.catacombs.clock import deadline_in_words
 from tracker.games.catacombs.entrances import choices_at, end_or_none
 from tracker.games.catacombs.forecast import (
     STREETS,
@@ -297,7 +298,8 @@ class TripForm(RollForm):
     @property
     def in_time(self) -> list[InTime]:
         chosen = self.streets if self.walking else self.forecast
-        return chosen.in_time(self.state.open_deadlines()) if chosen else []
+        verdicts = chosen.in_time(self.state.open_deadlines()) if chosen else []
+        return [each._replace(name=deadline_in_words(self.viewer, each.name)) for each in verdicts]
 
     @property
     def walks_others(self) -> bool:
