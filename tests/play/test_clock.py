@@ -115,7 +115,7 @@ def test_the_trip_form_gives_the_arrival_and_the_chance_of_being_in_time(isarn, 
     assert gm.text(".arrives") == "Arrives 23:40, or 23:00 on 22 or more"
     assert (
         gm.text(".in-time")
-        == "35% in time for “The bell” (23:30) If they arrive, in time for “The raid” (00:10 next day)"
+        == "35% in time for “The bell” (23:30) If they arrive, in time for “The raid” (GM-only) (00:10 next day)"
     )
     assert "raid" not in pat.open("act/trip/", to="Sanctum", miles=2).response.text
 

@@ -4,6 +4,7 @@ import pytest
 from django.urls import reverse
 
 from campaign.viewer import Viewer
+from tests.history.pages import visit
 from tracker.play.forms import form_for
 
 
@@ -216,5 +217,5 @@ def test_a_hidden_characters_form_still_knows_where_they_are(game, gm):
 def test_a_secret_entry_is_corrected_with_the_secrets_before_it(game, gm):
     game.do("followers", who="Thief", names=["Maiden", "Guide", "Imp"], gm_only=True)
     entry = game.do("stench", who="Thief", gm_only=True).id
-    asked = gm.post(f"{game.url}journal/{entry}/correct/", {"who": game.id("Thief"), "change": 2}, follow=True)
+    asked = visit(gm, f"{game.url}journal/{entry}/correct/").send(change=2).response
     assert offered(asked, "discard") == ["Maiden", "Guide", "Imp"]
