@@ -112,12 +112,14 @@ class Linker:
 
     @cached_property
     def _sought(self) -> dict[str, dict[tuple[str, ...], tuple[str, str]]]:
-        """The hidden names and aliases, with their ids, by first word and then by all words, the longest first."""
+        """The hidden names, former names and aliases, with their ids, by first word and then by all, longest first."""
         hidden = self._hidden if self._bare_names else ()
         names = [(state.names[each], each) for state in self._known for each in hidden if each in state.names]
         for state in self._known if hidden else ():
             aliased = ((page, state.page_called(page.name)) for page in state.pages.values() if page.aliases)
             names += [(alias, each) for page, each in aliased if each in hidden for alias in page.aliases]
+            former = ((name, state.canonical(whose)) for name, whose in state.former_names.items())
+            names += [(name, each) for name, each in former if each in hidden and not state.named(name)]
         found: dict[str, dict[tuple[str, ...], tuple[str, str]]] = {}
         for name, subject in sorted(names, key=lambda pair: (-len(pair[0]), pair)):
             namesakes = (*self._table.named(name), self._entrances.get(fold_name(name), subject))

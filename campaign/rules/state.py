@@ -80,6 +80,8 @@ class State(Struct, kw_only=True):
     """The `entries` of each page whose description gave way to another's in a merge."""
     aliases: dict[str, str] = {}
     """The name or id that each alias and each former name leads to, by its folded spelling."""
+    former_names: dict[str, str] = {}
+    """The id that each was a name of, as it was spelt. Unlike a page's old name, it is as secret as its owner."""
 
     def copy(self) -> Self:
         twin = _copy_with_containers(self)
@@ -171,6 +173,7 @@ class State(Struct, kw_only=True):
         """Before it is given up, so that links which were typed before it was anyone's still follow."""
         if kind_of(subject) != "entrance":
             self.aliases.setdefault(fold_name(self.names[subject]), subject)
+            self.former_names[self.names[subject]] = subject
 
     def call(self, subject: str, name: str) -> None:
         self._unindex(subject)
@@ -226,6 +229,7 @@ class State(Struct, kw_only=True):
         if self.pages or self.aliases:
             gone = {*hidden, *(old for old, new in self.merged.items() if new in hidden)}
             redacted.aliases = {alias: meant for alias, meant in self.aliases.items() if meant not in gone}
+            redacted.former_names = {name: whose for name, whose in self.former_names.items() if whose not in gone}
             for subject in gone:
                 redacted.pages.pop(subject, None)
         return redacted

@@ -44,6 +44,23 @@ def test_a_link_in_any_text_keeps_its_secret_until_it_is_known(story, ada, bo):
     assert story.told("e", bo).text == "Ada had an encounter: Thugs from Snake Pit attack"
 
 
+@pytest.mark.parametrize("how", ["rename", "merge"])
+def test_a_hidden_places_former_name_is_masked_without_brackets(story, ada, bo, how):
+    if how == "rename":
+        story.do("rename", name="Viper Den", to="Snake Pit")
+    else:
+        story.do("place", name="Snake Pit", entrance="secret")
+        story.do("merge", name="Viper Den", into="Snake Pit")
+    story.do("note", id="gm", text="Rats in Viper Den")
+    story.do("note", id="guess", by=bo, text="Is there a Viper Den?")
+    assert [story.told("gm", each).text for each in (bo, ada)] == ["Rats in a secret place", "Rats in Snake Pit"]
+    assert story.told("guess", bo).text == story.told("guess", ada).text == "Is there a Viper Den?"
+    assert "Viper" not in repr(story.viewer(bo).state)
+    story.do("place", name="Viper Den")
+    story.do("note", id="other", text="Rats in Viper Den")
+    assert story.told("other", bo).text == "Rats in Viper Den"
+
+
 def test_a_name_that_was_unknown_when_it_was_linked_is_never_masked(story, bo):
     story.do("note", id="early", text="Ask at the [[Heron Loft]].")
     story.do("note", id="guess", by=bo, text="[[Viper Den]]? Viper Den!")
